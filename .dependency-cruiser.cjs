@@ -1,0 +1,71 @@
+// A folder of src/ imports only the folders before it.
+const layers = [
+  'ir',
+  'automata',
+  'frontends',
+  'matcher',
+  'grammar',
+  'errors',
+  'sampling',
+  'chat',
+  'generate',
+  'models',
+  'backends',
+  'host',
+  'routes',
+  'engine',
+  'ui',
+  'cli',
+];
+const folders = (names) => `^src/(${names.join('|')})/`;
+const portable = folders(layers.slice(0, layers.indexOf('models')));
+const tests = '\\.test\\.ts$|/testing/';
+
+module.exports = {
+  forbidden: [
+    ...layers.slice(0, -1).map((layer, index) => ({
+      name: `${layer}-imports-upwards-only`,
+      severity: 'error',
+      from: { path: folders([layer]), pathNot: tests },
+      to: { path: folders(layers.slice(index + 1)) },
+    })),
+    {
+      name: 'every-folder-is-a-layer',
+      severity: 'error',
+      from: { path: '^src/', pathNot: folders(layers) },
+      to: {},
+    },
+    {
+      name: 'node-built-ins-stay-in-node-files',
+      severity: 'error',
+      from: { pathNot: `${tests}|^src/cli/|\\.node\\.ts$` },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'core-has-no-runtime-or-ui',
+      severity: 'error',
+      from: { path: portable, pathNot: tests },
+      to: { path: 'node_modules/(onnx|@mlc-ai|svelte|@codemirror|comlink)' },
+    },
+    {
+      name: 'source-imports-no-test-code',
+      severity: 'error',
+      from: { pathNot: tests },
+      to: { path: `^src/.*(${tests})` },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'browser', 'default'],
+    },
+  },
+};
