@@ -22,3 +22,10 @@ export class EngineError extends Error {
     this.code = code;
   }
 }
+
+/** Runtimes throw strings, numbers and plain objects as well as errors. */
+export function messageOf(thrown: unknown): string {
+  return String(
+    typeof thrown === 'object' && thrown !== null && 'message' in thrown ? thrown.message : thrown,
+  );
+}

@@ -1,0 +1,28 @@
+import { openHost } from '#open-host';
+import {
+  aString,
+  anAbortSignal,
+  anIntegerFrom,
+  checkFields,
+  oneOf,
+  type FieldRules,
+} from '../errors/check-fields.ts';
+import type { LoadOptions } from '../models/loaded-model.ts';
+import type { Engine } from './engine.ts';
+import { HostClient } from './host-client.ts';
+
+const optionRules: FieldRules<LoadOptions> = {
+  model: aString,
+  hub: aString,
+  contextSize: anIntegerFrom(2),
+  device: oneOf('webgpu', 'wasm'),
+  onProgress: { expected: 'a function', test: (value) => typeof value === 'function' },
+  signal: anAbortSignal,
+};
+
+/** Loads a model, downloading it if need be. In a browser the model runs in a worker of its own. */
+export async function createEngine(options: LoadOptions = {}): Promise<Engine> {
+  const checked = checkFields<LoadOptions>('options', options, optionRules);
+  checked.signal?.throwIfAborted();
+  return new HostClient(await openHost(checked));
+}

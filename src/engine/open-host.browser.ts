@@ -1,0 +1,28 @@
+import { EngineError, messageOf } from '../errors/engine-error.ts';
+import type { Host } from '../host/host.ts';
+import type { LoadOptions } from '../models/loaded-model.ts';
+import { openWorkerHost } from './worker-host.ts';
+
+export async function openHost(options: LoadOptions): Promise<Host> {
+  const { model, hub } = options;
+  // The worker would resolve a relative URL against its own script, not against the page.
+  return openWorkerHost(startWorker(), {
+    ...options,
+    model: model && /^\.{0,2}\//.test(model) ? fromPage(model) : model,
+    hub: hub && fromPage(hub),
+  });
+}
+
+function fromPage(url: string): string {
+  const base = globalThis.document?.baseURI ?? location.href;
+  return URL.canParse(url, base) ? new URL(url, base).href : url;
+}
+
+function startWorker(): Worker {
+  try {
+    // Bundlers find a worker only when it is started in exactly this form.
+    return new Worker(new URL('../../workers/inference.ts', import.meta.url), { type: 'module' });
+  } catch (cause) {
+    throw new EngineError('worker_failed', `The worker could not be started: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,64 @@
+import { proxy, wrap, type Endpoint } from 'comlink';
+import { EngineError } from '../errors/engine-error.ts';
+import { unwrap } from '../errors/outcome.ts';
+import type { Host } from '../host/host.ts';
+import type { WorkerApi } from '../host/worker-api.ts';
+import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
+import { abortable } from './abortable.ts';
+
+/** Long enough to fetch the worker's script over a slow connection. */
+export const HANDSHAKE_TIMEOUT_MS = 60_000;
+
+type WorkerHandle = Endpoint & Pick<Worker, 'terminate'>;
+
+/** Loads a model in a worker that exposes a `WorkerApi`. The host owns the worker from then on. */
+export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<Host> {
+  const { signal: loadSignal, onProgress, ...plainOptions } = options;
+  const api = wrap<WorkerApi>(worker);
+
+  // Comlink waits for ever on a dead worker, so every call is raced against the worker's end.
+  const lifetime = new AbortController();
+  const call = <T>(reply: Promise<T>): Promise<T> => abortable(reply, lifetime.signal);
+  const end = (reason: unknown): void => {
+    lifetime.abort(reason);
+    worker.terminate();
+  };
+  const fail = (message: string): void => end(new EngineError('worker_failed', message));
+  worker.addEventListener('error', (event) => fail(describeWorkerError(event)));
+
+  const handshakeTimer = setTimeout(
+    () => fail(`The worker did not answer within ${HANDSHAKE_TIMEOUT_MS / 1000} seconds of starting.`),
+    HANDSHAKE_TIMEOUT_MS,
+  );
+  // In a microtask, what the caller's listener throws is reported to the page, not sent to the worker.
+  const report = (progress: LoadProgress): void => {
+    if (!lifetime.signal.aborted) queueMicrotask(() => onProgress?.(progress));
+  };
+  const load = async (): Promise<Host['model']> => {
+    await call(api.ping()).finally(() => clearTimeout(handshakeTimer));
+    return unwrap(await call(api.load(plainOptions, proxy(report))));
+  };
+  const model = await abortable(load(), loadSignal).catch((error: unknown) => {
+    end(error);
+    throw error;
+  });
+
+  let nextRequestId = 0;
+  return {
+    model,
+    async generate(request, signal, onEvent) {
+      const id = nextRequestId++;
+      signal.addEventListener('abort', () => void api.abort(id));
+      return unwrap(await call(api.generate(id, request, proxy(onEvent))));
+    },
+    // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
+    dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),
+  };
+}
+
+function describeWorkerError(event: Event): string {
+  // A script that could not be fetched gives a bare event with no message.
+  return 'message' in event && event.message
+    ? `The worker failed: ${event.message}`
+    : "The worker's script could not be loaded. Check that it is served from the page's origin, and that the Content-Security-Policy allows it.";
+}

@@ -1,0 +1,24 @@
+import { GrammarError, type Diagnostic } from '../grammar/index.ts';
+import { EngineError, messageOf, type EngineErrorCode } from './engine-error.ts';
+
+/** A value or an error as plain data. A thrown error would lose its class and fields in Comlink. */
+export type Outcome<T> =
+  | { kind: 'value'; value: T }
+  | { kind: 'grammar-error'; diagnostics: Diagnostic[] }
+  | { kind: 'engine-error'; code: EngineErrorCode; message: string };
+
+export async function outcomeOf<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { kind: 'value', value: await work() };
+  } catch (error) {
+    if (error instanceof GrammarError) return { kind: 'grammar-error', diagnostics: error.diagnostics };
+    const code = error instanceof EngineError ? error.code : 'worker_failed';
+    return { kind: 'engine-error', code, message: messageOf(error) };
+  }
+}
+
+export function unwrap<T>(outcome: Outcome<T>): T {
+  if (outcome.kind === 'grammar-error') throw new GrammarError(outcome.diagnostics);
+  if (outcome.kind === 'engine-error') throw new EngineError(outcome.code, outcome.message);
+  return outcome.value;
+}

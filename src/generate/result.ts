@@ -1,0 +1,43 @@
+/** `length` means cut off: by `maxTokens`, the context, or a stop string inside an unfinished sentence. */
+export type FinishReason = 'stop' | 'length';
+
+export interface Usage {
+  promptTokens: number;
+  /** The end token counts, if the model wrote one. */
+  outputTokens: number;
+  /** The prompt counts as one, however it was batched. */
+  forwardPasses: number;
+}
+
+export interface GenerateResult {
+  text: string;
+  finishReason: FinishReason;
+  usage: Usage;
+}
+
+/** How a request is going. Kept out of the result because it differs from run to run. */
+export interface GenerateStats {
+  /** Prompt tokens that an earlier request had left in the model's cache. */
+  cachedTokens: number;
+  outputTokens: number;
+  /** From the request's turn in the queue to its first token. */
+  firstTokenMs: number;
+  /** Measured from the first token on, so 0 until the second. */
+  tokensPerSecond: number;
+}
+
+/** New text, in whole characters. The deltas of a stream add up to its result's text. */
+export interface TextEvent {
+  type: 'text';
+  text: string;
+  stats: GenerateStats;
+}
+
+/** The last event of every stream that does not throw. */
+export interface DoneEvent {
+  type: 'done';
+  result: GenerateResult;
+  stats: GenerateStats;
+}
+
+export type StreamEvent = TextEvent | DoneEvent;

@@ -1,0 +1,57 @@
+import { releaseProxy, type Remote } from 'comlink';
+import { EngineError } from '../errors/engine-error.ts';
+import { outcomeOf, type Outcome } from '../errors/outcome.ts';
+import type { ParsedRequest } from '../generate/request.ts';
+import type { GenerateResult } from '../generate/result.ts';
+import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
+import type { Host, ModelInfo, StreamListener } from './host.ts';
+
+type Listener<T> = (value: T) => void;
+
+/** A host in terms that can cross Comlink: ids in place of signals, outcomes in place of errors. */
+export class WorkerApi {
+  readonly #loadHost: (options: LoadOptions) => Promise<Host>;
+  readonly #openRequests = new Map<number, AbortController>();
+  #host: Host | undefined;
+
+  constructor(loadHost: (options: LoadOptions) => Promise<Host>) {
+    this.#loadHost = loadHost;
+  }
+
+  /** The reply shows that the worker's script has run. */
+  ping(): true {
+    return true;
+  }
+
+  load(options: LoadOptions, onProgress: Listener<LoadProgress>): Promise<Outcome<ModelInfo>> {
+    return withRemoteListener(onProgress, async (send) => {
+      this.#host = await this.#loadHost({ ...options, onProgress: send });
+      return this.#host.model;
+    });
+  }
+
+  generate(id: number, request: ParsedRequest, onEvent: StreamListener): Promise<Outcome<GenerateResult>> {
+    const controller = new AbortController();
+    this.#openRequests.set(id, controller);
+    return withRemoteListener(onEvent, (send) => {
+      if (!this.#host) throw new EngineError('worker_failed', 'The worker has no model.');
+      return this.#host.generate(request, controller.signal, send);
+    }).finally(() => this.#openRequests.delete(id));
+  }
+
+  abort(id: number): void {
+    this.#openRequests.get(id)?.abort();
+  }
+}
+
+/** A listener has a port of its own, so the reply waits for its last message rather than overtake it. */
+async function withRemoteListener<Message, T>(
+  listener: Listener<Message>,
+  work: (send: Listener<Message>) => Promise<T>,
+): Promise<Outcome<T>> {
+  let lastDelivery: unknown;
+  const outcome = await outcomeOf(() => work((message) => (lastDelivery = listener(message))));
+  await lastDelivery;
+  (listener as Remote<Listener<Message>>)[releaseProxy]();
+  return outcome;
+}
