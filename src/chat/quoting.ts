@@ -1,0 +1,27 @@
+// A quoted UTF-16 unit is four hex digits, written with sixteen Unicode noncharacters. No template or
+// tokenizer gives those a meaning, so quoted text passes through both until it is unquoted.
+const ZERO = 0xfde0;
+const DIGIT = '[\\uFDE0-\\uFDEF]';
+const QUOTED_UNIT = new RegExp(`${DIGIT}{4}`, 'g');
+const SHIFTS = [12, 8, 4, 0];
+
+/** Returns a function that hides each of `spellings` in a text, in a way that `unquote` undoes exactly. */
+export function quoterOf(spellings: readonly string[]): (text: string) => string {
+  const literals = spellings
+    .filter(Boolean)
+    .map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = new RegExp([...literals, DIGIT].join('|'), 'g');
+  return (text) => text.replace(pattern, (match) => match.split('').map(quoteUnit).join(''));
+}
+
+export function unquote(text: string): string {
+  return text.replace(QUOTED_UNIT, (digits) =>
+    String.fromCharCode(
+      SHIFTS.reduce((unit, shift, at) => unit | ((digits.charCodeAt(at) - ZERO) << shift), 0),
+    ),
+  );
+}
+
+function quoteUnit(unit: string): string {
+  return String.fromCharCode(...SHIFTS.map((shift) => ZERO + ((unit.charCodeAt(0) >> shift) & 15)));
+}

@@ -1,0 +1,57 @@
+import type { ChatFormat } from '../chat/chat-format.ts';
+import { invalidRequest } from '../errors/check-fields.ts';
+import { EngineError } from '../errors/engine-error.ts';
+import { Sampler } from '../sampling/sampler.ts';
+import { freeConstraint, grammarConstraint, type Constraint } from './constraint.ts';
+import type { Job } from './decode.ts';
+import type { ParsedRequest } from './request.ts';
+
+/** Turns requests into jobs for one model, and refuses those that it cannot run. */
+export class JobFactory {
+  readonly #format: ChatFormat;
+  readonly #contextSize: number;
+  readonly #free: Constraint;
+
+  constructor(format: ChatFormat, contextSize: number) {
+    this.#format = format;
+    this.#contextSize = contextSize;
+    this.#free = freeConstraint(format.vocabulary);
+  }
+
+  create(request: ParsedRequest): Job {
+    const { vocabulary } = this.#format;
+    const constraint =
+      request.grammar === undefined ? this.#free : grammarConstraint(request.grammar, vocabulary);
+    const sampler = new Sampler(request.sampler, this.#biasesOf(request), vocabulary.size);
+    const prompt = this.#promptOf(request);
+    const maxTokens = Math.min(request.maxTokens, this.#contextSize - prompt.length);
+    return { prompt, vocabulary, constraint, sampler, stop: request.stop, maxTokens };
+  }
+
+  #promptOf({ messages, thinking }: ParsedRequest): number[] {
+    const prompt = this.#format.encodePrompt(messages, thinking);
+    if (prompt.length === 0) {
+      throw new EngineError('template_failed', "The model's chat template made no tokens of these messages.");
+    }
+    if (prompt.length >= this.#contextSize) {
+      throw new EngineError(
+        'prompt_too_long',
+        `The prompt has ${prompt.length} tokens, which leaves no room for a reply in a context of ${this.#contextSize}. Shorten it, or raise "contextSize".`,
+      );
+    }
+    return prompt;
+  }
+
+  #biasesOf({ logitBias }: ParsedRequest): Map<number, number> {
+    const { size } = this.#format.vocabulary;
+    const biases = new Map<number, number>();
+    for (const [token, bias] of logitBias) {
+      for (const id of typeof token === 'string' ? this.#format.tokensOf(token) : [token]) {
+        if (id >= size)
+          throw invalidRequest(`"logitBias" names token ${id}, but the model's last is ${size - 1}.`);
+        biases.set(id, (biases.get(id) ?? 0) + bias);
+      }
+    }
+    return biases;
+  }
+}

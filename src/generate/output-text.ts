@@ -1,0 +1,59 @@
+/** Turns tokens' bytes into text deltas that are never taken back: whole characters, and no part of a stop string. */
+export class OutputText {
+  // A leading U+FEFF is part of the output like any other character.
+  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  readonly #stopStrings: readonly string[];
+  #released = '';
+  #held = '';
+  #isStopped = false;
+
+  constructor(stopStrings: readonly string[]) {
+    this.#stopStrings = stopStrings;
+  }
+
+  /** All the deltas so far. */
+  get text(): string {
+    return this.#released;
+  }
+
+  /** Whether a stop string has ended the text. */
+  get isStopped(): boolean {
+    return this.#isStopped;
+  }
+
+  /** Returns the text that is now certain, which may be none. */
+  push(bytes: Uint8Array): string {
+    this.#held += this.#decoder.decode(bytes, { stream: true });
+    const stopAt = this.#earliestStop();
+    if (stopAt === undefined) return this.#release(this.#earliestPossibleStop());
+    this.#isStopped = true;
+    this.#held = this.#held.slice(0, stopAt);
+    return this.flush();
+  }
+
+  /** Returns what was held back as the possible start of a stop string. Half a character is dropped. */
+  flush(): string {
+    return this.#release(this.#held.length);
+  }
+
+  #earliestStop(): number | undefined {
+    const starts = this.#stopStrings.map((stop) => this.#held.indexOf(stop)).filter((start) => start !== -1);
+    return starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : undefined;
+  }
+
+  #earliestPossibleStop(): number {
+    let start = 0;
+    for (; start < this.#held.length; start++) {
+      const tail = this.#held.slice(start);
+      if (this.#stopStrings.some((stop) => stop.startsWith(tail))) break;
+    }
+    return start;
+  }
+
+  #release(length: number): string {
+    const delta = this.#held.slice(0, length);
+    this.#held = this.#held.slice(length);
+    this.#released += delta;
+    return delta;
+  }
+}

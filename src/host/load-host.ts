@@ -1,0 +1,26 @@
+import { loadModel } from '../backends/load-model.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
+import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
+import type { Host } from './host.ts';
+import { ModelHost } from './model-host.ts';
+
+export async function loadHost(options: LoadOptions): Promise<Host> {
+  const loaded = await loadModel(options);
+  try {
+    options.signal?.throwIfAborted();
+    return hostFor(loaded);
+  } catch (error) {
+    await loaded.backend.dispose();
+    throw error;
+  }
+}
+
+function hostFor(loaded: LoadedModel): Host {
+  try {
+    return new ModelHost(loaded);
+  } catch (cause) {
+    if (cause instanceof EngineError) throw cause;
+    const message = `The tokenizer of ${loaded.id} cannot be used: ${messageOf(cause)}`;
+    throw new EngineError('model_unsupported', message, { cause });
+  }
+}

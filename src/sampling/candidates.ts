@@ -1,0 +1,76 @@
+/**
+ * The tokens still in the running at one step. The buffers are made once and reused: `#ids` is packed,
+ * while logits and probabilities are indexed by token id, so that filtering and sorting move only ids.
+ */
+export class Candidates {
+  logits: Float32Array = new Float32Array(0);
+  /** Set by `softmax` for the tokens that were candidates then. */
+  readonly probabilities: Float64Array;
+  readonly #ids: Int32Array;
+  #count = 0;
+
+  constructor(logitCount: number) {
+    this.#ids = new Int32Array(logitCount);
+    this.probabilities = new Float64Array(logitCount);
+  }
+
+  get count(): number {
+    return this.#count;
+  }
+
+  /** A view that is good until the next change. */
+  get ids(): Int32Array {
+    return this.#ids.subarray(0, this.#count);
+  }
+
+  /** Starts a step. `select` writes ids into the buffer that it is given and returns how many. */
+  fill(logits: Float32Array, select: (ids: Int32Array) => number): void {
+    this.logits = logits;
+    this.#count = select(this.#ids);
+  }
+
+  /** The token with the highest logit; the lowest id wins a tie. */
+  best(): number {
+    return this.ids.reduce((best, id) => (this.#byLogit(id, best) < 0 ? id : best));
+  }
+
+  softmax(temperature = 1): void {
+    const { ids, logits, probabilities } = this;
+    const max = logits[this.best()];
+    let total = 0;
+    for (const id of ids) total += probabilities[id] = Math.exp((logits[id] - max) / temperature);
+    for (const id of ids) probabilities[id] /= total;
+  }
+
+  sortByLogit(): void {
+    this.ids.sort(this.#byLogit);
+  }
+
+  sortBy(score: (id: number) => number): void {
+    this.ids.sort((a, b) => score(a) - score(b) || this.#byLogit(a, b));
+  }
+
+  keepRange(start: number, end: number): void {
+    const kept = this.ids.subarray(start, end);
+    this.#ids.set(kept);
+    this.#count = kept.length;
+  }
+
+  /** Keeps the tokens that pass, unless they are fewer than `atLeast`. Returns whether it did. */
+  keepIf(passes: (id: number) => boolean, atLeast: number): boolean {
+    const { ids } = this;
+    let passing = 0;
+    for (let index = 0; index < ids.length; index++) {
+      const id = ids[index];
+      if (!passes(id)) continue;
+      // Swapped, not overwritten, so that every candidate is still there if too few pass.
+      ids[index] = ids[passing];
+      ids[passing++] = id;
+    }
+    if (passing < atLeast) return false;
+    this.#count = passing;
+    return true;
+  }
+
+  readonly #byLogit = (a: number, b: number): number => this.logits[b] - this.logits[a] || a - b;
+}

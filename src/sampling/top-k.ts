@@ -1,0 +1,57 @@
+import { EngineError } from '../errors/engine-error.ts';
+
+/**
+ * Writes the ids of the `k` highest allowed logits into `ids`, in no useful order, and returns how many
+ * there are. Lower ids win ties, and a logit of -Infinity is never taken.
+ *
+ * Once `ids` holds `k` tokens it is a heap with the worst at its root, and that token's logit is the
+ * threshold to beat. Nearly every other token then costs one comparison.
+ */
+export function selectTopK(logits: Float32Array, mask: Uint32Array, k: number, ids: Int32Array): number {
+  let count = 0;
+  let threshold = -Infinity;
+  for (let wordIndex = 0; wordIndex < mask.length; wordIndex++) {
+    const word = mask[wordIndex] | 0;
+    if (word === 0) continue;
+    const wordEnd = Math.min((wordIndex + 1) << 5, logits.length);
+    for (let id = wordIndex << 5; id < wordEnd; id++) {
+      const logit = logits[id];
+      // NaN fails the comparison, so finding it costs the common path nothing.
+      if (logit <= threshold || (word & (1 << id)) === 0) continue;
+      if (!(logit < Infinity)) throw brokenLogit(id, logit);
+      if (count < k) {
+        ids[count++] = id;
+        if (count < k) continue;
+        for (let parent = (k >> 1) - 1; parent > 0; parent--) siftDown(logits, ids, k, parent);
+      } else {
+        ids[0] = id;
+      }
+      siftDown(logits, ids, k, 0);
+      threshold = logits[ids[0]];
+    }
+  }
+  return count;
+}
+
+function siftDown(logits: Float32Array, heap: Int32Array, size: number, start: number): void {
+  const id = heap[start];
+  let hole = start;
+  for (let child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+    if (child + 1 < size && isWorse(logits, heap[child + 1], heap[child])) child++;
+    if (!isWorse(logits, heap[child], id)) break;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  heap[hole] = id;
+}
+
+function isWorse(logits: Float32Array, a: number, b: number): boolean {
+  return logits[a] < logits[b] || (logits[a] === logits[b] && a > b);
+}
+
+function brokenLogit(id: number, logit: number): EngineError {
+  return new EngineError(
+    'inference_failed',
+    `The model gave token ${id} a logit of ${logit}. Its weights may be damaged, or may overflow on this device.`,
+  );
+}
