@@ -1,0 +1,45 @@
+import { hasHardwareGpu, type Device } from './device.ts';
+import type { LoadedModel } from './loaded-model.ts';
+
+export interface CatalogueModel {
+  id: string;
+  label: string;
+  runtime: LoadedModel['runtime'];
+  /** For web-llm models, an estimate from the parameter count. */
+  downloadBytes: number;
+  /** The repository's commit, so that a later upload cannot change what users get. */
+  revision?: string;
+}
+
+export const TEST_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+
+/** In order of preference. The largest comes last: it is no remedy for another model's failure. */
+export const catalogue: readonly CatalogueModel[] = [
+  { id: 'Qwen3-1.7B', label: 'Qwen3 1.7B', runtime: 'web-llm', downloadBytes: 985e6 },
+  { id: 'Qwen3-0.6B', label: 'Qwen3 0.6B', runtime: 'web-llm', downloadBytes: 350e6 },
+  {
+    id: 'HuggingFaceTB/SmolLM2-360M-Instruct',
+    label: 'SmolLM2 360M',
+    runtime: 'onnx',
+    downloadBytes: 725_779_468,
+    revision: 'a10cc1512eabd3dde888204e902eca88bddb4951',
+  },
+  {
+    id: TEST_MODEL,
+    label: 'SmolLM2 135M',
+    runtime: 'onnx',
+    downloadBytes: 271_165_108,
+    revision: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
+  },
+  { id: 'Qwen3-4B', label: 'Qwen3 4B', runtime: 'web-llm', downloadBytes: 2280e6 },
+];
+
+export function findModel(id: string): CatalogueModel | undefined {
+  return catalogue.find((model) => model.id === id);
+}
+
+/** The models that `device` can run, best first. The first is its default; the list is never empty. */
+export function modelsFor(device: Device): CatalogueModel[] {
+  const runsWebLlm = hasHardwareGpu(device) && device.gpu?.suitsWebLlm;
+  return catalogue.filter((model) => model.runtime !== 'web-llm' || runsWebLlm);
+}

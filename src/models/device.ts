@@ -1,0 +1,46 @@
+export interface Gpu {
+  /** An emulated adapter is slower than WASM, so nothing picks it by default. */
+  software: boolean;
+  shaderF16: boolean;
+  /** The largest buffer that a shader can bind. */
+  maxBindingBytes: number;
+  /** Whether the adapter's limits reach those that web-llm insists on. */
+  suitsWebLlm: boolean;
+  name: string;
+}
+
+export interface Device {
+  /** Absent where there is no WebGPU adapter. */
+  gpu?: Gpu;
+}
+
+const MIB = 2 ** 20;
+const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|lavapipe|basic render/i;
+
+/** Finds what this device offers, without downloading anything. Never rejects. */
+export async function probeDevice(): Promise<Device> {
+  const adapter = await globalThis.navigator?.gpu
+    ?.requestAdapter({ powerPreference: 'high-performance' })
+    .catch(() => null);
+  if (!adapter) return {};
+
+  const { info, limits, features } = adapter;
+  const name = [info?.vendor, info?.architecture, info?.description].filter(Boolean).join(' ');
+  return {
+    gpu: {
+      name,
+      software: info?.isFallbackAdapter === true || SOFTWARE_ADAPTERS.test(name),
+      shaderF16: features.has('shader-f16'),
+      maxBindingBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize),
+      suitsWebLlm:
+        limits.maxBufferSize >= 256 * MIB &&
+        limits.maxStorageBufferBindingSize >= 128 * MIB &&
+        limits.maxComputeWorkgroupStorageSize >= 32 * 1024 &&
+        limits.maxStorageBuffersPerShaderStage >= 10,
+    },
+  };
+}
+
+export function hasHardwareGpu({ gpu }: Device): boolean {
+  return gpu !== undefined && !gpu.software;
+}
