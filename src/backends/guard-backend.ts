@@ -1,0 +1,76 @@
+import { EngineError } from '../errors/engine-error.ts';
+import type { Backend } from '../generate/backend.ts';
+import { describeError } from '../models/describe-error.ts';
+
+/**
+ * Keeps a runtime from the calls that would crash it or silently corrupt its cache (overlapping, empty,
+ * past the context, outside the vocabulary), and makes an `EngineError` of whatever it throws.
+ */
+export function guardBackend(runtime: Backend): Backend {
+  const { logitCount, contextSize } = runtime;
+  let cachedTokens = 0;
+  let lastCall: Promise<unknown> = Promise.resolve();
+  let disposal: Promise<void> | undefined;
+
+  function inTurn<T>(call: () => Promise<T>): Promise<T> {
+    if (disposal)
+      return Promise.reject(new EngineError('disposed', 'The model was unloaded. Load it again.'));
+    const result = lastCall.then(call).catch((cause: unknown) => {
+      if (cause instanceof EngineError) throw cause;
+      throw new EngineError(
+        'inference_failed',
+        `The model's runtime failed (${describeError(cause)}). ` +
+          'Load the model again; if it recurs, choose a smaller model or context.',
+        { cause },
+      );
+    });
+    lastCall = result.catch(() => undefined);
+    return result;
+  }
+
+  function checkInput(tokens: readonly number[]): void {
+    if (tokens.length === 0) throw new EngineError('invalid_request', 'Give the model at least one token.');
+    const stray = tokens.findIndex((token) => !Number.isInteger(token) || token < 0 || token >= logitCount);
+    if (stray >= 0) {
+      throw new EngineError(
+        'invalid_request',
+        `Token ${tokens[stray]} is not among the model's ${logitCount}. Check that the tokenizer is its own.`,
+      );
+    }
+    if (cachedTokens + tokens.length > contextSize) {
+      throw new EngineError(
+        'prompt_too_long',
+        `${cachedTokens + tokens.length} tokens do not fit a context of ${contextSize}. ` +
+          'Shorten the input, or raise contextSize.',
+      );
+    }
+  }
+
+  const guarded: Backend = {
+    logitCount,
+    contextSize,
+    forward: (tokens) =>
+      inTurn(async () => {
+        checkInput(tokens);
+        const logits = await runtime.forward(tokens);
+        cachedTokens += tokens.length;
+        return logits;
+      }),
+    reset: () =>
+      inTurn(async () => {
+        await runtime.reset();
+        cachedTokens = 0;
+      }),
+    dispose: () => (disposal ??= inTurn(() => runtime.dispose())),
+  };
+  if (runtime.truncate) {
+    guarded.truncate = (length) => {
+      if (!Number.isInteger(length) || length < 0 || length > cachedTokens) {
+        throw new RangeError(`Cannot keep ${length} of ${cachedTokens} cached tokens`);
+      }
+      runtime.truncate?.(length);
+      cachedTokens = length;
+    };
+  }
+  return guarded;
+}

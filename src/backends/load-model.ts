@@ -1,0 +1,55 @@
+import { EngineError } from '../errors/engine-error.ts';
+import { findModel, modelsFor } from '../models/catalogue.ts';
+import { describeError } from '../models/describe-error.ts';
+import { probeDevice } from '../models/device.ts';
+import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
+import { findBatchSize } from './batch-check.ts';
+import { rememberBatchSize } from './batch-memory.ts';
+import { guardBackend } from './guard-backend.ts';
+import type { Runtime } from './runtime.ts';
+
+const runtimes: Record<LoadedModel['runtime'], () => Promise<Runtime>> = {
+  onnx: () => import('./onnx/open-model.ts'),
+  'web-llm': () => import('./web-llm/open-model.ts'),
+};
+
+/** Rejects with `signal.reason` when aborted, and otherwise only with an `EngineError`. */
+export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel> {
+  try {
+    return await openAndCheck(options);
+  } catch (cause) {
+    options.signal?.throwIfAborted();
+    if (cause instanceof EngineError) throw cause;
+    throw new EngineError(
+      'inference_failed',
+      `The model could not be started (${describeError(cause)}). Try again, or choose a smaller model.`,
+      { cause },
+    );
+  }
+}
+
+async function openAndCheck(options: LoadOptions): Promise<LoadedModel> {
+  const { signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const device = await probeDevice();
+  const id = options.model ?? modelsFor(options.device === 'wasm' ? {} : device)[0].id;
+  const runtime = findModel(id)?.runtime ?? 'onnx';
+  const { openModel } = await runtimes[runtime]();
+  const { batchTrial, build, ...model } = await openModel(id, device, options);
+
+  const backend = guardBackend(model.backend);
+  try {
+    // The browser's version stands for its shader compiler.
+    const host = [model.device, device.gpu?.name, globalThis.navigator?.userAgent];
+    const setup = JSON.stringify([id, backend.contextSize, build, batchTrial, ...host]);
+    const batchSize = await rememberBatchSize(setup, () => {
+      onProgress?.({ phase: 'check', loadedBytes: 0, totalBytes: 0 });
+      return findBatchSize(backend, batchTrial, signal);
+    });
+    signal?.throwIfAborted();
+    return { ...model, id, runtime, backend, batchSize };
+  } catch (error) {
+    await backend.dispose().catch(() => undefined);
+    throw error;
+  }
+}

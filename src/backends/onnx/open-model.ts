@@ -1,0 +1,56 @@
+import { importRuntime } from '#onnx-runtime';
+import type { Device } from '../../models/device.ts';
+import { meteredFolder } from '../../models/download-meter.ts';
+import type { StoredFile } from '../../models/file-store.ts';
+import type { LoadOptions } from '../../models/loaded-model.ts';
+import { locateModel } from '../../models/locate-model.ts';
+import { optionalJson, requireFile, requireJson, type JsonObject } from '../../models/model-folder.ts';
+import { readTokenizerConfig } from '../../models/tokenizer-config.ts';
+import { chooseContextSize, type OpenedModel } from '../runtime.ts';
+import { readArchitecture } from './architecture.ts';
+import { Checkpoint } from './checkpoint.ts';
+import { createOnnxBackend } from './onnx-backend.ts';
+import { choosePlacement } from './placement.ts';
+import { listWeightFiles } from './weight-files.ts';
+
+/** On WASM a larger batch gains little, and delays a stop. */
+const LARGEST_BATCH = { wasm: 32, webgpu: 64 };
+
+/** Runs a plain Hugging Face checkpoint. All that can refuse it comes before its weights are fetched. */
+export async function openModel(id: string, device: Device, options: LoadOptions): Promise<OpenedModel> {
+  const folder = await locateModel(id, options);
+  const config = await requireJson(folder, 'config.json');
+  const model = readArchitecture(config);
+  const placement = choosePlacement(model, device, options.device);
+  const contextSize = chooseContextSize(options.contextSize, model.maxPositions);
+  const generationConfig = await optionalJson(folder, 'generation_config.json');
+  const tokenizerConfig = await readTokenizerConfig(folder);
+
+  const weightFiles = await listWeightFiles(folder, config, model);
+  const downloads = meteredFolder(
+    folder,
+    new Map([['tokenizer.json', 0], ...weightFiles]),
+    options.onProgress,
+  );
+  const tokenizerJson = await requireJson(downloads, 'tokenizer.json');
+  const files: StoredFile[] = [];
+  for (const name of weightFiles.keys()) files.push(await requireFile(downloads, name));
+
+  options.onProgress?.({ phase: 'prepare', loadedBytes: 0, totalBytes: 0 });
+  const ort = await importRuntime(placement.device);
+  const checkpoint = await Checkpoint.open(files, options.signal);
+  return {
+    backend: await createOnnxBackend(ort, model, checkpoint, { ...placement, contextSize }),
+    device: placement.device,
+    tokenizerJson,
+    tokenizerConfig,
+    endTokens: endTokensOf([config, generationConfig]),
+    batchTrial: { largest: LARGEST_BATCH[placement.device], tolerance: 0.002 },
+    build: `onnxruntime ${ort.env.versions.web} ${placement.quantised ? '8-bit' : 'float32'}`,
+  };
+}
+
+function endTokensOf(configs: (JsonObject | undefined)[]): number[] {
+  const ids = configs.flatMap((config) => config?.eos_token_id);
+  return [...new Set(ids.filter((id) => typeof id === 'number'))];
+}

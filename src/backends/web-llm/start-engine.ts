@@ -1,0 +1,98 @@
+import { MLCEngine, type InitProgressCallback, type LogitProcessor, type ModelRecord } from '@mlc-ai/web-llm';
+import { EngineError } from '../../errors/engine-error.ts';
+import type { Backend } from '../../generate/backend.ts';
+import { explainLoadFailure } from './load-failure.ts';
+
+interface Settings {
+  logitCount: number;
+  contextSize: number;
+  onReport: InitProgressCallback;
+  signal?: AbortSignal;
+}
+
+/** web-llm samples after every pass, and validates these, though we never use its token. */
+const IDLE_SAMPLER = {
+  temperature: 1,
+  top_p: 1,
+  repetition_penalty: 1,
+  frequency_penalty: 0,
+  presence_penalty: 0,
+  // Here this sizes only the sampler's view of the logits. 4096 is one softmax chunk, the least that works.
+  vocab_size: 4096,
+};
+
+/** Loads a model into web-llm, whose one public way to the logits is a processor that looks on. */
+export async function startEngine(record: ModelRecord, settings: Settings): Promise<Backend> {
+  const { logitCount, contextSize, signal } = settings;
+  const seenLogits: Float32Array[] = [];
+  const onlooker: LogitProcessor = {
+    // Must not throw: that would leak one of the runtime's memory scopes.
+    processLogits(logits) {
+      seenLogits.push(logits);
+      return logits;
+    },
+    processSampledToken: () => undefined,
+    resetState: () => undefined,
+  };
+  const engine = new MLCEngine({
+    appConfig: { model_list: [record] },
+    logitProcessorRegistry: new Map([[record.model_id, onlooker]]),
+    initProgressCallback(report) {
+      // An unload reaches only the download under way. This stops the steps that follow it.
+      signal?.throwIfAborted();
+      settings.onReport(report);
+    },
+  });
+  await load(engine, record, settings);
+
+  return {
+    logitCount,
+    contextSize,
+    async forward(tokens) {
+      seenLogits.length = 0;
+      // A typed array would be taken for an image.
+      await engine.forwardTokensAndSample([...tokens], tokens.length > 1).catch(explainLostDevice);
+      const logits = seenLogits.pop();
+      if (logits?.length === logitCount) return logits;
+      throw new Error(`web-llm gave ${logits?.length ?? 'no'} logits where ${logitCount} were due`);
+    },
+    reset: () => engine.resetChat(),
+    dispose: () => engine.unload(),
+  };
+}
+
+async function load(
+  engine: MLCEngine,
+  record: ModelRecord,
+  { contextSize, signal }: Settings,
+): Promise<void> {
+  signal?.throwIfAborted();
+  const unload = (): Promise<void> => engine.unload().catch(() => undefined);
+  const loading = engine.reload(record.model_id, { ...IDLE_SAMPLER, context_window_size: contextSize });
+  const settled = new AbortController();
+  // Some steps ignore an abort, so the caller does not wait for them.
+  const aborted = new Promise<void>((resolve) => {
+    signal?.addEventListener('abort', () => resolve(), { signal: settled.signal });
+  });
+  try {
+    await Promise.race([loading, aborted]);
+    signal?.throwIfAborted();
+  } catch (error) {
+    await unload();
+    if (!signal?.aborted) throw await explainLoadFailure(error, record);
+    void loading.then(unload, unload);
+    throw signal.reason;
+  } finally {
+    settled.abort();
+  }
+}
+
+/** When its device is lost, web-llm unloads the model and tells nobody. */
+function explainLostDevice(cause: unknown): never {
+  if ((cause as Error | undefined)?.name !== 'ModelNotLoadedError') throw cause;
+  throw new EngineError(
+    'inference_failed',
+    'The GPU was lost, most often for lack of memory. Load the model again, or choose a smaller model or context.',
+    { cause },
+  );
+}

@@ -1,0 +1,69 @@
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { EngineError } from '../errors/engine-error.ts';
+import { describeError } from '../models/describe-error.ts';
+import type { StoredFile } from '../models/file-store.ts';
+import { hubFolder } from '../models/locate-model.ts';
+import { sendText } from './send-text.ts';
+
+/** No segment starts with a dot or holds an escape, so a path cannot leave its repository. */
+const HUB_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)\/resolve\/(\w[\w.-]*)\/(\w[\w.-]*)$/;
+const MODEL_FILES = [
+  /^(config|generation_config|tokenizer|tokenizer_config|model\.safetensors\.index)\.json$/,
+  /^chat_template\.jinja$/,
+  /\.safetensors$/,
+  /^(mlc-chat-config|tensor-cache)\.json$/,
+  /^params_shard_\d+\.bin$/,
+];
+const READ_BYTES = 4 * 2 ** 20;
+
+/** Answers `/REPO/resolve/REVISION/FILE` from the disk cache. A missing file is passed on as it is stored. */
+export async function serveHubFile(path: string, response: ServerResponse): Promise<void> {
+  const [, repository, revision, name] = HUB_PATH.exec(path) ?? [];
+  if (!name || !MODEL_FILES.some((pattern) => pattern.test(name))) {
+    return sendText(response, 404, 'This hub serves model files only, at /hub/REPO/resolve/REVISION/FILE.');
+  }
+
+  const clientLeft = new AbortController();
+  let lastChunk: Uint8Array | undefined;
+  response.once('close', () => clientLeft.abort());
+  try {
+    const file = await hubFolder(repository, revision, { signal: clientLeft.signal }).open(name, {
+      start: (size) => sendHeaders(response, size),
+      // One chunk behind: the client has the whole file only once ours is stored and found sound.
+      chunk(bytes) {
+        if (lastChunk) response.write(lastChunk);
+        lastChunk = bytes;
+      },
+    });
+    if (!file) return sendText(response, 404, `${repository} has no ${name} at ${revision}.`);
+    if (response.headersSent) return void response.end(lastChunk);
+    sendHeaders(response, file.size);
+    await pipeline(chunksOf(file), response);
+  } catch (error) {
+    if (!clientLeft.signal.aborted) sendFailure(response, error);
+  }
+}
+
+function sendHeaders(response: ServerResponse, size: number | undefined): void {
+  response.writeHead(200, {
+    'Content-Type': 'application/octet-stream',
+    'Cache-Control': 'no-store',
+    ...(size !== undefined && { 'Content-Length': size }),
+  });
+}
+
+function sendFailure(response: ServerResponse, error: unknown): void {
+  const known = error instanceof EngineError;
+  const message = known ? error.message : describeError(error);
+  console.error(`Hub: ${message}`);
+  if (response.headersSent) return void response.destroy();
+  response.setHeader('X-Error-Message', message.replace(/[^ -~]/g, '?'));
+  sendText(response, known && error.code === 'model_not_found' ? 403 : 502, message);
+}
+
+async function* chunksOf(file: StoredFile): AsyncIterable<Uint8Array> {
+  for (let start = 0; start < file.size; start += READ_BYTES) {
+    yield await file.read(start, Math.min(start + READ_BYTES, file.size));
+  }
+}

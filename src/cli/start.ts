@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { describeError } from '../models/describe-error.ts';
+import { createAppServer } from './app-server.ts';
+
+const HOST = '127.0.0.1';
+/** Fixed, because a browser keeps its stored models per port. */
+const DEFAULT_PORT = '4173';
+const APP_FOLDER = fileURLToPath(new URL('../../dist/app', import.meta.url));
+
+function fail(message: string): never {
+  console.error(message);
+  process.exit(1);
+}
+
+function readPort(): number {
+  let port: string;
+  try {
+    port = parseArgs({ options: { port: { type: 'string' } } }).values.port ?? DEFAULT_PORT;
+  } catch (error) {
+    fail(`${describeError(error)}.\nUsage: npm start -- [--port N]`);
+  }
+  if (/^\d+$/.test(port) && Number(port) <= 65535) return Number(port);
+  fail(`"${port}" is not a port. Give a number from 1 to 65535, or 0 for any free port.`);
+}
+
+const port = readPort();
+if (!existsSync(join(APP_FOLDER, 'index.html'))) fail('The page is not built. Run "npm run build" first.');
+
+const server = createAppServer(APP_FOLDER);
+server.on('error', (error: NodeJS.ErrnoException) => {
+  const reason = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${describeError(error)})`;
+  fail(`Port ${port} ${reason}. Choose another: npm start -- --port N`);
+});
+server.listen(port, HOST, () => {
+  console.log(`Bridle is running at http://${HOST}:${(server.address() as AddressInfo).port}/`);
+});

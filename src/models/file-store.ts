@@ -1,0 +1,41 @@
+/** Part of the store's folder name. Raise it when the layout changes, so that old files are never misread. */
+export const STORE_FORMAT = 'v1';
+
+/** A file read in pieces, so that a checkpoint is never in memory whole. */
+export interface StoredFile {
+  readonly size: number;
+  read(startByte: number, endByte: number): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+/** Folder names, then the file's name. */
+export type StoreKey = readonly string[];
+
+export type Chunks = AsyncIterable<Uint8Array<ArrayBuffer>> | Iterable<Uint8Array<ArrayBuffer>>;
+
+export interface FileStore {
+  open(key: StoreKey): Promise<StoredFile | undefined>;
+  /** All or nothing: when `chunks` throws, or the process dies, `open` finds no part of them. */
+  write(key: StoreKey, chunks: Chunks): Promise<void>;
+  remove(key: StoreKey): Promise<void>;
+  /** Infinity where it is unknown. */
+  freeBytes(): Promise<number>;
+}
+
+export function blobFile(blob: Blob): StoredFile {
+  return {
+    size: blob.size,
+    read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
+  };
+}
+
+export async function readText(file: StoredFile): Promise<string> {
+  return new TextDecoder().decode(await file.read(0, file.size));
+}
+
+export function writeText(store: FileStore, key: StoreKey, text: string): Promise<void> {
+  return store.write(key, [new TextEncoder().encode(text)]);
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
+}

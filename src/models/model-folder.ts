@@ -1,0 +1,49 @@
+import { EngineError } from '../errors/engine-error.ts';
+import { readText, type FileStore, type StoredFile } from './file-store.ts';
+
+export const HUGGING_FACE = 'https://huggingface.co';
+
+/** Told of a download as it happens; told nothing when the file was stored already. */
+export interface DownloadWatcher {
+  /** `size` is absent when the server does not state it. */
+  start(size: number | undefined): void;
+  chunk(bytes: Uint8Array): void;
+}
+
+/** One model's files, wherever they live. */
+export interface ModelFolder {
+  /** A URL ending in a slash, or a path. */
+  readonly location: string;
+  /** The file, checked to be whole; undefined when the model has none of that name. */
+  open(name: string, watcher?: DownloadWatcher): Promise<StoredFile | undefined>;
+}
+
+/** What differs between a browser and Node. Import it from `#platform`. */
+export interface Platform {
+  store(): FileStore;
+  defaultHub(): string;
+  /** The access token that may be sent to `url`. */
+  tokenFor(url: URL): string | undefined;
+  /** Undefined when `path` is no folder on this machine. */
+  localFolder(path: string): Promise<ModelFolder | undefined>;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export async function requireFile(folder: ModelFolder, name: string): Promise<StoredFile> {
+  const file = await folder.open(name);
+  if (file) return file;
+  throw new EngineError(
+    'model_not_found',
+    `There is no ${name} in ${folder.location}. Check the model's name, and that it has this file.`,
+  );
+}
+
+export async function requireJson(folder: ModelFolder, name: string): Promise<JsonObject> {
+  return JSON.parse(await readText(await requireFile(folder, name)));
+}
+
+export async function optionalJson(folder: ModelFolder, name: string): Promise<JsonObject | undefined> {
+  const file = await folder.open(name);
+  return file && JSON.parse(await readText(file));
+}

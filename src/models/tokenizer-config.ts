@@ -1,0 +1,9 @@
+import { readText } from './file-store.ts';
+import { optionalJson, type JsonObject, type ModelFolder } from './model-folder.ts';
+
+/** `tokenizer_config.json`, with the template that newer checkpoints keep in a file of its own. */
+export async function readTokenizerConfig(folder: ModelFolder): Promise<JsonObject> {
+  const config = (await optionalJson(folder, 'tokenizer_config.json')) ?? {};
+  const template = await folder.open('chat_template.jinja');
+  return template ? { ...config, chat_template: await readText(template) } : config;
+}
