@@ -1,0 +1,57 @@
+import { afterChar, edgesOf, seekEdge } from './derivatives.ts';
+import { numbersBetween, type Numerals } from './digits.ts';
+import { isLive } from './liveness.ts';
+import type { Term } from './term.ts';
+import type { TermPool } from './term-pool.ts';
+
+/**
+ * Terms speak of characters. Between the bytes of one, the continuation bytes still due are
+ * written as symbols past the last code point, so that the rest is an ordinary term.
+ */
+const CONTINUATION = 0x110000;
+
+const CONTINUATIONS: Numerals = {
+  radix: 64,
+  digit: (pool, low, high) => pool.chars([CONTINUATION + low, CONTINUATION + high]),
+};
+
+/** The least code point with 1, 2 or 3 continuation bytes; below it a spelling is overlong. */
+const LEAST = [0, 0x80, 0x800, 0x10000];
+
+/** What remains of a regular term after one byte of UTF-8, or `nothing` if no text goes on that way. */
+export function afterByte(pool: TermPool, term: Term, byte: number): Term {
+  if (byte >= 0xc0) return afterLeadByte(pool, term, byte);
+  const rest = afterChar(pool, term, byte < 0x80 ? byte : CONTINUATION + byte - 0x80);
+  return isLive(pool, rest) ? rest : pool.nothing;
+}
+
+function afterLeadByte(pool: TermPool, term: Term, byte: number): Term {
+  if (byte > 0xf4) return pool.nothing;
+  const width = byte < 0xe0 ? 1 : byte < 0xf0 ? 2 : 3;
+  const base = (byte & (0x3f >> width)) << (6 * width);
+  const low = Math.max(base, LEAST[width]);
+  const high = Math.min(base + 64 ** width, CONTINUATION) - 1;
+  const edges = edgesOf(pool, term);
+  const options: Term[] = [];
+  for (let i = seekEdge(edges, low); i < edges.length && edges[i].from <= high; i++) {
+    const { from, to, target } = edges[i];
+    if (!isLive(pool, target)) continue;
+    const due = numbersBetween(
+      pool,
+      CONTINUATIONS,
+      width,
+      Math.max(from, low) - base,
+      Math.min(to, high) - base,
+    );
+    options.push(pool.cat(due, target));
+  }
+  return pool.or(options);
+}
+
+/** The byte that a character starts with. It never falls as the character rises. */
+export function firstByte(symbol: number): number {
+  if (symbol < 0x80) return symbol;
+  if (symbol < 0x800) return 0xc0 | (symbol >> 6);
+  if (symbol < 0x10000) return 0xe0 | (symbol >> 12);
+  return symbol < CONTINUATION ? 0xf0 | (symbol >> 18) : 0x80 + symbol - CONTINUATION;
+}

@@ -1,0 +1,127 @@
+import { childrenOf, type Expression, type Rule, type TokenReference } from '../ir/expression.ts';
+import { Shortest, type Opaque } from '../ir/shortest.ts';
+import { isLive } from './liveness.ts';
+import type { Term } from './term.ts';
+import type { TermPool } from './term-pool.ts';
+
+/** What the parts of a grammar that depend on a vocabulary mean. */
+export interface Binding {
+  token(reference: TokenReference): Term;
+  literal(text: string): Term;
+}
+
+/** Rules of up to this many nodes are written out in place; the rest are called. */
+const LARGEST_INLINED = 150;
+
+/** The term for a whole grammar, without its dead alternatives: `nothing` if it has no sentence. */
+export function compile(pool: TermPool, root: Rule, binding: Binding): Term {
+  return new Compiler(pool, root, binding).rule(root);
+}
+
+class Compiler {
+  readonly #pool: TermPool;
+  readonly #binding: Binding;
+  readonly #shortest: Shortest;
+  readonly #terms = new Map<Expression | Rule, Term>();
+  readonly #sizes = new Map<Rule, number>();
+
+  constructor(pool: TermPool, root: Rule, binding: Binding) {
+    this.#pool = pool;
+    this.#binding = binding;
+    this.#shortest = new Shortest([root], (opaque) => this.#measure(opaque));
+    for (const rule of this.#shortest.rules) {
+      if (!this.#shortest.recursive.has(rule)) this.#sizes.set(rule, this.#size(rule.body, LARGEST_INLINED));
+    }
+  }
+
+  rule(rule: Rule): Term {
+    let term = this.#terms.get(rule);
+    if (term) return term;
+    const shortest = this.#shortest.ofRule(rule);
+    const body = (): Term => this.#term(rule.body);
+    if (shortest === Infinity) term = this.#pool.nothing;
+    else term = this.#isInlined(rule) ? body() : this.#pool.call(body, shortest === 0);
+    this.#terms.set(rule, term);
+    return term;
+  }
+
+  #isInlined(rule: Rule): boolean {
+    return (this.#sizes.get(rule) ?? Infinity) <= LARGEST_INLINED;
+  }
+
+  /** Nodes after inlining; counting stops once they exceed `limit`. */
+  #size(expression: Expression, limit: number): number {
+    let size = 1;
+    if (expression.kind === 'reference' && this.#isInlined(expression.rule)) {
+      size += this.#sizes.get(expression.rule) as number;
+    }
+    for (const child of childrenOf(expression)) {
+      if (size > limit) break;
+      size += this.#size(child, limit - size);
+    }
+    return size;
+  }
+
+  #measure(opaque: Opaque): number {
+    const term = this.#term(opaque);
+    return term === this.#pool.nothing ? Infinity : Number(!term.nullable);
+  }
+
+  #term(expression: Expression): Term {
+    let term = this.#terms.get(expression);
+    if (!term) this.#terms.set(expression, (term = this.#translate(expression)));
+    return term;
+  }
+
+  #translate(expression: Expression): Term {
+    const pool = this.#pool;
+    switch (expression.kind) {
+      case 'reference':
+        return this.rule(expression.rule);
+      case 'token':
+        return this.#binding.token(expression);
+      case 'literal':
+        return this.#binding.literal(expression.text);
+      case 'intersection':
+      case 'complement': {
+        const term = regularTerm(pool, expression);
+        return isLive(pool, term) ? term : pool.nothing;
+      }
+      default:
+        return combine(pool, expression, (child) => this.#term(child));
+    }
+  }
+}
+
+function combine(pool: TermPool, expression: Expression, termOf: (child: Expression) => Term): Term {
+  switch (expression.kind) {
+    case 'chars':
+      return pool.chars(expression.set);
+    case 'literal':
+      return pool.text(expression.text);
+    case 'sequence':
+      return pool.sequence(expression.items.map(termOf));
+    case 'choice':
+      return pool.or(expression.items.map(termOf));
+    case 'repeat':
+      return pool.repeat(termOf(expression.item), expression.min, expression.max);
+    case 'intersection':
+      return pool.and(expression.items.map(termOf));
+    case 'complement':
+      return pool.not(termOf(expression.item));
+    default:
+      throw new TypeError(`A ${expression.kind} is not regular.`);
+  }
+}
+
+/** The term for an expression that holds no rule or token reference. */
+export function regularTerm(
+  pool: TermPool,
+  expression: Expression,
+  memo = new Map<Expression, Term>(),
+): Term {
+  let term = memo.get(expression);
+  if (!term)
+    memo.set(expression, (term = combine(pool, expression, (child) => regularTerm(pool, child, memo))));
+  return term;
+}

@@ -1,0 +1,121 @@
+import { ANY_CHAR, type CharSet } from '../ir/char-set.ts';
+import { Kind, type Edge, type Term } from './term.ts';
+import type { TermPool } from './term-pool.ts';
+
+const EDGE_BYTES = 56;
+
+/**
+ * The derivatives of a regular term by every character, as sorted ranges. A target may be an
+ * intersection or complement that matches nothing: see `isLive`.
+ */
+export function edgesOf(pool: TermPool, term: Term): readonly Edge[] {
+  if (term.edges) return term.edges;
+  const edges = derive(pool, term);
+  pool.meter.retain(EDGE_BYTES * (edges.length + 1));
+  return (term.edges = edges);
+}
+
+/** The index of the first edge that ends at or after `codePoint`. */
+export function seekEdge(edges: readonly Edge[], codePoint: number): number {
+  let [low, high] = [0, edges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (edges[middle].to < codePoint) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
+  const edges = edgesOf(pool, term);
+  const index = seekEdge(edges, codePoint);
+  return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;
+}
+
+function derive(pool: TermPool, term: Term): readonly Edge[] {
+  const { items } = term;
+  switch (term.kind) {
+    case Kind.Chars:
+      return edgesOfSet(term.payload as CharSet, pool.empty);
+    case Kind.Cat:
+      return deriveCat(pool, term);
+    case Kind.Repeat:
+      return followedBy(pool, items[0], pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1));
+    case Kind.Or: {
+      const lists = items.map((item) => edgesOf(pool, item));
+      return overlay(pool, lists, (targets) => pool.or(targets));
+    }
+    case Kind.And: {
+      const lists = items.map((item) => edgesOf(pool, item));
+      return overlay(pool, lists, (found) => (found.length < items.length ? pool.nothing : pool.and(found)));
+    }
+    case Kind.Not: {
+      const lists = [edgesOfSet(ANY_CHAR, pool.nothing), edgesOf(pool, items[0])];
+      return overlay(pool, lists, (targets) => pool.not(targets[targets.length - 1]));
+    }
+    default:
+      return [];
+  }
+}
+
+function edgesOfSet(set: CharSet, target: Term): Edge[] {
+  const edges: Edge[] = [];
+  for (let i = 0; i < set.length; i += 2) edges.push({ from: set[i], to: set[i + 1], target });
+  return edges;
+}
+
+function deriveCat(pool: TermPool, term: Term): readonly Edge[] {
+  const lists: (readonly Edge[])[] = [];
+  for (let rest = term; ; rest = rest.items[1]) {
+    if (rest.kind !== Kind.Cat) {
+      lists.push(edgesOf(pool, rest));
+      break;
+    }
+    lists.push(followedBy(pool, rest.items[0], rest.items[1]));
+    if (!rest.items[0].nullable) break;
+  }
+  return lists.length === 1 ? lists[0] : overlay(pool, lists, (targets) => pool.or(targets));
+}
+
+function followedBy(pool: TermPool, head: Term, tail: Term): Edge[] {
+  let previous: Term | undefined;
+  let target = tail;
+  return edgesOf(pool, head).map(({ from, to, target: rest }) => {
+    if (rest !== previous) {
+      previous = rest;
+      // A flat set of alternatives has one spelling, where nested ones would have many.
+      const spread = rest.kind === Kind.Or && !rest.narrow;
+      target = spread ? pool.or(rest.items.map((item) => pool.cat(item, tail))) : pool.cat(rest, tail);
+    }
+    return { from, to, target };
+  });
+}
+
+/** Cuts the characters wherever a list changes, and combines the targets that the lists have there. */
+function overlay(
+  pool: TermPool,
+  lists: readonly (readonly Edge[])[],
+  combine: (targets: Term[]) => Term,
+): Edge[] {
+  const bounds = new Set<number>();
+  for (const list of lists) for (const { from, to } of list) bounds.add(from).add(to + 1);
+  const cuts = [...bounds].sort((a, b) => a - b);
+  const places = new Map(cuts.map((cut, index) => [cut, index]));
+  const buckets = cuts.map((): Term[] => []);
+  for (const list of lists) {
+    for (const { from, to, target } of list) {
+      for (let i = places.get(from) as number; cuts[i] <= to; i++) buckets[i].push(target);
+    }
+    pool.meter.spend(list.length);
+  }
+
+  const edges: Edge[] = [];
+  buckets.forEach((targets, i) => {
+    const target = targets.length === 0 ? pool.nothing : combine(targets);
+    if (target === pool.nothing) return;
+    const last = edges.at(-1);
+    const joins = last?.target === target && last.to + 1 === cuts[i];
+    edges[edges.length - Number(joins)] = { from: joins ? last.from : cuts[i], to: cuts[i + 1] - 1, target };
+  });
+  return edges;
+}

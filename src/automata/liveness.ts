@@ -1,0 +1,87 @@
+import { edgesOf } from './derivatives.ts';
+import { Kind, type Term } from './term.ts';
+import type { TermPool } from './term-pool.ts';
+
+/** Whether a term matches any text at all. Exact masks need this for intersections and complements. */
+export function isLive(pool: TermPool, term: Term): boolean {
+  return (term.live ??= term.nullable || decide(pool, term));
+}
+
+function decide(pool: TermPool, term: Term): boolean {
+  switch (term.kind) {
+    case Kind.Cat: {
+      let rest = term;
+      for (; rest.kind === Kind.Cat && rest.live === undefined; rest = rest.items[1]) {
+        if (!isLive(pool, rest.items[0])) return false;
+      }
+      return isLive(pool, rest);
+    }
+    case Kind.Or:
+    case Kind.Repeat:
+      return term.items.some((item) => isLive(pool, item));
+    default:
+      return search(pool, term);
+  }
+}
+
+interface Visit {
+  term: Term;
+  length: number;
+  parent: Visit | undefined;
+}
+
+/**
+ * A* for a derivative that is known to be live. Ties go to the deepest visit, so a long minimum
+ * length costs one path and not one per state.
+ */
+function search(pool: TermPool, start: Term): boolean {
+  const queues = new Map<number, Visit[]>([
+    [start.shortest, [{ term: start, length: 0, parent: undefined }]],
+  ]);
+  const lengths = new Map<Term, number>();
+  const visited: Term[] = [];
+  while (queues.size > 0) {
+    const estimate = Math.min(...queues.keys());
+    const queue = queues.get(estimate) as Visit[];
+    for (let visit = queue.pop(); visit; visit = queue.pop()) {
+      // Reaching the same place later, with less room under a length cap, can lead nowhere new.
+      const place = withoutLengthCap(pool, visit.term);
+      const earlier = lengths.get(place);
+      if (earlier !== undefined && earlier >= room(pool, visit.term)) continue;
+      lengths.set(place, room(pool, visit.term));
+      visited.push(visit.term);
+
+      for (const { target } of edgesOf(pool, visit.term)) {
+        pool.meter.spend(1);
+        if (target.live || target.nullable) {
+          for (let on: Visit | undefined = visit; on; on = on.parent) on.term.live = true;
+          return true;
+        }
+        if (target.live === false) continue;
+        const next = { term: target, length: visit.length + 1, parent: visit };
+        const key = Math.max(estimate, next.length + target.shortest);
+        if (queues.get(key)?.push(next) === undefined) queues.set(key, [next]);
+      }
+    }
+    queues.delete(estimate);
+  }
+  for (const term of visited) term.live = false;
+  return false;
+}
+
+function lengthCapOf(pool: TermPool, term: Term): Term | undefined {
+  if (term.kind !== Kind.And) return undefined;
+  return term.items.find(({ kind, items }) => kind === Kind.Repeat && items[0] === pool.anyChar);
+}
+
+function room(pool: TermPool, term: Term): number {
+  return lengthCapOf(pool, term)?.max ?? Infinity;
+}
+
+function withoutLengthCap(pool: TermPool, term: Term): Term {
+  const cap = lengthCapOf(pool, term);
+  if (!cap) return term;
+  return pool.and(
+    term.items.map((item) => (item === cap ? pool.repeat(pool.anyChar, cap.min, Infinity) : item)),
+  );
+}

@@ -1,0 +1,184 @@
+import { ANY_CHAR, charCount, codePointsOf, unite, type CharSet } from '../ir/char-set.ts';
+import { LIMITS } from '../ir/limits.ts';
+import { Meter } from './meter.ts';
+import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
+import { TupleInterner } from './tuple-interner.ts';
+
+const { Nullable, Regular, Plain, Narrow } = Trait;
+const ALL_TRAITS = Nullable | Regular | Plain | Narrow;
+const WIDEST_NARROW_SET = 3;
+const TERM_BYTES = 260;
+/** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
+export const UNBOUNDED = 2 ** 30 - 1;
+
+/** Makes terms. Its constructors simplify, which keeps the derivatives of any term finite in number. */
+export class TermPool {
+  readonly meter = new Meter();
+  readonly terms: Term[] = [];
+  readonly nothing: Term;
+  readonly empty: Term;
+  readonly anyChar: Term;
+  readonly anyText: Term;
+  readonly #keys = new TupleInterner();
+  readonly #ascii: (Term | undefined)[] = new Array(128);
+
+  constructor() {
+    this.nothing = this.#add(this.#keys.push(Kind.Nothing).intern(), Kind.Nothing, Regular, UNBOUNDED, 0);
+    this.nothing.live = false;
+    this.empty = this.#add(this.#keys.push(Kind.Empty).intern(), Kind.Empty, ALL_TRAITS, 0, 0);
+    this.anyChar = this.chars(ANY_CHAR);
+    this.anyText = this.repeat(this.anyChar, 0, Infinity);
+  }
+
+  chars(set: CharSet): Term {
+    if (set.length === 0) return this.nothing;
+    this.#keys.push(Kind.Chars);
+    for (const bound of set) this.#keys.push(bound);
+    const id = this.#keys.intern();
+    if (id < this.terms.length) return this.terms[id];
+    const traits = Regular | Plain | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
+    const term = this.#add(id, Kind.Chars, traits, 1, 1);
+    term.payload = set;
+    this.meter.bytes += 12 * set.length;
+    return term;
+  }
+
+  char(codePoint: number): Term {
+    if (codePoint >= 128) return this.chars([codePoint, codePoint]);
+    return (this.#ascii[codePoint] ??= this.chars([codePoint, codePoint]));
+  }
+
+  text(text: string): Term {
+    return codePointsOf(text).reduceRight((tail, char) => this.cat(this.char(char), tail), this.empty);
+  }
+
+  cat(head: Term, tail: Term): Term {
+    if (head === this.empty || tail === this.nothing) return tail;
+    if (tail === this.empty || head === this.nothing) return head;
+    const id = this.#keys.push(Kind.Cat).push(head.id).push(tail.id).intern();
+    if (id < this.terms.length) return this.terms[id];
+    const [shortest, longest] = [head.shortest + tail.shortest, head.longest + tail.longest];
+    const term = this.#add(id, Kind.Cat, head.traits & tail.traits, shortest, longest, [head, tail]);
+    term.depth = Math.max(head.depth + 1, tail.depth);
+    return term;
+  }
+
+  sequence(items: readonly Term[]): Term {
+    return items.reduceRight((tail, head) => this.cat(head, tail), this.empty);
+  }
+
+  or(options: readonly Term[]): Term {
+    if (options.length === 1) return options[0];
+    let items = this.#flatten(Kind.Or, options, this.nothing);
+    const sets = items.filter(({ kind }) => kind === Kind.Chars);
+    if (sets.length > 1) {
+      const union = this.chars(unite(sets.map(({ payload }) => payload as CharSet)));
+      items = [...items.filter(({ kind }) => kind !== Kind.Chars), union].sort(byId);
+    }
+    if (items.length < 2) return items[0] ?? this.nothing;
+    if (items.includes(this.anyText) && items.every(({ regular }) => regular)) return this.anyText;
+
+    let [common, some, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED, 0];
+    for (const item of items) {
+      common &= item.traits;
+      some |= item.traits;
+      shortest = Math.min(shortest, item.shortest);
+      longest = Math.max(longest, item.longest);
+    }
+    return this.#combine(Kind.Or, items, common | (some & Nullable), shortest, longest);
+  }
+
+  and(conditions: readonly Term[]): Term {
+    const items = this.#flatten(Kind.And, conditions, this.anyText);
+    if (items.length < 2) return items[0] ?? this.anyText;
+    let [common, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED];
+    for (const item of items) {
+      common &= item.traits;
+      shortest = Math.max(shortest, item.shortest);
+      longest = Math.min(longest, item.longest);
+    }
+    if (shortest > longest) return this.nothing;
+    if (longest === 0) return common & Nullable ? this.empty : this.nothing;
+    return this.#combine(Kind.And, items, common & (Nullable | Regular), shortest, longest);
+  }
+
+  not(item: Term): Term {
+    if (item.kind === Kind.Not) return item.items[0];
+    if (item === this.nothing) return this.anyText;
+    if (item === this.anyText) return this.nothing;
+    const traits = Regular | (item.nullable ? 0 : Nullable);
+    return this.#combine(Kind.Not, [item], traits, item.nullable ? 1 : 0, UNBOUNDED);
+  }
+
+  repeat(item: Term, min: number, max: number): Term {
+    if (max === 0 || item === this.empty) return this.empty;
+    if (item === this.nothing) return min === 0 ? this.empty : item;
+    if (item.nullable) min = 0;
+    if (max === 1) return min === 1 || item.nullable ? item : this.or([this.empty, item]);
+    // (x{0,a}){m,n} and (x{1,a}){m,n} skip no count, and one counter is cheaper than two.
+    if (item.kind === Kind.Repeat && item.min <= 1) {
+      const most = max * item.max;
+      if (most === Infinity || most <= LIMITS.count) return this.repeat(item.items[0], min * item.min, most);
+    }
+
+    const bound = max === Infinity ? -1 : max;
+    const id = this.#keys.push(Kind.Repeat).push(item.id).push(min).push(bound).intern();
+    if (id < this.terms.length) return this.terms[id];
+    const traits = (item.traits & (Regular | Plain)) | (min === 0 ? Nullable : 0);
+    const term = this.#add(id, Kind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
+    term.depth = item.depth + 1;
+    term.min = min;
+    term.max = max;
+    return term;
+  }
+
+  /** A new call, equal to no other. The rule must match something. */
+  call(callee: Callee, nullable: boolean): Term {
+    const id = this.#keys.push(Kind.Call).push(this.terms.length).intern();
+    const term = this.#add(id, Kind.Call, Plain | (nullable ? Nullable : 0), 0, UNBOUNDED);
+    term.payload = callee;
+    return term;
+  }
+
+  token(test: TokenTest): Term {
+    const id = this.#keys.push(Kind.Token).push(test.id).push(Number(test.negated)).push(test.utf8).intern();
+    if (id < this.terms.length) return this.terms[id];
+    const term = this.#add(id, Kind.Token, Plain, 0, UNBOUNDED);
+    term.payload = test;
+    return term;
+  }
+
+  /** The distinct operands of an associative operation, in a fixed order and without its identity. */
+  #flatten(kind: Kind, operands: readonly Term[], identity: Term): Term[] {
+    const items: Term[] = [];
+    for (const operand of operands) {
+      if (operand.kind === kind) for (const item of operand.items) items.push(item);
+      else if (operand !== identity) items.push(operand);
+    }
+    this.meter.spend(items.length);
+    return items.sort(byId).filter((item, index) => index === 0 || item !== items[index - 1]);
+  }
+
+  #combine(kind: Kind, items: Term[], traits: number, shortest: number, longest: number): Term {
+    this.#keys.push(kind);
+    for (const item of items) this.#keys.push(item.id);
+    const id = this.#keys.intern();
+    if (id < this.terms.length) return this.terms[id];
+    const term = this.#add(id, kind, traits, shortest, longest, items);
+    for (const item of items) term.depth = Math.max(term.depth, item.depth + 1);
+    this.meter.bytes += 12 * items.length;
+    return term;
+  }
+
+  /** Must not throw: the caller has yet to finish the term. */
+  #add(id: number, kind: Kind, traits: number, shortest: number, longest: number, items?: Term[]): Term {
+    const term = new Term(id, kind, items);
+    term.traits = traits;
+    term.shortest = Math.min(shortest, UNBOUNDED) | 0;
+    term.longest = Math.min(longest, UNBOUNDED) | 0;
+    if (traits & Plain) term.live = true;
+    this.terms.push(term);
+    this.meter.bytes += TERM_BYTES;
+    return term;
+  }
+}

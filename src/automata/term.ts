@@ -1,0 +1,91 @@
+import type { CharSet } from '../ir/char-set.ts';
+
+export const Kind = {
+  Nothing: 0,
+  Empty: 1,
+  Chars: 2,
+  Cat: 3,
+  Or: 4,
+  Repeat: 5,
+  And: 6,
+  Not: 7,
+  Call: 8,
+  Token: 9,
+} as const;
+export type Kind = (typeof Kind)[keyof typeof Kind];
+
+/** After any character from `from` to `to`, what remains of a term is `target`. */
+export interface Edge {
+  readonly from: number;
+  readonly to: number;
+  readonly target: Term;
+}
+
+/** One whole token. `utf8` is the decoder's state before it, since tokens can split characters. */
+export interface TokenTest {
+  readonly id: number;
+  readonly negated: boolean;
+  readonly utf8: number;
+}
+
+/** The body of a called rule, compiled when first needed. */
+export type Callee = () => Term;
+
+export const Trait = {
+  /** Matches the empty text. */
+  Nullable: 1,
+  /** Holds no call or token, so it has derivatives and is a state of a finite automaton. */
+  Regular: 2,
+  /** Holds no intersection or complement, so it surely matches something. */
+  Plain: 4,
+  /** A few fixed spellings, which lead to few tokens. */
+  Narrow: 8,
+} as const;
+
+const NO_TERMS: readonly Term[] = [];
+
+/** An interned expression: within one pool, terms of equal structure are one object. */
+export class Term {
+  readonly id: number;
+  readonly kind: Kind;
+  readonly items: readonly Term[];
+  traits = 0;
+  /** Bounds on the length in characters; exact for plain regular terms. */
+  shortest = 0;
+  longest = 0;
+  /** How deep recursion over this term goes; the tail of a `Cat` is looped over and does not count. */
+  depth = 0;
+  /** The counts of a `Repeat`. */
+  min = 0;
+  max = 0;
+  payload: CharSet | Callee | TokenTest | undefined = undefined;
+
+  edges: readonly Edge[] | undefined = undefined;
+  live: boolean | undefined = undefined;
+
+  constructor(id: number, kind: Kind, items = NO_TERMS) {
+    this.id = id;
+    this.kind = kind;
+    this.items = items;
+  }
+
+  get nullable(): boolean {
+    return (this.traits & Trait.Nullable) !== 0;
+  }
+
+  get regular(): boolean {
+    return (this.traits & Trait.Regular) !== 0;
+  }
+
+  get plain(): boolean {
+    return (this.traits & Trait.Plain) !== 0;
+  }
+
+  get narrow(): boolean {
+    return (this.traits & Trait.Narrow) !== 0;
+  }
+}
+
+export function byId(a: { id: number }, b: { id: number }): number {
+  return a.id - b.id;
+}

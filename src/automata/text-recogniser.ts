@@ -1,0 +1,41 @@
+import type { Constraint } from '../ir/expression.ts';
+import { compile } from './compile.ts';
+import { Recogniser, type State } from './recogniser.ts';
+
+/** The work limit applies to each stretch of this many bytes, as it does to each token. */
+const STRETCH_BYTES = 16;
+
+/** Matches whole texts against one grammar, with no vocabulary. */
+export class TextRecogniser {
+  readonly #recogniser = new Recogniser();
+  readonly #start: State;
+
+  constructor({ root }: Constraint) {
+    const { pool } = this.#recogniser;
+    const term = compile(pool, root, {
+      literal: (text) => pool.text(text),
+      // With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown.
+      token: ({ token, negated }) =>
+        negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
+    });
+    this.#start = this.#recogniser.start(term);
+  }
+
+  get bytes(): number {
+    return this.#recogniser.pool.meter.bytes;
+  }
+
+  accepts(text: string): boolean {
+    if (!text.isWellFormed()) return false;
+    const recogniser = this.#recogniser;
+    const bytes = new TextEncoder().encode(text);
+    let state = this.#start;
+    for (let at = 0; at < bytes.length; at += STRETCH_BYTES) {
+      recogniser.pool.meter.startOperation();
+      const items = recogniser.scan(state, bytes.subarray(at, at + STRETCH_BYTES));
+      if (items.length === 0) return false;
+      state = recogniser.close(items);
+    }
+    return state.ends;
+  }
+}

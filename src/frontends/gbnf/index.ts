@@ -1,0 +1,56 @@
+import { isError, locate, type Diagnostic } from '../../ir/diagnostic.ts';
+import type { Rule } from '../../ir/expression.ts';
+import { LIMITS } from '../../ir/limits.ts';
+import { Findings } from './findings.ts';
+import { checkLlamaCounts } from './llama-counts.ts';
+import { checkLlamaRecursion } from './llama-recursion.ts';
+import { parse, type Parsed } from './parser.ts';
+import { checkRules, defineRules } from './rule-checks.ts';
+
+export interface Reading {
+  /** Absent when a diagnostic is an error. */
+  root?: Rule;
+  diagnostics: Diagnostic[];
+}
+
+/** Finds input that is not worth parsing. */
+function screen(source: unknown): Findings {
+  const findings = new Findings();
+  if (typeof source !== 'string') {
+    findings.add('source_not_text', { from: 0, to: 0 }, source === null ? 'null' : typeof source);
+    return findings;
+  }
+  const span = { from: source.length - source.trimStart().length, to: source.trimEnd().length };
+  if (source.length > LIMITS.sourceLength) findings.add('limit_source', { from: 0, to: 0 });
+  else if (/^\s*(\[\s*)?\{/.test(source)) findings.add('source_is_json', span);
+  else if (source.startsWith('%llguidance', span.from)) findings.add('source_is_lark', span);
+  return findings;
+}
+
+/** Literals may span lines, so a missing quote swallows later rules. Ending them with the line finds it. */
+function parseWithRecovery(source: string): Parsed {
+  const errorCount = ({ findings }: Parsed): number => findings.all.filter(isError).length;
+  const parsed = parse(source, false);
+  if (errorCount(parsed) === 0) return parsed;
+  const byLine = parse(source, true);
+  return errorCount(byLine) > 0 && errorCount(byLine) <= errorCount(parsed) + 1 ? byLine : parsed;
+}
+
+export function readGbnf(source: string, rootName: string): Reading {
+  const refusal = screen(source).all;
+  if (refusal.length > 0) return { diagnostics: locate(refusal, typeof source === 'string' ? source : '') };
+
+  const { definitions, findings } = parseWithRecovery(source);
+  const defined = defineRules(definitions, findings);
+  const root = checkRules(defined, rootName, findings);
+
+  if (source.startsWith('\ufeff')) findings.add('llama_byte_order_mark', { from: 0, to: 1 });
+  for (const { rule, span } of definitions) {
+    if (rule.name.includes('_')) findings.add('llama_underscore', span, rule.name);
+  }
+  checkLlamaCounts(definitions, source, findings);
+  checkLlamaRecursion(defined, findings);
+
+  const diagnostics = locate(findings.all, source);
+  return diagnostics.some(isError) ? { diagnostics } : { root, diagnostics };
+}

@@ -1,0 +1,48 @@
+import { TextRecogniser } from '../automata/text-recogniser.ts';
+import { readGbnf } from '../frontends/gbnf/index.ts';
+import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
+import type { Constraint } from '../ir/expression.ts';
+
+const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
+
+/** The package's own way into a grammar; the entry does not export it. */
+export let constraintOf: (grammar: Grammar) => Constraint;
+
+/** An immutable constraint on text. */
+export class Grammar {
+  /** The warnings and notes found while reading it. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly #constraint: Constraint;
+  #recogniser: TextRecogniser | undefined;
+
+  static {
+    constraintOf = (grammar) => grammar.#constraint;
+  }
+
+  private constructor(constraint: Constraint, diagnostics: Diagnostic[]) {
+    this.#constraint = constraint;
+    this.diagnostics = diagnostics;
+  }
+
+  /** @throws {GrammarError} */
+  static fromGbnf(source: string, options: { root?: string } = {}): Grammar {
+    const { root, diagnostics } = readGbnf(source, options.root ?? 'root');
+    if (!root) throw new GrammarError(diagnostics);
+    return new Grammar({ root, source }, diagnostics);
+  }
+
+  /** Whether the whole of `text` is a sentence. */
+  accepts(text: string): boolean {
+    const recogniser = (this.#recogniser ??= new TextRecogniser(this.#constraint));
+    try {
+      return recogniser.accepts(text);
+    } finally {
+      if (recogniser.bytes > LARGEST_KEPT_RECOGNISER_BYTES) this.#recogniser = undefined;
+    }
+  }
+}
+
+/** Every fault in a GBNF source, errors first. Never throws. */
+export function checkGbnf(source: string): Diagnostic[] {
+  return readGbnf(source, 'root').diagnostics;
+}

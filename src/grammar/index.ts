@@ -1,0 +1,4 @@
+export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
+export { checkGbnf, Grammar } from './grammar.ts';
+export { Matcher } from './matcher.ts';
+export { Vocabulary } from './vocabulary.ts';

@@ -1,0 +1,80 @@
+import { Position } from '../matcher/position.ts';
+import { constraintOf, Grammar } from './grammar.ts';
+import { cacheOf, Vocabulary } from './vocabulary.ts';
+
+/** Follows one output through a grammar, and says which tokens may come next. */
+export class Matcher {
+  readonly #grammar: Grammar;
+  readonly #vocabulary: Vocabulary;
+  #position: Position;
+  #mask: Uint32Array | undefined;
+
+  /** @throws {GrammarError} if a token reference does not fit the vocabulary. */
+  constructor(grammar: Grammar, vocabulary: Vocabulary) {
+    if (!(grammar instanceof Grammar) || !(vocabulary instanceof Vocabulary)) {
+      throw new TypeError('A Matcher takes a Grammar and a Vocabulary.');
+    }
+    this.#grammar = grammar;
+    this.#vocabulary = vocabulary;
+    this.#position = Position.start(cacheOf(vocabulary), constraintOf(grammar));
+  }
+
+  /** Whether the output so far is a sentence. */
+  get isComplete(): boolean {
+    return this.#position.ends;
+  }
+
+  /**
+   * The allowed tokens: bit `id & 31` of word `id >> 5`. Read-only, and good until the next call.
+   * @throws {GrammarError} if no token of the vocabulary can go on.
+   */
+  mask(): Uint32Array {
+    this.#mask ??= new Uint32Array(cacheOf(this.#vocabulary).tokens.wordCount);
+    this.#position.paint(this.#mask);
+    return this.#mask;
+  }
+
+  /** Sets the logit of every token that is not allowed to -Infinity. */
+  apply(logits: Float32Array): void {
+    const mask = this.mask();
+    for (let word = 0; word < mask.length;) {
+      const first = word;
+      while (word < mask.length && mask[word] === 0) word++;
+      if (word > first) logits.fill(-Infinity, 32 * first, 32 * word);
+      else {
+        for (let banned = ~mask[word++]; banned !== 0; banned &= banned - 1) {
+          logits[32 * first + 31 - Math.clz32(banned & -banned)] = -Infinity;
+        }
+      }
+    }
+    logits.fill(-Infinity, 32 * mask.length);
+  }
+
+  /** Moves past `token`. Returns false, and changes nothing, if it is not allowed. */
+  accept(token: number): boolean {
+    const isId = Number.isInteger(token) && token >= 0 && token < this.#vocabulary.size;
+    const next = isId ? this.#position.after(token) : undefined;
+    if (next) this.#position = next;
+    return next !== undefined;
+  }
+
+  /** Takes back the last accepted tokens. */
+  rollback(tokens: number): void {
+    const { length } = this.#position;
+    if (!Number.isInteger(tokens) || tokens < 0 || tokens > length) {
+      throw new RangeError(`Cannot roll back ${tokens} tokens: ${length} have been accepted.`);
+    }
+    for (let i = 0; i < tokens; i++) this.#position = this.#position.previous as Position;
+  }
+
+  reset(): void {
+    this.rollback(this.#position.length);
+  }
+
+  /** An independent matcher at the same place, with the same history. */
+  clone(): Matcher {
+    const copy = new Matcher(this.#grammar, this.#vocabulary);
+    copy.#position = this.#position;
+    return copy;
+  }
+}

@@ -1,0 +1,56 @@
+import { MaskCache } from '../matcher/mask-cache.ts';
+import { listPieces, listTokenizerJson } from '../matcher/token-list.ts';
+import { Role, TokenTable, type TokenList } from '../matcher/token-table.ts';
+
+export interface VocabularyOptions {
+  /** The ids of all end-of-generation tokens. */
+  eog: readonly number[];
+  /** The length of the model's logits, if they are padded. */
+  size?: number;
+  /** About how much memory the cached automata and masks may take. Default: 64 MiB. */
+  cacheBytes?: number;
+}
+
+/** The package's own way into a vocabulary; the entry does not export it. */
+export let cacheOf: (vocabulary: Vocabulary) => MaskCache;
+
+/** A model's tokens, with the masks that all its grammars share. Make one for each model. */
+export class Vocabulary {
+  readonly #cache: MaskCache;
+
+  static {
+    cacheOf = (vocabulary) => vocabulary.#cache;
+  }
+
+  private constructor(list: TokenList, options: VocabularyOptions) {
+    this.#cache = new MaskCache(new TokenTable(list, options), options.cacheBytes);
+  }
+
+  /** From a parsed `tokenizer.json`: byte-level BPE or SentencePiece. */
+  static fromTokenizerJson(json: object, options: VocabularyOptions): Vocabulary {
+    return new Vocabulary(listTokenizerJson(json), options);
+  }
+
+  /** From each token's bytes, by id. An empty piece is never allowed, unless it ends generation. */
+  static fromPieces(pieces: readonly Uint8Array[], options: VocabularyOptions): Vocabulary {
+    return new Vocabulary(listPieces(pieces), options);
+  }
+
+  /** The number of ids, padding included. */
+  get size(): number {
+    return this.#cache.tokens.size;
+  }
+
+  /** A token's text, or a control token's spelling. Empty for an id with no token. */
+  bytesOf(id: number): Uint8Array {
+    return this.#cache.tokens.bytesOf(id).slice();
+  }
+
+  isControl(id: number): boolean {
+    return this.#cache.tokens.roles[id] >= Role.Control;
+  }
+
+  isEnd(id: number): boolean {
+    return this.#cache.tokens.roles[id] === Role.End;
+  }
+}

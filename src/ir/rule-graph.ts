@@ -1,0 +1,60 @@
+import { childrenOf, type Expression, type Rule } from './expression.ts';
+
+/** Every distinct node of one rule's body, without following references. */
+export function nodesOf(expression: Expression): Set<Expression> {
+  const nodes = new Set([expression]);
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.add(child);
+  return nodes;
+}
+
+export function calleesOf(rule: Rule): Rule[] {
+  const callees = new Set<Rule>();
+  for (const node of nodesOf(rule.body)) if (node.kind === 'reference') callees.add(node.rule);
+  return [...callees];
+}
+
+export interface RuleGroup {
+  /** Rules that all lead to each other. */
+  rules: Rule[];
+  recursive: boolean;
+}
+
+/**
+ * The rules reachable from `starts` as strongly connected groups, callees first (Tarjan's algorithm).
+ * The stack is explicit, because a chain of rules can be longer than the call stack.
+ */
+export function groupRules(starts: Iterable<Rule>, successorsOf: (rule: Rule) => Rule[]): RuleGroup[] {
+  const groups: RuleGroup[] = [];
+  const open: Rule[] = [];
+  /** A rule's index in `open`, or Infinity once it is in a group. */
+  const places = new Map<Rule, number>();
+  const path: { place: number; lowest: number; successors: Rule[] }[] = [];
+  const enter = (rule: Rule): void => {
+    places.set(rule, open.length);
+    path.push({ place: open.length, lowest: Infinity, successors: [...successorsOf(rule)] });
+    open.push(rule);
+  };
+
+  for (const start of starts) {
+    if (!places.has(start)) enter(start);
+    for (let visit = path.at(-1); visit; visit = path.at(-1)) {
+      const successor = visit.successors.pop();
+      if (successor) {
+        const place = places.get(successor);
+        if (place === undefined) enter(successor);
+        else visit.lowest = Math.min(visit.lowest, place);
+        continue;
+      }
+      path.pop();
+      if (visit.lowest < visit.place) {
+        const caller = path[path.length - 1];
+        caller.lowest = Math.min(caller.lowest, visit.lowest);
+        continue;
+      }
+      const rules = open.splice(visit.place).reverse();
+      for (const rule of rules) places.set(rule, Infinity);
+      groups.push({ rules, recursive: visit.lowest === visit.place });
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,79 @@
+import type { Complement, Expression, Intersection, Rule, TokenReference } from './expression.ts';
+import { calleesOf, groupRules } from './rule-graph.ts';
+
+/** The nodes whose length takes a vocabulary or an automaton to tell. */
+export type Opaque = TokenReference | Intersection | Complement;
+
+/** Keeps rules that double in length apart from those that never finish. */
+const LONGEST = Number.MAX_SAFE_INTEGER;
+
+/** The length of each expression's shortest text: 0 if it may be empty, Infinity if it matches nothing. */
+export class Shortest {
+  /** The reachable rules that lead back to themselves. */
+  readonly recursive = new Set<Rule>();
+  /** The reachable rules, callees first. */
+  readonly rules: Rule[] = [];
+  readonly #ofRule = new Map<Rule, number>();
+  readonly #settled = new Map<Expression, number>();
+  readonly #measure: (opaque: Opaque) => number;
+
+  constructor(starts: Iterable<Rule>, measure: (opaque: Opaque) => number) {
+    this.#measure = measure;
+    for (const { rules, recursive } of groupRules(starts, calleesOf)) {
+      for (const rule of rules) this.rules.push(rule);
+      if (recursive) this.#solve(rules);
+      else this.#ofRule.set(rules[0], this.of(rules[0].body));
+    }
+  }
+
+  ofRule(rule: Rule): number {
+    return this.#ofRule.get(rule) ?? Infinity;
+  }
+
+  of(expression: Expression): number {
+    return this.#length(expression, this.#settled);
+  }
+
+  /** Lowers the lengths of mutually recursive rules until none changes. */
+  #solve(rules: Rule[]): void {
+    const callers = new Map<Rule, Rule[]>(rules.map((rule) => [rule, []]));
+    for (const rule of rules) {
+      this.recursive.add(rule);
+      for (const callee of calleesOf(rule)) callers.get(callee)?.push(rule);
+    }
+    const stale = new Set(rules);
+    for (const rule of stale) {
+      stale.delete(rule);
+      const length = this.#length(rule.body, new Map());
+      if (length >= this.ofRule(rule)) continue;
+      this.#ofRule.set(rule, length);
+      for (const caller of callers.get(rule) ?? []) stale.add(caller);
+    }
+  }
+
+  #length(expression: Expression, memo: Map<Expression, number>): number {
+    if (expression.kind === 'literal') return expression.text.length;
+    if (expression.kind === 'chars') return expression.set.length > 0 ? 1 : Infinity;
+    if (expression.kind === 'reference') return this.ofRule(expression.rule);
+    let length = memo.get(expression);
+    if (length !== undefined) return length;
+    switch (expression.kind) {
+      case 'sequence':
+        length = 0;
+        for (const item of expression.items) length += this.#length(item, memo);
+        break;
+      case 'choice':
+        length = Infinity;
+        for (const item of expression.items) length = Math.min(length, this.#length(item, memo));
+        break;
+      case 'repeat':
+        length = expression.min === 0 ? 0 : expression.min * this.#length(expression.item, memo);
+        break;
+      default:
+        length = this.#measure(expression);
+    }
+    if (length < Infinity) length = Math.min(length, LONGEST);
+    memo.set(expression, length);
+    return length;
+  }
+}

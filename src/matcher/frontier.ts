@@ -1,0 +1,56 @@
+import type { Meter } from '../automata/meter.ts';
+import type { Term } from '../automata/term.ts';
+import type { TokenSet } from './token-set.ts';
+import type { TokenTrie } from './token-trie.ts';
+
+/** What one part of a grammar does to the tokens of a frontier. */
+export interface Split {
+  /** The tokens that end inside the part, whatever grammar surrounds it. */
+  readonly inside: TokenSet | undefined;
+  /** Where the part may end within the other tokens. */
+  readonly exits: Frontier | undefined;
+}
+
+const FRONTIER_BYTES = 200;
+
+/** A set of partly read tokens: the trie nodes that have been reached. It remembers how it was advanced. */
+export class Frontier {
+  readonly nodes: readonly number[];
+  splits: Map<Term, Split> | undefined = undefined;
+  /** The last mask that reached it, and in which states. */
+  stamp = 0;
+  visitors: unknown[] = [];
+  #children: Map<number, Frontier> | undefined = undefined;
+  #tokens: number[] | undefined = undefined;
+
+  constructor(nodes: readonly number[]) {
+    this.nodes = nodes;
+  }
+
+  child(byte: number, trie: TokenTrie, meter: Meter): Frontier | undefined {
+    return (this.#children ??= this.#group(trie, meter)).get(byte);
+  }
+
+  /** The tokens that end here. */
+  tokens({ firstToken, tokens }: TokenTrie): readonly number[] {
+    if (this.#tokens) return this.#tokens;
+    const ids: number[] = [];
+    for (const node of this.nodes)
+      for (let i = firstToken[node]; i < firstToken[node + 1]; i++) ids.push(tokens[i]);
+    return (this.#tokens = ids);
+  }
+
+  #group({ byte, end }: TokenTrie, meter: Meter): Map<number, Frontier> {
+    const children = new Map<number, Frontier>();
+    for (const node of this.nodes) {
+      for (let child = node + 1; child < end[node]; child = end[child]) {
+        const nodes = children.get(byte[child])?.nodes as number[] | undefined;
+        if (nodes) nodes.push(child);
+        else children.set(byte[child], new Frontier([child]));
+        meter.bytes += 16;
+      }
+    }
+    meter.bytes += FRONTIER_BYTES * (children.size + 1);
+    return children;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Constraint } from '../ir/expression.ts';
+import type { MaskCache } from './mask-cache.ts';
+import { REJECTED } from './token-automaton.ts';
+
+/** A place in one output. Positions never change their meaning, so matchers can share them. */
+export class Position {
+  readonly previous: Position | undefined;
+  /** Tokens since the start. */
+  readonly length: number;
+  readonly #cache: MaskCache;
+  readonly #constraint: Constraint;
+  readonly #token: number;
+  #state: number;
+  #epoch: number;
+
+  private constructor(
+    cache: MaskCache,
+    constraint: Constraint,
+    state: number,
+    previous?: Position,
+    token = -1,
+  ) {
+    this.previous = previous;
+    this.length = previous ? previous.length + 1 : 0;
+    this.#cache = cache;
+    this.#constraint = constraint;
+    this.#token = token;
+    this.#state = state;
+    this.#epoch = cache.epoch;
+  }
+
+  static start(cache: MaskCache, constraint: Constraint): Position {
+    cache.evictIfFull();
+    return new Position(cache, constraint, cache.automaton.start(constraint));
+  }
+
+  get ends(): boolean {
+    const state = this.#currentState();
+    return this.#cache.automaton.ends(state);
+  }
+
+  after(token: number): Position | undefined {
+    const state = this.#currentState();
+    const next = this.#cache.automaton.next(state, token);
+    return next === REJECTED ? undefined : new Position(this.#cache, this.#constraint, next, this, token);
+  }
+
+  paint(mask: Uint32Array): void {
+    const state = this.#currentState();
+    this.#cache.automaton.paint(mask, state);
+  }
+
+  /** May replace the cache's automaton. */
+  #currentState(): number {
+    this.#cache.evictIfFull();
+    if (this.#epoch !== this.#cache.epoch) this.#restore();
+    return this.#state;
+  }
+
+  /** Replays the output in the automaton that replaced an evicted one. */
+  #restore(): void {
+    const { automaton, epoch } = this.#cache;
+    const before = automaton.bytes;
+    const stale: Position[] = [this];
+    for (let at = this.previous; at && at.#epoch !== epoch; at = at.previous) stale.push(at);
+    for (const position of stale.reverse()) {
+      const { previous } = position;
+      position.#state = previous
+        ? automaton.next(previous.#state, position.#token)
+        : automaton.start(this.#constraint);
+      position.#epoch = epoch;
+    }
+    this.#cache.noteRestored(automaton.bytes - before);
+  }
+}
