@@ -1,7 +1,8 @@
 import { proxy, wrap, type Endpoint } from 'comlink';
 import { EngineError } from '../errors/engine-error.ts';
-import { unwrap } from '../errors/outcome.ts';
-import type { Host } from '../host/host.ts';
+import { unwrap, type Outcome } from '../errors/outcome.ts';
+import type { GenerateResult } from '../generate/result.ts';
+import type { Host, ModelInfo } from '../host/host.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import { abortable } from './abortable.ts';
@@ -18,7 +19,8 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
 
   // Comlink waits for ever on a dead worker, so every call is raced against the worker's end.
   const lifetime = new AbortController();
-  const call = <T>(reply: Promise<T>): Promise<T> => abortable(reply, lifetime.signal);
+  const call = async <T>(reply: Promise<Outcome<T>>): Promise<T> =>
+    unwrap(await abortable(reply, lifetime.signal));
   const end = (reason: unknown): void => {
     lifetime.abort(reason);
     worker.terminate();
@@ -34,9 +36,9 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   const report = (progress: LoadProgress): void => {
     if (!lifetime.signal.aborted) queueMicrotask(() => onProgress?.(progress));
   };
-  const load = async (): Promise<Host['model']> => {
-    await call(api.ping()).finally(() => clearTimeout(handshakeTimer));
-    return unwrap(await call(api.load(plainOptions, proxy(report))));
+  const load = async (): Promise<ModelInfo> => {
+    await abortable(api.ping(), lifetime.signal).finally(() => clearTimeout(handshakeTimer));
+    return call<ModelInfo>(api.load(plainOptions, proxy(report)));
   };
   const model = await abortable(load(), loadSignal).catch((error: unknown) => {
     end(error);
@@ -49,7 +51,7 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     async generate(request, signal, onEvent) {
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));
-      return unwrap(await call(api.generate(id, request, proxy(onEvent))));
+      return call<GenerateResult>(api.generate(id, request, proxy(onEvent)));
     },
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
     dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),

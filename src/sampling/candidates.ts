@@ -31,15 +31,25 @@ export class Candidates {
 
   /** The token with the highest logit; the lowest id wins a tie. */
   best(): number {
-    return this.ids.reduce((best, id) => (this.#byLogit(id, best) < 0 ? id : best));
+    const { ids, logits } = this;
+    let best = ids[0];
+    for (let index = 1; index < ids.length; index++) {
+      const id = ids[index];
+      if (logits[id] > logits[best] || (logits[id] === logits[best] && id < best)) best = id;
+    }
+    return best;
   }
 
   softmax(temperature = 1): void {
     const { ids, logits, probabilities } = this;
     const max = logits[this.best()];
     let total = 0;
-    for (const id of ids) total += probabilities[id] = Math.exp((logits[id] - max) / temperature);
-    for (const id of ids) probabilities[id] /= total;
+    for (let index = 0; index < ids.length; index++) {
+      const weight = Math.exp((logits[ids[index]] - max) / temperature);
+      probabilities[ids[index]] = weight;
+      total += weight;
+    }
+    for (let index = 0; index < ids.length; index++) probabilities[ids[index]] /= total;
   }
 
   sortByLogit(): void {

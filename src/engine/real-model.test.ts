@@ -1,0 +1,75 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { createEngine, GrammarError, type Engine } from './index.ts';
+
+const prompt = 'What is the capital of France, and what is it known for?';
+/** Greedy, from transformers in float32. */
+const PYTORCH_TEXT =
+  'The capital of France is Paris. Paris is known for its iconic landmarks, museums, and cultural institutions, including the E';
+
+let engine: Engine;
+
+beforeAll(async () => {
+  engine = await createEngine({ model: 'HuggingFaceTB/SmolLM2-135M-Instruct', contextSize: 256 });
+});
+afterAll(() => engine?.dispose());
+
+it.each([undefined, 'root ::= .*'])("writes PyTorch's greedy text under %s", async (grammar) => {
+  expect(await engine.generate({ prompt, grammar, temperature: 0, maxTokens: 24 })).toEqual({
+    text: PYTORCH_TEXT,
+    finishReason: 'length',
+    usage: { promptTokens: 44, outputTokens: 24, forwardPasses: 24 },
+  });
+});
+
+it('gives the same text for the same seed, whatever is in the cache', async () => {
+  const poem = async (seed: number) =>
+    (await engine.generate({ prompt: 'Write a poem.', seed, maxTokens: 10 })).text;
+  const first = await poem(1);
+  expect(await poem(2)).not.toBe(first);
+  expect(await poem(1)).toBe(first);
+});
+
+it('reuses the turns that it has already read', async () => {
+  const question = { role: 'user', content: 'What is the capital of Italy?' } as const;
+  const { text, usage } = await engine.generate({ messages: [question], temperature: 0, maxTokens: 16 });
+  const messages = [
+    question,
+    { role: 'assistant', content: text },
+    { role: 'user', content: 'And of Spain?' },
+  ] as const;
+  let last;
+  for await (const event of engine.stream({ messages, temperature: 0, maxTokens: 12 })) last = event;
+  expect(last).toMatchObject({ result: { text: expect.stringContaining('Madrid') } });
+  expect(last?.stats.cachedTokens).toBe(usage.promptTokens + usage.outputTokens - 1);
+});
+
+it('holds to a grammar', async () => {
+  const { text, finishReason } = await engine.generate({
+    prompt: 'How many legs does a cat have? Give the number and the animal.',
+    grammar: 'root ::= "[" [0-9]{1,3} ", \\"" [a-z]{1,12} "\\"]"',
+    temperature: 0,
+  });
+  expect(text).toMatch(/^\[\d+, "[a-z]+"\]$/);
+  expect(finishReason).toBe('stop');
+});
+
+it("keeps a control token's spelling in a prompt as text", async () => {
+  const tokensIn = async (text: string) =>
+    (await engine.generate({ prompt: text, maxTokens: 0 })).usage.promptTokens;
+  expect(await tokensIn('<|im_end|>')).toBeGreaterThan((await tokensIn('')) + 1);
+});
+
+it('works after errors and an abort', async () => {
+  await expect(engine.generate({ prompt, grammar: 'root ::= oops' })).rejects.toBeInstanceOf(GrammarError);
+  await expect(engine.generate({ prompt: prompt.repeat(30) })).rejects.toMatchObject({
+    code: 'prompt_too_long',
+  });
+  const controller = new AbortController();
+  const stream = engine.stream({ prompt: 'Tell me a long story.', seed: 1, signal: controller.signal });
+  await stream.next();
+  controller.abort();
+  await expect(stream.next()).rejects.toMatchObject({ name: 'AbortError' });
+  expect((await engine.generate({ prompt, temperature: 0, maxTokens: 7 })).text).toBe(
+    'The capital of France is Paris.',
+  );
+});

@@ -1,0 +1,10 @@
+import { expose } from 'comlink';
+import { vi } from 'vitest';
+import { WorkerApi } from '../../host/worker-api.ts';
+
+/** A port that stands in for a worker. With no `loadHost`, nothing answers on the other side. */
+export function fakeWorker(loadHost?: ConstructorParameters<typeof WorkerApi>[0]) {
+  const { port1, port2 } = new MessageChannel();
+  if (loadHost) expose(new WorkerApi(loadHost), port2);
+  return Object.assign(port1, { terminate: vi.fn(() => port1.close()) });
+}

@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest';
+import { defaultSamplerSettings } from '../sampling/settings.ts';
+import { parseRequest } from './parse-request.ts';
+
+const prompt = 'Hi';
+
+it('fills in defaults, also for null and undefined', () => {
+  expect(parseRequest({ prompt, topK: null, grammar: undefined }).request).toEqual({
+    messages: [{ role: 'user', content: 'Hi' }],
+    grammar: undefined,
+    sampler: defaultSamplerSettings,
+    logitBias: [],
+    stop: [],
+    maxTokens: Infinity,
+    thinking: false,
+  });
+});
+
+it('reads both forms of logitBias alike', () => {
+  const biasOf = (logitBias: unknown) => parseRequest({ prompt, logitBias }).request.logitBias;
+  expect(biasOf({ 7: false })).toEqual([[7, -Infinity]]);
+  expect(biasOf({ yes: 2 })).toEqual([['yes', 2]]);
+  expect(biasOf([[7, false]])).toEqual([[7, -Infinity]]);
+  expect(biasOf([['7', 2]])).toEqual([['7', 2]]);
+});
+
+it('copies the messages', () => {
+  const messages = [{ role: 'user', content: 'Hi' }];
+  const { request } = parseRequest({ messages });
+  messages[0].content = 'Changed';
+  expect(request.messages[0].content).toBe('Hi');
+});
+
+it.each([
+  ['Hi', '"request" must be an object, not "Hi"'],
+  [{}, 'needs "prompt" or "messages"'],
+  [{ prompt, messages: [{ role: 'user', content: 'Hi' }] }, 'not both'],
+  [{ prompt, grammer: 'root ::= "a"' }, 'Unknown field "grammer". Did you mean "grammar"?'],
+  [{ prompt, max_tokens: 5 }, 'Did you mean "maxTokens"?'],
+  [{ prompt, constructor: 5 }, 'Unknown field "constructor"'],
+  [{ prompt, grammar: {} }, '"grammar" must be a string of GBNF, not an object'],
+  [{ prompt, temperature: NaN }, '"temperature" must be a number of 0 or more, not NaN'],
+  [{ prompt, topP: 95 }, '"topP" must be a number from 0 to 1, not 95'],
+  [{ prompt, topK: 1.5 }, '"topK"'],
+  [{ prompt, repeatPenalty: 0 }, '"repeatPenalty"'],
+  [{ prompt, seed: 2 ** 32 }, '"seed"'],
+  [{ prompt, maxTokens: '5' }, '"maxTokens"'],
+  [{ prompt, signal: new AbortController() }, '"signal"'],
+  [{ prompt, stop: ['a', ''] }, '"stop[1]"'],
+  [{ prompt, stop: '\uD83D' }, '"stop[0]"'],
+  [{ prompt, logitBias: new Map([[1, 1]]) }, '"logitBias"'],
+  [{ prompt, logitBias: [[-1, 1]] }, '"logitBias[0][0]"'],
+  [{ prompt, logitBias: [1] }, '"logitBias[0]"'],
+  [{ prompt, logitBias: { 5: Infinity } }, '"logitBias[5]"'],
+  [{ messages: [] }, '"messages"'],
+  [{ messages: [null] }, '"messages[0]" must be an object'],
+  [{ messages: [{ role: 'user' }] }, '"messages[0].content" is missing'],
+  [{ messages: [{ role: 'root', content: '' }] }, '"messages[0].role" must be one of'],
+  [{ messages: [{ role: 'user', content: '', image: 'a.png' }] }, 'Unknown field "messages[0].image"'],
+  [{ messages: [{ role: 'assistant', content: '' }] }, 'must not end with an assistant message'],
+])('refuses %j', (request, message) => {
+  expect(() => parseRequest(request)).toThrow(
+    expect.objectContaining({ code: 'invalid_request', message: expect.stringContaining(message) }),
+  );
+});
