@@ -1,0 +1,1 @@
+export type Tone = 'ok' | 'error' | 'warning' | 'info' | 'idle' | 'busy';

@@ -1,0 +1,36 @@
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { bracketMatching } from '@codemirror/language';
+import { nextDiagnostic, previousDiagnostic } from '@codemirror/lint';
+import type { Extension } from '@codemirror/state';
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from '@codemirror/view';
+import type { Constraint } from '../constraint.ts';
+import { appearance } from './appearance.ts';
+import { gbnfLanguage } from './gbnf-language.ts';
+
+const languages: Record<Constraint['kind'], Extension> = { gbnf: gbnfLanguage };
+
+export function editorExtensions(kind: Constraint['kind'], label: string): Extension {
+  return [
+    languages[kind],
+    appearance,
+    lineNumbers(),
+    history(),
+    bracketMatching(),
+    highlightActiveLine(),
+    highlightSpecialChars(),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ 'aria-label': label }),
+    // Tab is left unbound, so that it moves the focus on. Mod-Enter belongs to Run.
+    keymap.of([
+      ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
+      ...historyKeymap,
+      { key: 'F8', run: nextDiagnostic, shift: previousDiagnostic },
+    ]),
+  ];
+}
