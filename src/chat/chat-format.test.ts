@@ -56,6 +56,13 @@ describe('templates', () => {
     );
   });
 
+  it('gives an empty list of tools only to a template that fails without one', () => {
+    expect(promptOf('{% for tool in tools %}{% endfor %}{{ messages[0].content }}', [user('Hi')])).toBe('Hi');
+    expect(promptOf('{% if tools is defined %}Tools{% endif %}{{ messages[0].content }}', [user('Hi')])).toBe(
+      'Hi',
+    );
+  });
+
   it('passes on what a template raises', () => {
     expect(() => promptOf("{{ raise_exception('Roles must alternate') }}", [user('Hi')])).toThrow(
       expect.objectContaining({

@@ -13,12 +13,14 @@ const PROBE = 'BridleProbeText';
 /** A model's Jinja chat template. */
 export class ChatTemplate {
   readonly #template: Template;
-  readonly #namedTokens: Record<string, string | undefined>;
+  readonly #variables: Record<string, unknown>;
   readonly #takesSystemMessages: boolean;
 
   constructor(source: string, namedTokens: Record<string, string | undefined>) {
     this.#template = orTemplateError('cannot be parsed', () => new Template(source));
-    this.#namedTokens = namedTokens;
+    this.#variables = { bos_token: '', eos_token: '', ...namedTokens, add_generation_prompt: true };
+    // A few templates loop over `tools` unasked; most others take even an empty list as a call for tools.
+    if (this.#textAfterProbe([{ role: 'user', content: PROBE }]) === undefined) this.#variables.tools = [];
     this.#takesSystemMessages =
       this.#textAfterProbe([
         { role: 'system', content: PROBE },
@@ -54,14 +56,7 @@ export class ChatTemplate {
   }
 
   #run(messages: readonly Message[], thinking: boolean): string {
-    return this.#template.render({
-      bos_token: '',
-      eos_token: '',
-      ...this.#namedTokens,
-      messages,
-      add_generation_prompt: true,
-      enable_thinking: thinking,
-    });
+    return this.#template.render({ ...this.#variables, messages, enable_thinking: thinking });
   }
 }
 

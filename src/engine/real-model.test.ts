@@ -13,6 +13,13 @@ beforeAll(async () => {
 });
 afterAll(() => engine?.dispose());
 
+// First, so that its second prompt outgrows anything that the backend's cache has held.
+it('reads a longer prompt after a shorter one that starts the same', async () => {
+  await engine.generate({ prompt: 'Hello', maxTokens: 1 });
+  const { text } = await engine.generate({ prompt, temperature: 0, maxTokens: 7 });
+  expect(text).toBe('The capital of France is Paris.');
+});
+
 it.each([undefined, 'root ::= .*'])("writes PyTorch's greedy text under %s", async (grammar) => {
   expect(await engine.generate({ prompt, grammar, temperature: 0, maxTokens: 24 })).toEqual({
     text: PYTORCH_TEXT,

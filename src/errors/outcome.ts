@@ -1,4 +1,4 @@
-import { GrammarError, type Diagnostic } from '../grammar/index.ts';
+import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 import { EngineError, messageOf, type EngineErrorCode } from './engine-error.ts';
 
 /** A value or an error as plain data. A thrown error would lose its class and fields in Comlink. */
