@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { EngineError } from '../errors/engine-error.ts';
@@ -25,14 +26,15 @@ export async function serveHubFile(path: string, response: ServerResponse): Prom
   }
 
   const clientLeft = new AbortController();
+  const { signal } = clientLeft;
   let lastChunk: Uint8Array | undefined;
   response.once('close', () => clientLeft.abort());
   try {
-    const file = await hubFolder(repository, revision, { signal: clientLeft.signal }).open(name, {
+    const file = await hubFolder(repository, revision, { signal }).open(name, {
       start: (size) => sendHeaders(response, size),
       // One chunk behind: the client has the whole file only once ours is stored and found sound.
-      chunk(bytes) {
-        if (lastChunk) response.write(lastChunk);
+      async chunk(bytes) {
+        if (lastChunk && !response.write(lastChunk)) await once(response, 'drain', { signal });
         lastChunk = bytes;
       },
     });
@@ -41,7 +43,7 @@ export async function serveHubFile(path: string, response: ServerResponse): Prom
     sendHeaders(response, file.size);
     await pipeline(chunksOf(file), response);
   } catch (error) {
-    if (!clientLeft.signal.aborted) sendFailure(response, error);
+    if (!signal.aborted) sendFailure(response, error);
   }
 }
 

@@ -28,13 +28,12 @@ function readPort(): number {
 }
 
 const port = readPort();
-if (!existsSync(join(APP_FOLDER, 'index.html'))) fail('The page is not built. Run "npm run build" first.');
-
 const server = createAppServer(APP_FOLDER);
 server.on('error', (error: NodeJS.ErrnoException) => {
   const reason = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${describeError(error)})`;
   fail(`Port ${port} ${reason}. Choose another: npm start -- --port N`);
 });
 server.listen(port, HOST, () => {
+  if (!existsSync(join(APP_FOLDER, 'index.html'))) fail('The page is not built. Run "npm run build" first.');
   console.log(`Bridle is running at http://${HOST}:${(server.address() as AddressInfo).port}/`);
 });

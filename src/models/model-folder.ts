@@ -7,7 +7,8 @@ export const HUGGING_FACE = 'https://huggingface.co';
 export interface DownloadWatcher {
   /** `size` is absent when the server does not state it. */
   start(size: number | undefined): void;
-  chunk(bytes: Uint8Array): void;
+  /** The download waits for it. */
+  chunk(bytes: Uint8Array): void | Promise<void>;
 }
 
 /** One model's files, wherever they live. */

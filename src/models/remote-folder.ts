@@ -100,7 +100,7 @@ async function requireSpace(store: FileStore, bytes: number, what: string): Prom
 async function* watched({ size, chunks }: Download, watcher?: DownloadWatcher): Download['chunks'] {
   watcher?.start(size);
   for await (const chunk of chunks) {
-    watcher?.chunk(chunk);
+    await watcher?.chunk(chunk);
     yield chunk;
   }
 }

@@ -23,7 +23,8 @@ const IDLE_SAMPLER = {
 
 /** Loads a model into web-llm, whose one public way to the logits is a processor that looks on. */
 export async function startEngine(record: ModelRecord, settings: Settings): Promise<Backend> {
-  const { logitCount, contextSize, signal } = settings;
+  const { logitCount, contextSize } = settings;
+  const giveUp = new AbortController();
   const seenLogits: Float32Array[] = [];
   const onlooker: LogitProcessor = {
     // Must not throw: that would leak one of the runtime's memory scopes.
@@ -38,12 +39,12 @@ export async function startEngine(record: ModelRecord, settings: Settings): Prom
     appConfig: { model_list: [record] },
     logitProcessorRegistry: new Map([[record.model_id, onlooker]]),
     initProgressCallback(report) {
-      // An unload reaches only the download under way. This stops the steps that follow it.
-      signal?.throwIfAborted();
+      // An unload misses steps that have not begun, and the downloads beside one that failed.
+      giveUp.signal.throwIfAborted();
       settings.onReport(report);
     },
   });
-  await load(engine, record, settings);
+  await load(engine, record, settings, giveUp);
 
   return {
     logitCount,
@@ -65,6 +66,7 @@ async function load(
   engine: MLCEngine,
   record: ModelRecord,
   { contextSize, signal }: Settings,
+  giveUp: AbortController,
 ): Promise<void> {
   signal?.throwIfAborted();
   const unload = (): Promise<void> => engine.unload().catch(() => undefined);
@@ -78,6 +80,7 @@ async function load(
     await Promise.race([loading, aborted]);
     signal?.throwIfAborted();
   } catch (error) {
+    giveUp.abort();
     await unload();
     if (!signal?.aborted) throw await explainLoadFailure(error, record);
     void loading.then(unload, unload);

@@ -1,0 +1,34 @@
+import type { TinyCheckpointOptions } from './tiny-checkpoint.ts';
+
+const llama3Rope = {
+  rope_type: 'llama3',
+  factor: 8,
+  low_freq_factor: 1,
+  high_freq_factor: 4,
+  original_max_position_embeddings: 64,
+};
+
+/** The checkpoints whose logits PyTorch computed, into `pytorch-logits.json`. */
+export const referenceCases: Record<string, TinyCheckpointOptions> = {
+  'llama, float32': {},
+  'llama, float16, tied head': { dtype: 'float16', tied: true, seed: 2 },
+  'llama 3 rope_scaling, bfloat16': { dtype: 'bfloat16', seed: 3, config: { rope_scaling: llama3Rope } },
+  'llama 3 rope_parameters': {
+    seed: 4,
+    config: { rope_theta: undefined, rope_parameters: { ...llama3Rope, rope_theta: 5000 } },
+  },
+  'qwen2, bfloat16, sharded': {
+    family: 'qwen2',
+    dtype: 'bfloat16',
+    shards: 3,
+    seed: 5,
+    config: { sliding_window: 8, use_sliding_window: false },
+  },
+  'qwen3, float32': { family: 'qwen3', seed: 6 },
+  'qwen3, float16, sharded, tied head': { family: 'qwen3', dtype: 'float16', shards: 2, tied: true, seed: 7 },
+};
+
+export const referenceTokens = Array.from({ length: 40 }, (_, index) => (index * 37 + 11) % 256);
+
+/** Every eighth logit is kept: each one depends on all of the layers' weights. */
+export const keptLogits = (logits: Iterable<number>) => [...logits].filter((_, id) => id % 8 === 0);

@@ -1,0 +1,42 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { modelsFor, TEST_MODEL } from './catalogue.ts';
+import { probeDevice } from './device.ts';
+
+afterEach(() => void vi.unstubAllGlobals());
+
+const adapter = (info, limits) => async () => ({
+  info: { vendor: 'acme', ...info },
+  features: new Set(),
+  limits: {
+    maxBufferSize: 2 ** 30,
+    maxStorageBufferBindingSize: 2 ** 30,
+    maxComputeWorkgroupStorageSize: 2 ** 15,
+    maxStorageBuffersPerShaderStage: 10,
+    ...limits,
+  },
+});
+
+async function offeredWith(requestAdapter) {
+  vi.stubGlobal('navigator', { gpu: requestAdapter && { requestAdapter } });
+  return modelsFor(await probeDevice()).map(({ id }) => id);
+}
+
+test('a hardware GPU gets web-llm first, then ever smaller models', async () => {
+  expect((await offeredWith(adapter())).slice(0, 4)).toEqual([
+    'Qwen3-1.7B',
+    'Qwen3-0.6B',
+    'HuggingFaceTB/SmolLM2-360M-Instruct',
+    TEST_MODEL,
+  ]);
+});
+
+test.each([
+  ['no WebGPU', undefined],
+  ['no adapter', async () => null],
+  ['a failing request', () => Promise.reject(new Error('blocked'))],
+  ['a fallback adapter', adapter({ isFallbackAdapter: true })],
+  ['an emulator known by name', adapter({ architecture: 'swiftshader' })],
+  ['low limits', adapter({}, { maxStorageBuffersPerShaderStage: 8 })],
+])('a device with %s gets plain checkpoints only', async (_, requestAdapter) => {
+  expect(await offeredWith(requestAdapter)).toEqual(['HuggingFaceTB/SmolLM2-360M-Instruct', TEST_MODEL]);
+});
