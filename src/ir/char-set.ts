@@ -10,6 +10,10 @@ export const ANY_CHAR: CharSet = [0, 0xd7ff, 0xe000, LAST_CODE_POINT];
 
 /** Ranges may overlap, come in any order, or be reversed and so empty. */
 export function charSet(ranges: readonly CharRange[]): CharSet {
+  return intersect(merge(ranges), ANY_CHAR);
+}
+
+function merge(ranges: readonly CharRange[]): CharSet {
   const merged: number[] = [];
   for (const [from, to] of ranges.toSorted((a, b) => a[0] - b[0])) {
     if (from > to) continue;
@@ -17,7 +21,7 @@ export function charSet(ranges: readonly CharRange[]): CharSet {
     if (last > 0 && from <= merged[last] + 1) merged[last] = Math.max(merged[last], to);
     else merged.push(from, to);
   }
-  return intersect(merged, ANY_CHAR);
+  return merged;
 }
 
 export function rangesOf(set: CharSet): CharRange[] {
@@ -27,7 +31,7 @@ export function rangesOf(set: CharSet): CharRange[] {
 }
 
 export function unite(sets: readonly CharSet[]): CharSet {
-  return charSet(sets.flatMap(rangesOf));
+  return merge(sets.flatMap(rangesOf));
 }
 
 export function intersect(a: CharSet, b: CharSet): CharSet {

@@ -73,6 +73,8 @@ const WARNINGS = {
   class_empty: (text: string) => `${quote(text)} matches the empty text, not a character.`,
   literal_not_unicode: (text: string) =>
     `${quote(text)} matches nothing: it holds a surrogate or a value past U+10FFFF. Write a character above U+FFFF as \\UHHHHHHHH.`,
+  literal_swallows_rule: (text: string) =>
+    `${quote(text)} runs on over what looks like a rule. Its closing quote or bracket may be missing.`,
   literal_crlf: () =>
     'This line break is CRLF, so the carriage return is matched too. Write \\n or \\r\\n to say which is meant.',
 };

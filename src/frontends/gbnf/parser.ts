@@ -144,6 +144,9 @@ class Parser {
 
   #item(lexeme: Lexeme, depth: number): Expression {
     const { kind, text, span } = lexeme;
+    if (kind !== 'unclosed' && /[\r\n][ \t]*[\w-]+[ \t]*::=/.test(text)) {
+      this.#findings.add('literal_swallows_rule', span, text);
+    }
     switch (kind) {
       case 'name':
         return { kind: 'reference', rule: this.#rule(text), span };

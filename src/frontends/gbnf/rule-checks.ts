@@ -14,7 +14,9 @@ function nearestName(name: string, rules: Iterable<Rule>): string | undefined {
   let nearest: string | undefined;
   let least = Math.max(3, name.length / 2 + 1);
   for (const rule of rules) {
-    const edits = distance(name.toLowerCase(), rule.name.toLowerCase());
+    let edits = distance(name.toLowerCase(), rule.name.toLowerCase());
+    // Letters that are only left out, as in an abbreviation, count for less than letters that differ.
+    if (edits === Math.abs(name.length - rule.name.length)) edits *= 0.7;
     if (edits < least && edits < Math.max(name.length, rule.name.length))
       [nearest, least] = [rule.name, edits];
   }

@@ -1,0 +1,24 @@
+import { parseArgs } from 'node:util';
+import { Corpora } from '../corpora.ts';
+import { gbnfSuites } from './gbnf.ts';
+import { reportSuites } from './reports.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { verbose: { type: 'boolean' } },
+});
+const corpora = new Corpora(positionals[0]);
+
+for (const suitesOf of [gbnfSuites, reportSuites]) {
+  for (const { name, total, misses, required, unsound = [], notes = [] } of suitesOf(corpora)) {
+    const right = total - misses.length;
+    const passed = total > 0 && right >= required * total && unsound.length === 0;
+    const share = ((100 * right) / total).toFixed(1);
+    console.log(
+      `${passed ? 'ok  ' : 'FAIL'} ${name}: ${right} of ${total} (${share}%; ${100 * required}% required)`,
+    );
+    for (const line of [...notes, ...unsound, ...(values.verbose || !passed ? misses : [])])
+      console.log(`       ${line}`);
+    if (!passed) process.exitCode = 1;
+  }
+}

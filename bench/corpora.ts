@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+
+/** A schema with its instances, all as JSON text so that key order and number spellings survive. */
+export interface SchemaCase {
+  id: string;
+  schema: string;
+  tests: { valid: boolean; text: string }[];
+}
+
+export interface Report {
+  id: string;
+  kind: string;
+  input: string;
+  expect: string;
+  accept: string[];
+  reject: string[];
+  errorLine?: number;
+}
+
+/** The folder of public test data that docs/measurements.md describes. */
+export class Corpora {
+  readonly #folder: string;
+
+  constructor(folder = '../shared/corpora') {
+    if (!existsSync(join(folder, 'gbnf-cases.json'))) {
+      console.error(
+        `${folder} does not hold the corpora. Give their folder after "--"; see docs/measurements.md.`,
+      );
+      process.exit(2);
+    }
+    this.#folder = folder;
+  }
+
+  text(path: string): string {
+    return readFileSync(join(this.#folder, path), 'utf8');
+  }
+
+  lines<Row>(path: string): Row[] {
+    const bytes = readFileSync(join(this.#folder, path));
+    const text = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
+    return text
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line) as Row);
+  }
+
+  grammars(folder: string): { name: string; source: string }[] {
+    return readdirSync(join(this.#folder, folder))
+      .filter((name) => name.endsWith('.gbnf'))
+      .map((name) => ({ name, source: this.text(join(folder, name)) }));
+  }
+}

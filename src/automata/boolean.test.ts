@@ -1,0 +1,74 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Expression } from '../ir/expression.ts';
+import { compile } from './compile.ts';
+import { Recogniser } from './recogniser.ts';
+
+const LONGEST = 5;
+const letters: Expression = { kind: 'chars', set: [97, 98] };
+const texts = [''];
+for (const text of texts) if (text.length < LONGEST) texts.push(`${text}a`, `${text}b`);
+
+const { expression } = fc.letrec<{ expression: Expression }>((tie) => ({
+  expression: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom<Expression>(
+      letters,
+      ...['', 'a', 'b', 'ab'].map((text) => ({ kind: 'literal', text }) as const),
+    ),
+    fc.record({
+      kind: fc.constantFrom('sequence', 'choice', 'intersection'),
+      items: fc.array(tie('expression'), { minLength: 2, maxLength: 2 }),
+    }),
+    fc.record({ kind: fc.constant('complement'), item: tie('expression') }),
+    fc.record({
+      kind: fc.constant('repeat'),
+      item: tie('expression'),
+      min: fc.nat(2),
+      max: fc.constantFrom(2, 3, Infinity),
+    }),
+  ),
+}));
+
+/** The sentences among `texts`, straight from the definitions. */
+function language(node: Expression): string[] {
+  const join = (heads: string[], tails: string[]) => {
+    const joined = new Set(heads.flatMap((head) => tails.map((tail) => head + tail)));
+    return texts.filter((text) => joined.has(text));
+  };
+  const parts = ('items' in node ? node.items : 'item' in node ? [node.item] : []).map(language);
+  if (node.kind === 'literal') return [node.text];
+  if (node.kind === 'sequence') return parts.reduce(join);
+  if (node.kind === 'choice') return texts.filter((text) => parts.some((part) => part.includes(text)));
+  if (node.kind === 'intersection') return texts.filter((text) => parts.every((part) => part.includes(text)));
+  if (node.kind === 'complement') return texts.filter((text) => !parts[0].includes(text));
+  if (node.kind !== 'repeat') return ['a', 'b'];
+  const powers = [['']];
+  while (powers.length <= Math.min(node.max, LONGEST)) powers.push(join(powers[powers.length - 1], parts[0]));
+  return [...new Set(powers.slice(node.min).flat())];
+}
+
+test('intersections and complements allow exactly the prefixes of their sentences', () => {
+  const bounds: Expression[] = [
+    { kind: 'repeat', item: letters, min: 0, max: Infinity },
+    { kind: 'repeat', item: { kind: 'chars', set: [0, 0xd7ff, 0xe000, 0x10ffff] }, min: 0, max: LONGEST },
+  ];
+  fc.assert(
+    fc.property(expression, (node) => {
+      const recogniser = new Recogniser();
+      const { pool } = recogniser;
+      const root = { name: 'root', body: { kind: 'intersection', items: [node, ...bounds] } as const };
+      const start = recogniser.start(
+        compile(pool, root, { literal: (text) => pool.text(text), token: () => pool.nothing }),
+      );
+      const sentences = language(node);
+      expect(start.ends).toBe(sentences.includes(''));
+      for (const text of texts.slice(1)) {
+        const items = recogniser.scan(start, new TextEncoder().encode(text));
+        expect(items.length > 0).toBe(sentences.some((sentence) => sentence.startsWith(text)));
+        expect(recogniser.close(items).ends).toBe(sentences.includes(text));
+      }
+    }),
+    { numRuns: 1500, seed: 1 },
+  );
+});

@@ -1,0 +1,153 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Grammar, Matcher } from './index.ts';
+import { derives, stepsOf, type Node, type Output } from './testing/oracle.ts';
+import { printGbnf, randomGrammars } from './testing/random-grammars.ts';
+import {
+  allowedIds,
+  byteLevelVocabulary,
+  sentencePieceVocabulary,
+  utf8,
+  type TestVocabulary,
+} from './testing/vocabularies.ts';
+
+// For a long run: FUZZ_RUNS=5000 FUZZ_SEED=7 npx vitest run exactness
+const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 120), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const timeout = 1000 * options.numRuns;
+
+const ASCII = ['a', 'b', 'c', ' '];
+const ALPHABET = [...ASCII, 'a', 'b', 'é', '€', '😀'];
+const WORDS = [
+  ...ASCII,
+  'z',
+  'aa',
+  'ab',
+  'ba',
+  'bb',
+  ' a',
+  'c ',
+  'abc',
+  'aab',
+  'bab',
+  'aaaa',
+  'ab ab',
+  'bbbbbb',
+];
+const WIDE_WORDS = ['é', '€', '😀', 'aé', 'éb', '€€', '😀a'];
+const BYTES = [...new Set([...utf8('abé€😀'), 0xc0, 0xe0, 0xed, 0xa0, 0xf4, 0x90, 0xff])];
+const FRAGMENTS = [
+  [0x61, 0xc3],
+  [0xa9, 0x61],
+  [0xe2, 0x82],
+  [0x82, 0xac],
+  [0xac, 0xf0],
+  [0xf0, 0x9f],
+  [0x98, 0x80, 0x62],
+  [0xed, 0xa0],
+  [0xe0, 0x80],
+  [0xc3, 0x61],
+];
+
+function outputOf({ pieces, control }: TestVocabulary, ids: number[]): Output | undefined {
+  const output: Output = { steps: [], tokens: [] };
+  let run: number[] = [];
+  let runStart = 0;
+  for (const id of ids) {
+    const start = output.steps.length;
+    if (id === control) {
+      output.steps.push('control');
+      [run, runStart] = [[], start + 1];
+    } else {
+      const steps = stepsOf((run = [...run, ...pieces[id]]));
+      if (!steps) return undefined;
+      output.steps.splice(runStart, Infinity, ...steps);
+    }
+    output.tokens.push({ id, start, end: output.steps.length, control: id === control });
+  }
+  return output;
+}
+
+function expectedIds(rules: Node[], tokens: TestVocabulary, history: number[]): number[] {
+  const ids = [...tokens.pieces.keys(), tokens.control].filter((id) => {
+    const output = outputOf(tokens, [...history, id]);
+    return output && derives(rules, output, true);
+  });
+  const output = outputOf(tokens, history) as Output;
+  const isWhole = output.steps.every((step) => step === 'control' || step.from === step.to);
+  return isWhole && derives(rules, output, false) ? [...ids, ...tokens.ends] : ids;
+}
+
+function compareAlongRandomOutputs(tokens: TestVocabulary, grammars: fc.Arbitrary<Node[]>) {
+  let comparedMasks = 0;
+  fc.assert(
+    fc.property(grammars, fc.array(fc.nat(), { minLength: 7, maxLength: 7 }), (rules, choices) => {
+      const source = printGbnf(rules);
+      if (!derives(rules, { steps: [], tokens: [] }, true)) {
+        expect(() => Grammar.fromGbnf(source)).toThrow('matches nothing');
+        return;
+      }
+      const matcher = new Matcher(Grammar.fromGbnf(source), tokens.vocabulary);
+      const history: number[] = [];
+      for (const choice of choices) {
+        const expected = expectedIds(rules, tokens, history);
+        if (expected.length === 0) {
+          expect(() => matcher.mask()).toThrow('cannot go on');
+          return;
+        }
+        expect(allowedIds(matcher), `${source}after ${history}`).toEqual(expected);
+        const everyId = Array.from({ length: tokens.vocabulary.size }, (_, id) => id);
+        expect(everyId.filter((id) => matcher.clone().accept(id))).toEqual(expected);
+        comparedMasks++;
+        const texts = expected.filter((id) => !tokens.ends.includes(id));
+        if (texts.length === 0) return;
+        history.push(texts[choice % texts.length]);
+        matcher.accept(history.at(-1) as number);
+      }
+    }),
+    options,
+  );
+  expect(comparedMasks).toBeGreaterThan(2 * options.numRuns);
+}
+
+describe.each([
+  ['a large cache', undefined],
+  ['a cache that is always being evicted', 5000],
+])('every mask bit agrees with the obvious recogniser, with %s', (_, cacheBytes) => {
+  test('on byte-level BPE', { timeout }, () => {
+    const pieces = [
+      ...BYTES.filter((byte) => byte >= 0x80).map((byte) => [byte]),
+      ...[...WORDS, ...WIDE_WORDS].map(utf8),
+      ...FRAGMENTS,
+    ];
+    compareAlongRandomOutputs(byteLevelVocabulary(pieces, cacheBytes), randomGrammars(ALPHABET));
+  });
+
+  test('on SentencePiece with byte fallback', { timeout }, () => {
+    const tokens = sentencePieceVocabulary(BYTES, [...WORDS, ...WIDE_WORDS], cacheBytes);
+    compareAlongRandomOutputs(tokens, randomGrammars(ALPHABET));
+  });
+
+  test('with token references', { timeout }, () => {
+    const tokens = byteLevelVocabulary(WORDS.map(utf8), cacheBytes);
+    compareAlongRandomOutputs(tokens, randomGrammars(ASCII, [0, WORDS.indexOf('ab'), tokens.control]));
+  });
+});
+
+test('accepts agrees with the obvious recogniser', { timeout }, () => {
+  const texts = fc.array(fc.string({ unit: fc.constantFrom(...ALPHABET), maxLength: 6 }), {
+    minLength: 30,
+    maxLength: 30,
+  });
+  fc.assert(
+    fc.property(randomGrammars(ALPHABET), texts, (rules, samples) => {
+      fc.pre(derives(rules, { steps: [], tokens: [] }, true));
+      const grammar = Grammar.fromGbnf(printGbnf(rules));
+      for (const text of samples) {
+        expect(grammar.accepts(text)).toBe(
+          derives(rules, { steps: stepsOf(utf8(text)) ?? [], tokens: [] }, false),
+        );
+      }
+    }),
+    options,
+  );
+});

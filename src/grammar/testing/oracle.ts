@@ -1,0 +1,116 @@
+// A slow, obvious recogniser that shares no code with the engine.
+
+export type Node =
+  | { type: 'text'; text: string }
+  | { type: 'class'; ranges: [number, number][]; negated: boolean }
+  | { type: 'token'; id: number; negated: boolean }
+  | { type: 'rule'; index: number }
+  | { type: 'sequence' | 'choice'; items: Node[] }
+  | { type: 'repeat'; item: Node; min: number; max: number };
+
+/** One character of output. A character that is still unfinished has several candidates. */
+type Step = { from: number; to: number };
+
+export interface Output {
+  steps: (Step | 'control')[];
+  /** Whole tokens, by the steps that they cover. */
+  tokens: { id: number; start: number; end: number; control: boolean }[];
+}
+
+/** Bit j of row i: the node can match from position i to position j. */
+type Relation = bigint[];
+
+const bit = (position: number) => 1n << BigInt(position);
+
+function classMatches({ ranges, negated }: Node & { type: 'class' }, { from, to }: Step) {
+  // Membership changes only next to the bounds, so those are the characters worth trying.
+  const candidates = [from, to, 0xe000, ...ranges.flatMap(([low, high]) => [low - 1, low, high, high + 1])];
+  return candidates
+    .filter((char) => char >= from && char <= to && (char < 0xd800 || char > 0xdfff))
+    .some((char) => ranges.some(([low, high]) => char >= low && char <= high) !== negated);
+}
+
+/** Whether rule 0 matches the output or, if `open`, the output and then anything. */
+export function derives(rules: Node[], { steps, tokens }: Output, open: boolean): boolean {
+  const last = steps.length;
+  const relation = (row: (from: number) => bigint): Relation =>
+    Array.from({ length: last + 1 }, (_, i) => row(i));
+  const union = (a: Relation, b: Relation) => relation((i) => a[i] | b[i]);
+  const chain = (a: Relation, b: Relation) =>
+    a.map((row) => (row === 0n ? row : b.reduce((ends, next, j) => (row & bit(j) ? ends | next : ends), 0n)));
+  const same = (a: Relation, b: Relation) => a.every((row, i) => row === b[i]);
+  const none = relation(() => 0n);
+  const identity = relation(bit);
+  const known = rules.map(() => none);
+
+  function spans(node: Node): Relation {
+    switch (node.type) {
+      case 'class':
+        return relation((i) => {
+          if (i === last) return open && classMatches(node, { from: 0, to: 0x10ffff }) ? bit(last) : 0n;
+          const step = steps[i];
+          return step !== 'control' && classMatches(node, step) ? bit(i + 1) : 0n;
+        });
+      case 'text':
+        return Array.from(node.text, (char) => char.codePointAt(0) as number)
+          .map((char) => spans({ type: 'class', ranges: [[char, char]], negated: false }))
+          .reduce(chain, identity);
+      case 'token':
+        return relation((i) => {
+          if (i === last) return open ? bit(last) : 0n;
+          const token = tokens.find(({ start }) => start === i);
+          const fits =
+            token && (node.negated ? token.id !== node.id && !token.control : token.id === node.id);
+          return fits ? bit(token.end) : 0n;
+        });
+      case 'rule':
+        return known[node.index];
+      case 'sequence':
+        return node.items.map(spans).reduce(chain, identity);
+      case 'choice':
+        return node.items.map(spans).reduce(union, none);
+      case 'repeat': {
+        const once = spans(node.item);
+        let result = identity;
+        for (let count = 0; count < node.min; count++) result = chain(result, once);
+        for (let count = node.min; count < node.max; count++) {
+          const more = union(result, chain(result, once));
+          if (same(more, result)) break;
+          result = more;
+        }
+        return result;
+      }
+    }
+  }
+
+  for (let changed = true; changed;) {
+    changed = false;
+    rules.forEach((rule, index) => {
+      const found = spans(rule);
+      changed ||= !same(found, known[index]);
+      known[index] = found;
+    });
+  }
+  return (known[0][0] & bit(last)) !== 0n;
+}
+
+function decode(bytes: number[]): string | undefined {
+  const buffer = Buffer.from(bytes);
+  const text = buffer.toString();
+  return Buffer.from(text).equals(buffer) ? text : undefined;
+}
+
+/** The characters that `bytes` spell, or undefined if no valid UTF-8 starts with them. */
+export function stepsOf(bytes: number[]): Step[] | undefined {
+  const complete = (fillers: number[], pad: number) => {
+    for (const count of [0, 1, 2, 3]) {
+      for (const filler of fillers) {
+        const text = decode([...bytes, ...[filler, pad, pad].slice(0, count)]);
+        if (text !== undefined) return Array.from(text, (char) => char.codePointAt(0) as number);
+      }
+    }
+  };
+  const least = complete([0x80, 0x90, 0xa0], 0x80);
+  const greatest = complete([0xbf, 0x9f, 0x8f], 0xbf);
+  return least && greatest && least.map((from, index) => ({ from, to: greatest[index] }));
+}
