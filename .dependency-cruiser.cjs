@@ -3,6 +3,7 @@ const layers = [
   'ir',
   'automata',
   'frontends',
+  'writers',
   'matcher',
   'grammar',
   'errors',

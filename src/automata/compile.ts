@@ -1,4 +1,11 @@
-import { childrenOf, type Expression, type Rule, type TokenReference } from '../ir/expression.ts';
+import {
+  childrenOf,
+  type Deferred,
+  type Expression,
+  type Rule,
+  type TokenReference,
+} from '../ir/expression.ts';
+import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './liveness.ts';
 import type { Term } from './term.ts';
@@ -28,8 +35,12 @@ class Compiler {
   constructor(pool: TermPool, root: Rule, binding: Binding) {
     this.#pool = pool;
     this.#binding = binding;
-    this.#shortest = new Shortest([root], (opaque) => this.#measure(opaque));
-    for (const rule of this.#shortest.rules) {
+    this.#shortest = new Shortest((opaque) => this.#measure(opaque));
+    this.#analyse([root]);
+  }
+
+  #analyse(starts: Rule[]): void {
+    for (const rule of this.#shortest.add(starts)) {
       if (!this.#shortest.recursive.has(rule)) this.#sizes.set(rule, this.#size(rule.body, LARGEST_INLINED));
     }
   }
@@ -62,6 +73,16 @@ class Compiler {
     return size;
   }
 
+  #defer(deferred: Deferred): Term {
+    const shortest = this.#shortest.of(deferred);
+    const body = (): Term => {
+      const expansion = deferred.expand();
+      if (!this.#terms.has(expansion)) this.#analyse(calleesOf(expansion));
+      return this.#term(expansion);
+    };
+    return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
+  }
+
   #measure(opaque: Opaque): number {
     const term = this.#term(opaque);
     return term === this.#pool.nothing ? Infinity : Number(!term.nullable);
@@ -82,8 +103,12 @@ class Compiler {
         return this.#binding.token(expression);
       case 'literal':
         return this.#binding.literal(expression.text);
+      case 'deferred':
+        return this.#defer(expression);
       case 'intersection':
-      case 'complement': {
+      case 'complement':
+      case 'machine':
+      case 'quoted': {
         const term = regularTerm(pool, expression);
         return isLive(pool, term) ? term : pool.nothing;
       }
@@ -109,19 +134,19 @@ function combine(pool: TermPool, expression: Expression, termOf: (child: Express
       return pool.and(expression.items.map(termOf));
     case 'complement':
       return pool.not(termOf(expression.item));
+    case 'machine':
+      return pool.machine(expression, 0);
+    case 'quoted':
+      return pool.cat(pool.text('"'), pool.quoted(termOf(expression.item)));
     default:
       throw new TypeError(`A ${expression.kind} is not regular.`);
   }
 }
 
-/** The term for an expression that holds no rule or token reference. */
-export function regularTerm(
-  pool: TermPool,
-  expression: Expression,
-  memo = new Map<Expression, Term>(),
-): Term {
-  let term = memo.get(expression);
+/** The term for an expression that holds no reference and nothing deferred. */
+export function regularTerm(pool: TermPool, expression: Expression): Term {
+  let term = pool.compiled.get(expression);
   if (!term)
-    memo.set(expression, (term = combine(pool, expression, (child) => regularTerm(pool, child, memo))));
+    pool.compiled.set(expression, (term = combine(pool, expression, (child) => regularTerm(pool, child))));
   return term;
 }

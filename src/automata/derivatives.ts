@@ -1,4 +1,6 @@
 import { ANY_CHAR, type CharSet } from '../ir/char-set.ts';
+import type { Machine } from '../ir/expression.ts';
+import { afterBackslash, quotedEdges } from './json-string.ts';
 import { Kind, type Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
@@ -53,6 +55,17 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
       const lists = [edgesOfSet(ANY_CHAR, pool.nothing), edgesOf(pool, items[0])];
       return overlay(pool, lists, (targets) => pool.not(targets[targets.length - 1]));
     }
+    case Kind.Machine: {
+      const machine = term.payload as Machine;
+      const edges = machine
+        .moves(term.min)
+        .flatMap(({ set, to }) => edgesOfSet(set, pool.machine(machine, to)));
+      return edges.sort((a, b) => a.from - b.from);
+    }
+    case Kind.Quoted:
+      return quotedEdges(pool, items[0], edgesOf(pool, items[0]));
+    case Kind.Escaped:
+      return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0])));
     default:
       return [];
   }

@@ -4,8 +4,8 @@ import type { TermPool } from './term-pool.ts';
 /** A way to write numbers at a fixed width, such as UTF-8's continuation bytes or hex. */
 export interface Numerals {
   radix: number;
-  /** One digit with a value from `low` to `high`. */
-  digit(pool: TermPool, low: number, high: number): Term;
+  /** One digit with a value from `low` to `high`. The last digit has place 0. */
+  digit(pool: TermPool, low: number, high: number, place: number): Term;
 }
 
 /** The numbers from `low` to `high`, written with `width` digits. */
@@ -25,7 +25,7 @@ export function numbersBetween(
     const last = first + Math.max(wholeUnits - 1, 0);
     const end = Math.min(high, (last + 1) * unit - 1);
     const rest = numbersBetween(pool, numerals, width - 1, low % unit, end % unit);
-    options.push(pool.cat(numerals.digit(pool, first, last), rest));
+    options.push(pool.cat(numerals.digit(pool, first, last, width - 1), rest));
     low = end + 1;
   }
   return pool.or(options);

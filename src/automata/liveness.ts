@@ -18,7 +18,10 @@ function decide(pool: TermPool, term: Term): boolean {
     }
     case Kind.Or:
     case Kind.Repeat:
+    case Kind.Quoted:
       return term.items.some((item) => isLive(pool, item));
+    case Kind.Escaped:
+      return edgesOf(pool, term.items[0]).some(({ target }) => isLive(pool, target));
     default:
       return search(pool, term);
   }
@@ -71,7 +74,7 @@ function search(pool: TermPool, start: Term): boolean {
 
 function lengthCapOf(pool: TermPool, term: Term): Term | undefined {
   if (term.kind !== Kind.And) return undefined;
-  return term.items.find(({ kind, items }) => kind === Kind.Repeat && items[0] === pool.anyChar);
+  return term.items.find((item) => pool.isLengthBound(item));
 }
 
 function room(pool: TermPool, term: Term): number {

@@ -1,4 +1,5 @@
 import { ANY_CHAR, charCount, codePointsOf, unite, type CharSet } from '../ir/char-set.ts';
+import type { Expression, Machine } from '../ir/expression.ts';
 import { LIMITS } from '../ir/limits.ts';
 import { Meter } from './meter.ts';
 import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
@@ -19,6 +20,11 @@ export class TermPool {
   readonly empty: Term;
   readonly anyChar: Term;
   readonly anyText: Term;
+  /** Regular expressions that have been compiled here. Formats and the like recur from grammar to grammar. */
+  readonly compiled = new WeakMap<Expression, Term>();
+  /** By character set: the ways to escape its members in a JSON string. */
+  readonly escapes = new Map<Term, Term>();
+  readonly #machines = new Map<string, number>();
   readonly #keys = new TupleInterner();
   readonly #ascii: (Term | undefined)[] = new Array(128);
 
@@ -90,6 +96,15 @@ export class TermPool {
 
   and(conditions: readonly Term[]): Term {
     const items = this.#flatten(Kind.And, conditions, this.anyText);
+    const lengths = items.filter((item) => this.isLengthBound(item));
+    if (lengths.length > 1) {
+      const [min, max] = [
+        Math.max(...lengths.map(({ min }) => min)),
+        Math.min(...lengths.map(({ max }) => max)),
+      ];
+      const length = min > max ? this.nothing : this.repeat(this.anyChar, min, max);
+      return this.and([length, ...items.filter((item) => !this.isLengthBound(item))]);
+    }
     if (items.length < 2) return items[0] ?? this.anyText;
     let [common, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED];
     for (const item of items) {
@@ -100,6 +115,11 @@ export class TermPool {
     if (shortest > longest) return this.nothing;
     if (longest === 0) return common & Nullable ? this.empty : this.nothing;
     return this.#combine(Kind.And, items, common & (Nullable | Regular), shortest, longest);
+  }
+
+  /** Whether a term asks only for a number of characters. */
+  isLengthBound({ kind, items }: Term): boolean {
+    return kind === Kind.Repeat && items[0] === this.anyChar;
   }
 
   not(item: Term): Term {
@@ -130,6 +150,39 @@ export class TermPool {
     term.min = min;
     term.max = max;
     return term;
+  }
+
+  machine(machine: Machine, state: number): Term {
+    if (!this.#machines.has(machine.key)) this.#machines.set(machine.key, this.#machines.size);
+    const traits = Regular | (machine.accepts(state) ? Nullable : 0);
+    const id = this.#keys
+      .push(Kind.Machine)
+      .push(this.#machines.get(machine.key) as number)
+      .push(state)
+      .intern();
+    if (id < this.terms.length) return this.terms[id];
+    const term = this.#add(id, Kind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
+    term.payload = machine;
+    term.min = state;
+    return term;
+  }
+
+  /** `value` is what the rest of the string's value must fit. */
+  quoted(value: Term): Term {
+    if (value === this.nothing) return value;
+    if (value === this.empty) return this.char(0x22);
+    return this.#combine(
+      Kind.Quoted,
+      [value],
+      value.traits & (Regular | Plain),
+      value.shortest + 1,
+      UNBOUNDED,
+    );
+  }
+
+  /** `value` is not `empty`. */
+  escaped(value: Term): Term {
+    return this.#combine(Kind.Escaped, [value], value.traits & (Regular | Plain), 2, UNBOUNDED);
   }
 
   /** A new call, equal to no other. The rule must match something. */

@@ -1,4 +1,5 @@
 import type { CharSet } from '../ir/char-set.ts';
+import type { Machine } from '../ir/expression.ts';
 
 export const Kind = {
   Nothing: 0,
@@ -11,6 +12,11 @@ export const Kind = {
   Not: 7,
   Call: 8,
   Token: 9,
+  Machine: 10,
+  /** The rest of a JSON string, closing quote included. */
+  Quoted: 11,
+  /** The same, just after a backslash. */
+  Escaped: 12,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
@@ -36,7 +42,7 @@ export const Trait = {
   Nullable: 1,
   /** Holds no call or token, so it has derivatives and is a state of a finite automaton. */
   Regular: 2,
-  /** Holds no intersection or complement, so it surely matches something. */
+  /** Holds no intersection, complement or machine, so it surely matches something. */
   Plain: 4,
   /** A few fixed spellings, which lead to few tokens. */
   Narrow: 8,
@@ -55,10 +61,10 @@ export class Term {
   longest = 0;
   /** How deep recursion over this term goes; the tail of a `Cat` is looped over and does not count. */
   depth = 0;
-  /** The counts of a `Repeat`. */
+  /** The counts of a `Repeat`. A `Machine` keeps its state in `min`. */
   min = 0;
   max = 0;
-  payload: CharSet | Callee | TokenTest | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | Machine | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;

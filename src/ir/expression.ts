@@ -52,7 +52,7 @@ export interface TokenReference extends Node {
   readonly negated: boolean;
 }
 
-/** Text that fits every item. The items are regular: they hold no rule or token reference. */
+/** Text that fits every item. The items are regular: they hold no reference and nothing deferred. */
 export interface Intersection extends Node {
   readonly kind: 'intersection';
   readonly items: readonly Expression[];
@@ -64,9 +64,46 @@ export interface Complement extends Node {
   readonly item: Expression;
 }
 
-/** The one form of every constraint. Nodes may be shared; only references make cycles. */
+/** A deterministic automaton, for regular languages that are large or awkward as expressions. */
+export interface Machine extends Node {
+  readonly kind: 'machine';
+  /** Machines with one key are the same machine, and share their masks. */
+  readonly key: string;
+  /** States are integers from 0, the start, up to 2 ** 30. They need not all lead to an accepting one. */
+  accepts(state: number): boolean;
+  /** The sets are disjoint. */
+  moves(state: number): readonly { set: CharSet; to: number }[];
+}
+
+/** A JSON string, quotes included, whose value fits a regular item. Every escape spelling is allowed. */
+export interface Quoted extends Node {
+  readonly kind: 'quoted';
+  readonly item: Expression;
+}
+
+/** A part that is built only when output reaches it, because there are too many like it to build them all. */
+export interface Deferred extends Node {
+  readonly kind: 'deferred';
+  /** Stands in for it in analyses: it matches nothing, or the empty text, exactly when the expansion does. */
+  readonly outline: Expression;
+  /** Gives the same expression each time. */
+  expand(): Expression;
+}
+
+/** The one form of every constraint. Nodes may be shared; only references and deferred parts make cycles. */
 export type Expression =
-  Chars | Literal | Sequence | Choice | Repeat | Reference | TokenReference | Intersection | Complement;
+  | Chars
+  | Literal
+  | Sequence
+  | Choice
+  | Repeat
+  | Reference
+  | TokenReference
+  | Intersection
+  | Complement
+  | Machine
+  | Quoted
+  | Deferred;
 
 export interface Rule extends Node {
   readonly name: string;
@@ -91,7 +128,10 @@ export function childrenOf(expression: Expression): readonly Expression[] {
       return expression.items;
     case 'repeat':
     case 'complement':
+    case 'quoted':
       return [expression.item];
+    case 'deferred':
+      return [expression.outline];
     default:
       return [];
   }

@@ -7,9 +7,9 @@ export function nodesOf(expression: Expression): Set<Expression> {
   return nodes;
 }
 
-export function calleesOf(rule: Rule): Rule[] {
+export function calleesOf(expression: Expression): Rule[] {
   const callees = new Set<Rule>();
-  for (const node of nodesOf(rule.body)) if (node.kind === 'reference') callees.add(node.rule);
+  for (const node of nodesOf(expression)) if (node.kind === 'reference') callees.add(node.rule);
   return [...callees];
 }
 

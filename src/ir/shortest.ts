@@ -1,8 +1,8 @@
-import type { Complement, Expression, Intersection, Rule, TokenReference } from './expression.ts';
+import type { Complement, Expression, Intersection, Machine, Rule, TokenReference } from './expression.ts';
 import { calleesOf, groupRules } from './rule-graph.ts';
 
 /** The nodes whose length takes a vocabulary or an automaton to tell. */
-export type Opaque = TokenReference | Intersection | Complement;
+export type Opaque = TokenReference | Intersection | Complement | Machine;
 
 /** Keeps rules that double in length apart from those that never finish. */
 const LONGEST = Number.MAX_SAFE_INTEGER;
@@ -11,19 +11,23 @@ const LONGEST = Number.MAX_SAFE_INTEGER;
 export class Shortest {
   /** The reachable rules that lead back to themselves. */
   readonly recursive = new Set<Rule>();
-  /** The reachable rules, callees first. */
-  readonly rules: Rule[] = [];
   readonly #ofRule = new Map<Rule, number>();
   readonly #settled = new Map<Expression, number>();
   readonly #measure: (opaque: Opaque) => number;
 
-  constructor(starts: Iterable<Rule>, measure: (opaque: Opaque) => number) {
+  constructor(measure: (opaque: Opaque) => number) {
     this.#measure = measure;
-    for (const { rules, recursive } of groupRules(starts, calleesOf)) {
-      for (const rule of rules) this.rules.push(rule);
+  }
+
+  /** Measures the rules that `starts` reach. Returns those that are new, callees first. */
+  add(starts: readonly Rule[]): Rule[] {
+    const isNew = (rule: Rule): boolean => !this.#ofRule.has(rule);
+    const groups = groupRules(starts.filter(isNew), (rule) => calleesOf(rule.body).filter(isNew));
+    for (const { rules, recursive } of groups) {
       if (recursive) this.#solve(rules);
       else this.#ofRule.set(rules[0], this.of(rules[0].body));
     }
+    return groups.flatMap(({ rules }) => rules);
   }
 
   ofRule(rule: Rule): number {
@@ -39,7 +43,8 @@ export class Shortest {
     const callers = new Map<Rule, Rule[]>(rules.map((rule) => [rule, []]));
     for (const rule of rules) {
       this.recursive.add(rule);
-      for (const callee of calleesOf(rule)) callers.get(callee)?.push(rule);
+      this.#ofRule.set(rule, Infinity);
+      for (const callee of calleesOf(rule.body)) callers.get(callee)?.push(rule);
     }
     const stale = new Set(rules);
     for (const rule of stale) {
@@ -68,6 +73,12 @@ export class Shortest {
         break;
       case 'repeat':
         length = expression.min === 0 ? 0 : expression.min * this.#length(expression.item, memo);
+        break;
+      case 'quoted':
+        length = 2 + this.#length(expression.item, memo);
+        break;
+      case 'deferred':
+        length = this.#length(expression.outline, memo);
         break;
       default:
         length = this.#measure(expression);

@@ -62,8 +62,9 @@ export function checkRules(defined: Map<Rule, Span>, rootName: string, findings:
   }
 
   const reached = new Set(root ? [root] : rules);
-  for (const rule of reached) for (const callee of calleesOf(rule)) reached.add(callee);
-  const shortest = new Shortest(rules, () => 1);
+  for (const rule of reached) for (const callee of calleesOf(rule.body)) reached.add(callee);
+  const shortest = new Shortest(() => 1);
+  shortest.add(rules);
   for (const [rule, span] of defined) {
     if (!reached.has(rule)) findings.add('rule_unused', span, rule.name, rootName);
     if (shortest.ofRule(rule) < Infinity) continue;

@@ -1,0 +1,83 @@
+import { charSet, intersect, rangesOf, type CharRange, type CharSet } from '../ir/char-set.ts';
+import { numbersBetween, type Numerals } from './digits.ts';
+import type { Edge, Term } from './term.ts';
+import type { TermPool } from './term-pool.ts';
+
+const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
+
+/** The characters that a JSON string may hold as they are. */
+export const UNESCAPED: CharSet = [SPACE, QUOTE - 1, QUOTE + 1, BACKSLASH - 1, BACKSLASH + 1, 0x10ffff];
+
+const SHORT_ESCAPES = Object.entries({
+  '"': '"',
+  '\\': '\\',
+  '/': '/',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+});
+
+const HEX: Numerals = {
+  radix: 16,
+  digit(pool, low, high) {
+    const letters = (ten: number): CharRange => [ten + Math.max(low, 10) - 10, ten + high - 10];
+    return pool.chars(charSet([[0x30 + low, 0x30 + Math.min(high, 9)], letters(0x41), letters(0x61)]));
+  },
+};
+
+/** The edges of a JSON string's text, from those of its value. */
+export function quotedEdges(pool: TermPool, value: Term, valueEdges: readonly Edge[]): Edge[] {
+  const edges: Edge[] = [];
+  if (value.nullable) edges.push({ from: QUOTE, to: QUOTE, target: pool.empty });
+  if (valueEdges.length > 0) edges.push({ from: BACKSLASH, to: BACKSLASH, target: pool.escaped(value) });
+  for (const edge of valueEdges) {
+    const target = pool.quoted(edge.target);
+    for (let i = 0; i < UNESCAPED.length; i += 2) {
+      const [from, to] = [Math.max(edge.from, UNESCAPED[i]), Math.min(edge.to, UNESCAPED[i + 1])];
+      if (from <= to) edges.push({ from, to, target });
+    }
+  }
+  return edges.sort((a, b) => a.from - b.from);
+}
+
+export function afterBackslash(pool: TermPool, valueEdges: readonly Edge[]): Term {
+  const sets = new Map<Term, number[]>();
+  for (const { from, to, target } of valueEdges) {
+    if (sets.get(target)?.push(from, to) === undefined) sets.set(target, [from, to]);
+  }
+  return pool.or(Array.from(sets, ([target, set]) => pool.cat(escapesOf(pool, set), pool.quoted(target))));
+}
+
+/** Every escape for a member of `set`, without its backslash. A surrogate comes only as half of a pair. */
+export function escapesOf(pool: TermPool, set: CharSet): Term {
+  const key = pool.chars(set);
+  let escapes = pool.escapes.get(key);
+  if (escapes) return escapes;
+  const holds = (char: string): boolean =>
+    intersect(set, [char.charCodeAt(0), char.charCodeAt(0)]).length > 0;
+  const short = SHORT_ESCAPES.filter(([, char]) => holds(char)).map(([letter]) => pool.text(letter));
+  const units = rangesOf(intersect(set, [0, 0xffff])).map(([from, to]) =>
+    numbersBetween(pool, HEX, 4, from, to),
+  );
+  const pairs = rangesOf(intersect(set, [0x10000, 0x10ffff])).map((range) => surrogatePairs(pool, range));
+  escapes = pool.or([...short, pool.cat(pool.text('u'), pool.or([...units, ...pairs]))]);
+  pool.escapes.set(key, escapes);
+  return escapes;
+}
+
+/** A pair is a two-digit number in base 1024, whose digits are written from D800 and from DC00. */
+function surrogatePairs(pool: TermPool, [from, to]: CharRange): Term {
+  const halves: Numerals = {
+    radix: 1024,
+    digit(_, low, high, place) {
+      const first = place === 1 ? 0xd800 : 0xdc00;
+      return pool.cat(
+        pool.text(place === 1 ? '' : '\\u'),
+        numbersBetween(pool, HEX, 4, first + low, first + high),
+      );
+    },
+  };
+  return numbersBetween(pool, halves, 2, from - 0x10000, to - 0x10000);
+}
