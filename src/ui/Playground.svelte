@@ -62,6 +62,13 @@
     });
   }
 
+  function runOn(fallback: string): void {
+    selectModel(fallback);
+    // The button that offered it is about to go, and would take the focus with it.
+    form.focusRun();
+    form.submit();
+  }
+
   function runOnShortcut(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -100,10 +107,7 @@
         inEditor={constraint}
         loadNotice={model && !loaded ? describeModel(model).notice : undefined}
         fallback={fallbackFor(offered, model)}
-        onfallback={(id) => {
-          selectModel(id);
-          form.submit();
-        }}
+        onfallback={runOn}
       />
     </div>
   </main>

@@ -37,7 +37,7 @@
   @container (width < 860px) {
     div {
       flex: none;
-      height: 280px;
+      height: 304px;
     }
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Diagnostic } from '../../grammar/index.ts';
   import Mark from '../controls/Mark.svelte';
+  import Message from '../controls/Message.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import { countOf } from '../format.ts';
 
@@ -45,7 +46,7 @@
           <button type="button" onclick={() => onselect(diagnostic)}>
             <Mark tone={diagnostic.severity} />
             <span class="bridle-unseen">{diagnostic.severity}:</span>
-            <span class="message">{diagnostic.message}</span>
+            <span class="message"><Message text={diagnostic.message} /></span>
             <span class="place">{diagnostic.line}:{diagnostic.column}</span>
           </button>
         </li>
@@ -58,7 +59,7 @@
 <style>
   section {
     flex: none;
-    height: 160px;
+    height: clamp(100px, 24vh, 240px);
     padding: 6px 0;
     overflow: auto;
   }

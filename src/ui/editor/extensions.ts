@@ -12,6 +12,7 @@ import {
 import type { Constraint } from '../constraint.ts';
 import { appearance } from './appearance.ts';
 import { gbnfLanguage } from './gbnf-language.ts';
+import { keepScriptedSelection } from './keep-scripted-selection.ts';
 
 const languages: Record<Constraint['kind'], Extension> = { gbnf: gbnfLanguage };
 
@@ -19,6 +20,7 @@ export function editorExtensions(kind: Constraint['kind'], label: string): Exten
   return [
     languages[kind],
     appearance,
+    keepScriptedSelection,
     lineNumbers(),
     history(),
     bracketMatching(),

@@ -16,6 +16,10 @@
     following = region.scrollHeight - region.scrollTop - region.clientHeight < 24;
   }
 
+  export function reveal(): void {
+    region.scrollIntoView({ block: 'nearest' });
+  }
+
   $effect(() => {
     if (!text) following = true;
     else if (following) region.scrollTop = region.scrollHeight;

@@ -16,10 +16,15 @@
 
   const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
   let form: HTMLFormElement;
+  let runButton: HTMLButtonElement;
 
   /** Runs as the button does, so the settings are validated first. */
   export function submit(): void {
     form.requestSubmit();
+  }
+
+  export function focusRun(): void {
+    runButton.focus();
   }
 
   function onsubmit(event: SubmitEvent): void {
@@ -34,7 +39,12 @@
   <SettingsFields bind:settings />
   <!-- The buttons use aria-disabled, because a disabled one would drop the keyboard's focus. -->
   <div>
-    <button class="bridle-button primary" aria-disabled={busy} aria-keyshortcuts="Control+Enter Meta+Enter">
+    <button
+      bind:this={runButton}
+      class="bridle-button primary"
+      aria-disabled={busy}
+      aria-keyshortcuts="Control+Enter Meta+Enter"
+    >
       Run <kbd aria-hidden="true">{modifier} ↵</kbd>
     </button>
     <button class="bridle-button" type="button" aria-disabled={!busy} onclick={onstop}>{stopLabel}</button>

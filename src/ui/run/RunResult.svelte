@@ -21,12 +21,23 @@
 
   const { runner, inEditor, loadNotice, fallback, onfallback }: Props = $props();
 
+  let output: Output;
+
   const status = $derived(describeRun(runner.state, inEditor));
   const speed = $derived.by(() => {
     if (!runner.stats) return '';
     const { outputTokens, tokensPerSecond } = runner.stats;
     const tokens = countOf(outputTokens, 'token');
     return tokensPerSecond > 0 ? `${tokens} · ${tokensPerSecond.toFixed(1)} tokens/s` : tokens;
+  });
+  const hint = $derived.by(() => {
+    if (runner.state.phase === 'finished') return 'The answer is empty.';
+    return status.tone === 'error' ? '' : 'The answer will appear here.';
+  });
+
+  // On a phone the answer starts below the edge of the screen.
+  $effect(() => {
+    if (runner.busy) output.reveal();
   });
 </script>
 
@@ -40,8 +51,11 @@
     </button>
   {/if}
 </StatusLine>
-<Output
-  text={runner.text}
-  streaming={runner.state.phase === 'generating'}
-  hint={runner.state.phase === 'finished' ? 'The answer is empty.' : 'The answer will appear here.'}
-/>
+<Output bind:this={output} text={runner.text} streaming={runner.state.phase === 'generating'} {hint} />
+
+<style>
+  /* In line with the status text, past its icon. */
+  button {
+    margin: 0 0 6px 23px;
+  }
+</style>

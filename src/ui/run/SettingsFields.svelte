@@ -33,7 +33,7 @@
     label="Context size"
     title="Room for the question and the answer, in tokens. A change reloads the model"
     placeholder="default"
-    min={1}
+    min={2}
     bind:value={settings.contextSize}
   />
 </div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Mark from '../controls/Mark.svelte';
+  import Message from '../controls/Message.svelte';
   import type { Status } from './status.ts';
 
   const { status, children }: { status: Status; children?: Snippet } = $props();
@@ -9,7 +10,7 @@
 <div style:--tone="var(--bridle-{status.tone}, var(--bridle-muted))">
   <p role="status">
     <Mark tone={status.tone} />
-    <span><strong>{status.title}</strong> {status.detail}</span>
+    <span><strong>{status.title}</strong> <Message text={status.detail ?? ''} /></span>
   </p>
   {@render children?.()}
 </div>
