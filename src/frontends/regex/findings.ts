@@ -1,0 +1,56 @@
+import { quote, type Finding } from '../../ir/diagnostic.ts';
+import type { Span } from '../../ir/expression.ts';
+import { LIMITS } from '../../ir/limits.ts';
+
+const ERRORS = {
+  regex_not_text: (type: string) => `A regex is a string or a RegExp, not ${type}.`,
+  regex_syntax: (text: string, reason: string) => `${quote(text)} is not a valid regex. ${reason}.`,
+  regex_flag: (flag: string) =>
+    `The ${quote(flag)} flag is not supported.${flag === 'v' ? ' Use the `u` flag.' : ''}`,
+  regex_backreference: (text: string) =>
+    `The backreference ${quote(text)} cannot be enforced: an automaton does not remember what a group matched.`,
+  regex_property: (text: string) =>
+    `${quote(text)} is not a Unicode property that this JavaScript engine knows. Write one as \\p{L} or \\p{Script=Greek}.`,
+  regex_matches_nothing: (text: string) => `${quote(text)} matches no text at all.`,
+  limit_source: () => `The regex is longer than the limit of ${LIMITS.sourceLength} characters.`,
+  limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
+  limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
+  limit_automaton: (text: string, limit: string) =>
+    `The lookarounds, word boundaries or line anchors in ${quote(text)} need an automaton beyond the limit of ${limit}. Lower its counts, or use only lookaheads outside repetitions.`,
+};
+
+const WARNINGS = {
+  regex_foreign_syntax: (text: string) =>
+    `${quote(text)} has a meaning in other regex dialects, but in ECMAScript it stands for plain characters.`,
+};
+
+const INFOS = {
+  regex_astral_narrowed: (text: string) =>
+    `Without the \`u\` flag, ${quote(text)} matches half of a character above U+FFFF, such as an emoji, so none is allowed there.`,
+};
+
+const MESSAGES = { ...ERRORS, ...WARNINGS, ...INFOS };
+
+export type Code = keyof typeof MESSAGES;
+export const CODES = Object.keys(MESSAGES) as Code[];
+
+/** All the wording about regexes is in this file. */
+export function finding<C extends Code>(
+  code: C,
+  span: Span,
+  ...details: Parameters<(typeof MESSAGES)[C]>
+): Finding {
+  const severity = code in ERRORS ? 'error' : code in WARNINGS ? 'warning' : 'info';
+  const describe = MESSAGES[code] as (...details: unknown[]) => string;
+  return { severity, code, message: describe(...details), span };
+}
+
+/** Carries an error after which reading cannot go on up to `readRegex`. */
+export class Refusal extends Error {
+  readonly finding: Finding;
+
+  constructor(cause: Finding) {
+    super(cause.message);
+    this.finding = cause;
+  }
+}
