@@ -2,6 +2,7 @@ import { TextRecogniser } from '../automata/text-recogniser.ts';
 import { readGbnf } from '../frontends/gbnf/index.ts';
 import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
+import { writeSample } from '../writers/sample/index.ts';
 
 const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
 
@@ -39,6 +40,14 @@ export class Grammar {
     } finally {
       if (recogniser.bytes > LARGEST_KEPT_RECOGNISER_BYTES) this.#recogniser = undefined;
     }
+  }
+
+  /**
+   * A short, readable sentence: the same one for the same seed, and a random one without.
+   * @throws {GrammarError} if every sentence is very long or needs a token id.
+   */
+  sample(options: { seed?: number } = {}): string {
+    return writeSample(this.#constraint.root, options.seed);
   }
 }
 

@@ -1,0 +1,106 @@
+import { childrenOf, type Expression } from '../../ir/expression.ts';
+import type { Opaque } from '../../ir/shortest.ts';
+
+/** The cheapest way to finish an expression. */
+export interface Cost {
+  /** Only an estimate where deferred parts or automata are on the way. Infinity if there is no way. */
+  length: number;
+  /** The deferred parts on the way. */
+  deferrals: number;
+  /** The option that a choice takes. Following these never goes round in a circle. */
+  option?: Expression;
+}
+
+const UNFINISHED: Cost = { length: Infinity, deferrals: 0 };
+const FREE: Cost = { length: 0, deferrals: 0 };
+/** A deferred part may hide any length, so a way round it is worth this many characters. */
+const DEFERRAL_PRICE = 1000;
+/** Keeps rules that double in length apart from those that never finish. */
+const DEAREST = 2 ** 40;
+
+const priceOf = ({ length, deferrals }: Cost): number => length + DEFERRAL_PRICE * deferrals;
+
+function partsOf(node: Expression): readonly Expression[] {
+  if (node.kind === 'reference') return [node.rule.body];
+  return node.kind === 'intersection' || node.kind === 'complement' ? [] : childrenOf(node);
+}
+
+function capped(length: number, deferrals: number): Cost {
+  if (length === Infinity) return UNFINISHED;
+  return { length: Math.min(length, DEAREST), deferrals: Math.min(deferrals, DEAREST) };
+}
+
+/** Unlike `Shortest`, this remembers the way, so that a sample can wind down along it. */
+export class Costs {
+  readonly #costs = new Map<Expression, Cost>();
+  readonly #measure: (opaque: Opaque) => number;
+
+  constructor(measure: (opaque: Opaque) => number) {
+    this.#measure = measure;
+  }
+
+  of(node: Expression): Cost {
+    if (!this.#costs.has(node)) this.#solve(node);
+    return this.#costs.get(node) as Cost;
+  }
+
+  /** Lowers the costs of the new nodes, parts first, until none changes. */
+  #solve(start: Expression): void {
+    const users = new Map<Expression, Expression[]>([[start, []]]);
+    const stale = new Set<Expression>();
+    const path = [{ node: start, parts: [...partsOf(start)] }];
+    for (let visit = path.at(-1); visit; visit = path.at(-1)) {
+      const part = visit.parts.pop();
+      if (!part) {
+        stale.add(visit.node);
+        path.pop();
+      } else if (!this.#costs.has(part) && users.get(part)?.push(visit.node) === undefined) {
+        users.set(part, [visit.node]);
+        path.push({ node: part, parts: [...partsOf(part)] });
+      }
+    }
+
+    const found = new Map<Expression, Cost>();
+    const costOf = (node: Expression): Cost => found.get(node) ?? this.#costs.get(node) ?? UNFINISHED;
+    for (const node of stale) {
+      stale.delete(node);
+      const cost = this.#combine(node, costOf);
+      if (priceOf(cost) >= priceOf(costOf(node))) continue;
+      found.set(node, cost);
+      for (const user of users.get(node) ?? []) stale.add(user);
+    }
+    for (const node of users.keys()) this.#costs.set(node, costOf(node));
+  }
+
+  #combine(node: Expression, costOf: (part: Expression) => Cost): Cost {
+    switch (node.kind) {
+      case 'literal':
+        return capped(node.text.length, 0);
+      case 'chars':
+        return node.set.length > 0 ? capped(1, 0) : UNFINISHED;
+      case 'reference':
+        return costOf(node.rule.body);
+      case 'sequence':
+        return node.items
+          .map(costOf)
+          .reduce((a, b) => capped(a.length + b.length, a.deferrals + b.deferrals), FREE);
+      case 'choice':
+        return node.items.reduce(
+          (best, option) => (priceOf(costOf(option)) < priceOf(best) ? { ...costOf(option), option } : best),
+          UNFINISHED,
+        );
+      case 'repeat': {
+        const { length, deferrals } = costOf(node.item);
+        return node.min === 0 ? FREE : capped(node.min * length, node.min * deferrals);
+      }
+      case 'quoted':
+        return capped(2 + costOf(node.item).length, 0);
+      case 'deferred': {
+        const { length } = costOf(node.outline);
+        return length === 0 ? FREE : capped(length, 1);
+      }
+      default:
+        return capped(this.#measure(node), 0);
+    }
+  }
+}

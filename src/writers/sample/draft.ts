@@ -1,0 +1,119 @@
+import { ANY_CHARACTER, literal } from '../../ir/build.ts';
+import type { Choice, Expression, Repeat } from '../../ir/expression.ts';
+import { WRITER_LIMITS, writerError } from '../errors.ts';
+import type { Dice } from './dice.ts';
+import { drawChar, drawRunLength, paletteOf } from './readable.ts';
+import type { Survey } from './survey.ts';
+
+/** A sample may be longer than the shortest sentence by this much, and by that sentence's length again. */
+const SLACK = 160;
+const MOST_SLACK = 2000;
+/** Each step uses up some slack, so that recursion which writes nothing ends too. */
+const STEP_PRICE = 1 / 16;
+
+type Task =
+  | Expression
+  | { kind: 'copies'; item: Expression; count: number }
+  | { kind: 'closing quote'; firstPiece: number };
+
+/** One sample as it is written. It chooses freely while it has slack, and then takes the cheapest way out. */
+export class Draft {
+  readonly #survey: Survey;
+  readonly #dice: Dice;
+  /** Last first. The stack is explicit, because a chain of rules can be longer than the call stack. */
+  readonly #tasks: Task[] = [];
+  readonly #pieces: string[] = [];
+  #length = 0;
+  #slack = 0;
+
+  constructor(survey: Survey, dice: Dice) {
+    this.#survey = survey;
+    this.#dice = dice;
+  }
+
+  write(start: Expression): string {
+    const { length } = this.#survey.costs.of(start);
+    if (length === Infinity) throw writerError('sample_needs_token');
+    if (length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
+    this.#slack = Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
+    for (let task: Task | undefined = start, steps = 0; task; task = this.#tasks.pop()) {
+      if (++steps > WRITER_LIMITS.sampleSteps) throw writerError('limit_sample_steps');
+      this.#slack -= STEP_PRICE;
+      if (task.kind === 'copies') {
+        if (task.count > 0) this.#tasks.push({ ...task, count: task.count - 1 }, task.item);
+      } else if (task.kind === 'closing quote') {
+        const value = this.#pieces.splice(task.firstPiece).join('');
+        this.#length -= value.length;
+        this.#emit(JSON.stringify(value));
+      } else if (this.#slack > 0 || this.#survey.costs.of(task).length > 0) this.#visit(task);
+    }
+    return this.#pieces.join('');
+  }
+
+  #emit(text: string): void {
+    this.#pieces.push(text);
+    this.#length += text.length;
+    if (this.#length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
+  }
+
+  #visit(node: Expression): void {
+    const tasks = this.#tasks;
+    switch (node.kind) {
+      case 'literal':
+        return this.#emit(node.text);
+      case 'chars':
+        return this.#emit(drawChar(paletteOf(node.set), this.#dice));
+      case 'token':
+        return this.#visit(node.negated ? ANY_CHARACTER : literal(String(node.token)));
+      case 'sequence':
+        return node.items.toReversed().forEach((item) => tasks.push(item));
+      case 'choice':
+        return void tasks.push(this.#choose(node));
+      case 'repeat':
+        return void tasks.push({ kind: 'copies', item: node.item, count: this.#count(node) });
+      case 'reference':
+        return void tasks.push(node.rule.body);
+      case 'deferred':
+        return void tasks.push(node.expand());
+      case 'quoted':
+        return void tasks.push({ kind: 'closing quote', firstPiece: this.#pieces.length }, node.item);
+      default: {
+        const freeSteps = this.#slack > 0 ? this.#dice.between(1, 7) : 0;
+        this.#slack -= freeSteps;
+        return this.#emit(this.#survey.walk(node, freeSteps, this.#dice));
+      }
+    }
+  }
+
+  #choose(choice: Choice): Expression {
+    const { costs } = this.#survey;
+    const cheapest = costs.of(choice);
+    const extraOf = (option: Expression): number => Math.max(0, costs.of(option).length - cheapest.length);
+    if (this.#slack > 0) {
+      const option = this.#dice.pick(choice.items.filter((item) => extraOf(item) < this.#slack));
+      this.#slack -= extraOf(option);
+      return option;
+    }
+    if (cheapest.deferrals === 0) return cheapest.option as Expression;
+    // Outlines do not tell which deferred part is nearer to an end, and the shortest may never get there.
+    return this.#dice.pick(
+      choice.items.filter(
+        (item) => costs.of(item).deferrals === cheapest.deferrals && extraOf(item) < MOST_SLACK,
+      ),
+    );
+  }
+
+  #count({ item, min, max }: Repeat): number {
+    const { length } = this.#survey.costs.of(item);
+    const least = length === 0 ? 0 : min;
+    const price = Math.max(length, 1);
+    const wanted = item.kind === 'chars' && max > 1 ? drawRunLength(item.set, this.#dice) : this.#fewTimes();
+    const extra = Math.max(0, Math.min(wanted, max - least, Math.floor(this.#slack / price)));
+    if (extra > 0) this.#slack -= extra * price;
+    return least + extra;
+  }
+
+  #fewTimes(): number {
+    return this.#dice.chance(0.5) ? 0 : this.#dice.between(1, 2);
+  }
+}
