@@ -1,5 +1,4 @@
-import { RegularJudge } from '../../automata/regular-judge.ts';
-import { GrammarError, isError, type Finding } from '../../ir/diagnostic.ts';
+import { isError, type Finding } from '../../ir/diagnostic.ts';
 import type { Expression, Span } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { anchoredExpression } from './anchors.ts';
@@ -10,13 +9,13 @@ import { machineFor } from './machine/index.ts';
 import { parse } from './parse.ts';
 import { Holds, type Tree } from './tree.ts';
 
-export interface RegexOptions {
+interface RegexOptions {
   flags: string;
   /** Whether the regex must match the entire text, or some part of it. */
   match: 'whole' | 'anywhere';
 }
 
-export interface RegexReading {
+interface RegexReading {
   /** Regular. Absent when a finding is an error. */
   expression?: Expression;
   findings: Finding[];
@@ -40,20 +39,6 @@ export function readRegex(source: string, options: RegexOptions): RegexReading {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { findings: [...findings, error.finding] };
-  }
-}
-
-/** Reads a regex that is the whole constraint, where matching nothing is an error. */
-export function readRegexConstraint(source: string, flags: string): RegexReading {
-  const { expression, findings } = readRegex(source, { flags, match: 'whole' });
-  if (!expression) return { findings };
-  const span = { from: 0, to: source.length };
-  try {
-    if (!new RegularJudge().isEmpty(expression)) return { expression, findings };
-    return { findings: [...findings, finding('regex_matches_nothing', span, source)] };
-  } catch (error) {
-    if (!(error instanceof GrammarError)) throw error;
-    return { findings: [...findings, { ...error.diagnostics[0], span }] };
   }
 }
 
