@@ -33,22 +33,30 @@ export async function createOnnxBackend(
     if (length === 0) replaceCache([]);
   }
 
+  async function run(tokens: readonly number[]): Promise<Float32Array> {
+    const embeddings = new Float32Array(tokens.length * hiddenSize);
+    tokens.forEach((token, index) => embeddings.set(embeddingOf(token), index * hiddenSize));
+    const totalLength = cachedTokens + tokens.length;
+    const outputs = await session.run({
+      embeddings: new ort.Tensor('float32', embeddings, [1, tokens.length, hiddenSize]),
+      lastPosition: new ort.Tensor('int32', [totalLength - 1], [1]),
+      totalLength: new ort.Tensor('int32', [totalLength], []),
+      ...Object.fromEntries(slots.map(({ past }, slot) => [past, cache[slot] ?? emptySlot])),
+    });
+    replaceCache(slots.map(({ present }) => outputs[present]));
+    cachedTokens = totalLength;
+    return outputs.logits.data as Float32Array;
+  }
+
   return {
     logitCount: vocabularySize,
     contextSize: settings.contextSize,
     async forward(tokens) {
-      const embeddings = new Float32Array(tokens.length * hiddenSize);
-      tokens.forEach((token, index) => embeddings.set(embeddingOf(token), index * hiddenSize));
-      const totalLength = cachedTokens + tokens.length;
-      const outputs = await session.run({
-        embeddings: new ort.Tensor('float32', embeddings, [1, tokens.length, hiddenSize]),
-        lastPosition: new ort.Tensor('int32', [totalLength - 1], [1]),
-        totalLength: new ort.Tensor('int32', [totalLength], []),
-        ...Object.fromEntries(slots.map(({ past }, slot) => [past, cache[slot] ?? emptySlot])),
-      });
-      replaceCache(slots.map(({ present }) => outputs[present]));
-      cachedTokens = totalLength;
-      return outputs.logits.data as Float32Array;
+      // After a rollback, attention takes a batch that ends within the old tensors or starts at their end.
+      const room = (cache[0]?.dims[2] ?? 0) - cachedTokens;
+      if (room === 0 || tokens.length <= room) return run(tokens);
+      await run(tokens.slice(0, room));
+      return run(tokens.slice(room));
     },
     truncate,
     reset: async () => truncate(0),
