@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { Corpora } from '../corpora.ts';
 import { gbnfSuites } from './gbnf.ts';
 import { reportSuites } from './reports.ts';
+import { schemaSuites } from './schemas.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -9,7 +10,7 @@ const { values, positionals } = parseArgs({
 });
 const corpora = new Corpora(positionals[0]);
 
-for (const suitesOf of [gbnfSuites, reportSuites]) {
+for (const suitesOf of [gbnfSuites, reportSuites, schemaSuites]) {
   for (const { name, total, misses, required, unsound = [], notes = [] } of suitesOf(corpora)) {
     const right = total - misses.length;
     const passed = total > 0 && right >= required * total && unsound.length === 0;

@@ -4,6 +4,8 @@ import { attempt, misjudged, runSuite, type Suite } from './suite.ts';
 
 const READERS: Record<string, (input: string) => Grammar> = {
   gbnf: (input) => Grammar.fromGbnf(input),
+  regex: (input) => Grammar.fromRegex(input),
+  schema: (input) => Grammar.fromJsonSchema(input),
 };
 
 function reportFault({ kind, input, expect, accept, reject, errorLine }: Report): string | undefined {

@@ -9,6 +9,10 @@ import { TermPool } from './term-pool.ts';
 export class RegularJudge {
   readonly #pool = new TermPool();
 
+  renewWork(): void {
+    this.#pool.meter.startOperation();
+  }
+
   isEmpty(expression: Expression): boolean {
     return !isLive(this.#pool, regularTerm(this.#pool, expression));
   }

@@ -1,7 +1,10 @@
 import { TextRecogniser } from '../automata/text-recogniser.ts';
 import { readGbnf } from '../frontends/gbnf/index.ts';
+import { readJsonSchema, type SchemaOptions } from '../frontends/json-schema/index.ts';
+import { readRegexConstraint } from '../frontends/regex/constraint.ts';
 import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
+import { writeGbnf } from '../writers/gbnf/index.ts';
 import { writeSample } from '../writers/sample/index.ts';
 
 const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
@@ -11,8 +14,7 @@ export let constraintOf: (grammar: Grammar) => Constraint;
 
 /** An immutable constraint on text. */
 export class Grammar {
-  /** The warnings and notes found while reading it. */
-  readonly diagnostics: readonly Diagnostic[];
+  #diagnostics: Diagnostic[] | (() => Diagnostic[]);
   readonly #constraint: Constraint;
   #recogniser: TextRecogniser | undefined;
 
@@ -20,9 +22,9 @@ export class Grammar {
     constraintOf = (grammar) => grammar.#constraint;
   }
 
-  private constructor(constraint: Constraint, diagnostics: Diagnostic[]) {
+  private constructor(constraint: Constraint, diagnostics: Diagnostic[] | (() => Diagnostic[])) {
     this.#constraint = constraint;
-    this.diagnostics = diagnostics;
+    this.#diagnostics = diagnostics;
   }
 
   /** @throws {GrammarError} */
@@ -30,6 +32,31 @@ export class Grammar {
     const { root, diagnostics } = readGbnf(source, options.root ?? 'root');
     if (!root) throw new GrammarError(diagnostics);
     return new Grammar({ root, source }, diagnostics);
+  }
+
+  /**
+   * The whole output must match. A string is read as if it had the `u` flag.
+   * @throws {GrammarError}
+   */
+  static fromRegex(pattern: string | RegExp): Grammar {
+    const { constraint, diagnostics } = readRegexConstraint(pattern);
+    if (!constraint) throw new GrammarError(diagnostics);
+    return new Grammar(constraint, diagnostics);
+  }
+
+  /**
+   * A string is the schema's JSON text.
+   * @throws {GrammarError} for whatever cannot be enforced, with its keyword and pointer.
+   */
+  static fromJsonSchema(schema: object | boolean | string, options: SchemaOptions = {}): Grammar {
+    const { constraint, diagnostics } = readJsonSchema(schema, options);
+    return new Grammar(constraint, diagnostics);
+  }
+
+  /** The warnings and notes found while reading it. */
+  get diagnostics(): readonly Diagnostic[] {
+    if (typeof this.#diagnostics === 'function') this.#diagnostics = this.#diagnostics();
+    return this.#diagnostics;
   }
 
   /** Whether the whole of `text` is a sentence. */
@@ -48,6 +75,14 @@ export class Grammar {
    */
   sample(options: { seed?: number } = {}): string {
     return writeSample(this.#constraint.root, options.seed);
+  }
+
+  /**
+   * GBNF with the same sentences, which llama.cpp loads.
+   * @throws {GrammarError} if there is none within the export limits.
+   */
+  toGbnf(): string {
+    return writeGbnf(this.#constraint.root);
   }
 }
 

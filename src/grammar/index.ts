@@ -1,3 +1,4 @@
+export type { SchemaOptions } from '../frontends/json-schema/index.ts';
 export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 export { checkGbnf, Grammar } from './grammar.ts';
 export { Matcher } from './matcher.ts';

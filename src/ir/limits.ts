@@ -10,6 +10,8 @@ export const LIMITS = {
   count: 1_000_000_000,
   /** Automaton steps for one mask, token, character or compilation. */
   work: 4_000_000,
+  /** Cases and rules while one schema is normalised and written. */
+  schemaWork: 1_000_000,
 };
 
 export function workLimitError(): GrammarError {

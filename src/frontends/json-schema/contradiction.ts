@@ -1,0 +1,45 @@
+import type { Place } from './document/place.ts';
+import { isObject } from './document/source.ts';
+import type { Reader } from './keywords/reader.ts';
+import { TOPICS } from './keywords/vocabulary.ts';
+
+/** The subschemas that a value cannot get past: if one of them allows nothing, that is the cause. */
+function unavoidableIn(reader: Reader, schema: Place): Place[] {
+  const reference = schema.child('$ref');
+  const required = schema.child('required')?.children() ?? [];
+  const minItems = Number(schema.child('minItems')?.value ?? 0);
+  const items = schema.child('items');
+  const tuple = (Array.isArray(items?.value) ? items : schema.child('prefixItems'))?.children() ?? [];
+  return [
+    reference && reader.targetOf(reference),
+    ...(schema.child('allOf')?.children() ?? []),
+    ...required.map(({ value }) => schema.child('properties')?.child(`${value}`)),
+    ...[...tuple, Array.isArray(items?.value) ? undefined : items].slice(0, minItems),
+  ].filter((place) => place !== undefined);
+}
+
+/** The innermost schema that makes the whole allow nothing, and what to say of it. */
+export function findContradiction(
+  reader: Reader,
+  root: Place,
+  allowsNothing: (schema: Place) => boolean,
+): [Place, string] {
+  const path = new Set<Place>();
+  for (let schema = root; ;) {
+    path.add(schema);
+    const cause = unavoidableIn(reader, schema).find(allowsNothing);
+    if (cause && path.has(cause))
+      return [schema, 'allows no finite value: it always requires another like it inside.'];
+    if (cause) schema = cause;
+    else if (!isObject(schema.value)) return [schema, 'is `false`, which allows no value.'];
+    else {
+      const keywords = Object.keys(schema.value).filter(
+        (keyword) => (TOPICS.get(keyword) ?? 'note') !== 'note',
+      );
+      return [
+        schema,
+        `allows no value: nothing meets ${keywords.map((keyword) => `\`${keyword}\``).join(' and ')}.`,
+      ];
+    }
+  }
+}

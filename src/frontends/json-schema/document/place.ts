@@ -1,0 +1,44 @@
+import { isObject, type Json, type JsonObject, type Path, type Source } from './source.ts';
+
+/** A value in a schema document, which knows where it is. There is one object for each place. */
+export class Place {
+  readonly source: Source;
+  readonly value: Json;
+  readonly parent: Place | undefined;
+  readonly key: string | number;
+  #children: Map<string | number, Place> | undefined;
+
+  constructor(source: Source, value = source.value, parent?: Place, key: string | number = '') {
+    this.source = source;
+    this.value = value;
+    this.parent = parent;
+    this.key = key;
+  }
+
+  child(key: string | number): Place | undefined {
+    const { value } = this;
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    let child = (this.#children ??= new Map()).get(key);
+    if (!child)
+      this.#children.set(key, (child = new Place(this.source, (value as JsonObject)[key], this, key)));
+    return child;
+  }
+
+  /** The items of an array, or the members of an object in the order in which they were written. */
+  children(): Place[] {
+    const { value } = this;
+    if (Array.isArray(value)) return value.map((_, index) => this.child(index) as Place);
+    let keys = isObject(value) ? Object.keys(value) : [];
+    // JavaScript moves numeric keys to the front.
+    if (/^\d+$/.test(keys[0])) keys = [...new Set(this.source.writtenKeys(this.path) ?? keys)];
+    return keys.flatMap((key) => this.child(key) ?? []);
+  }
+
+  get path(): Path {
+    return this.parent ? [...this.parent.path, this.key] : [];
+  }
+
+  get pointer(): string {
+    return this.path.map((key) => `/${`${key}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  }
+}

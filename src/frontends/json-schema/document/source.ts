@@ -1,0 +1,123 @@
+import {
+  findNodeAtLocation,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
+import { GrammarError, locate, quote } from '../../../ir/diagnostic.ts';
+import type { Span } from '../../../ir/expression.ts';
+import { LIMITS } from '../../../ir/limits.ts';
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+export type Path = (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** One schema document. What `JSON.parse` loses (positions, the order of numeric keys, long numbers) is looked up on demand. */
+export class Source {
+  /** Empty for the document being compiled. */
+  readonly uri: string;
+  /** The text that the user wrote; empty if they gave an object. */
+  readonly text: string;
+  readonly value: Json;
+  #tree: Node | undefined;
+
+  constructor(input: unknown, uri: string) {
+    this.uri = uri;
+    this.text = typeof input === 'string' ? input : '';
+    // A space stands in for a byte-order mark, so that offsets stay.
+    const json = typeof input === 'string' ? input.replace(/^\ufeff/, ' ') : this.#serialise(input);
+    if (json.length > LIMITS.sourceLength) {
+      throw this.#fault('limit_source', `is longer than the limit of ${LIMITS.sourceLength} characters.`);
+    }
+    if (nestsTooDeeply(json))
+      throw this.#fault('limit_nesting', `nests deeper than the limit of ${LIMITS.nesting}.`);
+    try {
+      this.value = JSON.parse(json) as Json;
+    } catch {
+      throw this.#syntaxFault(json);
+    }
+  }
+
+  /** Of the keyword at `path`, or of the value where it has no key. */
+  spanOf(path: Path): Span | undefined {
+    const node = this.uri ? undefined : this.#nodeAt(path);
+    const shown = node?.parent?.type === 'property' ? node.parent.children?.[0] : node;
+    return shown && { from: shown.offset, to: shown.offset + shown.length };
+  }
+
+  writtenKeys(path: Path): string[] | undefined {
+    return this.#nodeAt(path)?.children?.map(({ children }) => children?.[0].value as string);
+  }
+
+  writtenNumber(path: Path): string | undefined {
+    const node = this.#nodeAt(path);
+    return node?.type === 'number' ? this.text.slice(node.offset, node.offset + node.length) : undefined;
+  }
+
+  #nodeAt(path: Path): Node | undefined {
+    this.#tree ??= parseTree(this.text);
+    return this.#tree && findNodeAtLocation(this.#tree, path);
+  }
+
+  #serialise(input: unknown): string {
+    // A validator's own object would turn into JSON that constrains nothing.
+    const isPlain =
+      isObject(input) &&
+      Object.getPrototypeOf(Object.getPrototypeOf(input) ?? Object.prototype) === null &&
+      !Object.keys(input).includes('~standard');
+    if (!isPlain && typeof input !== 'boolean') {
+      throw this.#fault(
+        'schema_invalid',
+        'must be a plain JSON Schema object, a boolean, or the JSON text of one.',
+      );
+    }
+    try {
+      return JSON.stringify(input);
+    } catch (error) {
+      throw this.#fault(
+        'schema_invalid',
+        `cannot be written as JSON: ${(error as Error).message.split('\n')[0]}.`,
+      );
+    }
+  }
+
+  #syntaxFault(json: string): GrammarError {
+    const errors: ParseError[] = [];
+    parse(json, errors, { disallowComments: true });
+    const [{ error, offset, length }] = errors;
+    const cause = printParseErrorCode(error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    const place = length > 0 ? quote(json.slice(offset, offset + length)) : 'the end';
+    return this.#fault('schema_syntax', `is not JSON: ${cause} at ${place}.`, {
+      from: offset,
+      to: offset + length,
+    });
+  }
+
+  #fault(code: string, predicate: string, span?: Span): GrammarError {
+    const message = `${this.uri ? `The document ${quote(this.uri)}` : 'The schema'} ${predicate}`;
+    return new GrammarError(
+      locate([{ severity: 'error', code, message, span: this.uri ? undefined : span }], this.text),
+    );
+  }
+}
+
+function nestsTooDeeply(json: string): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let i = 0; i < json.length && depth <= LIMITS.nesting; i++) {
+    const char = json[i];
+    if (char === '"') inString = !inString;
+    else if (inString) i += Number(char === '\\');
+    else if (char === '{' || char === '[') depth++;
+    else if (char === '}' || char === ']') depth--;
+  }
+  return depth > LIMITS.nesting;
+}

@@ -1,0 +1,88 @@
+import type { Place } from '../document/place.ts';
+import { ANY } from '../values/formula.ts';
+import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';
+import {
+  ALL_VALUES,
+  hasNoValue,
+  intersectValues,
+  NO_VALUES,
+  subtractValues,
+  uniteValues,
+  type Values,
+} from '../values/values.ts';
+import { readList, readMembers, readNames, type Reader } from './reader.ts';
+
+/** Narrows a schema's own values by one keyword that applies other schemas to the same value. */
+export function applyKeyword(reader: Reader, values: Values, keyword: Place, tracking: boolean): Values {
+  const valuesAt = (place: Place | undefined): Values =>
+    place ? reader.valuesOf(reader.formulaOf(place), tracking) : ALL_VALUES;
+  const within = (a: Values, b: Values): Values => intersectValues(reader, a, b);
+  const branches = (): Values[] => (readList(reader, keyword) ?? []).map(valuesAt);
+
+  switch (keyword.key) {
+    case 'allOf':
+      return branches().reduce(within, values);
+    case 'anyOf': {
+      const options = branches().map((branch) => within(values, branch));
+      return uniteValues(tracking ? withCombinations(reader, options) : options);
+    }
+    case 'oneOf': {
+      const options = branches();
+      const alone = (option: Values, index: number): Values =>
+        options.reduce(
+          (left, other, i) => (i === index ? left : subtractValues(reader, left, other)),
+          within(values, option),
+        );
+      return uniteValues(options.map(alone));
+    }
+    case 'not':
+      return subtractValues(reader, values, valuesAt(keyword));
+    case 'if': {
+      const [condition, then, otherwise] = [
+        keyword,
+        keyword.parent?.child('then'),
+        keyword.parent?.child('else'),
+      ].map(valuesAt);
+      if (then === otherwise && !tracking) return within(values, then);
+      return uniteValues([
+        within(within(values, condition), then),
+        subtractValues(reader, within(values, otherwise), condition),
+      ]);
+    }
+    case '$ref':
+    case '$dynamicRef':
+    case '$recursiveRef':
+      return within(values, valuesAt(reader.targetOf(keyword)));
+    default:
+      return readMembers(reader, keyword).reduce((narrowed, member) => {
+        const name = `${member.key}`;
+        const isList = keyword.key === 'dependentRequired' || Array.isArray(member.value);
+        if (isList) return requireTogether(reader, narrowed, name, readNames(reader, member));
+        const present = within({ ...NO_VALUES, objects: [withKey(name, true)] }, valuesAt(member));
+        return within(narrowed, { ...ALL_VALUES, objects: [withKey(name, false), ...present.objects] });
+      }, values);
+  }
+}
+
+/** A value that passes several branches is evaluated by all of them. */
+function withCombinations(reader: Reader, options: Values[]): Values[] {
+  const combinations: Values[] = [];
+  for (const option of options) {
+    const joint = combinations.map((earlier) =>
+      intersectValues(reader, earlier, { ...NO_VALUES, arrays: option.arrays, objects: option.objects }),
+    );
+    combinations.push(option, ...joint.filter((values) => !hasNoValue(reader, values)));
+  }
+  return combinations;
+}
+
+function requireTogether(reader: Reader, values: Values, name: string, companions: string[]): Values {
+  const present: Property = { value: ANY, required: true, declared: false, evaluated: false };
+  const lacking = companions
+    .filter((companion) => companion !== name)
+    .map((companion) => ({
+      ...ANY_OBJECT,
+      properties: new Map([[name, present], ...withKey(companion, false).properties]),
+    }));
+  return subtractValues(reader, values, { ...NO_VALUES, objects: lacking });
+}

@@ -1,0 +1,77 @@
+import { ANY_TEXT, choice, complement } from '../../../ir/build.ts';
+import type { Expression } from '../../../ir/expression.ts';
+import type { Place } from '../document/place.ts';
+import { ANY, NONE, type Formula } from '../values/formula.ts';
+import { ANY_OBJECT, propertyOf, type ObjectShape, type Property } from '../values/objects.ts';
+import { expressionOf } from '../values/strings.ts';
+import { readCount, readMembers, readNames, readPattern, type Reader } from './reader.ts';
+
+type KeyRule = ObjectShape['others'][number];
+
+export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
+  const patternProperties = schema.child('patternProperties');
+  const patterns = readMembers(reader, patternProperties).flatMap((member): KeyRule[] => {
+    const keys = readPattern(reader, `${member.key}`, member);
+    return keys ? [{ keys, value: reader.formulaOf(member) }] : [];
+  });
+  const evaluatedKeys = patterns.map(({ keys }) => keys);
+
+  // These apply to declared keys too, and `additionalProperties` does not.
+  const forAllKeys = {
+    ...ANY_OBJECT,
+    others: [...patterns, ...readPropertyNames(reader, schema.child('propertyNames'))],
+  };
+  const properties = new Map<string, Property>();
+  for (const member of readMembers(reader, schema.child('properties'))) {
+    const name = `${member.key}`;
+    const own = reader.formulaOf(member);
+    const value =
+      forAllKeys.others.length > 0
+        ? reader.formulas.and(own, propertyOf(reader, forAllKeys, name).value)
+        : own;
+    properties.set(name, { value, required: false, declared: true, evaluated: true });
+  }
+
+  const others = [...forAllKeys.others];
+  const additional = schema.child('additionalProperties');
+  if (additional) {
+    others.push({ keys: complement(choice(evaluatedKeys)), value: reader.formulaOf(additional) });
+    evaluatedKeys.push(ANY_TEXT);
+  }
+  const minOrigin = schema.child('minProperties');
+  const shape: ObjectShape = {
+    properties,
+    others: others.filter(({ value }) => value !== ANY),
+    excluded: [],
+    min: readCount(reader, minOrigin) ?? 0,
+    max: readCount(reader, schema.child('maxProperties')) ?? Infinity,
+    evaluatedKeys,
+    minOrigin,
+    othersOrigin: additional ?? patternProperties,
+  };
+  for (const name of readNames(reader, schema.child('required'))) {
+    properties.set(name, { ...propertyOf(reader, shape, name), required: true });
+  }
+  return shape;
+}
+
+function readPropertyNames(reader: Reader, place: Place | undefined): KeyRule[] {
+  if (!place) return [];
+  const { strings } = reader.valuesOf(reader.formulaOf(place));
+  return strings === ANY_TEXT ? [] : [{ keys: complement(expressionOf(strings)), value: NONE }];
+}
+
+/** The condition that `unevaluatedProperties` puts on the objects of one shape. */
+export function unevaluatedProperties(shape: ObjectShape, value: Formula, origin: Place): ObjectShape {
+  if (shape.evaluatedKeys.includes(ANY_TEXT)) return ANY_OBJECT;
+  const free: Property = { value: ANY, required: false, declared: false, evaluated: true };
+  const evaluated = [...shape.properties].filter(([, property]) => property.evaluated);
+  const keys: Expression = complement(choice(shape.evaluatedKeys));
+  return {
+    ...ANY_OBJECT,
+    properties: new Map(evaluated.map(([name]) => [name, free])),
+    others: value === ANY ? [] : [{ keys, value }],
+    evaluatedKeys: [ANY_TEXT],
+    othersOrigin: origin,
+  };
+}

@@ -1,0 +1,75 @@
+import type { Expression } from '../../../ir/expression.ts';
+import { LIMITS } from '../../../ir/limits.ts';
+import { readRegex } from '../../regex/index.ts';
+import { isError, quote } from '../../../ir/diagnostic.ts';
+import type { Place } from '../document/place.ts';
+import { isObject } from '../document/source.ts';
+import type { Context } from '../values/context.ts';
+import { parseDecimal, type Decimal } from '../values/decimal.ts';
+import type { Formula } from '../values/formula.ts';
+import type { Values } from '../values/values.ts';
+
+/** What reading keywords needs, beyond the operations on sets. */
+export interface Reader extends Context {
+  /** The subschema at a place, not yet worked out. */
+  formulaOf(place: Place): Formula;
+  /** What `$ref` or its kin names. Reports it if there is nothing. */
+  targetOf(reference: Place): Place | undefined;
+  /** `tracking` is set under an `unevaluated…` keyword, which needs to know every branch that passed. */
+  valuesOf(formula: Formula, tracking?: boolean): Values;
+  readonly patterns: Map<string, ReturnType<typeof readRegex>>;
+}
+
+// Each of these takes a keyword that may be absent. One of the wrong type is reported and then treated as absent.
+
+export function readCount({ report }: Reader, place: Place | undefined): number | undefined {
+  if (!place) return undefined;
+  const { value } = place;
+  if (typeof value !== 'number' || !Number.isInteger(value) || value < 0)
+    return report.invalid(place, 'a whole number, 0 or more');
+  // Generators write 2 ** 31 - 1 and the like for "no limit". The lower bound is sound, and as far out of reach.
+  if (value <= LIMITS.count || `${place.key}`.startsWith('max')) return Math.min(value, LIMITS.count);
+  return report.error('limit_count', place, `is above the count limit of ${LIMITS.count}.`);
+}
+
+export function readNumber({ report }: Reader, place: Place | undefined): Decimal | undefined {
+  if (!place) return undefined;
+  const { value } = place;
+  if (typeof value !== 'number' || !Number.isFinite(value)) return report.invalid(place, 'a finite number');
+  const wasRounded = Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return parseDecimal((wasRounded && place.source.writtenNumber(place.path)) || value);
+}
+
+export function readFlag({ report }: Reader, place: Place | undefined): boolean {
+  if (place && typeof place.value !== 'boolean') report.invalid(place, 'true or false');
+  return place?.value === true;
+}
+
+export function readList({ report }: Reader, place: Place | undefined): Place[] | undefined {
+  return !place || Array.isArray(place.value) ? place?.children() : report.invalid(place, 'an array');
+}
+
+export function readMembers({ report }: Reader, place: Place | undefined): Place[] {
+  return (!place || isObject(place.value) ? place?.children() : report.invalid(place, 'an object')) ?? [];
+}
+
+export function readNames({ report }: Reader, place: Place | undefined): string[] {
+  if (!place) return [];
+  const { value } = place;
+  const isNames = Array.isArray(value) && value.every((name) => typeof name === 'string');
+  return isNames ? value : (report.invalid(place, 'an array of property names') ?? []);
+}
+
+/** The strings that hold a match of `pattern`. */
+export function readPattern(
+  { report, patterns }: Reader,
+  pattern: string,
+  place: Place,
+): Expression | undefined {
+  let reading = patterns.get(pattern);
+  if (!reading) patterns.set(pattern, (reading = readRegex(pattern, { flags: 'u', match: 'anywhere' })));
+  return (
+    reading.expression ??
+    report.unsupported(place, `in ${quote(pattern)}: ${reading.findings.find(isError)?.message}`)
+  );
+}

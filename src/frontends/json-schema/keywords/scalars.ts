@@ -1,0 +1,72 @@
+import { ANY_CHARACTER, ANY_TEXT, repeat } from '../../../ir/build.ts';
+import { quote } from '../../../ir/diagnostic.ts';
+import type { Expression } from '../../../ir/expression.ts';
+import { stringFormat } from '../../formats/index.ts';
+import type { Place } from '../document/place.ts';
+import { decimal, ONE } from '../values/decimal.ts';
+import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
+import { intersectStrings, NO_STRINGS, type Strings } from '../values/strings.ts';
+import { readCount, readFlag, readNumber, readPattern, type Reader } from './reader.ts';
+
+export const INTEGER: NumberRange = { step: ONE, integer: true };
+
+function signedInteger(bits: bigint): NumberRange {
+  const bound = (units: bigint): Bound => ({ value: decimal(units, 0), exclusive: false });
+  return { ...INTEGER, min: bound(-(1n << (bits - 1n))), max: bound((1n << (bits - 1n)) - 1n) };
+}
+
+const NUMBER_FORMATS = new Map<unknown, NumberRange>([
+  ['int32', signedInteger(32n)],
+  ['int64', signedInteger(64n)],
+  ['float', ANY_NUMBER],
+  ['double', ANY_NUMBER],
+]);
+
+function readBounds(reader: Reader, schema: Place, side: 'min' | 'max'): NumberRange[] {
+  const plain = readNumber(reader, schema.child(side === 'min' ? 'minimum' : 'maximum'));
+  const strict = schema.child(side === 'min' ? 'exclusiveMinimum' : 'exclusiveMaximum');
+  // In draft 4 the exclusive keyword is a flag on the plain one.
+  const isFlag = typeof strict?.value === 'boolean';
+  const exclusive = isFlag ? undefined : readNumber(reader, strict);
+  return [
+    ...(plain ? [{ [side]: { value: plain, exclusive: isFlag && readFlag(reader, strict) } }] : []),
+    ...(exclusive ? [{ [side]: { value: exclusive, exclusive: true } }] : []),
+  ];
+}
+
+export function readNumbers(reader: Reader, schema: Place): NumberRange[] {
+  const conditions = [...readBounds(reader, schema, 'min'), ...readBounds(reader, schema, 'max')];
+  const origin = schema.child('multipleOf');
+  const step = readNumber(reader, origin);
+  if (step && step.units > 0n) conditions.push({ step, origin });
+  else if (step) reader.report.invalid(origin as Place, 'above 0');
+  conditions.push(NUMBER_FORMATS.get(schema.child('format')?.value) ?? ANY_NUMBER);
+  return conditions.reduce(
+    (ranges, condition) => ranges.flatMap((range) => intersectRanges(range, condition) ?? []),
+    [ANY_NUMBER],
+  );
+}
+
+function readFormat({ report }: Reader, place: Place | undefined): Expression | undefined {
+  if (!place || NUMBER_FORMATS.has(place.value)) return undefined;
+  if (typeof place.value !== 'string') return report.invalid(place, 'a string');
+  const format = stringFormat(place.value);
+  if (format === 'refused')
+    return report.unsupported(place, `no grammar describes the format ${quote(place.value)} exactly.`);
+  return format ?? report.annotation('format_unknown', place, `${quote(place.value)} is not a known format.`);
+}
+
+export function readStrings(reader: Reader, schema: Place): Strings {
+  const min = readCount(reader, schema.child('minLength')) ?? 0;
+  const max = readCount(reader, schema.child('maxLength')) ?? Infinity;
+  const conditions = [readFormat(reader, schema.child('format'))];
+  const pattern = schema.child('pattern');
+  if (typeof pattern?.value === 'string') conditions.push(readPattern(reader, pattern.value, pattern));
+  else if (pattern) reader.report.invalid(pattern, 'a string');
+  const length =
+    min > max ? NO_STRINGS : min > 0 || max < Infinity ? repeat(ANY_CHARACTER, min, max) : ANY_TEXT;
+  return conditions.reduce<Strings>(
+    (strings, condition) => intersectStrings(reader.judge, strings, condition ?? ANY_TEXT),
+    length,
+  );
+}

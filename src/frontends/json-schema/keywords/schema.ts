@@ -1,0 +1,109 @@
+import type { Place } from '../document/place.ts';
+import type { JsonObject } from '../document/source.ts';
+import { intersectArrays } from '../values/arrays.ts';
+import { exactly } from '../values/numbers.ts';
+import { intersectObjects } from '../values/objects.ts';
+import { hasNoString } from '../values/strings.ts';
+import {
+  ALL_VALUES,
+  intersectValues,
+  NO_VALUES,
+  onlyValue,
+  uniteValues,
+  type Values,
+} from '../values/values.ts';
+import { applyKeyword } from './applicators.ts';
+import { readArrayShape, unevaluatedItems } from './arrays.ts';
+import { readObjectShape, unevaluatedProperties } from './objects.ts';
+import { readFlag, readList, readNumber, type Reader } from './reader.ts';
+import { INTEGER, readNumbers, readStrings } from './scalars.ts';
+import { TOPICS, type Topic } from './vocabulary.ts';
+
+const TYPES = new Map<unknown, Values>([
+  ['null', { ...NO_VALUES, words: [null] }],
+  ['boolean', { ...NO_VALUES, words: [true, false] }],
+  ['integer', { ...NO_VALUES, numbers: [INTEGER] }],
+  ['number', { ...NO_VALUES, numbers: ALL_VALUES.numbers }],
+  ['string', { ...NO_VALUES, strings: ALL_VALUES.strings }],
+  ['array', { ...NO_VALUES, arrays: ALL_VALUES.arrays }],
+  ['object', { ...NO_VALUES, objects: ALL_VALUES.objects }],
+]);
+
+function readType(reader: Reader, schema: Place): Values {
+  const place = schema.child('type');
+  if (!place) return ALL_VALUES;
+  const names = Array.isArray(place.value) ? place.value : [place.value];
+  const types = (readFlag(reader, schema.child('nullable')) ? [...names, 'null'] : names).map((name) =>
+    TYPES.get(name),
+  );
+  if (types.every((type) => type !== undefined)) return uniteValues(types);
+  return reader.report.invalid(place, `among ${[...TYPES.keys()].join(', ')}`) ?? ALL_VALUES;
+}
+
+function readConstant(reader: Reader, place: Place): Values {
+  const number = typeof place.value === 'number' ? readNumber(reader, place) : undefined;
+  return number ? { ...NO_VALUES, numbers: [exactly(number)] } : onlyValue(reader, place.value);
+}
+
+/** The keywords for one type each. Those for types that are ruled out anyway are not read. */
+function readTyped(reader: Reader, schema: Place, type: Values, topics: Set<Topic | undefined>): Values {
+  const speaksOf = (topic: Topic): boolean => topics.has(topic) || topics.has('format');
+  return {
+    words: ALL_VALUES.words,
+    numbers: speaksOf('number') && type.numbers.length > 0 ? readNumbers(reader, schema) : ALL_VALUES.numbers,
+    strings:
+      speaksOf('string') && !hasNoString(type.strings) ? readStrings(reader, schema) : ALL_VALUES.strings,
+    arrays:
+      topics.has('array') && type.arrays.length > 0 ? [readArrayShape(reader, schema)] : ALL_VALUES.arrays,
+    objects:
+      topics.has('object') && type.objects.length > 0
+        ? [readObjectShape(reader, schema)]
+        : ALL_VALUES.objects,
+  };
+}
+
+function applyUnevaluated(reader: Reader, schema: Place, values: Values): Values {
+  const [items, properties] = [schema.child('unevaluatedItems'), schema.child('unevaluatedProperties')];
+  let { arrays, objects } = values;
+  if (items) {
+    arrays = arrays.flatMap((shape) =>
+      intersectArrays(reader, shape, unevaluatedItems(reader, shape, reader.formulaOf(items))),
+    );
+  }
+  if (properties) {
+    const value = reader.formulaOf(properties);
+    objects = objects.flatMap((shape) =>
+      intersectObjects(reader, shape, unevaluatedProperties(shape, value, properties)),
+    );
+  }
+  return { ...values, arrays, objects };
+}
+
+/** The values of a schema that is an object. */
+export function readSchema(reader: Reader, schema: Place, tracking: boolean): Values {
+  const keywords = Object.keys(schema.value as JsonObject);
+  const topics = new Set(keywords.map((keyword) => TOPICS.get(keyword)));
+  let values = readType(reader, schema);
+  values = intersectValues(reader, values, readTyped(reader, schema, values, topics));
+
+  const constant = schema.child('const');
+  if (constant) values = intersectValues(reader, readConstant(reader, constant), values);
+  const members = readList(reader, schema.child('enum'));
+  if (members)
+    values = intersectValues(
+      reader,
+      uniteValues(members.map((member) => readConstant(reader, member))),
+      values,
+    );
+
+  for (const keyword of keywords) {
+    if (TOPICS.get(keyword) !== 'applicator') continue;
+    values = applyKeyword(
+      reader,
+      values,
+      schema.child(keyword) as Place,
+      tracking || topics.has('unevaluated'),
+    );
+  }
+  return topics.has('unevaluated') ? applyUnevaluated(reader, schema, values) : values;
+}

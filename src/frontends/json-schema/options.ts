@@ -1,0 +1,46 @@
+export interface SchemaOptions {
+  /** Between JSON's tokens. Default: 'flexible', which is any, up to 64 characters in a row. */
+  whitespace?: 'flexible' | 'spaced' | 'compact' | 'indented';
+  /** For objects that declare properties and say nothing of others. Default: 'allow', but 'forbid' in YAML. */
+  extraProperties?: 'allow' | 'forbid';
+  /** Default: 'declared'. */
+  keyOrder?: 'declared' | 'any';
+  /** With 'ignore', what cannot be enforced is a warning in `grammar.diagnostics`. Default: 'refuse'. */
+  unsupported?: 'refuse' | 'ignore';
+  /** The documents that `$ref`s name, by URI. Nothing is ever fetched. */
+  documents?: Record<string, object | boolean | string>;
+  /** Default: 'json'. */
+  as?: 'json' | 'yaml';
+}
+
+export type Settings = Required<SchemaOptions>;
+
+const CHOICES: Record<string, string[]> = {
+  whitespace: ['flexible', 'spaced', 'compact', 'indented'],
+  extraProperties: ['allow', 'forbid'],
+  keyOrder: ['declared', 'any'],
+  unsupported: ['refuse', 'ignore'],
+  as: ['json', 'yaml'],
+};
+
+export function optionFault(options: SchemaOptions): string | undefined {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || (name === 'documents' && typeof value === 'object')) continue;
+    if (name === 'documents') return 'The option `documents` must map URIs to schemas.';
+    if (!Object.hasOwn(CHOICES, name)) return `There is no schema option \`${name}\`.`;
+    if (!CHOICES[name].includes(value)) {
+      return `The option \`${name}\` must be one of ${CHOICES[name].join(', ')}, not \`${String(value)}\`.`;
+    }
+  }
+}
+
+export function settingsOf(options: SchemaOptions): Settings {
+  return {
+    whitespace: options.whitespace ?? 'flexible',
+    extraProperties: options.extraProperties ?? (options.as === 'yaml' ? 'forbid' : 'allow'),
+    keyOrder: options.keyOrder ?? 'declared',
+    unsupported: options.unsupported ?? 'refuse',
+    documents: options.documents ?? {},
+    as: options.as ?? 'json',
+  };
+}

@@ -1,0 +1,17 @@
+import type { Expression } from '../../../ir/expression.ts';
+import type { Reader } from '../keywords/reader.ts';
+import type { Settings } from '../options.ts';
+import type { Formula } from '../values/formula.ts';
+import type { Layout } from './layout.ts';
+
+/** What writing an object or an array needs from the writer of the whole schema. */
+export interface Output {
+  readonly reader: Reader;
+  readonly settings: Settings;
+  /** The texts of a formula's values. */
+  value(formula: Formula, layout: Layout): Expression;
+  /** A reference to a new rule. Its body is built later, so that long chains need no recursion. */
+  rule(name: string, build: () => Expression): Expression;
+  /** A part that is built only if output reaches it. */
+  later(outline: Expression, build: () => Expression): Expression;
+}

@@ -1,0 +1,104 @@
+import { choice, deferred, reference } from '../../../ir/build.ts';
+import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
+import type { Place } from '../document/place.ts';
+import type { Normaliser } from '../normaliser.ts';
+import type { Settings } from '../options.ts';
+import { ANY, placeOf, type Formula } from '../values/formula.ts';
+import { isListed } from '../values/strings.ts';
+import type { Values } from '../values/values.ts';
+import { ArrayWriter } from './arrays.ts';
+import { jsonLayout } from './json-layout.ts';
+import type { Layout } from './layout.ts';
+import { spellNumbers } from './numbers.ts';
+import { ObjectWriter } from './objects.ts';
+import type { Output } from './output.ts';
+
+const RULE_WORK = 4;
+
+function nameOf(place: Place | undefined): string {
+  if (!place?.parent) return place ? 'document' : 'value';
+  if (typeof place.key === 'number') return nameOf(place.parent.parent);
+  return place.key === 'items' ? `${nameOf(place.parent)}-item` : place.key;
+}
+
+/** Turns sets of values into the texts that spell them. */
+export class Writer implements Output {
+  readonly reader: Normaliser;
+  readonly settings: Settings;
+  readonly #written = new Map<Layout, Map<Formula, Expression>>();
+  readonly #unbuilt: { rule: Rule; here: Place; build: () => Expression }[] = [];
+
+  constructor(reader: Normaliser, settings: Settings) {
+    this.reader = reader;
+    this.settings = settings;
+  }
+
+  /** The texts of a formula's values, with every rule that they need built. */
+  write(formula: Formula, layout: Layout): Expression {
+    return this.#finish(this.value(formula, layout));
+  }
+
+  value(formula: Formula, layout: Layout): Expression {
+    let written = this.#written.get(layout);
+    if (!written) this.#written.set(layout, (written = new Map()));
+    let text = written.get(formula);
+    if (!text) written.set(formula, (text = this.#at(placeOf(formula), () => this.#spell(formula, layout))));
+    return text;
+  }
+
+  rule(name: string, build: () => Expression): Expression {
+    const { here, report } = this.reader;
+    report.spend(RULE_WORK, here);
+    const rule: Rule = { name, body: NOTHING };
+    this.#unbuilt.push({ rule, here, build });
+    return reference(rule);
+  }
+
+  later(outline: Expression, build: () => Expression): Expression {
+    if (outline === NOTHING) return outline;
+    return deferred(outline, () => {
+      this.reader.report.renewWork();
+      this.reader.judge.renewWork();
+      return this.#finish(build());
+    });
+  }
+
+  #finish(expression: Expression): Expression {
+    for (let next = this.#unbuilt.pop(); next; next = this.#unbuilt.pop())
+      next.rule.body = this.#at(next.here, next.build);
+    return expression;
+  }
+
+  #at(place: Place | undefined, build: () => Expression): Expression {
+    const outer = this.reader.here;
+    this.reader.here = place ?? outer;
+    const expression = build();
+    this.reader.here = outer;
+    return expression;
+  }
+
+  #spell(formula: Formula, layout: Layout): Expression {
+    const values = this.reader.valuesOf(formula);
+    const { arrays, objects } = values;
+    if (arrays.length + objects.length === 0) return this.#scalars(values, layout);
+    const name = formula === ANY ? 'value' : nameOf(placeOf(formula));
+    const build = (): Expression =>
+      this.rule(name, () =>
+        choice([
+          ...objects.map((shape) => new ObjectWriter(this, shape, layout, name).write()),
+          ...arrays.map((shape) => new ArrayWriter(this, shape, layout, name).write()),
+          this.#scalars(values, layout),
+        ]),
+      );
+    // Indentation needs rules for each depth, and recursion has no greatest one.
+    return layout.inner('object') === layout
+      ? build()
+      : this.later(this.value(formula, jsonLayout('compact')), build);
+  }
+
+  #scalars({ words, numbers, strings }: Values, layout: Layout): Expression {
+    const unquoted = [...numbers.map((range) => spellNumbers(this.reader, range)), ...words.map(String)];
+    const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];
+    return choice([...texts, layout.scalar(choice(unquoted))]);
+  }
+}

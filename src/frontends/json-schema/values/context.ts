@@ -1,0 +1,15 @@
+import type { RegularJudge } from '../../../automata/regular-judge.ts';
+import type { Place } from '../document/place.ts';
+import type { Report } from '../report.ts';
+import type { Formula, Formulas } from './formula.ts';
+
+/** What the operations on sets of values need from the compilation that they serve. */
+export interface Context {
+  readonly formulas: Formulas;
+  readonly judge: RegularJudge;
+  readonly report: Report;
+  /** The schema being worked out, to blame for what goes wrong. */
+  readonly here: Place;
+  /** True only if the formula is sure to have no value. The grammar's own analysis finds the rest. */
+  isEmpty(formula: Formula): boolean;
+}

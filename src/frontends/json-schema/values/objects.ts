@@ -1,0 +1,173 @@
+import type { Expression } from '../../../ir/expression.ts';
+import type { Place } from '../document/place.ts';
+import type { Context } from './context.ts';
+import { ANY, NONE, plainlyImplies, type Formula } from './formula.ts';
+
+export interface Property {
+  /** All that applies to this key, from patterns too. */
+  readonly value: Formula;
+  readonly required: boolean;
+  /** Listed in `properties` or a constant, and not only mentioned by `required` or the like. */
+  readonly declared: boolean;
+  /** Hidden from `unevaluatedProperties`. */
+  readonly evaluated: boolean;
+}
+
+/** The objects that meet all of these conditions. */
+export interface ObjectShape {
+  readonly properties: ReadonlyMap<string, Property>;
+  /** For keys outside `properties`. */
+  readonly others: readonly { keys: Expression; value: Formula }[];
+  /** Shapes that the object must not have. They exclude nothing themselves. */
+  readonly excluded: readonly ObjectShape[];
+  readonly min: number;
+  readonly max: number;
+  /** The keys that patterns, `additionalProperties` and `unevaluatedProperties` spoke of. */
+  readonly evaluatedKeys: readonly Expression[];
+  /** Keywords to blame if the least count, or undeclared keys, cannot be enforced. */
+  readonly minOrigin?: Place;
+  readonly othersOrigin?: Place;
+}
+
+export const ANY_OBJECT: ObjectShape = {
+  properties: new Map(),
+  others: [],
+  excluded: [],
+  min: 0,
+  max: Infinity,
+  evaluatedKeys: [],
+};
+
+export function propertyOf({ formulas, judge }: Context, shape: ObjectShape, name: string): Property {
+  const property = shape.properties.get(name);
+  if (property) return property;
+  const values = shape.others.filter(({ keys }) => judge.matches(keys, name)).map(({ value }) => value);
+  return { value: formulas.and(...values), required: false, declared: false, evaluated: false };
+}
+
+/** The objects that have, or lack, one key. */
+export function withKey(
+  name: string,
+  required: boolean,
+  value: Formula = required ? ANY : NONE,
+): ObjectShape {
+  return {
+    ...ANY_OBJECT,
+    properties: new Map([[name, { value, required, declared: false, evaluated: false }]]),
+  };
+}
+
+/** Leaves out what is excluded. */
+function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
+  const declaredIn = ({ properties }: ObjectShape): string[] =>
+    [...properties.keys()].filter((name) => properties.get(name)?.declared);
+  const properties = new Map<string, Property>();
+  for (const name of new Set([
+    ...declaredIn(a),
+    ...declaredIn(b),
+    ...a.properties.keys(),
+    ...b.properties.keys(),
+  ])) {
+    const [x, y] = [propertyOf(context, a, name), propertyOf(context, b, name)];
+    properties.set(name, {
+      value: context.formulas.and(x.value, y.value),
+      required: x.required || y.required,
+      declared: x.declared || y.declared,
+      evaluated: x.evaluated || y.evaluated,
+    });
+  }
+  context.report.spend(1 + properties.size, context.here);
+  return {
+    properties,
+    others: [...new Set([...a.others, ...b.others])],
+    excluded: [],
+    min: Math.max(a.min, b.min),
+    max: Math.min(a.max, b.max),
+    evaluatedKeys: [...new Set([...a.evaluatedKeys, ...b.evaluatedKeys])],
+    minOrigin: a.min >= b.min ? a.minOrigin : b.minOrigin,
+    othersOrigin: a.othersOrigin ?? b.othersOrigin,
+  };
+}
+
+/** Whether no object has both shapes, judging by counts and required keys. */
+function clash(context: Context, a: ObjectShape, b: ObjectShape): boolean {
+  if (Math.max(a.min, b.min) > Math.min(a.max, b.max)) return true;
+  const pairs: Formula[][] = [];
+  for (const [one, other] of [
+    [a, b],
+    [b, a],
+  ]) {
+    for (const [name, { required, value }] of one.properties) {
+      if (required) pairs.push([value, propertyOf(context, other, name).value]);
+    }
+  }
+  context.report.spend(1 + (pairs.length >> 2), context.here);
+  if (pairs.some((pair) => pair.includes(NONE))) return true;
+  return pairs.some(
+    ([x, y]) => x !== y && x !== ANY && y !== ANY && context.isEmpty(context.formulas.and(x, y)),
+  );
+}
+
+export function intersectObjects(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape[] {
+  if (a === ANY_OBJECT || b === ANY_OBJECT) return [a === ANY_OBJECT ? b : a];
+  if (clash(context, a, b)) return [];
+  let shapes = [merge(context, a, b)];
+  for (const excluded of new Set([...a.excluded, ...b.excluded])) {
+    shapes = shapes.flatMap((shape) => exclude(context, shape, excluded));
+  }
+  return shapes;
+}
+
+export function subtractObject(context: Context, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
+  if (clash(context, shape, other)) return [shape];
+  const spared = other.excluded.flatMap((excluded) =>
+    intersectObjects(context, shape, forgetEvaluated(excluded)),
+  );
+  return [
+    ...exclude(context, shape, other.excluded.length > 0 ? { ...other, excluded: [] } : other),
+    ...spared,
+  ];
+}
+
+/**
+ * Where only one key can tell the shapes apart, that key is narrowed. Otherwise the exclusion is kept
+ * for the writer to follow key by key, since listing the ways to differ would multiply the shapes.
+ */
+function exclude(context: Context, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
+  if (clash(context, shape, other)) return [shape];
+  const { formulas } = context;
+  const names = [
+    ...new Set([...other.properties.keys(), ...(other.others.length > 0 ? shape.properties.keys() : [])]),
+  ];
+  const differences = names.flatMap((name) => {
+    const [own, theirs] = [propertyOf(context, shape, name), propertyOf(context, other, name)];
+    const ways = theirs.required && !own.required ? [withKey(name, false)] : [];
+    if (!plainlyImplies(own.value, theirs.value)) ways.push(withKey(name, true, formulas.not(theirs.value)));
+    return ways.length > 0 ? [ways] : [];
+  });
+  context.report.spend(names.length, context.here);
+
+  const differsOtherwise =
+    other.min > shape.min ||
+    other.max < shape.max ||
+    other.others.some((rule) => !shape.others.includes(rule));
+  if (!differsOtherwise && differences.length < 2) {
+    return differences.flat().flatMap((way) => intersectObjects(context, shape, way));
+  }
+  const properties = new Map(shape.properties);
+  for (const name of names) properties.set(name, propertyOf(context, shape, name));
+  return [{ ...shape, properties, excluded: [...shape.excluded, other] }];
+}
+
+/** A schema that failed has evaluated nothing. */
+function forgetEvaluated(shape: ObjectShape): ObjectShape {
+  const properties = new Map(
+    Array.from(shape.properties, ([name, property]) => [name, { ...property, evaluated: false }]),
+  );
+  return { ...shape, properties, evaluatedKeys: [] };
+}
+
+export function isEmptyObjectShape(context: Context, { properties, min, max }: ObjectShape): boolean {
+  const required = [...properties.values()].filter((property) => property.required);
+  return Math.max(min, required.length) > max || required.some(({ value }) => context.isEmpty(value));
+}

@@ -1,0 +1,123 @@
+import { ANY_TEXT } from '../../../ir/build.ts';
+import type { Json } from '../document/source.ts';
+import { ANY_ARRAY, intersectArrays, isEmptyArrayShape, subtractArray, type ArrayShape } from './arrays.ts';
+import type { Context } from './context.ts';
+import { parseDecimal } from './decimal.ts';
+import { NONE } from './formula.ts';
+import { ANY_NUMBER, exactly, intersectRanges, subtractRange, type NumberRange } from './numbers.ts';
+import {
+  ANY_OBJECT,
+  intersectObjects,
+  isEmptyObjectShape,
+  subtractObject,
+  type ObjectShape,
+} from './objects.ts';
+import {
+  hasNoString,
+  intersectStrings,
+  NO_STRINGS,
+  subtractStrings,
+  uniteStrings,
+  type Strings,
+} from './strings.ts';
+
+/** A set of JSON values in normal form: for each type, a union of simple cases. */
+export interface Values {
+  readonly words: readonly (boolean | null)[];
+  readonly numbers: readonly NumberRange[];
+  readonly strings: Strings;
+  readonly arrays: readonly ArrayShape[];
+  readonly objects: readonly ObjectShape[];
+}
+
+export const NO_VALUES: Values = { words: [], numbers: [], strings: NO_STRINGS, arrays: [], objects: [] };
+export const ALL_VALUES: Values = {
+  words: [true, false, null],
+  numbers: [ANY_NUMBER],
+  strings: ANY_TEXT,
+  arrays: [ANY_ARRAY],
+  objects: [ANY_OBJECT],
+};
+
+export function intersectValues(context: Context, a: Values, b: Values): Values {
+  if (a === ALL_VALUES || b === ALL_VALUES) return a === ALL_VALUES ? b : a;
+  const product = <Case>(
+    xs: readonly Case[],
+    ys: readonly Case[],
+    both: (x: Case, y: Case) => Case[] | Case,
+  ): Case[] => {
+    context.report.spend(xs.length * ys.length, context.here);
+    return xs.flatMap((x) => ys.flatMap((y) => both(x, y)));
+  };
+  return {
+    words: a.words.filter((word) => b.words.includes(word)),
+    numbers: product(a.numbers, b.numbers, (x, y) => intersectRanges(x, y) ?? []),
+    strings: intersectStrings(context.judge, a.strings, b.strings),
+    arrays: product(a.arrays, b.arrays, (x, y) => intersectArrays(context, x, y)),
+    objects: product(a.objects, b.objects, (x, y) => intersectObjects(context, x, y)),
+  };
+}
+
+export function subtractValues(context: Context, a: Values, b: Values): Values {
+  const without = <Case>(
+    xs: readonly Case[],
+    ys: readonly Case[],
+    minus: (x: Case, y: Case) => Case[],
+  ): readonly Case[] =>
+    ys.reduce((left, y) => {
+      context.report.spend(left.length, context.here);
+      return left.flatMap((x) => minus(x, y));
+    }, xs);
+  return {
+    words: a.words.filter((word) => !b.words.includes(word)),
+    numbers: without(a.numbers, b.numbers, subtractRange),
+    strings: subtractStrings(context.judge, a.strings, b.strings),
+    arrays: without(a.arrays, b.arrays, (x, y) => subtractArray(context, x, y)),
+    objects: without(a.objects, b.objects, (x, y) => subtractObject(context, x, y)),
+  };
+}
+
+export function uniteValues(sets: readonly Values[]): Values {
+  if (sets.length === 1) return sets[0];
+  const gather = <Case>(pick: (values: Values) => readonly Case[]): Case[] => [
+    ...new Set(sets.flatMap(pick)),
+  ];
+  const numbers = gather((values) => values.numbers);
+  return {
+    words: gather(({ words }) => words),
+    numbers: numbers.includes(ANY_NUMBER) ? ALL_VALUES.numbers : numbers,
+    strings: uniteStrings(sets.map(({ strings }) => strings)),
+    arrays: gather(({ arrays }) => arrays),
+    objects: gather(({ objects }) => objects),
+  };
+}
+
+export function hasNoValue(context: Context, { words, numbers, strings, arrays, objects }: Values): boolean {
+  return (
+    words.length + numbers.length === 0 &&
+    hasNoString(strings) &&
+    arrays.every((shape) => isEmptyArrayShape(context, shape)) &&
+    objects.every((shape) => isEmptyObjectShape(context, shape))
+  );
+}
+
+export function onlyValue({ formulas }: Context, value: Json): Values {
+  if (typeof value === 'string') return { ...NO_VALUES, strings: [value] };
+  if (typeof value === 'number')
+    return { ...NO_VALUES, numbers: Number.isFinite(value) ? [exactly(parseDecimal(value))] : [] };
+  if (typeof value === 'boolean' || value === null) return { ...NO_VALUES, words: [value] };
+  if (Array.isArray(value)) {
+    const prefix = value.map((item) => formulas.constant(item));
+    return { ...NO_VALUES, arrays: [{ ...ANY_ARRAY, prefix, min: value.length, max: value.length }] };
+  }
+  const properties = new Map(
+    Object.entries(value).map(([name, member]) => [
+      name,
+      { value: formulas.constant(member), required: true, declared: true, evaluated: false },
+    ]),
+  );
+  return {
+    ...NO_VALUES,
+    objects: [{ ...ANY_OBJECT, properties, others: [{ keys: ANY_TEXT, value: NONE }] }],
+  };
+}
