@@ -6,6 +6,14 @@ export const WRITER_LIMITS = {
   sampleLength: 100_000,
   /** Expressions visited for one sample. */
   sampleSteps: 2_000_000,
+  /** States of one automaton that is written out as rules. */
+  states: 20_000,
+  /** Deferred parts that one export builds. */
+  expansions: 5_000,
+  /** Expressions made for one export. */
+  exportSteps: 2_000_000,
+  /** UTF-16 units of exported text. */
+  exportLength: 2_000_000,
 };
 
 const figure = (limit: number): string => limit.toLocaleString('en');
@@ -14,6 +22,10 @@ const MESSAGES = {
   sample_needs_token: 'Every sentence needs a token given by its id, which has no text without a vocabulary.',
   limit_sample_length: `No sentence was found within the sample length limit of ${figure(WRITER_LIMITS.sampleLength)} characters.`,
   limit_sample_steps: `No sentence was found within the sample limit of ${figure(WRITER_LIMITS.sampleSteps)} steps.`,
+  limit_export_states: `GBNF cannot say "and" or "not", so conditions that apply together (a pattern or format with a length, a multiple, a lookaround) are written as an automaton. This one passes the limit of ${figure(WRITER_LIMITS.states)} states.`,
+  limit_export_expansions: `GBNF needs a rule for each case of any key order, unique items or indentation. This grammar passes the limit of ${figure(WRITER_LIMITS.expansions)} cases.`,
+  limit_export_steps: `Rewriting the grammar as GBNF passes the limit of ${figure(WRITER_LIMITS.exportSteps)} steps.`,
+  limit_export_length: `The GBNF would be longer than the limit of ${figure(WRITER_LIMITS.exportLength)} characters.`,
 };
 
 export function writerError(code: keyof typeof MESSAGES): GrammarError {

@@ -1,0 +1,20 @@
+import type { Rule } from '../../ir/expression.ts';
+import { Builder } from './builder.ts';
+import { splitLargeCounts } from './counts.ts';
+import { removeLeftRecursion } from './left-recursion.ts';
+import { lower } from './lower.ts';
+import { dropHollowRules, NonEmpty, removeEmptyLoops } from './non-empty.ts';
+import { print } from './printer.ts';
+
+/** GBNF that llama.cpp loads, with exactly the sentences of `source`. */
+export function writeGbnf(source: Rule): string {
+  const builder = new Builder();
+  const nonEmpty = new NonEmpty(builder);
+  // The passes change this copy in place.
+  const root = lower(builder, source);
+  dropHollowRules(builder, root);
+  removeLeftRecursion(builder, nonEmpty, root);
+  removeEmptyLoops(builder, nonEmpty, root);
+  splitLargeCounts(builder, root);
+  return print(root);
+}

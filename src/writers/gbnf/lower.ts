@@ -1,0 +1,127 @@
+import { regularTerm } from '../../automata/compile.ts';
+import { isLive } from '../../automata/liveness.ts';
+import type { Term } from '../../automata/term.ts';
+import { TermPool } from '../../automata/term-pool.ts';
+import { intersection } from '../../ir/build.ts';
+import {
+  NOTHING,
+  type Deferred,
+  type Expression,
+  type Intersection,
+  type Rule,
+} from '../../ir/expression.ts';
+import { calleesOf } from '../../ir/rule-graph.ts';
+import { Shortest, type Opaque } from '../../ir/shortest.ts';
+import { WRITER_LIMITS, writerError } from '../errors.ts';
+import type { Builder } from './builder.ts';
+import { JsonSpelling } from './json-spelling.ts';
+import { withinLength } from './length-bound.ts';
+import { rightLinear } from './right-linear.ts';
+
+/** A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. */
+export function lower(builder: Builder, root: Rule): Rule {
+  return new Lowering(builder).run(root);
+}
+
+class Lowering {
+  readonly #builder: Builder;
+  readonly #pool = new TermPool();
+  readonly #spelling: JsonSpelling;
+  readonly #shortest = new Shortest((opaque) => this.#measure(opaque));
+  readonly #copies = new Map<Rule | Deferred, Rule>();
+  readonly #lowered = new Map<Expression | Term, Expression>();
+  #expansions = 0;
+
+  constructor(builder: Builder) {
+    this.#builder = builder;
+    this.#spelling = new JsonSpelling(builder, this.#pool);
+  }
+
+  run(root: Rule): Rule {
+    this.#shortest.add([root]);
+    const start = this.#copy(root);
+    // Lowering a body adds the rules that it calls.
+    for (const [source, copy] of this.#copies) {
+      copy.body = this.#lower('body' in source ? source.body : this.#expand(source));
+    }
+    return start;
+  }
+
+  #copy(source: Rule | Deferred): Rule {
+    let copy = this.#copies.get(source);
+    if (copy) return copy;
+    if ('body' in source) copy = this.#builder.declare(source.name, this.#shortest.ofRule(source) === 0);
+    else if (++this.#expansions > WRITER_LIMITS.expansions) throw writerError('limit_export_expansions');
+    else copy = this.#builder.declare('', this.#shortest.of(source) === 0);
+    this.#copies.set(source, copy);
+    return copy;
+  }
+
+  #expand(deferred: Deferred): Expression {
+    const expansion = deferred.expand();
+    this.#shortest.add(calleesOf(expansion));
+    return expansion;
+  }
+
+  /** Each question about a term has a work limit of its own. */
+  #termOf(regular: Expression): Term {
+    this.#pool.meter.startOperation();
+    return regularTerm(this.#pool, regular);
+  }
+
+  #measure(opaque: Opaque): number {
+    if (opaque.kind === 'token') return 1;
+    const term = this.#termOf(opaque);
+    return isLive(this.#pool, term) ? Number(!term.nullable) : Infinity;
+  }
+
+  #lower(node: Expression): Expression {
+    let lowered = this.#lowered.get(node);
+    if (!lowered) {
+      lowered = this.#shortest.of(node) === Infinity ? NOTHING : this.#translate(node);
+      this.#lowered.set(node, lowered);
+    }
+    return lowered;
+  }
+
+  #translate(node: Expression): Expression {
+    const builder = this.#builder;
+    switch (node.kind) {
+      case 'literal':
+        return builder.literal(node.text);
+      case 'chars':
+        return builder.chars(node.set);
+      case 'token':
+        return builder.token(node);
+      case 'reference':
+        return builder.reference(this.#copy(node.rule));
+      case 'deferred':
+        return builder.reference(this.#copy(node));
+      case 'quoted':
+        return this.#spelling.quote(this.#lower(node.item));
+      case 'intersection':
+        return this.#asCounts(node) ?? this.#asAutomaton(node);
+      case 'complement':
+      case 'machine':
+        return this.#asAutomaton(node);
+      default:
+        return builder.map(node, (child) => this.#lower(child));
+    }
+  }
+
+  #asCounts({ items }: Intersection): Expression | undefined {
+    const isBound = (item: Expression): boolean => this.#pool.isLengthBound(this.#termOf(item));
+    const bounds = items.filter(isBound).map((item) => this.#termOf(item));
+    if (bounds.length === 0) return undefined;
+    const unbounded = this.#lower(intersection(items.filter((item) => !isBound(item))));
+    const [min, max] = [Math.max(...bounds.map(({ min }) => min)), Math.min(...bounds.map(({ max }) => max))];
+    return withinLength(this.#builder, unbounded, min, max);
+  }
+
+  #asAutomaton(regular: Expression): Expression {
+    const term = this.#termOf(regular);
+    let lowered = this.#lowered.get(term);
+    if (!lowered) this.#lowered.set(term, (lowered = rightLinear(this.#builder, this.#pool, term)));
+    return lowered;
+  }
+}
