@@ -43,6 +43,7 @@ export function respell(source: string, unicode: boolean): Respelling {
     shifts.push({ at: text.length, lead: to - text.length });
   };
 
+  const namedOpenings = new Set<string>();
   let [depth, inClass, resume] = [0, false, prefix.length];
   for (const { 0: token, index: from } of source.matchAll(TOKENS)) {
     if (from < resume) continue;
@@ -57,8 +58,11 @@ export function respell(source: string, unicode: boolean): Respelling {
       if (reference)
         throw new Refusal(finding('regex_backreference', { from, to: from + reference.length }, reference));
       const opening = matchAt(GROUP_NAME, source, from);
-      if (opening[2] === 'P') replace(from, from + 3, '(?');
       resume = from + opening.length;
+      // Names do not affect what matches, and the parser takes quadratic time over repeated ones.
+      if (opening && namedOpenings.has(opening)) replace(from, resume, '(');
+      else if (opening[2] === 'P') replace(from, from + 3, '(?');
+      namedOpenings.add(opening);
     } else if (unicode) {
       const [anchor, codePoint] = [PYTHON_ANCHORS.get(token), wideCodePoint(token)];
       if (anchor && !inClass) replace(from, span.to, anchor);

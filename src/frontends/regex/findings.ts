@@ -15,6 +15,7 @@ const ERRORS = {
   limit_source: () => `The regex is longer than the limit of ${LIMITS.sourceLength} characters.`,
   limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
   limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
+  limit_ranges: () => `The classes of the regex hold more than the limit of ${LIMITS.work} character ranges.`,
   limit_automaton: (text: string, limit: string) =>
     `The lookarounds, word boundaries or line anchors in ${quote(text)} need an automaton beyond the limit of ${limit}. Lower its counts, or use only lookaheads outside repetitions.`,
 };

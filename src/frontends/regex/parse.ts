@@ -51,6 +51,7 @@ class TreeReader {
   readonly #findings: Finding[];
   /** By spelling, since folding case outside ASCII runs a RegExp. */
   readonly #caselessSets = new Map<string, CharSet>();
+  #ranges = 0;
 
   constructor(source: string, respelling: Respelling, unicode: boolean, findings: Finding[]) {
     this.#source = source;
@@ -87,7 +88,10 @@ class TreeReader {
         this.#findings.push(finding('regex_backreference', this.#span(node), this.#text(node)));
         return symbol([]);
       default: {
-        const set = modes.ignoreCase ? this.#caselessSet(node, modes) : this.#set(node, modes);
+        const set = this.#counted(
+          modes.ignoreCase ? this.#caselessSet(node, modes) : this.#set(node, modes),
+          node,
+        );
         if (!hasSurrogate(set)) return symbol(set);
         return this.#unicode ? symbol(intersect(set, ANY_CHAR)) : symbol(set, this.#span(node));
       }
@@ -125,7 +129,8 @@ class TreeReader {
 
   #set(node: AST.Node, modes: Modes): CharSet {
     if (node.type !== 'CharacterClass') return this.#folded(this.#members(node, modes), modes);
-    const set = this.#folded(unite(node.elements.map((element) => this.#members(element, modes))), modes);
+    const members = node.elements.map((element) => this.#counted(this.#members(element, modes), element));
+    const set = this.#folded(unite(members), modes);
     return node.negate ? otherSymbols(set, this.#unicode) : set;
   }
 
@@ -163,6 +168,13 @@ class TreeReader {
       if (text) this.#findings.push(finding('regex_foreign_syntax', { from, to: from + text.length }, text));
     }
     return this.#respelling.codePoints.get(node.start) ?? node.value;
+  }
+
+  /** Five characters of source can stand for hundreds of ranges. */
+  #counted(set: CharSet, node: AST.Node): CharSet {
+    this.#ranges += set.length / 2;
+    if (this.#ranges > LIMITS.work) throw new Refusal(finding('limit_ranges', this.#span(node)));
+    return set;
   }
 
   #folded(set: CharSet, { ignoreCase }: Modes): CharSet {

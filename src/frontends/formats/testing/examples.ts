@@ -35,7 +35,10 @@ export const EXAMPLES: Record<string, { valid: string[]; invalid: string[] }> = 
     valid: ["o'neil+tag@mail.example.org", 'a.b@c--d.e'],
     invalid: ['a..b@c.d', 'a@b', 'a@-b.c', 'é@b.c'],
   },
-  'idn-email': { valid: ['zoë@münchen.de', 'a@example.org'], invalid: ['zoë', 'zoë.@b.c', 'a b@c.d'] },
+  'idn-email': {
+    valid: ['zoë@münchen.de', 'a@example.org', '"zoë \\"z"@[10.0.0.1]'],
+    invalid: ['zoë', 'zoë.@b.c', 'a b@c.d'],
+  },
   hostname: {
     valid: ['localhost', '3com.Example.org', 'r3--a.b', longName(61)],
     invalid: ['', 'a.', 'a-.b', 'a_b', 'a'.repeat(64), longName(62), 'a.XN--x'],

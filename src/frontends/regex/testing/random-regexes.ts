@@ -5,7 +5,7 @@ const WIDE_ATOMS = ['.', '[^a]', '\\W', '[^]', '😀', '[^\\W]', '\\ud83d'];
 const UNICODE_ATOMS = ['\\p{Lu}', '\\P{Ll}', '[^\\p{Ll}]', '[😀-😎]', '\\u{212a}'];
 const QUANTIFIERS = ['*', '+', '?', '*?', '??', '{2}', '{0}', '{0,2}', '{2,3}?', '{3,}'];
 
-export const ASSERTIONS = {
+const ASSERTIONS = {
   none: { marks: [], looks: [] },
   anchors: { marks: ['^', '$'], looks: [] },
   lookaheads: { marks: ['^', '$'], looks: ['=', '!'] },
