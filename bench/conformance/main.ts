@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { Corpora } from '../corpora.ts';
+import { exportSuites } from './export.ts';
 import { gbnfSuites } from './gbnf.ts';
 import { reportSuites } from './reports.ts';
 import { schemaSuites } from './schemas.ts';
@@ -10,7 +11,7 @@ const { values, positionals } = parseArgs({
 });
 const corpora = new Corpora(positionals[0]);
 
-for (const suitesOf of [gbnfSuites, reportSuites, schemaSuites]) {
+for (const suitesOf of [gbnfSuites, reportSuites, schemaSuites, exportSuites]) {
   for (const { name, total, misses, required, unsound = [], notes = [] } of suitesOf(corpora)) {
     const right = total - misses.length;
     const passed = total > 0 && right >= required * total && unsound.length === 0;

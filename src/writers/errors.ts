@@ -10,6 +10,8 @@ export const WRITER_LIMITS = {
   states: 20_000,
   /** Deferred parts that one export builds. */
   expansions: 5_000,
+  /** Deferred parts inside one another. Indentation has no end, and each level is longer than the last. */
+  expansionDepth: 100,
   /** Expressions made for one export. */
   exportSteps: 2_000_000,
   /** UTF-16 units of exported text. */
@@ -24,6 +26,7 @@ const MESSAGES = {
   limit_sample_steps: `No sentence was found within the sample limit of ${figure(WRITER_LIMITS.sampleSteps)} steps.`,
   limit_export_states: `GBNF cannot say "and" or "not", so conditions that apply together (a pattern or format with a length, a multiple, a lookaround) are written as an automaton. This one passes the limit of ${figure(WRITER_LIMITS.states)} states.`,
   limit_export_expansions: `GBNF needs a rule for each case of any key order, unique items or indentation. This grammar passes the limit of ${figure(WRITER_LIMITS.expansions)} cases.`,
+  limit_export_depth: `GBNF needs rules for each level of indentation, so a value that may nest without end has none. This grammar passes the limit of ${WRITER_LIMITS.expansionDepth} levels.`,
   limit_export_steps: `Rewriting the grammar as GBNF passes the limit of ${figure(WRITER_LIMITS.exportSteps)} steps.`,
   limit_export_length: `The GBNF would be longer than the limit of ${figure(WRITER_LIMITS.exportLength)} characters.`,
 };

@@ -244,7 +244,11 @@ describe('a limit is named', () => {
       build.deferred(build.literal('x'), () =>
         build.choice(['x', build.sequence([`${depth}`, nested(depth + 1)])]),
       );
-    expect(refusal(nested(0))).toBe('limit_export_expansions');
+    expect(refusal(nested(0))).toBe('limit_export_depth');
+  });
+
+  test('for many deferred parts', () => {
+    expect(refusal(anyOrder([...'abcdefghijklmn']))).toBe('limit_export_expansions');
   });
 
   test('for long text', () => {

@@ -23,14 +23,22 @@ export function lower(builder: Builder, root: Rule): Rule {
   return new Lowering(builder).run(root);
 }
 
+interface Copy {
+  rule: Rule;
+  /** How many deferred parts it lies inside. */
+  depth: number;
+}
+
 class Lowering {
   readonly #builder: Builder;
   readonly #pool = new TermPool();
   readonly #spelling: JsonSpelling;
   readonly #shortest = new Shortest((opaque) => this.#measure(opaque));
-  readonly #copies = new Map<Rule | Deferred, Rule>();
+  readonly #copies = new Map<Rule | Deferred, Copy>();
   readonly #lowered = new Map<Expression | Term, Expression>();
   #expansions = 0;
+  /** Of the copy whose body is being made. */
+  #depth = 0;
 
   constructor(builder: Builder) {
     this.#builder = builder;
@@ -41,20 +49,31 @@ class Lowering {
     this.#shortest.add([root]);
     const start = this.#copy(root);
     // Lowering a body adds the rules that it calls.
-    for (const [source, copy] of this.#copies) {
-      copy.body = this.#lower('body' in source ? source.body : this.#expand(source));
+    for (const [source, { rule, depth }] of this.#copies) {
+      this.#depth = depth;
+      rule.body = this.#lower('body' in source ? source.body : this.#expand(source));
     }
     return start;
   }
 
   #copy(source: Rule | Deferred): Rule {
     let copy = this.#copies.get(source);
-    if (copy) return copy;
-    if ('body' in source) copy = this.#builder.declare(source.name, this.#shortest.ofRule(source) === 0);
-    else if (++this.#expansions > WRITER_LIMITS.expansions) throw writerError('limit_export_expansions');
-    else copy = this.#builder.declare('', this.#shortest.of(source) === 0);
-    this.#copies.set(source, copy);
-    return copy;
+    if (!copy)
+      this.#copies.set(
+        source,
+        (copy = 'body' in source ? this.#copyRule(source) : this.#copyDeferred(source)),
+      );
+    return copy.rule;
+  }
+
+  #copyRule(rule: Rule): Copy {
+    return { rule: this.#builder.declare(rule.name, this.#shortest.ofRule(rule) === 0), depth: this.#depth };
+  }
+
+  #copyDeferred(deferred: Deferred): Copy {
+    if (++this.#expansions > WRITER_LIMITS.expansions) throw writerError('limit_export_expansions');
+    if (this.#depth === WRITER_LIMITS.expansionDepth) throw writerError('limit_export_depth');
+    return { rule: this.#builder.declare('', this.#shortest.of(deferred) === 0), depth: this.#depth + 1 };
   }
 
   #expand(deferred: Deferred): Expression {

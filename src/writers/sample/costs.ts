@@ -1,3 +1,4 @@
+import { charCount } from '../../ir/char-set.ts';
 import { childrenOf, type Expression } from '../../ir/expression.ts';
 import type { Opaque } from '../../ir/shortest.ts';
 
@@ -7,27 +8,39 @@ export interface Cost {
   length: number;
   /** The deferred parts on the way. */
   deferrals: number;
+  /** Roughly how many texts are that cheap, in bits. */
+  variety: number;
   /** The option that a choice takes. Following these never goes round in a circle. */
   option?: Expression;
 }
 
-const UNFINISHED: Cost = { length: Infinity, deferrals: 0 };
-const FREE: Cost = { length: 0, deferrals: 0 };
+const UNFINISHED: Cost = { length: Infinity, deferrals: 0, variety: 0 };
+const FREE: Cost = { length: 0, deferrals: 0, variety: 0 };
 /** A deferred part may hide any length, so a way round it is worth this many characters. */
 const DEFERRAL_PRICE = 1000;
 /** Keeps rules that double in length apart from those that never finish. */
 const DEAREST = 2 ** 40;
+/** Samples draw few of a wide set's characters. */
+const WIDEST_COUNTED = 32;
 
 const priceOf = ({ length, deferrals }: Cost): number => length + DEFERRAL_PRICE * deferrals;
+
+function isBetter(a: Cost, b: Cost): boolean {
+  return priceOf(a) < priceOf(b) || (priceOf(a) === priceOf(b) && a.variety > b.variety);
+}
 
 function partsOf(node: Expression): readonly Expression[] {
   if (node.kind === 'reference') return [node.rule.body];
   return node.kind === 'intersection' || node.kind === 'complement' ? [] : childrenOf(node);
 }
 
-function capped(length: number, deferrals: number): Cost {
+function capped(length: number, deferrals = 0, variety = 0): Cost {
   if (length === Infinity) return UNFINISHED;
-  return { length: Math.min(length, DEAREST), deferrals: Math.min(deferrals, DEAREST) };
+  return {
+    length: Math.min(length, DEAREST),
+    deferrals: Math.min(deferrals, DEAREST),
+    variety: Math.min(variety, DEAREST),
+  };
 }
 
 /** Unlike `Shortest`, this remembers the way, so that a sample can wind down along it. */
@@ -75,32 +88,37 @@ export class Costs {
   #combine(node: Expression, costOf: (part: Expression) => Cost): Cost {
     switch (node.kind) {
       case 'literal':
-        return capped(node.text.length, 0);
+        return capped(node.text.length);
       case 'chars':
-        return node.set.length > 0 ? capped(1, 0) : UNFINISHED;
+        return node.set.length > 0
+          ? capped(1, 0, Math.log2(Math.min(charCount(node.set), WIDEST_COUNTED)))
+          : UNFINISHED;
       case 'reference':
         return costOf(node.rule.body);
       case 'sequence':
         return node.items
           .map(costOf)
-          .reduce((a, b) => capped(a.length + b.length, a.deferrals + b.deferrals), FREE);
+          .reduce(
+            (a, b) => capped(a.length + b.length, a.deferrals + b.deferrals, a.variety + b.variety),
+            FREE,
+          );
       case 'choice':
         return node.items.reduce(
-          (best, option) => (priceOf(costOf(option)) < priceOf(best) ? { ...costOf(option), option } : best),
+          (best, option) => (isBetter(costOf(option), best) ? { ...costOf(option), option } : best),
           UNFINISHED,
         );
       case 'repeat': {
-        const { length, deferrals } = costOf(node.item);
-        return node.min === 0 ? FREE : capped(node.min * length, node.min * deferrals);
+        const { length, deferrals, variety } = costOf(node.item);
+        return node.min === 0 ? FREE : capped(node.min * length, node.min * deferrals, node.min * variety);
       }
       case 'quoted':
-        return capped(2 + costOf(node.item).length, 0);
+        return capped(2 + costOf(node.item).length);
       case 'deferred': {
         const { length } = costOf(node.outline);
         return length === 0 ? FREE : capped(length, 1);
       }
       default:
-        return capped(this.#measure(node), 0);
+        return capped(this.#measure(node));
     }
   }
 }

@@ -10,6 +10,10 @@ const SLACK = 160;
 const MOST_SLACK = 2000;
 /** Each step uses up some slack, so that recursion which writes nothing ends too. */
 const STEP_PRICE = 1 / 16;
+/** Within this many characters of the start optional parts are likelier, or half of all objects would be `{}`. */
+const OPENING = 4;
+/** The least weight of an option, so that each still comes up. */
+const RAREST = 1 / 8;
 
 type Task =
   | Expression
@@ -90,7 +94,7 @@ export class Draft {
     const cheapest = costs.of(choice);
     const extraOf = (option: Expression): number => Math.max(0, costs.of(option).length - cheapest.length);
     if (this.#slack > 0) {
-      const option = this.#dice.pick(choice.items.filter((item) => extraOf(item) < this.#slack));
+      const option = this.#pickUsual(choice.items.filter((item) => extraOf(item) < this.#slack));
       this.#slack -= extraOf(option);
       return option;
     }
@@ -101,6 +105,19 @@ export class Draft {
         (item) => costs.of(item).deferrals === cheapest.deferrals && extraOf(item) < MOST_SLACK,
       ),
     );
+  }
+
+  /** Among options of one length, a special case such as a leap day comes up less often than the general one. */
+  #pickUsual(options: Expression[]): Expression {
+    const { costs } = this.#survey;
+    const richest = new Map<number, number>();
+    for (const { length, variety } of options.map((option) => costs.of(option))) {
+      richest.set(length, Math.max(variety, richest.get(length) ?? 0));
+    }
+    return this.#dice.pick(options, (option) => {
+      const { length, variety } = costs.of(option);
+      return Math.max(RAREST, 2 ** (variety - (richest.get(length) as number)));
+    });
   }
 
   #count({ item, min, max }: Repeat): number {
@@ -114,6 +131,6 @@ export class Draft {
   }
 
   #fewTimes(): number {
-    return this.#dice.chance(0.5) ? 0 : this.#dice.between(1, 2);
+    return this.#dice.chance(this.#length < OPENING ? 0.2 : 0.5) ? 0 : this.#dice.between(1, 2);
   }
 }

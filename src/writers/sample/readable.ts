@@ -51,6 +51,6 @@ export function drawChar({ ranges }: Palette, dice: Dice): string {
 /** How many characters to add to a run from `set`, beyond those that it must have. */
 export function drawRunLength(set: CharSet, dice: Dice): number {
   const isWithin = (whole: CharSet): boolean => charCount(intersect(set, whole)) === charCount(set);
-  if (isWithin(BLANKS)) return Number(dice.chance(0.15));
+  if (isWithin(BLANKS)) return Number(dice.chance(0.04));
   return isWithin(DIGITS) || charCount(set) < 10 ? dice.between(0, 2) : dice.between(2, 7);
 }

@@ -71,6 +71,12 @@ test('wide classes give letters and digits, and long counts stay short', () => {
   }
 });
 
+test('a special case is rarer than the general one', () => {
+  const special = samplesOf('root ::= "02-29" | [a-z]{2} "-" [a-z]{2}').filter((text) => text === '02-29');
+  expect(special.length).toBeGreaterThan(0);
+  expect(special.length).toBeLessThan(10);
+});
+
 test('a JSON string is escaped only where it must be', () => {
   expect(checkedSamples(build.quoted(build.literal('é/"\n')), 1)).toEqual(['"é/\\"\\n"']);
 });
