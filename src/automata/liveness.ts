@@ -22,6 +22,14 @@ function decide(pool: TermPool, term: Term): boolean {
       return term.items.some((item) => isLive(pool, item));
     case Kind.Escaped:
       return edgesOf(pool, term.items[0]).some(({ target }) => isLive(pool, target));
+    case Kind.And: {
+      const split = term.items.find(
+        ({ kind, items }) => kind === Kind.Or && items.some((item) => pool.isLengthBound(item)),
+      );
+      if (!split) return search(pool, term);
+      const others = term.items.filter((item) => item !== split);
+      return split.items.some((option) => isLive(pool, pool.and([option, ...others])));
+    }
     default:
       return search(pool, term);
   }

@@ -96,6 +96,8 @@ export class TermPool {
 
   and(conditions: readonly Term[]): Term {
     const items = this.#flatten(Kind.And, conditions, this.anyText);
+    if (items.some(({ kind, items: [inner] }) => kind === Kind.Not && items.includes(inner)))
+      return this.nothing;
     const lengths = items.filter((item) => this.isLengthBound(item));
     if (lengths.length > 1) {
       const [min, max] = [
@@ -126,6 +128,15 @@ export class TermPool {
     if (item.kind === Kind.Not) return item.items[0];
     if (item === this.nothing) return this.anyText;
     if (item === this.anyText) return this.nothing;
+    // Spelling out these two keeps a search for emptiness from counting its way to a far bound.
+    if (item.kind === Kind.And) return this.or(item.items.map((condition) => this.not(condition)));
+    if (this.isLengthBound(item)) {
+      const shorter = item.min > 0 ? this.repeat(this.anyChar, 0, item.min - 1) : this.nothing;
+      return this.or([
+        shorter,
+        item.max < Infinity ? this.repeat(this.anyChar, item.max + 1, Infinity) : this.nothing,
+      ]);
+    }
     const traits = Regular | (item.nullable ? 0 : Nullable);
     return this.#combine(Kind.Not, [item], traits, item.nullable ? 1 : 0, UNBOUNDED);
   }

@@ -48,11 +48,18 @@ const built = new Map<string, Expression>([
   ['binary', ANY_TEXT],
 ]);
 
+const WHOLE = new Set(['date', 'ipv4', 'ipv6', 'json-pointer', 'uuid', 'byte', 'password', 'binary']);
+
+/** Whether a format's expression leaves out no valid string. */
+export function isWholeFormat(name: string): boolean {
+  return WHOLE.has(name);
+}
+
 /**
  * The strings of a format, or undefined if the name is only an annotation. Every one is valid, but
  * some valid ones are left out (see docs/formats.md), so the complement is not "the invalid strings".
  */
-export function stringFormat(name: string): Expression | 'refused' | undefined {
+export function stringFormat(name: string): Expression | undefined {
   const source = SOURCES.get(name);
   if (source && !built.has(name)) built.set(name, expressionOf(source));
   return built.get(name);

@@ -29,6 +29,7 @@ export class Normaliser implements Reader {
   readonly formulas = new Formulas();
   readonly judge = new RegularJudge();
   readonly patterns: Reader['patterns'] = new Map();
+  readonly partialFormats: Reader['partialFormats'] = new Map();
   readonly report: Report;
   here: Place;
   readonly #references: References;

@@ -3,8 +3,8 @@ export interface SchemaOptions {
   whitespace?: 'flexible' | 'spaced' | 'compact' | 'indented';
   /** For objects that declare properties and say nothing of others. Default: 'allow', but 'forbid' in YAML. */
   extraProperties?: 'allow' | 'forbid';
-  /** Default: 'declared'. */
-  keyOrder?: 'declared' | 'any';
+  /** 'declared', the default, takes the order of `properties` or of `required`; 'fixed' only the first. */
+  keyOrder?: 'declared' | 'fixed' | 'any';
   /** With 'ignore', what cannot be enforced is a warning in `grammar.diagnostics`. Default: 'refuse'. */
   unsupported?: 'refuse' | 'ignore';
   /** The documents that `$ref`s name, by URI. Nothing is ever fetched. */
@@ -18,7 +18,7 @@ export type Settings = Required<SchemaOptions>;
 const CHOICES: Record<string, string[]> = {
   whitespace: ['flexible', 'spaced', 'compact', 'indented'],
   extraProperties: ['allow', 'forbid'],
-  keyOrder: ['declared', 'any'],
+  keyOrder: ['declared', 'fixed', 'any'],
   unsupported: ['refuse', 'ignore'],
   as: ['json', 'yaml'],
 };

@@ -1,4 +1,5 @@
 import type { Place } from '../document/place.ts';
+import type { JsonObject } from '../document/source.ts';
 import { ANY } from '../values/formula.ts';
 import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';
 import {
@@ -17,13 +18,17 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
   const valuesAt = (place: Place | undefined): Values =>
     place ? reader.valuesOf(reader.formulaOf(place), tracking) : ALL_VALUES;
   const within = (a: Values, b: Values): Values => intersectValues(reader, a, b);
+  // Keys come in the order in which the schema's text declares them.
+  const keywords = Object.keys(keyword.parent?.value as JsonObject);
+  const comesFirst = keywords.indexOf(keyword.key as string) < keywords.indexOf('properties');
+  const narrow = (branch: Values): Values => (comesFirst ? within(branch, values) : within(values, branch));
   const branches = (): Values[] => (readList(reader, keyword) ?? []).map(valuesAt);
 
   switch (keyword.key) {
     case 'allOf':
-      return branches().reduce(within, values);
+      return narrow(branches().reduce(within, ALL_VALUES));
     case 'anyOf': {
-      const options = branches().map((branch) => within(values, branch));
+      const options = branches().map(narrow);
       return uniteValues(tracking ? withCombinations(reader, options) : options);
     }
     case 'oneOf': {
@@ -31,7 +36,7 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
       const alone = (option: Values, index: number): Values =>
         options.reduce(
           (left, other, i) => (i === index ? left : subtractValues(reader, left, other)),
-          within(values, option),
+          narrow(option),
         );
       return uniteValues(options.map(alone));
     }
@@ -52,7 +57,7 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
     case '$ref':
     case '$dynamicRef':
     case '$recursiveRef':
-      return within(values, valuesAt(reader.targetOf(keyword)));
+      return narrow(valuesAt(reader.targetOf(keyword)));
     default:
       return readMembers(reader, keyword).reduce((narrowed, member) => {
         const name = `${member.key}`;

@@ -41,6 +41,7 @@ export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
   const minOrigin = schema.child('minProperties');
   const shape: ObjectShape = {
     properties,
+    listedAsRequired: [...new Set(readNames(reader, schema.child('required')))],
     others: others.filter(({ value }) => value !== ANY),
     excluded: [],
     min: readCount(reader, minOrigin) ?? 0,
@@ -49,7 +50,7 @@ export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
     minOrigin,
     othersOrigin: additional ?? patternProperties,
   };
-  for (const name of readNames(reader, schema.child('required'))) {
+  for (const name of shape.listedAsRequired) {
     properties.set(name, { ...propertyOf(reader, shape, name), required: true });
   }
   return shape;

@@ -1,7 +1,7 @@
 import { ANY_CHARACTER, ANY_TEXT, repeat } from '../../../ir/build.ts';
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import { stringFormat } from '../../formats/index.ts';
+import { isWholeFormat, stringFormat } from '../../formats/index.ts';
 import type { Place } from '../document/place.ts';
 import { decimal, ONE } from '../values/decimal.ts';
 import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
@@ -47,12 +47,11 @@ export function readNumbers(reader: Reader, schema: Place): NumberRange[] {
   );
 }
 
-function readFormat({ report }: Reader, place: Place | undefined): Expression | undefined {
+function readFormat({ report, partialFormats }: Reader, place: Place | undefined): Expression | undefined {
   if (!place || NUMBER_FORMATS.has(place.value)) return undefined;
   if (typeof place.value !== 'string') return report.invalid(place, 'a string');
   const format = stringFormat(place.value);
-  if (format === 'refused')
-    return report.unsupported(place, `no grammar describes the format ${quote(place.value)} exactly.`);
+  if (format && !isWholeFormat(place.value)) partialFormats.set(format, place);
   return format ?? report.annotation('format_unknown', place, `${quote(place.value)} is not a known format.`);
 }
 

@@ -10,7 +10,7 @@ import { ArrayWriter } from './arrays.ts';
 import { jsonLayout } from './json-layout.ts';
 import type { Layout } from './layout.ts';
 import { spellNumbers } from './numbers.ts';
-import { ObjectWriter } from './objects.ts';
+import { writeObjects } from './objects.ts';
 import type { Output } from './output.ts';
 
 const RULE_WORK = 4;
@@ -85,7 +85,7 @@ export class Writer implements Output {
     const build = (): Expression =>
       this.rule(name, () =>
         choice([
-          ...objects.map((shape) => new ObjectWriter(this, shape, layout, name).write()),
+          ...objects.map((shape) => writeObjects(this, shape, layout, name)),
           ...arrays.map((shape) => new ArrayWriter(this, shape, layout, name).write()),
           this.#scalars(values, layout),
         ]),

@@ -16,6 +16,7 @@ export interface Property {
 /** The objects that meet all of these conditions. */
 export interface ObjectShape {
   readonly properties: ReadonlyMap<string, Property>;
+  readonly listedAsRequired: readonly string[];
   /** For keys outside `properties`. */
   readonly others: readonly { keys: Expression; value: Formula }[];
   /** Shapes that the object must not have. They exclude nothing themselves. */
@@ -31,6 +32,7 @@ export interface ObjectShape {
 
 export const ANY_OBJECT: ObjectShape = {
   properties: new Map(),
+  listedAsRequired: [],
   others: [],
   excluded: [],
   min: 0,
@@ -79,6 +81,7 @@ function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
   context.report.spend(1 + properties.size, context.here);
   return {
     properties,
+    listedAsRequired: [...new Set([...a.listedAsRequired, ...b.listedAsRequired])],
     others: [...new Set([...a.others, ...b.others])],
     excluded: [],
     min: Math.max(a.min, b.min),

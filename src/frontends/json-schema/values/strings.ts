@@ -1,6 +1,8 @@
 import type { RegularJudge } from '../../../automata/regular-judge.ts';
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
+import { nodesOf } from '../../../ir/rule-graph.ts';
+import type { Context } from './context.ts';
 
 /** A set of strings, listed or as a regular expression. An empty set is always the empty list. */
 export type Strings = readonly string[] | Expression;
@@ -33,12 +35,23 @@ export function intersectStrings(judge: RegularJudge, a: Strings, b: Strings): S
   return judge.isEmpty(both) ? NO_STRINGS : both;
 }
 
-export function subtractStrings(judge: RegularJudge, a: Strings, b: Strings): Strings {
+export function subtractStrings({ judge, partialFormats, report }: Context, a: Strings, b: Strings): Strings {
   if (b === ANY_TEXT) return NO_STRINGS;
   if (isListed(a)) return keep(judge, a, b, false);
-  return hasNoString(intersectStrings(judge, a, b))
-    ? a
-    : intersectStrings(judge, a, complement(expressionOf(b)));
+  if (hasNoString(intersectStrings(judge, a, b))) return a;
+  const removed = expressionOf(b);
+  const rest = intersectStrings(judge, a, complement(removed));
+  if (hasNoString(rest) || partialFormats.size === 0) return rest;
+  const ownConditions = a.kind === 'intersection' ? a.items : [a];
+  for (const node of nodesOf(removed)) {
+    const place = ownConditions.includes(node) ? undefined : partialFormats.get(node);
+    if (place)
+      report.unsupported(
+        place,
+        'under `not`, `oneOf` or `if` it needs all the invalid strings of the format, which no grammar tells exactly.',
+      );
+  }
+  return rest;
 }
 
 export function uniteStrings(sets: readonly Strings[]): Strings {

@@ -71,7 +71,7 @@ export function subtractValues(context: Context, a: Values, b: Values): Values {
   return {
     words: a.words.filter((word) => !b.words.includes(word)),
     numbers: without(a.numbers, b.numbers, subtractRange),
-    strings: subtractStrings(context.judge, a.strings, b.strings),
+    strings: subtractStrings(context, a.strings, b.strings),
     arrays: without(a.arrays, b.arrays, (x, y) => subtractArray(context, x, y)),
     objects: without(a.objects, b.objects, (x, y) => subtractObject(context, x, y)),
   };
