@@ -1,6 +1,5 @@
-import { EngineError } from '../errors/engine-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Backend } from '../generate/backend.ts';
-import { describeError } from '../models/describe-error.ts';
 
 /**
  * Keeps a runtime from the calls that would crash it or silently corrupt its cache (overlapping, empty,
@@ -19,7 +18,7 @@ export function guardBackend(runtime: Backend): Backend {
       if (cause instanceof EngineError) throw cause;
       throw new EngineError(
         'inference_failed',
-        `The model's runtime failed (${describeError(cause)}). ` +
+        `The model's runtime failed (${messageOf(cause)}). ` +
           'Load the model again; if it recurs, choose a smaller model or context.',
         { cause },
       );

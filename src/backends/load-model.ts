@@ -1,6 +1,5 @@
-import { EngineError } from '../errors/engine-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { findModel, modelsFor } from '../models/catalogue.ts';
-import { describeError } from '../models/describe-error.ts';
 import { probeDevice } from '../models/device.ts';
 import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
 import { findBatchSize } from './batch-check.ts';
@@ -22,7 +21,7 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
     if (cause instanceof EngineError) throw cause;
     throw new EngineError(
       'inference_failed',
-      `The model could not be started (${describeError(cause)}). Try again, or choose a smaller model.`,
+      `The model could not be started (${messageOf(cause)}). Try again, or choose a smaller model.`,
       { cause },
     );
   }

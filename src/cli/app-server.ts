@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
-import { describeError } from '../models/describe-error.ts';
+import { messageOf } from '../errors/engine-error.ts';
 import { serveHubFile } from './hub.ts';
 import { sendText } from './send-text.ts';
 
@@ -43,7 +43,7 @@ export function createAppServer(appFolder: string): Server {
     response.setHeader('X-Content-Type-Options', 'nosniff');
     route(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
-      else sendText(response, 500, describeError(error));
+      else sendText(response, 500, messageOf(error));
     });
   });
 }

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { EngineError } from '../errors/engine-error.ts';
-import { describeError } from '../models/describe-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { StoredFile } from '../models/file-store.ts';
 import { hubFolder } from '../models/locate-model.ts';
 import { sendText } from './send-text.ts';
@@ -57,7 +56,7 @@ function sendHeaders(response: ServerResponse, size: number | undefined): void {
 
 function sendFailure(response: ServerResponse, error: unknown): void {
   const known = error instanceof EngineError;
-  const message = known ? error.message : describeError(error);
+  const message = known ? error.message : messageOf(error);
   console.error(`Hub: ${message}`);
   if (response.headersSent) return void response.destroy();
   response.setHeader('X-Error-Message', message.replace(/[^ -~]/g, '?'));

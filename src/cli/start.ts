@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { describeError } from '../models/describe-error.ts';
+import { messageOf } from '../errors/engine-error.ts';
 import { createAppServer } from './app-server.ts';
 
 const HOST = '127.0.0.1';
@@ -21,7 +21,7 @@ function readPort(): number {
   try {
     port = parseArgs({ options: { port: { type: 'string' } } }).values.port ?? DEFAULT_PORT;
   } catch (error) {
-    fail(`${describeError(error)}.\nUsage: npm start -- [--port N]`);
+    fail(`${messageOf(error)}.\nUsage: npm start -- [--port N]`);
   }
   if (/^\d+$/.test(port) && Number(port) <= 65535) return Number(port);
   fail(`"${port}" is not a port. Give a number from 1 to 65535, or 0 for any free port.`);
@@ -30,7 +30,7 @@ function readPort(): number {
 const port = readPort();
 const server = createAppServer(APP_FOLDER);
 server.on('error', (error: NodeJS.ErrnoException) => {
-  const reason = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${describeError(error)})`;
+  const reason = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
   fail(`Port ${port} ${reason}. Choose another: npm start -- --port N`);
 });
 server.listen(port, HOST, () => {

@@ -1,10 +1,12 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { parseRequest } from '../generate/parse-request.ts';
 import type { GenerateRequest } from '../generate/request.ts';
-import type { GenerateResult, StreamEvent } from '../generate/result.ts';
+import type { DecodeEvent } from '../generate/result.ts';
 import type { Host, ModelInfo, StreamListener } from '../host/host.ts';
 import { abortable } from './abortable.ts';
 import type { Engine } from './engine.ts';
+import type { GenerateResult, StreamEvent } from './results.ts';
+import { OutputReader } from './values/output-reader.ts';
 
 /** The caller's side of a host: validation, streams, aborts and disposal. */
 export class HostClient implements Engine {
@@ -18,18 +20,22 @@ export class HostClient implements Engine {
     this.model = host.model;
   }
 
-  generate(request: GenerateRequest): Promise<GenerateResult> {
-    return this.#run(request, new AbortController(), () => {});
+  async generate<Value = unknown, Input = Value>(
+    request: GenerateRequest<Value, Input>,
+  ): Promise<GenerateResult<Value>> {
+    return this.#start(request, new AbortController(), () => {}).run as Promise<GenerateResult<Value>>;
   }
 
   // The host never waits for the reader, so a stream that is abandoned cannot hold up the queue.
-  async *stream(request: GenerateRequest): AsyncIterableIterator<StreamEvent> {
+  async *stream<Value = unknown, Input = Value>(
+    request: GenerateRequest<Value, Input>,
+  ): AsyncIterableIterator<StreamEvent<Value, Input>> {
     const controller = new AbortController();
-    const unread: StreamEvent[] = [];
+    const unread: DecodeEvent[] = [];
     let wakeReader = (): void => {};
     let isRunning = true;
 
-    const run = this.#run(request, controller, (event) => {
+    const { run, reader } = this.#start(request, controller, (event) => {
       unread.push(event);
       wakeReader();
     });
@@ -46,10 +52,12 @@ export class HostClient implements Engine {
           await new Promise<void>((resolve) => (wakeReader = resolve));
           continue;
         }
+        const typed =
+          event.type === 'done' ? { ...event, result: await run } : await reader.withPartial(event);
         // A slow reader that aborts gets nothing more, even if the model has already finished.
         request.signal?.throwIfAborted();
         controller.signal.throwIfAborted();
-        yield event;
+        yield typed as StreamEvent<Value, Input>;
         if (event.type === 'done') return;
       }
       await run;
@@ -63,21 +71,29 @@ export class HostClient implements Engine {
     return (this.#disposal ??= this.#host.dispose());
   }
 
-  async #run(input: unknown, controller: AbortController, onEvent: StreamListener): Promise<GenerateResult> {
+  #start(
+    input: unknown,
+    controller: AbortController,
+    onEvent: StreamListener,
+  ): { run: Promise<GenerateResult>; reader: OutputReader } {
     if (this.#disposal) throw disposedError();
-    const { request, signal } = parseRequest(input);
+    const { request, signal, validate } = parseRequest(input);
     signal?.throwIfAborted();
 
     const forwardAbort = (): void => controller.abort(signal?.reason);
     signal?.addEventListener('abort', forwardAbort);
     this.#openRequests.add(controller);
-    try {
-      // The caller is told at once; the host lets go when the forward pass in flight ends.
-      return await abortable(this.#host.generate(request, controller.signal, onEvent), controller.signal);
-    } finally {
+
+    const reader = new OutputReader(request.constraint, validate);
+    const work = this.#host
+      .generate(request, controller.signal, onEvent)
+      .then((result) => reader.withValue(result));
+    // The caller is told at once; the host lets go when the forward pass in flight ends.
+    const run = abortable(work, controller.signal).finally(() => {
       this.#openRequests.delete(controller);
       signal?.removeEventListener('abort', forwardAbort);
-    }
+    });
+    return { run, reader };
   }
 }
 

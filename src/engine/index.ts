@@ -1,9 +1,11 @@
 export type { Message } from '../chat/message.ts';
 export { EngineError, type EngineErrorCode } from '../errors/engine-error.ts';
+export { ValidationError } from '../errors/validation-error.ts';
 export type { GenerateRequest } from '../generate/request.ts';
-export type { GenerateResult, GenerateStats, StreamEvent } from '../generate/result.ts';
+export type { GenerateStats } from '../generate/result.ts';
 export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 export type { ModelInfo } from '../host/host.ts';
 export type { LoadOptions as EngineOptions, LoadProgress } from '../models/loaded-model.ts';
 export { createEngine } from './create-engine.ts';
 export type { Engine } from './engine.ts';
+export type { GenerateResult, StreamEvent } from './results.ts';

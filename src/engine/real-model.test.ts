@@ -25,6 +25,7 @@ it.each([undefined, 'root ::= .*'])("writes PyTorch's greedy text under %s", asy
     text: PYTORCH_TEXT,
     finishReason: 'length',
     usage: { promptTokens: 44, outputTokens: 24, forwardPasses: 24 },
+    warnings: [],
   });
 });
 

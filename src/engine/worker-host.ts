@@ -1,8 +1,7 @@
 import { proxy, wrap, type Endpoint } from 'comlink';
 import { EngineError } from '../errors/engine-error.ts';
 import { unwrap, type Outcome } from '../errors/outcome.ts';
-import type { GenerateResult } from '../generate/result.ts';
-import type { Host, ModelInfo } from '../host/host.ts';
+import type { Host, HostResult, ModelInfo } from '../host/host.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import { abortable } from './abortable.ts';
@@ -51,7 +50,7 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     async generate(request, signal, onEvent) {
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));
-      return call<GenerateResult>(api.generate(id, request, proxy(onEvent)));
+      return call<HostResult>(api.generate(id, request, proxy(onEvent)));
     },
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
     dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),

@@ -14,6 +14,8 @@ const MAX_QUOTED_LENGTH = 40;
 
 export const aString: FieldRule = { expected: 'a string', test: (value) => typeof value === 'string' };
 
+export const aBoolean: FieldRule = { expected: 'true or false', test: (value) => typeof value === 'boolean' };
+
 export const anAbortSignal: FieldRule = {
   expected: 'an AbortSignal',
   test: (value) => isRecord(value) && typeof value.throwIfAborted === 'function',

@@ -9,12 +9,13 @@ export type EngineErrorCode =
   | 'download_failed'
   | 'storage_failed'
   | 'inference_failed'
+  | 'validation_failed'
   | 'worker_failed'
   | 'disposed';
 
 /** Every failure of the engine, apart from a faulty grammar (`GrammarError`) and an abort. */
 export class EngineError extends Error {
-  override readonly name = 'EngineError';
+  override readonly name: string = 'EngineError';
   readonly code: EngineErrorCode;
 
   constructor(code: EngineErrorCode, message: string, options?: ErrorOptions) {
@@ -23,9 +24,14 @@ export class EngineError extends Error {
   }
 }
 
-/** Runtimes throw strings, numbers and plain objects as well as errors. */
+/**
+ * A thrown value in words, with no full stop. Runtimes throw strings, numbers and plain objects as well as
+ * errors, and Node's fetch hides the reason in `cause`.
+ */
 export function messageOf(thrown: unknown): string {
-  return String(
-    typeof thrown === 'object' && thrown !== null && 'message' in thrown ? thrown.message : thrown,
-  );
+  if (typeof thrown !== 'object' || thrown === null) return String(thrown);
+  const { message, code, name, cause } = thrown as Partial<Error> & { code?: string };
+  const text = String(message || code || name || 'unknown error').replace(/[.\s]+$/, '');
+  const reason = cause ? messageOf(cause) : '';
+  return text.includes(reason) ? text : `${text}: ${reason}`;
 }

@@ -12,8 +12,9 @@ export async function outcomeOf<T>(work: () => Promise<T>): Promise<Outcome<T>> 
     return { kind: 'value', value: await work() };
   } catch (error) {
     if (error instanceof GrammarError) return { kind: 'grammar-error', diagnostics: error.diagnostics };
-    const code = error instanceof EngineError ? error.code : 'worker_failed';
-    return { kind: 'engine-error', code, message: messageOf(error) };
+    if (error instanceof EngineError)
+      return { kind: 'engine-error', code: error.code, message: error.message };
+    return { kind: 'engine-error', code: 'worker_failed', message: messageOf(error) };
   }
 }
 

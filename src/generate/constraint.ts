@@ -1,4 +1,4 @@
-import { Grammar, Matcher, type Vocabulary } from '../grammar/index.ts';
+import { Matcher, type Grammar, type Vocabulary } from '../grammar/index.ts';
 
 /** What the loop asks of a grammar, or of the lack of one. Lives for one generation. */
 export interface Constraint {
@@ -11,9 +11,8 @@ export interface Constraint {
   isSentence(text: string): boolean;
 }
 
-/** Throws a `GrammarError` if the grammar is faulty or does not fit the vocabulary. */
-export function grammarConstraint(source: string, vocabulary: Vocabulary): Constraint {
-  const grammar = Grammar.fromGbnf(source);
+/** Throws a `GrammarError` if the grammar does not fit the vocabulary. */
+export function grammarConstraint(grammar: Grammar, vocabulary: Vocabulary): Constraint {
   const matcher = new Matcher(grammar, vocabulary);
   return {
     mask: () => matcher.mask(),

@@ -4,7 +4,7 @@ import type { Constraint } from './constraint.ts';
 import type { Context } from './context.ts';
 import { nextTask } from './next-task.ts';
 import { OutputText } from './output-text.ts';
-import type { FinishReason, GenerateResult, StreamEvent } from './result.ts';
+import type { FinishReason, Completion, DecodeEvent } from './result.ts';
 import { StatsMeter } from './stats-meter.ts';
 
 /** A request in the model's own terms. */
@@ -23,8 +23,8 @@ export async function decode(
   job: Job,
   context: Context,
   signal: AbortSignal,
-  onEvent: (event: StreamEvent) => void,
-): Promise<GenerateResult> {
+  onEvent: (event: DecodeEvent) => void,
+): Promise<Completion> {
   const { prompt, vocabulary, constraint, sampler } = job;
   const meter = new StatsMeter();
   const output = new OutputText(job.stop);
@@ -58,7 +58,7 @@ export async function decode(
   }
   emit(output.flush());
 
-  const result: GenerateResult = {
+  const result: Completion = {
     text: output.text,
     // An output that the grammar would have ended here anyway has lost nothing to the limit.
     finishReason: finishReason ?? (constraint.isExhausted() ? 'stop' : 'length'),

@@ -1,6 +1,7 @@
 import type { ChatFormat } from '../chat/chat-format.ts';
 import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
+import type { Grammar } from '../grammar/index.ts';
 import { Sampler } from '../sampling/sampler.ts';
 import { freeConstraint, grammarConstraint, type Constraint } from './constraint.ts';
 import type { Job } from './decode.ts';
@@ -18,10 +19,10 @@ export class JobFactory {
     this.#free = freeConstraint(format.vocabulary);
   }
 
-  create(request: ParsedRequest): Job {
+  /** `grammar` is the request's constraint, compiled. */
+  create(request: ParsedRequest, grammar: Grammar | undefined): Job {
     const { vocabulary } = this.#format;
-    const constraint =
-      request.grammar === undefined ? this.#free : grammarConstraint(request.grammar, vocabulary);
+    const constraint = grammar ? grammarConstraint(grammar, vocabulary) : this.#free;
     const sampler = new Sampler(request.sampler, this.#biasesOf(request), vocabulary.size);
     const prompt = this.#promptOf(request);
     const maxTokens = Math.min(request.maxTokens, this.#contextSize - prompt.length);

@@ -1,5 +1,6 @@
 import type { Message } from '../chat/message.ts';
 import {
+  aBoolean,
   aNumber,
   aString,
   anAbortSignal,
@@ -13,6 +14,8 @@ import {
   type FieldRules,
 } from '../errors/check-fields.ts';
 import { defaultSamplerSettings } from '../sampling/settings.ts';
+import { constraintRules, parseConstraint } from './parse-constraint.ts';
+import type { Validator } from './parse-schema.ts';
 import type { GenerateRequest, LogitBias, ParsedRequest } from './request.ts';
 
 const MAX_SEED = 2 ** 32 - 1;
@@ -23,7 +26,7 @@ const anyNumber = aNumber('a finite number');
 const requestRules: FieldRules<GenerateRequest> = {
   prompt: aString,
   messages: { expected: 'an array of messages', test: (value) => Array.isArray(value) && value.length > 0 },
-  grammar: { ...aString, expected: 'a string of GBNF' },
+  ...constraintRules,
   temperature: aNumber('a number of 0 or more', (value) => value >= 0),
   topK: anIntegerFrom(-1),
   topP: aProbability,
@@ -50,7 +53,7 @@ const requestRules: FieldRules<GenerateRequest> = {
     test: (value) => typeof value === 'string' || Array.isArray(value),
   },
   maxTokens: anIntegerFrom(-1),
-  thinking: { expected: 'true or false', test: (value) => typeof value === 'boolean' },
+  thinking: aBoolean,
   signal: anAbortSignal,
 };
 
@@ -74,11 +77,21 @@ const aBias: FieldRule = {
 };
 
 /** Validates a caller's request and copies it, so that later changes to it have no effect. */
-export function parseRequest(input: unknown): { request: ParsedRequest; signal: AbortSignal | undefined } {
+export function parseRequest(input: unknown): {
+  request: ParsedRequest;
+  signal: AbortSignal | undefined;
+  validate: Validator | undefined;
+} {
   const {
     prompt,
     messages,
     grammar,
+    schema,
+    regex,
+    format,
+    as,
+    schemaOptions,
+    showSchema,
     logitBias = [],
     stop = [],
     maxTokens = -1,
@@ -86,16 +99,26 @@ export function parseRequest(input: unknown): { request: ParsedRequest; signal: 
     signal,
     ...sampler
   } = checkFields<GenerateRequest>('request', input, requestRules);
+  const { spec, validate } = parseConstraint({
+    grammar,
+    schema,
+    regex,
+    format,
+    as,
+    schemaOptions,
+    showSchema,
+  });
   const request: ParsedRequest = {
     messages: parseConversation(prompt, messages),
-    grammar,
+    constraint: spec,
+    showSchema: showSchema ?? true,
     sampler: { ...defaultSamplerSettings, ...sampler },
     logitBias: parseLogitBias(logitBias),
     stop: parseStop(stop),
     maxTokens: maxTokens === -1 ? Infinity : maxTokens,
     thinking,
   };
-  return { request, signal };
+  return { request, signal, validate };
 }
 
 function parseConversation(prompt: string | undefined, messages: readonly unknown[] | undefined): Message[] {

@@ -1,17 +1,37 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Message } from '../chat/message.ts';
+import type { SchemaOptions } from '../grammar/index.ts';
 import type { SamplerSettings } from '../sampling/settings.ts';
+import type { ConstraintSpec } from './constraint-spec.ts';
 
 /** Amounts added to logits, by token id or by text (each of its tokens). `false` bans. */
 export type LogitBias =
   | Readonly<Record<number | string, number | false>>
   | readonly (readonly [token: number | string, bias: number | false])[];
 
-export interface GenerateRequest extends Partial<SamplerSettings> {
+/** Give at most one of `grammar`, `schema`, `regex` and `format`. With none, the output is free. */
+export interface ConstraintFields<Value = unknown, Input = Value> {
+  /** GBNF text. */
+  grammar?: string;
+  /** JSON Schema, its JSON text, or a Standard Schema that exports one, which also types the result. */
+  schema?: StandardSchemaV1<Input, Value> | object | boolean | string;
+  /** Must match the whole output. */
+  regex?: string | RegExp;
+  /** Any JSON object. */
+  format?: 'json';
+  /** How a schema's value is written. Default 'json'. */
+  as?: 'json' | 'yaml';
+  /** Here the defaults are `whitespace: 'spaced'`, `extraProperties: 'forbid'` and `keyOrder: 'fixed'`. */
+  schemaOptions?: SchemaOptions;
+  /** Adds the schema, with its descriptions, to the prompt. Default true. */
+  showSchema?: boolean;
+}
+
+export interface GenerateRequest<Value = unknown, Input = Value>
+  extends ConstraintFields<Value, Input>, Partial<SamplerSettings> {
   /** One user message. Give this or `messages`. */
   prompt?: string;
   messages?: readonly Message[];
-  /** GBNF text that the output must fit. Without it the output is free. */
-  grammar?: string;
   logitBias?: LogitBias;
   /** The output ends just before the first of these. */
   stop?: string | readonly string[];
@@ -25,7 +45,8 @@ export interface GenerateRequest extends Partial<SamplerSettings> {
 /** A valid request with its defaults filled in. It is plain data, so it can be posted to a worker. */
 export interface ParsedRequest {
   messages: Message[];
-  grammar: string | undefined;
+  constraint: ConstraintSpec | undefined;
+  showSchema: boolean;
   sampler: SamplerSettings;
   logitBias: [token: number | string, bias: number][];
   stop: string[];

@@ -9,7 +9,8 @@ export interface Usage {
   forwardPasses: number;
 }
 
-export interface GenerateResult {
+/** What the decode loop wrote. */
+export interface Completion {
   text: string;
   finishReason: FinishReason;
   usage: Usage;
@@ -36,8 +37,8 @@ export interface TextEvent {
 /** The last event of every stream that does not throw. */
 export interface DoneEvent {
   type: 'done';
-  result: GenerateResult;
+  result: Completion;
   stats: GenerateStats;
 }
 
-export type StreamEvent = TextEvent | DoneEvent;
+export type DecodeEvent = TextEvent | DoneEvent;

@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { idOf, spell, tinyTokenizerJson } from '../chat/testing/tiny-tokenizer.ts';
 import { parseRequest } from '../generate/parse-request.ts';
 import type { GenerateRequest } from '../generate/request.ts';
-import type { StreamEvent } from '../generate/result.ts';
+import type { DecodeEvent } from '../generate/result.ts';
 import { GrammarError, Matcher } from '../grammar/index.ts';
 import { ModelHost } from './model-host.ts';
 import { END, PADDING, ScriptedBackend, scriptedModel } from './testing/scripted-model.ts';
@@ -20,7 +20,7 @@ beforeEach(() => {
 
 async function run(reply: ScriptedBackend['reply'], fields: GenerateRequest = {}) {
   backend.reply = reply;
-  const events: StreamEvent[] = [];
+  const events: DecodeEvent[] = [];
   const { request } = parseRequest({ prompt: 'Hi', temperature: 0, ...fields });
   const result = await host.generate(request, new AbortController().signal, (event) => events.push(event));
   const deltas = events.flatMap((event) => (event.type === 'text' ? [event.text] : []));

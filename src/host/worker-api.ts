@@ -2,9 +2,8 @@ import { releaseProxy, type Remote } from 'comlink';
 import { EngineError } from '../errors/engine-error.ts';
 import { outcomeOf, type Outcome } from '../errors/outcome.ts';
 import type { ParsedRequest } from '../generate/request.ts';
-import type { GenerateResult } from '../generate/result.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
-import type { Host, ModelInfo, StreamListener } from './host.ts';
+import type { Host, HostResult, ModelInfo, StreamListener } from './host.ts';
 
 type Listener<T> = (value: T) => void;
 
@@ -30,7 +29,7 @@ export class WorkerApi {
     });
   }
 
-  generate(id: number, request: ParsedRequest, onEvent: StreamListener): Promise<Outcome<GenerateResult>> {
+  generate(id: number, request: ParsedRequest, onEvent: StreamListener): Promise<Outcome<HostResult>> {
     const controller = new AbortController();
     this.#openRequests.set(id, controller);
     return withRemoteListener(onEvent, (send) => {

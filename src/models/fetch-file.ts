@@ -1,6 +1,5 @@
 import { platform } from '#platform';
-import { EngineError } from '../errors/engine-error.ts';
-import { describeError } from './describe-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 
 export interface Download {
   size: number | undefined;
@@ -20,7 +19,7 @@ export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download
   }).catch((cause: unknown) => {
     throw new EngineError(
       'download_failed',
-      `Could not reach ${url} (${describeError(cause)}). Check the connection, or set another hub.`,
+      `Could not reach ${url} (${messageOf(cause)}). Check the connection, or set another hub.`,
       { cause },
     );
   });
@@ -59,7 +58,7 @@ async function* readBody(url: URL, body: ReadableStream<Uint8Array<ArrayBuffer>>
   } catch (cause) {
     throw new EngineError(
       'download_failed',
-      `The download of ${url} broke off (${describeError(cause)}). Try again: finished files are kept.`,
+      `The download of ${url} broke off (${messageOf(cause)}). Try again: finished files are kept.`,
       { cause },
     );
   }

@@ -1,6 +1,5 @@
 import { platform } from '#platform';
-import { EngineError } from '../errors/engine-error.ts';
-import { describeError } from './describe-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { fetchFile, type Download } from './fetch-file.ts';
 import { findDamage } from './file-damage.ts';
 import { formatBytes, writeText, type FileStore, type StoredFile, type StoreKey } from './file-store.ts';
@@ -44,7 +43,7 @@ export function remoteFolder(base: URL, signal?: AbortSignal): ModelFolder {
         if (cause instanceof EngineError) throw cause;
         throw new EngineError(
           'storage_failed',
-          `Could not store ${name} (${describeError(cause)}). ` +
+          `Could not store ${name} (${messageOf(cause)}). ` +
             'Free some space, or allow storage: a private window may have too little.',
           { cause },
         );

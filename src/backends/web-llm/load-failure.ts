@@ -1,6 +1,5 @@
 import type { ModelRecord } from '@mlc-ai/web-llm';
-import { EngineError, type EngineErrorCode } from '../../errors/engine-error.ts';
-import { describeError } from '../../models/describe-error.ts';
+import { EngineError, messageOf, type EngineErrorCode } from '../../errors/engine-error.ts';
 import { evictDamagedFiles } from './browser-cache.ts';
 
 /** web-llm exports few of its error classes and also throws strings, so failures are known by their words. */
@@ -29,7 +28,7 @@ export async function explainLoadFailure(cause: unknown, record: ModelRecord): P
     const message = `${evicted[0]} arrived damaged and has been removed. Try again, or use another hub.`;
     return new EngineError('model_damaged', message, { cause });
   }
-  const detail = describeError(cause);
+  const detail = messageOf(cause);
   const words = `${(cause as Error | undefined)?.name} ${detail}`;
   const known = KNOWN_FAILURES.find(([pattern]) => pattern.test(words));
   const [, code, advice] = known ?? [undefined, 'inference_failed', 'Try again, or choose another model.'];

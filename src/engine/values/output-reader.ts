@@ -1,0 +1,75 @@
+import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { ValidationError } from '../../errors/validation-error.ts';
+import type { ConstraintSpec } from '../../generate/constraint-spec.ts';
+import type { Validator } from '../../generate/parse-schema.ts';
+import type { TextEvent } from '../../generate/result.ts';
+import type { HostResult } from '../../host/host.ts';
+import type { GenerateResult, PartialEvent } from '../results.ts';
+import { jsonSyntax } from './json-syntax.ts';
+import type { Syntax } from './syntax.ts';
+
+/** Adds values to the text of one request. It runs beside the caller, because a validator cannot be posted. */
+export class OutputReader {
+  readonly #spec: ConstraintSpec | undefined;
+  readonly #validate: Validator | undefined;
+  #syntax: Promise<Syntax | undefined> | undefined;
+  #text = '';
+
+  constructor(spec: ConstraintSpec | undefined, validate: Validator | undefined) {
+    this.#spec = spec;
+    this.#validate = validate;
+  }
+
+  /** Takes each text event in turn. The text so far is parsed only if `partial` is read. */
+  async withPartial(event: TextEvent): Promise<PartialEvent> {
+    const text = (this.#text += event.text);
+    const syntax = await this.#loadSyntax();
+    if (!syntax) return event;
+    let partial: unknown;
+    return {
+      ...event,
+      get partial() {
+        return (partial ??= syntax.parsePartial(text));
+      },
+    };
+  }
+
+  async withValue({ hasValue, ...result }: HostResult): Promise<GenerateResult> {
+    const syntax = hasValue && (await this.#loadSyntax());
+    if (!syntax) return result;
+    try {
+      return { ...result, value: await this.#validated(syntax.parse(result.text), result.text) };
+    } catch (error) {
+      // The cut is the likelier cause, and the result already reports it.
+      if (error instanceof ValidationError && result.finishReason === 'length') return result;
+      throw error;
+    }
+  }
+
+  async #validated(value: unknown, text: string): Promise<unknown> {
+    if (!this.#validate) return value;
+    let verdict: Awaited<ReturnType<Validator>>;
+    try {
+      verdict = await this.#validate(value);
+    } catch (cause) {
+      throw new ValidationError(text, [{ message: messageOf(cause) }], { cause });
+    }
+    if (verdict.issues) throw new ValidationError(text, verdict.issues);
+    return verdict.value;
+  }
+
+  #loadSyntax(): Promise<Syntax | undefined> {
+    return (this.#syntax ??= syntaxOf(this.#spec));
+  }
+}
+
+async function syntaxOf(spec: ConstraintSpec | undefined): Promise<Syntax | undefined> {
+  if (spec?.kind !== 'schema') return undefined;
+  if (spec.options.as !== 'yaml') return jsonSyntax;
+  try {
+    return (await import('./yaml-syntax.ts')).yamlSyntax;
+  } catch (cause) {
+    const message = `The YAML reader could not be loaded: ${messageOf(cause)}.`;
+    throw new EngineError('download_failed', message, { cause });
+  }
+}
