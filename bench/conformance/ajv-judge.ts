@@ -4,9 +4,11 @@ import addFormats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 
-// Without `ownProperties`, ajv finds a key such as "constructor" in every object.
 const OPTIONS: Options = {
+  // Otherwise ajv finds a key such as "constructor" in every object.
   ownProperties: true,
+  // Inlined in a loop, `contains` gives an empty array the verdict of the array before it.
+  inlineRefs: false,
   strict: false,
   validateSchema: false,
   logger: false,
