@@ -8,7 +8,7 @@ import type { TermPool } from './term-pool.ts';
  * Terms speak of characters. Between the bytes of one, the continuation bytes still due are
  * written as symbols past the last code point, so that the rest is an ordinary term.
  */
-const CONTINUATION = 0x110000;
+export const CONTINUATION = 0x110000;
 
 const CONTINUATIONS: Numerals = {
   radix: 64,

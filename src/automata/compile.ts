@@ -80,6 +80,7 @@ class Compiler {
       if (!this.#terms.has(expansion)) this.#analyse(calleesOf(expansion));
       return this.#term(expansion);
     };
+    body.outline = (): Term => this.#term(deferred.outline);
     return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
   }
 

@@ -35,7 +35,11 @@ export interface TokenTest {
 }
 
 /** The body of a called rule, compiled when first needed. */
-export type Callee = () => Term;
+export interface Callee {
+  (): Term;
+  /** For a deferred part: a stand-in that can be measured without building it. */
+  outline?: () => Term;
+}
 
 export const Trait = {
   /** Matches the empty text. */

@@ -2,12 +2,19 @@ import { Position } from '../matcher/position.ts';
 import { constraintOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 
+/** The package's own way into a matcher; the entry does not export it. */
+export let positionOf: (matcher: Matcher) => Position;
+
 /** Follows one output through a grammar, and says which tokens may come next. */
 export class Matcher {
   readonly #grammar: Grammar;
   readonly #vocabulary: Vocabulary;
   #position: Position;
   #mask: Uint32Array | undefined;
+
+  static {
+    positionOf = (matcher) => matcher.#position;
+  }
 
   /** @throws {GrammarError} if a token reference does not fit the vocabulary. */
   constructor(grammar: Grammar, vocabulary: Vocabulary) {

@@ -1,6 +1,6 @@
 import type { Constraint } from '../ir/expression.ts';
 import type { MaskCache } from './mask-cache.ts';
-import { REJECTED } from './token-automaton.ts';
+import { REJECTED, type TokenAutomaton } from './token-automaton.ts';
 
 /** A place in one output. Positions never change their meaning, so matchers can share them. */
 export class Position {
@@ -48,6 +48,12 @@ export class Position {
   paint(mask: Uint32Array): void {
     const state = this.#currentState();
     this.#cache.automaton.paint(mask, state);
+  }
+
+  /** Where this is in the cache's automaton; good until any position is next used. */
+  locate(): { automaton: TokenAutomaton; state: number } {
+    const state = this.#currentState();
+    return { automaton: this.#cache.automaton, state };
   }
 
   /** May replace the cache's automaton. */

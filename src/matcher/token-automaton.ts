@@ -34,6 +34,10 @@ export class TokenAutomaton {
     this.#named = new NamedTokens(tokens, this.#recogniser);
   }
 
+  get recogniser(): Recogniser {
+    return this.#recogniser;
+  }
+
   get bytes(): number {
     return this.#recogniser.pool.meter.bytes;
   }

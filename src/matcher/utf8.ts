@@ -28,3 +28,7 @@ export function utf8After(state: number, bytes: Uint8Array): number {
   for (let i = 0; i < bytes.length && state !== INVALID; i++) state = afterByte(state, bytes[i]);
   return state;
 }
+
+export function isContinuation(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}

@@ -1,0 +1,42 @@
+import { firstByte } from '../../automata/bytes.ts';
+import { edgesOf } from '../../automata/derivatives.ts';
+import type { Recogniser, State } from '../../automata/recogniser.ts';
+
+const ENTRY_BYTES = 48;
+
+/** The recogniser as an automaton over bytes. It follows text only, never token references. */
+export class ByteSteps {
+  readonly #recogniser: Recogniser;
+  readonly #targets = new Map<number, State | null>();
+  readonly #candidates = new Map<State, Uint8Array>();
+
+  constructor(recogniser: Recogniser) {
+    this.#recogniser = recogniser;
+  }
+
+  after(state: State, byte: number): State | null {
+    const key = 256 * state.id + byte;
+    let target = this.#targets.get(key);
+    if (target === undefined) {
+      const items = this.#recogniser.scan(state, Uint8Array.of(byte));
+      this.#targets.set(key, (target = items.length > 0 ? this.#recogniser.close(items) : null));
+      this.#recogniser.pool.meter.bytes += ENTRY_BYTES;
+    }
+    return target;
+  }
+
+  /** Every byte that may come next, and perhaps some that may not, in rising order. */
+  candidates(state: State): Uint8Array {
+    let candidates = this.#candidates.get(state);
+    if (candidates) return candidates;
+    const { pool } = this.#recogniser;
+    const bytes = new Set<number>();
+    for (const { rest } of state.parts) {
+      for (const { from, to } of edgesOf(pool, rest))
+        for (let byte = firstByte(from); byte <= firstByte(to); byte++) bytes.add(byte);
+    }
+    this.#candidates.set(state, (candidates = Uint8Array.from(bytes).sort()));
+    pool.meter.bytes += 4 * ENTRY_BYTES + bytes.size;
+    return candidates;
+  }
+}

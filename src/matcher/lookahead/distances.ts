@@ -1,0 +1,75 @@
+import type { Frame, Item } from '../../automata/frames.ts';
+import type { State } from '../../automata/recogniser.ts';
+import { Kind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
+import type { TermPool } from '../../automata/term-pool.ts';
+import { solveLeastCosts, type Equation } from './least-costs.ts';
+import type { Prices } from './prices.ts';
+import { costOfItems, RegularCosts } from './regular-costs.ts';
+
+const ENTRY_BYTES = 40;
+
+/** The cost, at some prices, of the cheapest way to finish a sentence from each state. */
+export class Distances {
+  readonly #pool: TermPool;
+  readonly #prices: Prices;
+  readonly #regular: RegularCosts;
+  readonly #terms = new Map<Term, number>();
+  readonly #frames = new Map<Frame, number>();
+  readonly #states = new Map<State, number>();
+  #meteredEntries = 0;
+
+  constructor(pool: TermPool, prices: Prices) {
+    this.#pool = pool;
+    this.#prices = prices;
+    this.#regular = RegularCosts.at(prices, pool);
+  }
+
+  from(state: State): number {
+    if (state.ends) return 0;
+    let distance = this.#states.get(state);
+    if (distance !== undefined) return distance;
+    const ofFrame = (frame: Frame): number => solveLeastCosts(frame, this.#frameEquation, this.#frames);
+    distance = Math.min(this.#cheapest(state.parts, ofFrame), this.#cheapest(state.tokens, ofFrame));
+    this.#states.set(state, distance);
+
+    const entries = this.#regular.size + this.#terms.size + this.#frames.size + this.#states.size;
+    this.#pool.meter.bytes += ENTRY_BYTES * (entries - this.#meteredEntries);
+    this.#meteredEntries = entries;
+    return distance;
+  }
+
+  #cheapest(items: readonly Item[], ofFrame: (frame: Frame) => number): number {
+    let least = Infinity;
+    for (const { rest, frame } of items) {
+      const cost = this.#termCost(rest, (term) => solveLeastCosts(term, this.#termEquation, this.#terms));
+      least = Math.min(least, cost + ofFrame(frame));
+    }
+    return least;
+  }
+
+  /** What may be empty is not looked into, so optional rules stay uncompiled. */
+  #termCost(term: Term, ofIrregular: (term: Term) => number): number {
+    return term.regular || term.nullable ? this.#regular.of(term) : ofIrregular(term);
+  }
+
+  readonly #frameEquation: Equation<Frame> = ({ ends, items }, ofFrame) =>
+    ends ? 0 : this.#cheapest(items, ofFrame);
+
+  readonly #termEquation: Equation<Term> = (term, ofIrregular) => {
+    const costOf = (item: Term): number => this.#termCost(item, ofIrregular);
+    switch (term.kind) {
+      case Kind.Token:
+        return this.#prices.token(term.payload as TokenTest);
+      case Kind.Cat:
+        return costOf(term.items[0]) + costOf(term.items[1]);
+      case Kind.Call: {
+        const callee = term.payload as Callee;
+        // Deferred parts lead to more of their kind, without end.
+        if (callee.outline) return this.#prices.trustsOutlines ? costOf(callee.outline()) : Infinity;
+        return costOf(callee());
+      }
+      default:
+        return costOfItems(term, costOf);
+    }
+  };
+}

@@ -1,0 +1,101 @@
+import type { State } from '../../automata/recogniser.ts';
+import type { Position } from '../position.ts';
+import type { TokenAutomaton } from '../token-automaton.ts';
+import type { TokenTable } from '../token-table.ts';
+import { ByteSteps } from './byte-steps.ts';
+import { Distances } from './distances.ts';
+import { forcedReference, forcedText, type ForcedText } from './forced-text.ts';
+import { Moves } from './moves.ts';
+import type { Plan } from './plan.ts';
+import { Planner } from './planner.ts';
+import { byteByByte, ESTIMATED_BYTES } from './prices.ts';
+import { TrieIndex } from './trie-index.ts';
+
+const PLANNER_BYTES = 20_000;
+
+/** What has been learnt in one automaton. It counts towards that one's size, and is dropped with it. */
+interface Caches {
+  readonly steps: ByteSteps;
+  readonly guide: Distances;
+  /** By the list of banned tokens. */
+  readonly planners: Map<string, Planner>;
+}
+
+const indices = new WeakMap<TokenTable, TrieIndex>();
+const cachesByAutomaton = new WeakMap<TokenAutomaton, Caches>();
+
+/** Looks past the next token: at what a grammar forces, and at how its sentence can be finished. */
+export class Lookahead {
+  readonly #table: TokenTable;
+  readonly #index: TrieIndex;
+  readonly #banned: ReadonlySet<number>;
+  readonly #bannedKey: string;
+
+  /** No plan holds a `banned` token. */
+  constructor(table: TokenTable, banned: ReadonlySet<number> = new Set()) {
+    this.#table = table;
+    this.#index = indices.get(table) ?? new TrieIndex(table.trie);
+    indices.set(table, this.#index);
+    this.#banned = banned;
+    this.#bannedKey = [...banned].join();
+  }
+
+  /** Whether only an end token may follow. */
+  isFinished(position: Position): boolean {
+    const { ends, parts, tokens } = enter(position).state;
+    return ends && parts.length + tokens.length === 0;
+  }
+
+  forcedText(position: Position): ForcedText {
+    const { caches, state } = enter(position);
+    return forcedText(caches.steps, this.#index, state);
+  }
+
+  forcedReference(position: Position): number | undefined {
+    return forcedReference(enter(position).state);
+  }
+
+  fitsByteByByte(position: Position, budget: number): boolean {
+    const { planner, state } = this.#plannerAt(position);
+    return planner.fitsByteByByte(state, budget);
+  }
+
+  byteTowardsEnd(position: Position, budget: number): number | undefined {
+    const { planner, state } = this.#plannerAt(position);
+    return planner.byteTowardsEnd(state, budget);
+  }
+
+  /** A plan within `budget` or, failing that, the shortest that turned up. */
+  plan(position: Position, budget: number, { isLastChance = false } = {}): Plan | undefined {
+    const { planner, state } = this.#plannerAt(position);
+    return planner.plan(state, budget, isLastChance);
+  }
+
+  #plannerAt(position: Position): { planner: Planner; state: State } {
+    const { automaton, caches, state } = enter(position);
+    let planner = caches.planners.get(this.#bannedKey);
+    if (!planner) {
+      const { pool } = automaton.recogniser;
+      const moves = new Moves(automaton, caches.steps, this.#index, caches.guide, this.#banned);
+      const prices = byteByByte(this.#table, this.#index.singleBytes(this.#banned), this.#banned);
+      planner = new Planner(moves, new Distances(pool, prices), pool.meter);
+      caches.planners.set(this.#bannedKey, planner);
+      pool.meter.bytes += PLANNER_BYTES + 4 * this.#bannedKey.length;
+    }
+    return { planner, state };
+  }
+}
+
+/** Starts one operation under the work limit. Nothing is evicted until it is over. */
+function enter(position: Position): { automaton: TokenAutomaton; caches: Caches; state: State } {
+  const { automaton, state } = position.locate();
+  const { recogniser } = automaton;
+  recogniser.pool.meter.startOperation();
+  let caches = cachesByAutomaton.get(automaton);
+  if (!caches) {
+    const guide = new Distances(recogniser.pool, ESTIMATED_BYTES);
+    caches = { steps: new ByteSteps(recogniser), guide, planners: new Map() };
+    cachesByAutomaton.set(automaton, caches);
+  }
+  return { automaton, caches, state: recogniser.states[state] };
+}

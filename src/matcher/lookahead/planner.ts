@@ -1,0 +1,53 @@
+import type { Meter } from '../../automata/meter.ts';
+import type { State } from '../../automata/recogniser.ts';
+import { BeamSearch, type Effort } from './beam-search.ts';
+import type { Distances } from './distances.ts';
+import type { Moves } from './moves.ts';
+import type { Plan } from './plan.ts';
+
+/** Each is tried only if those before it found nothing that fits. */
+const EFFORTS: readonly Effort[] = [
+  { width: 1, nodes: 1000, totalNodes: Infinity },
+  { width: 6, nodes: 3000, totalNodes: 200_000 },
+];
+/** Worth its time only before a request is refused. */
+const LAST_EFFORT: Effort = { width: 48, nodes: 40_000, totalNodes: 3_000_000 };
+
+/** Finds ways to finish a sentence in few tokens. What it finds is sure; what it misses may still exist. */
+export class Planner {
+  readonly #moves: Moves;
+  readonly #bound: Distances;
+  readonly #usual: BeamSearch[];
+  readonly #all: BeamSearch[];
+
+  /** `bound` counts tokens of one byte each. */
+  constructor(moves: Moves, bound: Distances, meter: Meter) {
+    this.#moves = moves;
+    this.#bound = bound;
+    this.#usual = EFFORTS.map((effort) => new BeamSearch(moves, effort, meter));
+    this.#all = [...this.#usual, new BeamSearch(moves, LAST_EFFORT, meter)];
+  }
+
+  /** Cheap, and true while the limit is far away. */
+  fitsByteByByte(state: State, budget: number): boolean {
+    return this.#bound.from(state) <= budget;
+  }
+
+  /** Given that `state` fits byte by byte, a token after which it still does. */
+  byteTowardsEnd(state: State, budget: number): number | undefined {
+    for (const [next, token] of this.#moves.smallestFrom(state))
+      if (this.fitsByteByByte(next, budget - 1)) return token;
+  }
+
+  /** A plan within `budget` or, failing that, the shortest that turned up. */
+  plan(state: State, budget: number, isLastChance: boolean): Plan | undefined {
+    let best: Plan | undefined;
+    const fits = (plan: Plan | undefined): boolean => {
+      if (plan && plan.length < (best?.length ?? Infinity)) best = plan;
+      return best !== undefined && best.length <= budget;
+    };
+    if (this.#all.some((search) => fits(search.known(state)))) return best;
+    for (const search of isLastChance ? this.#all : this.#usual) if (fits(search.find(state, budget))) break;
+    return best;
+  }
+}
