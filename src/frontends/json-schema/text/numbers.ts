@@ -47,7 +47,6 @@ function spellInterval({ min, max, integer }: NumberRange): Expression {
   const low = min?.exclusive ? nextDouble(min.value) : min?.value;
   const high = max?.exclusive ? negate(nextDouble(negate(max.value))) : max?.value;
   if (low && high && compare(low, high) > 0) return NOTHING;
-  if (integer && !low && !high) return INTEGER;
   const magnitudes = (from: Decimal, to: Decimal | undefined): Expression =>
     integer ? wholeNumbers(from.units, to?.units) : decimals(from, to);
   const negatives = (): Expression =>
@@ -60,12 +59,12 @@ function spellInterval({ min, max, integer }: NumberRange): Expression {
 
 export function spellNumbers({ report, here }: Context, range: NumberRange): Expression {
   const { min, max, step, gaps = [], integer, origin = here } = range;
-  if (!min && !max && !step && gaps.length === 0) return NUMBER;
+  const needsStep = step && !(integer && compare(step, ONE) === 0);
+  if (!min && !max && !needsStep && gaps.length === 0) return integer ? INTEGER : NUMBER;
   const point = pointOf(range);
   if (point) return spellPoint(point, integer);
 
   const conditions = [spellInterval(range)];
-  const needsStep = step && !(integer && compare(step, ONE) === 0);
   for (const divisor of needsStep ? [step, ...gaps] : gaps) {
     const multiples = multiplesOf(divisor);
     if (multiples) conditions.push(divisor === step ? multiples : complement(multiples));
