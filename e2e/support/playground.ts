@@ -18,6 +18,10 @@ export function playgroundOn(page: Page) {
   const parts = {
     page,
     grammar: page.getByRole('textbox', { name: 'Grammar' }),
+    schema: page.getByRole('textbox', { name: 'Schema' }),
+    regex: page.getByRole('textbox', { name: 'Regex' }),
+    kind: (name: string) => page.getByRole('radio', { name }),
+    value: page.getByRole('region', { name: 'Value' }),
     prompt: page.getByRole('textbox', { name: 'Prompt' }),
     problems: page.getByRole('region', { name: 'Problems' }),
     output: page.getByRole('region', { name: 'Output' }),
@@ -29,6 +33,7 @@ export function playgroundOn(page: Page) {
   };
 
   async function fill({ grammar, prompt, maxTokens = 24, temperature = 0, seed, contextSize }: Job) {
+    await parts.kind('GBNF').check();
     if (grammar !== undefined) await parts.grammar.fill(grammar);
     await page.getByRole('checkbox', { name: 'Unconstrained' }).setChecked(grammar === undefined);
     await parts.prompt.fill(prompt);
@@ -48,7 +53,14 @@ export function playgroundOn(page: Page) {
     return finished();
   }
 
-  return { ...parts, fill, finished, run };
+  /** Runs what a kind's editor and prompt hold, whatever settings earlier runs left. */
+  async function runKind(name: string) {
+    await fill({ grammar: '', prompt: '', maxTokens: 48 });
+    await parts.kind(name).check();
+    return run();
+  }
+
+  return { ...parts, fill, finished, run, runKind };
 }
 
 export type Playground = ReturnType<typeof playgroundOn>;

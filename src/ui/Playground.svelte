@@ -7,8 +7,9 @@
   import { Checker } from './check/checker.ts';
   import ConstraintPane from './check/ConstraintPane.svelte';
   import { LiveCheck } from './check/live-check.svelte.ts';
+  import type { Kind } from './constraint.ts';
   import PaneHeading from './controls/PaneHeading.svelte';
-  import { openingExample } from './example.ts';
+  import { examples, type Example } from './examples.ts';
   import Masthead from './Masthead.svelte';
   import { describeModel, fallbackFor, listChoices } from './model/choices.ts';
   import { EngineSlot } from './model/engine-slot.svelte.ts';
@@ -30,17 +31,22 @@
   const slot = new EngineSlot(createEngine);
   const runner = new Runner(slot, check);
 
-  let constraint = $state.raw(openingExample.constraint);
-  let prompt = $state(openingExample.prompt);
+  let kind: Kind = $state('gbnf');
+  let drafts = $state.raw(examples);
   let settings = $state({ ...defaultSettings });
   let offered: CatalogueModel[] = $state.raw([]);
   let picked: string | undefined = $state();
   let form: RunForm;
 
+  const { constraint, prompt } = $derived(drafts[kind]);
   const choices = $derived(listChoices(offered, requested));
   const model = $derived(picked ?? requested ?? offered.at(0)?.id);
   const loaded = $derived(slot.infoOn(model));
   const probed = probeDevice().then((found) => (offered = modelsFor(device === 'wasm' ? {} : found)));
+
+  function edit(change: Partial<Example>): void {
+    drafts = { ...drafts, [kind]: { ...drafts[kind], ...change } };
+  }
 
   function selectModel(id: string): void {
     picked = id;
@@ -90,12 +96,14 @@
     <ModelPicker {choices} selected={model} {loaded} disabled={runner.busy} onselect={selectModel} />
   </Masthead>
   <main>
-    <div class="pane"><ConstraintPane bind:constraint {check} /></div>
+    <div class="pane">
+      <ConstraintPane bind:kind {constraint} {check} onchange={(edited) => edit({ constraint: edited })} />
+    </div>
     <div class="pane">
       <PaneHeading title="Prompt" />
       <RunForm
         bind:this={form}
-        bind:prompt
+        bind:prompt={() => prompt, (edited) => edit({ prompt: edited })}
         bind:settings
         busy={runner.busy}
         stopLabel={runner.state.phase === 'loading' ? 'Cancel' : 'Stop'}

@@ -1,37 +1,73 @@
 <script lang="ts">
-  import { sameConstraint, type Constraint } from '../constraint.ts';
+  import { KINDS, sameConstraint, type Constraint, type Kind } from '../constraint.ts';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import Editor from '../editor/Editor.svelte';
+  import KindSwitcher from './KindSwitcher.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
   import Problems from './Problems.svelte';
 
-  let { constraint = $bindable(), check }: { constraint: Constraint; check: LiveCheck } = $props();
+  interface Props {
+    kind: Kind;
+    /** The one of that kind. */
+    constraint: Constraint;
+    check: LiveCheck;
+    onchange: (constraint: Constraint) => void;
+  }
 
-  let editor: Editor;
+  let { kind = $bindable(), constraint, check, onchange }: Props = $props();
+
+  let editor: Editor | undefined = $state();
+
+  const report = $derived(check.report?.constraint.kind === kind ? check.report : undefined);
 
   $effect(() => check.edited(constraint));
 </script>
 
-<PaneHeading title="Grammar"><span>{constraint.kind.toUpperCase()}</span></PaneHeading>
+<PaneHeading title={KINDS[kind].noun}><KindSwitcher bind:kind /></PaneHeading>
 <div>
-  <Editor
-    bind:this={editor}
-    label="Grammar"
-    initial={constraint}
-    report={check.report}
-    onchange={(edited) => (constraint = edited)}
-  />
+  {#key kind}
+    <Editor
+      bind:this={editor}
+      label={KINDS[kind].noun}
+      initial={constraint}
+      {report}
+      onchange={(source) => onchange({ ...constraint, source })}
+    />
+  {/key}
 </div>
+{#if kind === 'schema'}
+  <label title="Such keywords become warnings, and the answer may break them">
+    <input
+      type="checkbox"
+      checked={constraint.ignoresUnsupported ?? false}
+      onchange={({ currentTarget }) => onchange({ ...constraint, ignoresUnsupported: currentTarget.checked })}
+    />
+    Ignore what cannot be enforced
+  </label>
+{/if}
 <Problems
-  diagnostics={check.report?.diagnostics}
-  stale={!check.report || !sameConstraint(check.report.constraint, constraint)}
-  onselect={({ from, to }) => editor.select(from, to)}
+  diagnostics={report?.diagnostics}
+  stale={!report || !sameConstraint(report.constraint, constraint)}
+  onselect={({ from, to }) => editor?.select(from, to)}
 />
 
 <style>
   div {
     flex: 1;
     min-height: 0;
+  }
+
+  label {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 8px 16px;
+    border-top: 1px solid var(--bridle-border);
+    cursor: pointer;
+  }
+
+  input {
+    margin: 0;
   }
 
   @container (width < 860px) {

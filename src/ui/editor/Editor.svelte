@@ -11,7 +11,7 @@
     /** The text that the editor opens on. From then on the editor owns it. */
     initial: Constraint;
     report: Report | undefined;
-    onchange: (constraint: Constraint) => void;
+    onchange: (source: string) => void;
   }
 
   const { label, initial, report, onchange }: Props = $props();
@@ -22,7 +22,7 @@
   onMount(() => {
     const { kind, source } = initial;
     const reportEdits = EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) onchange({ kind, source: state.doc.toString() });
+      if (docChanged) onchange(state.doc.toString());
     });
     view = new EditorView({ parent, doc: source, extensions: [editorExtensions(kind, label), reportEdits] });
     return () => view?.destroy();

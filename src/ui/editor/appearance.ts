@@ -8,9 +8,9 @@ const syntaxColours = HighlightStyle.define([
   { tag: tags.definition(tags.variableName), fontWeight: '700' },
   { tag: tags.punctuation, color: 'var(--bridle-muted)' },
   { tag: tags.string, color: 'var(--bridle-syntax-literal)' },
-  { tag: tags.regexp, color: 'var(--bridle-syntax-class)' },
-  { tag: [tags.escape, tags.atom], color: 'var(--bridle-syntax-escape)' },
-  { tag: tags.operator, color: 'var(--bridle-syntax-repeat)' },
+  { tag: [tags.regexp, tags.propertyName], color: 'var(--bridle-syntax-class)' },
+  { tag: [tags.escape, tags.atom, tags.bool, tags.null], color: 'var(--bridle-syntax-escape)' },
+  { tag: [tags.operator, tags.number], color: 'var(--bridle-syntax-repeat)' },
 ]);
 
 const severityStyles = ['error', 'warning', 'info'].flatMap((severity) => {

@@ -1,4 +1,5 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { json } from '@codemirror/lang-json';
 import { bracketMatching } from '@codemirror/language';
 import { nextDiagnostic, previousDiagnostic } from '@codemirror/lint';
 import type { Extension } from '@codemirror/state';
@@ -9,14 +10,15 @@ import {
   keymap,
   lineNumbers,
 } from '@codemirror/view';
-import type { Constraint } from '../constraint.ts';
+import type { Kind } from '../constraint.ts';
 import { appearance } from './appearance.ts';
 import { gbnfLanguage } from './gbnf-language.ts';
 import { keepScriptedSelection } from './keep-scripted-selection.ts';
+import { regexLanguage } from './regex-language.ts';
 
-const languages: Record<Constraint['kind'], Extension> = { gbnf: gbnfLanguage };
+const languages: Record<Kind, Extension> = { gbnf: gbnfLanguage, schema: json(), regex: regexLanguage };
 
-export function editorExtensions(kind: Constraint['kind'], label: string): Extension {
+export function editorExtensions(kind: Kind, label: string): Extension {
   return [
     languages[kind],
     appearance,

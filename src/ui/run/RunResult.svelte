@@ -8,6 +8,7 @@
   import type { Runner } from './runner.svelte.ts';
   import { describeRun } from './status.ts';
   import StatusLine from './StatusLine.svelte';
+  import Value from './Value.svelte';
 
   interface Props {
     runner: Runner;
@@ -24,6 +25,11 @@
   let output: Output;
 
   const status = $derived(describeRun(runner.state, inEditor));
+  const whole = $derived(
+    runner.state.phase === 'finished' && runner.state.result.finishReason === 'stop'
+      ? runner.state.result
+      : undefined,
+  );
   const speed = $derived.by(() => {
     if (!runner.stats) return '';
     const { outputTokens, tokensPerSecond } = runner.stats;
@@ -52,6 +58,9 @@
   {/if}
 </StatusLine>
 <Output bind:this={output} text={runner.text} streaming={runner.state.phase === 'generating'} {hint} />
+{#if inEditor.kind === 'schema'}
+  <Value value={whole ? whole.value : runner.partial} isWhole={whole !== undefined} />
+{/if}
 
 <style>
   /* In line with the status text, past its icon. */

@@ -9,7 +9,7 @@ import {
 } from '../../engine/index.ts';
 import { messageOf } from '../../errors/engine-error.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
-import type { Constraint } from '../constraint.ts';
+import { fieldsOf, type Constraint } from '../constraint.ts';
 import type { EngineSlot } from '../model/engine-slot.svelte.ts';
 import type { RunState } from './run-state.ts';
 
@@ -24,6 +24,8 @@ export interface Job {
 export class Runner {
   state: RunState = $state.raw({ phase: 'idle' });
   text = $state('');
+  /** What the text so far settles of a schema's value. */
+  partial: unknown = $state.raw();
   stats: GenerateStats | undefined = $state.raw();
   readonly #slot: EngineSlot;
   readonly #check: LiveCheck;
@@ -42,6 +44,7 @@ export class Runner {
     if (this.busy) return;
     const { signal } = (this.#controller = new AbortController());
     this.text = '';
+    this.partial = undefined;
     this.stats = undefined;
     try {
       if (job.constraint) await this.#requireSound(job.constraint, signal);
@@ -84,15 +87,24 @@ export class Runner {
 
   async #generate(engine: Engine, { constraint, request }: Job, signal: AbortSignal): Promise<void> {
     this.state = { phase: 'generating' };
-    for await (const event of engine.stream({ ...request, grammar: constraint?.source, signal })) {
+    for await (const event of engine.stream({
+      ...request,
+      ...(constraint && fieldsOf(constraint)),
+      signal,
+    })) {
       this.stats = event.stats;
-      if (event.type === 'text') this.text += event.text;
-      else this.state = { phase: 'finished', result: event.result, constraint, maxTokens: request.maxTokens };
+      if (event.type === 'text') {
+        this.text += event.text;
+        this.partial = event.partial;
+      } else {
+        this.state = { phase: 'finished', result: event.result, constraint, maxTokens: request.maxTokens };
+      }
     }
   }
 
   async #fail(error: unknown, { constraint }: Job): Promise<void> {
-    const message = messageOf(error);
+    const message =
+      error instanceof EngineError || error instanceof GrammarError ? error.message : messageOf(error);
     const code = error instanceof EngineError ? error.code : undefined;
     if (error instanceof GrammarError && constraint && !this.text) {
       // Some faults, such as a token that this model lacks, are found only by the engine.

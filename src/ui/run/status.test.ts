@@ -5,7 +5,7 @@ import { describeRun } from './status.ts';
 const constraint = { kind: 'gbnf', source: 'root ::= "a"' } as const;
 const edited = { kind: 'gbnf', source: 'root ::= "b"' } as const;
 const usage = { promptTokens: 30, outputTokens: 4, forwardPasses: 4 };
-const whole = { text: 'a', finishReason: 'stop', usage } as const;
+const whole = { text: 'a', finishReason: 'stop', usage, warnings: [] } as const;
 const cut = { ...whole, finishReason: 'length' } as const;
 
 test.each<[string, string, RunState]>([
@@ -13,6 +13,11 @@ test.each<[string, string, RunState]>([
   ['Out of date', 'info', { phase: 'finished', result: whole, constraint: edited }],
   ['Unconstrained', 'info', { phase: 'finished', result: whole }],
   ['Cut off', 'warning', { phase: 'finished', result: cut, constraint }],
+  [
+    'Partly enforced',
+    'warning',
+    { phase: 'finished', result: { ...whole, warnings: [{ code: 'keyword_ignored' }] }, constraint },
+  ],
   ['Stopped', 'warning', { phase: 'stopped' }],
   ['Grammar refused', 'error', { phase: 'refused', message: 'No root.', constraint }],
   ['Ready', 'idle', { phase: 'refused', message: 'No root.', constraint: edited }],

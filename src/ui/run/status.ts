@@ -1,5 +1,5 @@
 import type { LoadProgress } from '../../engine/index.ts';
-import { sameConstraint, type Constraint } from '../constraint.ts';
+import { KINDS, sameConstraint, type Constraint } from '../constraint.ts';
 import type { Tone } from '../controls/tone.ts';
 import { countOf } from '../format.ts';
 import type { RunState } from './run-state.ts';
@@ -22,7 +22,7 @@ export function describeRun(state: RunState, inEditor: Constraint): Status {
     case 'idle':
       return { tone: 'idle', title: 'Ready' };
     case 'checking':
-      return { tone: 'busy', title: 'Checking the grammar' };
+      return { tone: 'busy', title: `Checking the ${nounOf(inEditor)}` };
     case 'loading':
       return {
         tone: 'busy',
@@ -38,7 +38,7 @@ export function describeRun(state: RunState, inEditor: Constraint): Status {
       return { tone: 'warning', title: 'Stopped', detail: 'The answer is unfinished.' };
     case 'refused':
       return sameConstraint(state.constraint, inEditor)
-        ? { tone: 'error', title: 'Grammar refused', detail: state.message }
+        ? { tone: 'error', title: `${KINDS[inEditor.kind].noun} refused`, detail: state.message }
         : { tone: 'idle', title: 'Ready' };
     case 'unavailable':
       return { tone: 'error', title: 'Model unavailable', detail: state.message };
@@ -58,9 +58,26 @@ function describeFinish(
         : 'It filled the context.';
     return { tone: 'warning', title: 'Cut off', detail: `The answer is unfinished. ${limit}` };
   }
-  if (!constraint) return { tone: 'info', title: 'Unconstrained', detail: 'The grammar was not applied.' };
+  if (!constraint)
+    return { tone: 'info', title: 'Unconstrained', detail: `The ${nounOf(inEditor)} was not applied.` };
   if (!sameConstraint(constraint, inEditor)) {
-    return { tone: 'info', title: 'Out of date', detail: 'The grammar has changed since this answer.' };
+    const detail =
+      constraint.kind === inEditor.kind
+        ? `The ${nounOf(constraint)} has changed since this answer.`
+        : `This answer was held to the ${nounOf(constraint)}, not the ${nounOf(inEditor)}.`;
+    return { tone: 'info', title: 'Out of date', detail };
   }
-  return { tone: 'ok', title: 'Complete', detail: 'The answer fits the grammar.' };
+  const ignored = result.warnings.filter(({ code }) => code === 'keyword_ignored').length;
+  if (ignored > 0) {
+    return {
+      tone: 'warning',
+      title: 'Partly enforced',
+      detail: `The answer may break ${countOf(ignored, 'ignored keyword')}.`,
+    };
+  }
+  return { tone: 'ok', title: 'Complete', detail: `The answer fits the ${nounOf(constraint)}.` };
+}
+
+function nounOf({ kind }: Constraint): string {
+  return KINDS[kind].noun.toLowerCase();
 }

@@ -1,0 +1,50 @@
+<script lang="ts">
+  import { KINDS, type Kind } from '../constraint.ts';
+
+  let { kind = $bindable() }: { kind: Kind } = $props();
+
+  const group = $props.id();
+</script>
+
+<div role="radiogroup" aria-label="Kind of constraint">
+  {#each Object.entries(KINDS) as [value, { name }] (value)}
+    <label><input type="radio" name={group} {value} bind:group={kind} />{name}</label>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: flex;
+    align-self: stretch;
+    margin-right: -10px;
+  }
+
+  label {
+    position: relative;
+    display: flex;
+    align-items: center;
+    padding: 0 10px;
+    font-weight: 500;
+  }
+
+  label:hover,
+  label:has(:checked) {
+    color: var(--bridle-text);
+  }
+
+  /* Covers its label, and draws the underline and the focus ring. */
+  input {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    height: 100%;
+    margin: 0;
+    appearance: none;
+    outline-offset: -2px;
+    cursor: pointer;
+  }
+
+  input:checked {
+    border-bottom: 2px solid var(--bridle-accent);
+  }
+</style>

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import PaneHeading from '../controls/PaneHeading.svelte';
+
+  /** `value` is undefined until the text settles some of it. */
+  const { value, isWhole }: { value: unknown; isWhole: boolean } = $props();
+</script>
+
+<PaneHeading title="Value">
+  {#if value !== undefined}<span>{isWhole ? 'Parsed' : 'Unfinished'}</span>{/if}
+</PaneHeading>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
+<section aria-label="Value" class:unfinished={!isWhole} tabindex="0">
+  {JSON.stringify(value, null, 2) ?? ''}
+</section>
+
+<style>
+  section {
+    flex: none;
+    height: clamp(100px, 24vh, 240px);
+    padding: 12px 16px;
+    overflow: auto;
+    outline-offset: -2px;
+    font: var(--bridle-code-font);
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+
+  .unfinished {
+    color: var(--bridle-muted);
+  }
+</style>
