@@ -55,6 +55,11 @@ export class ChatFormat {
     return this.#tokenizer.encode(this.#template.render(quoted, thinking));
   }
 
+  /** For output text: a control token's spelling stays text. */
+  encodeText(text: string): number[] {
+    return this.#tokenizer.encode(this.#quoteControlTokens(text));
+  }
+
   /** For text that names tokens, as in a logit bias: a control token's spelling means that token. */
   tokensOf(text: string): number[] {
     return this.#tokenizer.encode(text);

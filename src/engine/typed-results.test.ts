@@ -78,9 +78,22 @@ describe('a value', () => {
     ['json', ADA],
     ['yaml', 'name: Ada\nage: 36'],
   ])('is absent from cut-off %s', async (as, text) => {
-    const result = await generate(text, { schema: z.toJSONSchema(person), as, maxTokens: 9 });
+    const result = await generate(text, {
+      schema: z.toJSONSchema(person),
+      as,
+      maxTokens: 9,
+      closeInTime: false,
+    });
     expect(result.finishReason).toBe('length');
     expect(result).not.toHaveProperty('value');
+  });
+
+  it('is given for an answer that was steered to its end', async () => {
+    expect(await generate(ADA, { schema: person, maxTokens: 24 })).toMatchObject({
+      finishReason: 'length',
+      steered: true,
+      value: { name: 'Ad' },
+    });
   });
 
   it.each([
@@ -141,7 +154,6 @@ it('streams partial values, which can be read at any later time', async () => {
   for await (const event of engine.stream(requestFor(ADA, { schema: person }))) events.push(event);
   expect(events.pop()).toMatchObject({ type: 'done', result: { value: { name: 'Ada', age: 36 } } });
   expect([...new Set(events.map(({ partial }) => JSON.stringify(partial)))]).toEqual([
-    '{}',
     '{"name":""}',
     '{"name":"A"}',
     '{"name":"Ad"}',

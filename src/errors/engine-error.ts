@@ -1,6 +1,7 @@
 export type EngineErrorCode =
   | 'invalid_request'
   | 'prompt_too_long'
+  | 'limit_too_small'
   | 'template_failed'
   | 'model_not_found'
   | 'model_unsupported'

@@ -1,23 +1,26 @@
-import { Matcher, type Grammar, type Vocabulary } from '../grammar/index.ts';
+import type { Grammar, Matcher, Vocabulary } from '../grammar/index.ts';
+import { positionOf } from '../grammar/matcher.ts';
+import type { Lookahead } from '../matcher/lookahead/lookahead.ts';
 
 /** What the loop asks of a grammar, or of the lack of one. Lives for one generation. */
 export interface Constraint {
   /** The tokens that may come next; good until the next call. */
   mask(): Uint32Array;
   accept(token: number): boolean;
+  /** Whether the output so far is a whole answer. */
+  isComplete(): boolean;
   /** Whether only an end token could follow the output so far. */
   isExhausted(): boolean;
   /** Whether `text` would be a whole answer. */
   isSentence(text: string): boolean;
 }
 
-/** Throws a `GrammarError` if the grammar does not fit the vocabulary. */
-export function grammarConstraint(grammar: Grammar, vocabulary: Vocabulary): Constraint {
-  const matcher = new Matcher(grammar, vocabulary);
+export function grammarConstraint(grammar: Grammar, matcher: Matcher, lookahead: Lookahead): Constraint {
   return {
     mask: () => matcher.mask(),
     accept: (token) => matcher.accept(token),
-    isExhausted: () => matcher.isComplete && allowsOnlyEnd(matcher.mask(), vocabulary),
+    isComplete: () => matcher.isComplete,
+    isExhausted: () => lookahead.isFinished(positionOf(matcher)),
     isSentence: (text) => grammar.accepts(text),
   };
 }
@@ -29,12 +32,11 @@ export function freeConstraint(vocabulary: Vocabulary): Constraint {
     const isText = !vocabulary.isControl(id) && vocabulary.bytesOf(id).length > 0;
     if (isText || vocabulary.isEnd(id)) mask[id >> 5] |= 1 << id;
   }
-  return { mask: () => mask, accept: () => true, isExhausted: () => false, isSentence: () => true };
-}
-
-function allowsOnlyEnd(mask: Uint32Array, vocabulary: Vocabulary): boolean {
-  for (let id = 0; id < vocabulary.size; id++) {
-    if ((mask[id >> 5] & (1 << id)) !== 0 && !vocabulary.isEnd(id)) return false;
-  }
-  return true;
+  return {
+    mask: () => mask,
+    accept: () => true,
+    isComplete: () => true,
+    isExhausted: () => false,
+    isSentence: () => true,
+  };
 }

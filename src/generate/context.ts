@@ -19,6 +19,10 @@ export class Context {
     return this.#backend.contextSize;
   }
 
+  passesFor(tokenCount: number): number {
+    return Math.ceil(tokenCount / this.#batchSize);
+  }
+
   /** Cuts the cache back to a prefix of `prompt`, and returns the length of that prefix. */
   async rewindFor(prompt: readonly number[]): Promise<number> {
     const tokens = this.#tokens;

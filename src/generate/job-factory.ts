@@ -1,10 +1,16 @@
 import type { ChatFormat } from '../chat/chat-format.ts';
 import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
-import type { Grammar } from '../grammar/index.ts';
+import { Matcher, type Grammar } from '../grammar/index.ts';
+import { positionOf } from '../grammar/matcher.ts';
+import { cacheOf } from '../grammar/vocabulary.ts';
+import { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import { Sampler } from '../sampling/sampler.ts';
+import { CloseInTime } from './close-in-time.ts';
 import { freeConstraint, grammarConstraint, type Constraint } from './constraint.ts';
-import type { Job } from './decode.ts';
+import type { Job } from './job.ts';
+import { JumpForward } from './jump-forward.ts';
+import { noRoomError } from './no-room-error.ts';
 import type { ParsedRequest } from './request.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
@@ -22,11 +28,25 @@ export class JobFactory {
   /** `grammar` is the request's constraint, compiled. */
   create(request: ParsedRequest, grammar: Grammar | undefined): Job {
     const { vocabulary } = this.#format;
-    const constraint = grammar ? grammarConstraint(grammar, vocabulary) : this.#free;
-    const sampler = new Sampler(request.sampler, this.#biasesOf(request), vocabulary.size);
+    const biases = this.#biasesOf(request);
+    const sampler = new Sampler(request.sampler, biases, vocabulary.size);
     const prompt = this.#promptOf(request);
     const maxTokens = Math.min(request.maxTokens, this.#contextSize - prompt.length);
-    return { prompt, vocabulary, constraint, sampler, stop: request.stop, maxTokens };
+    const job: Job = { prompt, vocabulary, constraint: this.#free, sampler, stop: request.stop, maxTokens };
+    if (!grammar) return job;
+
+    const matcher = new Matcher(grammar, vocabulary);
+    const banned = [...biases.keys()].filter((token) => biases.get(token) === -Infinity);
+    const lookahead = new Lookahead(cacheOf(vocabulary).tokens, new Set(banned));
+    job.constraint = grammarConstraint(grammar, matcher, lookahead);
+    if (request.jumpForward)
+      job.jumpForward = new JumpForward(matcher, lookahead, (text) => this.#format.encodeText(text));
+    if (request.closeInTime) {
+      job.closeInTime = CloseInTime.within(maxTokens, matcher, lookahead);
+      if (!job.closeInTime)
+        throw noRoomError(positionOf(matcher), lookahead, maxTokens, maxTokens < request.maxTokens);
+    }
+    return job;
   }
 
   #promptOf({ messages, thinking }: ParsedRequest): number[] {

@@ -13,6 +13,8 @@ it('fills in defaults, also for null and undefined', () => {
     logitBias: [],
     stop: [],
     maxTokens: Infinity,
+    jumpForward: true,
+    closeInTime: true,
     thinking: false,
   });
 });

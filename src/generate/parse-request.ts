@@ -53,6 +53,8 @@ const requestRules: FieldRules<GenerateRequest> = {
     test: (value) => typeof value === 'string' || Array.isArray(value),
   },
   maxTokens: anIntegerFrom(-1),
+  jumpForward: aBoolean,
+  closeInTime: aBoolean,
   thinking: aBoolean,
   signal: anAbortSignal,
 };
@@ -95,6 +97,8 @@ export function parseRequest(input: unknown): {
     logitBias = [],
     stop = [],
     maxTokens = -1,
+    jumpForward = true,
+    closeInTime = true,
     thinking = false,
     signal,
     ...sampler
@@ -116,6 +120,8 @@ export function parseRequest(input: unknown): {
     logitBias: parseLogitBias(logitBias),
     stop: parseStop(stop),
     maxTokens: maxTokens === -1 ? Infinity : maxTokens,
+    jumpForward,
+    closeInTime,
     thinking,
   };
   return { request, signal, validate };

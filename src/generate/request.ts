@@ -37,6 +37,10 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   stop?: string | readonly string[];
   /** Default -1: until the context is full. */
   maxTokens?: number;
+  /** Writes what the constraint forces without asking the model. Default true. */
+  jumpForward?: boolean;
+  /** Steers to a valid ending before `maxTokens` or the context runs out. Default true. */
+  closeInTime?: boolean;
   /** Lets a reasoning model think before it answers. Default false. */
   thinking?: boolean;
   signal?: AbortSignal;
@@ -51,5 +55,7 @@ export interface ParsedRequest {
   logitBias: [token: number | string, bias: number][];
   stop: string[];
   maxTokens: number;
+  jumpForward: boolean;
+  closeInTime: boolean;
   thinking: boolean;
 }

@@ -1,9 +1,9 @@
-/** `length` means cut off: by `maxTokens`, the context, or a stop string inside an unfinished sentence. */
+/** `length` means cut short: by `maxTokens`, the context, or a stop string inside an unfinished sentence. */
 export type FinishReason = 'stop' | 'length';
 
 export interface Usage {
   promptTokens: number;
-  /** The end token counts, if the model wrote one. */
+  /** Forced tokens count, and so does the end token if the model wrote one. */
   outputTokens: number;
   /** The prompt counts as one, however it was batched. */
   forwardPasses: number;
@@ -13,6 +13,8 @@ export interface Usage {
 export interface Completion {
   text: string;
   finishReason: FinishReason;
+  /** With `length`: the output was steered to a valid ending, so it fits the constraint but was hurried. */
+  steered?: true;
   usage: Usage;
 }
 
@@ -21,9 +23,9 @@ export interface GenerateStats {
   /** Prompt tokens that an earlier request had left in the model's cache. */
   cachedTokens: number;
   outputTokens: number;
-  /** From the request's turn in the queue to its first token. */
+  /** From the request's turn in the queue to the model's first token. */
   firstTokenMs: number;
-  /** Measured from the first token on, so 0 until the second. */
+  /** Measured from then on, forced tokens included, so 0 until the second pass. */
   tokensPerSecond: number;
 }
 

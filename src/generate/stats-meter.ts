@@ -4,6 +4,8 @@ import type { GenerateStats } from './result.ts';
 export class StatsMeter {
   cachedTokens = 0;
   #outputTokens = 0;
+  #timedTokens = 0;
+  #isTiming = false;
   readonly #startMs = performance.now();
   #firstTokenAtMs = this.#startMs;
   #lastTokenAtMs = this.#startMs;
@@ -12,9 +14,13 @@ export class StatsMeter {
     return this.#outputTokens;
   }
 
-  countToken(): void {
+  /** Speed is measured from the end of the first pass, so that reading the prompt has no part in it. */
+  countStep(tokens: number, followsPass: boolean): void {
     this.#lastTokenAtMs = performance.now();
-    if (this.#outputTokens++ === 0) this.#firstTokenAtMs = this.#lastTokenAtMs;
+    this.#outputTokens += tokens;
+    if (this.#isTiming) this.#timedTokens += tokens;
+    else this.#firstTokenAtMs = this.#lastTokenAtMs;
+    this.#isTiming = followsPass;
   }
 
   read(): GenerateStats {
@@ -23,7 +29,7 @@ export class StatsMeter {
       cachedTokens: this.cachedTokens,
       outputTokens: this.#outputTokens,
       firstTokenMs: this.#firstTokenAtMs - this.#startMs,
-      tokensPerSecond: seconds > 0 ? (this.#outputTokens - 1) / seconds : 0,
+      tokensPerSecond: seconds > 0 ? this.#timedTokens / seconds : 0,
     };
   }
 }

@@ -76,7 +76,7 @@ describe('the end', () => {
     [{ maxTokens: 2 }, 'ab', 'length'],
     [{ maxTokens: 0 }, '', 'length'],
     [{ maxTokens: 2, grammar: 'root ::= [a-z]+' }, 'ab', 'length'],
-    [{ maxTokens: 2, grammar: 'root ::= "abc"' }, 'ab', 'length'],
+    [{ maxTokens: 2, grammar: 'root ::= "abc"', closeInTime: false }, 'ab', 'length'],
     [{ maxTokens: 2, grammar: 'root ::= "ab"' }, 'ab', 'stop'],
     [{ maxTokens: 2, stop: 'bc' }, 'ab', 'length'],
     [{ stop: 'cd' }, 'ab', 'stop'],

@@ -36,14 +36,31 @@ export class Sampler {
 
   /** Draws one of the tokens whose bit is set in `mask`. Changes `logits`. */
   sample(logits: Float32Array, mask: Uint32Array): number {
-    const { ids, probabilities } = this.distribution(logits, mask);
+    return this.#draw(this.distribution(logits, mask));
+  }
+
+  /** Draws again from logits that `sample` has had, under a narrower mask. Undefined if that leaves no token. */
+  resample(logits: Float32Array, mask: Uint32Array): number | undefined {
+    const candidates = this.#select(logits, mask);
+    return candidates.count > 0 ? this.#draw(candidates) : undefined;
+  }
+
+  /** The tokens that `sample` draws from, with their probabilities; good until the next call. */
+  distribution(logits: Float32Array, mask: Uint32Array): Candidates {
+    this.#applyBiases(logits);
+    this.#penalties.apply(logits);
+    const candidates = this.#select(logits, mask);
+    if (candidates.count === 0) throw this.#noCandidateError(mask);
+    return candidates;
+  }
+
+  #draw({ ids, probabilities }: Candidates): number {
     let remaining = this.#random();
     // Rounding can leave the probabilities a hair short of 1.
     return ids.find((id) => (remaining -= probabilities[id]) < 0) ?? this.#candidates.best();
   }
 
-  /** The tokens that `sample` draws from, with their probabilities; good until the next call. */
-  distribution(logits: Float32Array, mask: Uint32Array): Candidates {
+  #select(logits: Float32Array, mask: Uint32Array): Candidates {
     const { temperature, typicalP, topP, minP } = this.#settings;
     const minKeep = Math.max(1, this.#settings.minKeep);
     const candidates = this.#candidates;
@@ -52,10 +69,8 @@ export class Sampler {
     const needsOnlyBest = temperature === 0 && typicalP === 1 && !usesXtc;
     const topK = needsOnlyBest ? 1 : this.#settings.topK > 0 ? this.#settings.topK : Infinity;
 
-    this.#applyBiases(logits);
-    this.#penalties.apply(logits);
     candidates.fill(logits, (ids) => selectTopK(logits, mask, Math.min(topK, ids.length + 1), ids));
-    if (candidates.count === 0) throw this.#noCandidateError(mask);
+    if (candidates.count === 0) return candidates;
 
     if (typicalP < 1) cutTypical(candidates, typicalP, minKeep);
     if (topP < 1) cutTopP(candidates, topP, minKeep);

@@ -26,17 +26,17 @@ const cachesByAutomaton = new WeakMap<TokenAutomaton, Caches>();
 
 /** Looks past the next token: at what a grammar forces, and at how its sentence can be finished. */
 export class Lookahead {
-  readonly #table: TokenTable;
+  readonly table: TokenTable;
+  /** No plan holds one of these tokens. */
+  readonly banned: ReadonlySet<number>;
   readonly #index: TrieIndex;
-  readonly #banned: ReadonlySet<number>;
   readonly #bannedKey: string;
 
-  /** No plan holds a `banned` token. */
   constructor(table: TokenTable, banned: ReadonlySet<number> = new Set()) {
-    this.#table = table;
+    this.table = table;
     this.#index = indices.get(table) ?? new TrieIndex(table.trie);
     indices.set(table, this.#index);
-    this.#banned = banned;
+    this.banned = banned;
     this.#bannedKey = [...banned].join();
   }
 
@@ -52,7 +52,14 @@ export class Lookahead {
   }
 
   forcedReference(position: Position): number | undefined {
-    return forcedReference(enter(position).state);
+    const token = forcedReference(enter(position).state);
+    return token !== undefined && position.after(token) ? token : undefined;
+  }
+
+  /** About how many bytes finish the sentence, whether or not there are tokens for them. */
+  estimatedBytes(position: Position): number {
+    const { caches, state } = enter(position);
+    return caches.guide.from(state);
   }
 
   fitsByteByByte(position: Position, budget: number): boolean {
@@ -76,8 +83,8 @@ export class Lookahead {
     let planner = caches.planners.get(this.#bannedKey);
     if (!planner) {
       const { pool } = automaton.recogniser;
-      const moves = new Moves(automaton, caches.steps, this.#index, caches.guide, this.#banned);
-      const prices = byteByByte(this.#table, this.#index.singleBytes(this.#banned), this.#banned);
+      const moves = new Moves(automaton, caches.steps, this.#index, caches.guide, this.banned);
+      const prices = byteByByte(this.table, this.#index.singleBytes(this.banned), this.banned);
       planner = new Planner(moves, new Distances(pool, prices), pool.meter);
       caches.planners.set(this.#bannedKey, planner);
       pool.meter.bytes += PLANNER_BYTES + 4 * this.#bannedKey.length;

@@ -174,7 +174,12 @@ export class MemberWriter {
       // With no counts or exclusions, it is enough that the required keys, or else some one key, can have values.
       const valueOf = (value: Formula): Expression => this.#output.value(value, this.#layout.inner('object'));
       const properties = ahead().map((key) => this.#keys[key][1]);
-      const required = properties.filter((property) => property.required).map(({ value }) => valueOf(value));
+      // Spelt out in full, because closing in time takes the outline's length for the way to the end.
+      const required = ahead()
+        .map((key) => this.#keys[key])
+        .filter(([, property]) => property.required)
+        .flatMap(([key, { value }]) => [this.#layout.separator, this.#member(key, value)])
+        .slice(1);
       const some = (): Expression =>
         choice([...properties, ...(progress.open ? this.#regions : [])].map(({ value }) => valueOf(value)));
       return this.#output.later(required.length > 0 ? sequence(required) : some(), build);

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { ChatFormat } from '../../src/chat/chat-format.ts';
+import { Corpora, type SchemaCase } from '../corpora.ts';
+import { installPeers, TOKENIZER_FOLDER } from '../speed/peers.ts';
+import { END_TOKEN } from '../speed/workload.ts';
+import { countPasses } from './corpus.ts';
+import { TEST_MODEL, timeExtraction } from './extraction.ts';
+
+const LLAMA_LOGITS = 128_256;
+
+const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+if (values.only !== undefined && !['corpus', 'model'].includes(values.only)) {
+  console.error('--only takes "corpus" or "model".');
+  process.exit(2);
+}
+
+if (values.only !== 'model') {
+  const cases = new Corpora(positionals[0]).lines<SchemaCase>('maskbench.jsonl.gz');
+  installPeers();
+  const read = (name: string): Record<string, unknown> =>
+    JSON.parse(readFileSync(join(TOKENIZER_FOLDER, name), 'utf8')) as Record<string, unknown>;
+  const sources = { tokenizerJson: read('tokenizer.json'), tokenizerConfig: read('tokenizer_config.json') };
+  const format = new ChatFormat({ ...sources, endTokens: [END_TOKEN] }, LLAMA_LOGITS);
+  const { instances, skipped, tokens, passes, forced, forcedOtherwise } = countPasses(cases, format);
+  console.log(`MaskBench with Llama 3.1's tokenizer: ${instances} valid instances of ${tokens} tokens`);
+  console.log(`  left out, as refused or outside the default narrowing: ${skipped}`);
+  console.log(`  forward passes: ${passes}, or ${(passes / tokens).toFixed(3)} a token`);
+  console.log(`  forced tokens: ${forced}, of which ${forcedOtherwise} differ from the instance's own`);
+}
+
+if (values.only !== 'corpus') {
+  console.log(`An extraction with ${TEST_MODEL}, its prompt cached:`);
+  for (const { name, text, tokens, passes, medianMs } of await timeExtraction()) {
+    console.log(`  ${name}: ${medianMs.toFixed(0)} ms, ${tokens} tokens, ${passes} passes`);
+    console.log(`    ${JSON.stringify(text)}`);
+  }
+}

@@ -1,0 +1,69 @@
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { mersenne } from 'pure-rand/generator/mersenne';
+import type { ChatFormat } from '../../chat/chat-format.ts';
+import { byteLevelVocabulary, utf8 } from '../../grammar/testing/vocabularies.ts';
+import { compile } from '../constraint-spec.ts';
+import { Context } from '../context.ts';
+import { decode } from '../decode.ts';
+import { JobFactory } from '../job-factory.ts';
+import { parseRequest } from '../parse-request.ts';
+import type { GenerateRequest } from '../request.ts';
+
+const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);
+
+export interface ToyOptions {
+  /** The bytes that are tokens by themselves. Their ids come first. */
+  bytes?: number[];
+  cacheBytes?: number;
+  contextSize?: number;
+}
+
+/** A model of random logits, whose tokenizer takes the longest token first. Its prompt is one control token. */
+export function toyModel(
+  words: (string | number[])[],
+  { bytes = ALL_BYTES, cacheBytes, contextSize = 5000 }: ToyOptions = {},
+) {
+  const longer = words.map((word) => (typeof word === 'string' ? utf8(word) : word));
+  const tokens = byteLevelVocabulary([...bytes.map((byte) => [byte]), ...longer], cacheBytes);
+  const { vocabulary, pieces, control } = tokens;
+  const longestFirst = [...pieces.keys()].sort((a, b) => pieces[b].length - pieces[a].length);
+
+  function encode(text: string) {
+    const ids: number[] = [];
+    for (let rest = utf8(text); rest.length > 0;) {
+      const id = longestFirst.find((id) => pieces[id].every((byte, i) => byte === rest[i]));
+      ids.push(id ?? control);
+      rest = rest.slice(id === undefined ? 1 : pieces[id].length);
+    }
+    return ids;
+  }
+
+  const format = { vocabulary, encodePrompt: () => [control], encodeText: encode, tokensOf: encode };
+  const jobs = new JobFactory(format as unknown as ChatFormat, contextSize);
+
+  /** `wants` are the tokens that the model likes best, in order. */
+  async function generate(fields: GenerateRequest, wants: string[] = []) {
+    const { request } = parseRequest({ prompt: '', seed: 1, ...fields });
+    const generator = mersenne(request.sampler.seed);
+    const fed: number[][] = [];
+    const forward = async (batch: readonly number[]) => {
+      fed.push([...batch]);
+      const logits = Float32Array.from({ length: vocabulary.size }, () => 8 * uniformFloat64(generator));
+      wants.forEach((word, rank) => (logits[encode(word)[0]] = 1000 - 20 * rank));
+      return logits;
+    };
+    const idle = async () => {};
+    const backend = { logitCount: vocabulary.size, contextSize, forward, reset: idle, dispose: idle };
+    const job = jobs.create(request, request.constraint && compile(request.constraint));
+    const result = await decode(job, new Context(backend, 64), new AbortController().signal, () => {});
+    const spell = (id: number) => Buffer.from(vocabulary.bytesOf(id)).toString();
+    return {
+      ...result,
+      isComplete: job.constraint.isComplete(),
+      fed,
+      passes: fed.map((batch, i) => batch.slice(i === 0 ? 1 : 0).map(spell)),
+    };
+  }
+
+  return { ...tokens, encode, generate };
+}
