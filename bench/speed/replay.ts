@@ -1,27 +1,38 @@
-import type { Case, CaseTimes, Run } from './workload.ts';
+import { microsSince, type Case, type CaseTimes, type Outcome, type Progress } from './workload.ts';
+
+type Mask = Uint32Array | Int32Array;
 
 /** One engine's matcher for one constraint. */
 export interface Follower {
-  mask(): Uint32Array | Int32Array;
+  mask(): Mask | Promise<Mask>;
   accept(token: number): boolean;
   reset(): void;
   dispose?(): void;
 }
 
-function replayCase(testCase: Case, compile: (testCase: Case) => Follower | undefined): CaseTimes | null {
+/** Gives undefined for a constraint that the engine refuses. */
+export type Compile = (testCase: Case) => Follower | undefined | Promise<Follower | undefined>;
+
+/** Prepares a vocabulary from the text of `tokenizer.json`. */
+export type Engine = (tokenizerText: string) => Compile | Promise<Compile>;
+
+export async function replayCase(testCase: Case, compile: Compile): Promise<Outcome> {
   const start = performance.now();
-  const follower = compile(testCase);
-  if (!follower) return null;
-  follower.mask();
-  const times: CaseTimes = { firstMask: 1000 * (performance.now() - start), instances: [] };
+  const follower = await compile(testCase);
+  if (!follower) return 'refused';
+  const times: CaseTimes = { firstMask: NaN, instances: [] };
   try {
     for (const tokens of testCase.instances) {
       const micros: number[] = [];
       for (const token of tokens) {
         const before = performance.now();
-        const allowed = (follower.mask()[token >> 5] & (1 << token)) !== 0 && follower.accept(token);
-        micros.push(1000 * (performance.now() - before));
-        if (!allowed) return null;
+        const pending = follower.mask();
+        const mask = pending instanceof Promise ? await pending : pending;
+        // The first mask is computed once, and counts both here and as the first token's.
+        if (Number.isNaN(times.firstMask)) times.firstMask = microsSince(start);
+        const allowed = (mask[token >> 5] & (1 << token)) !== 0 && follower.accept(token);
+        micros.push(microsSince(before));
+        if (!allowed) return 'rejected';
       }
       times.instances.push(micros);
       follower.reset();
@@ -32,12 +43,14 @@ function replayCase(testCase: Case, compile: (testCase: Case) => Follower | unde
   }
 }
 
-/** `setUp` prepares the vocabulary, and returns what compiles a constraint or refuses it. */
-export function replay(cases: Case[], setUp: () => (testCase: Case) => Follower | undefined): Run {
+export async function replay(
+  engine: Engine,
+  tokenizerText: string,
+  cases: Case[],
+  report: (progress: Progress) => void | Promise<void>,
+): Promise<void> {
   const start = performance.now();
-  const compile = setUp();
-  return {
-    setUp: 1000 * (performance.now() - start),
-    cases: cases.map((testCase) => replayCase(testCase, compile)),
-  };
+  const compile = await engine(tokenizerText);
+  await report({ setUp: microsSince(start) });
+  for (const testCase of cases) await report({ outcome: await replayCase(testCase, compile) });
 }

@@ -1,39 +1,50 @@
-import type { CaseTimes, Run } from './workload.ts';
+import type { EngineName, Runs } from './runners.ts';
+import { mean, median, quantile } from './statistics.ts';
+import type { CaseTimes } from './workload.ts';
 
 /** In microseconds. */
 export interface Summary {
   mean: number;
   p99: number;
   firstInstanceMean: number;
+  firstInstanceP99: number;
   laterInstanceMean: number;
+  laterInstanceP99: number;
   firstMaskMedian: number;
 }
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-const quantile = (values: number[], share: number): number =>
-  Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
+export interface Comparison {
+  caseCount: number;
+  tokenCount: number;
+  summaries: Map<EngineName, Summary>;
+}
+
+function summarise(cases: CaseTimes[]): Summary {
+  const first = cases.flatMap(({ instances }) => instances[0]);
+  const later = cases.flatMap(({ instances }) => instances.slice(1).flat());
+  const all = first.concat(later);
+  return {
+    mean: mean(all),
+    p99: quantile(all, 0.99),
+    firstInstanceMean: mean(first),
+    firstInstanceP99: quantile(first, 0.99),
+    laterInstanceMean: mean(later),
+    laterInstanceP99: quantile(later, 0.99),
+    firstMaskMedian: median(cases.map(({ firstMask }) => firstMask)),
+  };
+}
 
 /** Summarises each run over the cases that all of them finished. */
-export function summarise(runs: Run[]): { caseCount: number; tokenCount: number; summaries: Summary[] } {
-  const common = runs.map(
-    ({ cases }) => cases.filter((_, index) => runs.every((run) => run.cases[index])) as CaseTimes[],
+export function compare(runs: Runs): Comparison {
+  const finishedByAll = (_: unknown, index: number): boolean =>
+    [...runs.values()].every(({ outcomes }) => typeof outcomes[index] === 'object');
+  const common = [...runs].map(
+    ([engine, { outcomes }]) => [engine, outcomes.filter(finishedByAll) as CaseTimes[]] as const,
   );
-  const summaries = common.map((cases) => {
-    const all = cases.flatMap(({ instances }) => instances.flat());
-    return {
-      mean: mean(all),
-      p99: quantile(all, 0.99),
-      firstInstanceMean: mean(cases.flatMap(({ instances }) => instances[0])),
-      laterInstanceMean: mean(cases.flatMap(({ instances }) => instances.slice(1).flat())),
-      firstMaskMedian: quantile(
-        cases.map(({ firstMask }) => firstMask),
-        0.5,
-      ),
-    };
-  });
+  const [[, cases]] = common;
   return {
-    caseCount: common[0].length,
-    tokenCount: common[0].flatMap(({ instances }) => instances.flat()).length,
-    summaries,
+    caseCount: cases.length,
+    tokenCount: cases.flatMap(({ instances }) => instances.flat()).length,
+    summaries: new Map(common.map(([engine, times]) => [engine, summarise(times)])),
   };
 }

@@ -1,0 +1,4 @@
+import { bridle } from './bridle.ts';
+import { serve } from './serve.ts';
+
+await serve(bridle);
