@@ -1,21 +1,8 @@
 import { Draft, type Frame, type Item } from './frames.ts';
 import { isLive } from './liveness.ts';
+import { isPart } from './parts.ts';
 import { Kind, type Callee, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
-
-/** Deeper repetitions are unrolled here, so that derivatives never recurse far. */
-const DEEPEST_PART = 60;
-
-/**
- * A part is a term that is matched by its own automaton, with no help from the parser. Parts are
- * small, so that many grammars have the same ones and can share their masks.
- */
-function isPart(term: Term): boolean {
-  if (term.kind === Kind.Call) return false;
-  const isStructure = term.kind === Kind.Cat || term.kind === Kind.Or || term.kind === Kind.Repeat;
-  if (!isStructure) return true;
-  return term.depth <= DEEPEST_PART && (term.kind === Kind.Repeat ? term.regular : term.narrow);
-}
 
 /** Earley's prediction and completion: from some items to all the parts that can match next. */
 export class Closure {
@@ -54,13 +41,13 @@ export class Closure {
   #enter(term: Term, rest: Term, frame: Frame): void {
     const pool = this.#pool;
     pool.meter.spend(1);
-    for (; term.kind === Kind.Cat && !isPart(term); term = term.items[1]) {
+    for (; term.kind === Kind.Cat && !isPart(pool, term); term = term.items[1]) {
       const [head, tail] = term.items;
       this.#enter(head, pool.cat(tail, rest), frame);
       if (!head.nullable) return;
     }
     if (term === pool.empty) return;
-    if (term.kind === Kind.Call || isPart(term)) {
+    if (term.kind === Kind.Call || isPart(pool, term)) {
       if (isLive(pool, term)) this.#wait(term, { rest, frame });
     } else if (term.kind === Kind.Or) {
       for (const option of term.items) this.#enter(option, rest, frame);

@@ -5,8 +5,8 @@ import { Meter } from './meter.ts';
 import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
-const { Nullable, Regular, Plain, Narrow } = Trait;
-const ALL_TRAITS = Nullable | Regular | Plain | Narrow;
+const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
+const ALL_TRAITS = Nullable | Regular | Plain | Narrow | Unquoted;
 const WIDEST_NARROW_SET = 3;
 const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
@@ -42,7 +42,7 @@ export class TermPool {
     for (const bound of set) this.#keys.push(bound);
     const id = this.#keys.intern();
     if (id < this.terms.length) return this.terms[id];
-    const traits = Regular | Plain | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
+    const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
     const term = this.#add(id, Kind.Chars, traits, 1, 1);
     term.payload = set;
     this.meter.bytes += 12 * set.length;
@@ -155,7 +155,7 @@ export class TermPool {
     const bound = max === Infinity ? -1 : max;
     const id = this.#keys.push(Kind.Repeat).push(item.id).push(min).push(bound).intern();
     if (id < this.terms.length) return this.terms[id];
-    const traits = (item.traits & (Regular | Plain)) | (min === 0 ? Nullable : 0);
+    const traits = (item.traits & (Regular | Plain | Unquoted)) | (min === 0 ? Nullable : 0);
     const term = this.#add(id, Kind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
     term.depth = item.depth + 1;
     term.min = min;

@@ -1,5 +1,6 @@
 import type { CharSet } from '../ir/char-set.ts';
 import type { Machine } from '../ir/expression.ts';
+import type { Relaxed } from './relax.ts';
 
 export const Kind = {
   Nothing: 0,
@@ -50,6 +51,8 @@ export const Trait = {
   Plain: 4,
   /** A few fixed spellings, which lead to few tokens. */
   Narrow: 8,
+  /** Holds no JSON string. */
+  Unquoted: 16,
 } as const;
 
 const NO_TERMS: readonly Term[] = [];
@@ -72,6 +75,9 @@ export class Term {
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;
+  relaxed: Relaxed | undefined = undefined;
+  farthest = -1;
+  isPart: boolean | undefined = undefined;
 
   constructor(id: number, kind: Kind, items = NO_TERMS) {
     this.id = id;

@@ -8,18 +8,17 @@ export const UNKNOWN = -1;
 
 /**
  * The automaton of every term that has walked the trie, as one table. A state is the offset of its
- * row: `next[state + byte]` is a state, `DEAD`, or `UNKNOWN` until `learn` has been asked.
+ * row: `next[state + byte]` is a state, `DEAD`, or `UNKNOWN` until `step` has been asked.
  */
 export class ByteTable {
   next = new Int32Array(256 * 64);
-  /** By `state >> 8`. */
-  readonly terms: Term[];
+  readonly #terms: Term[];
   readonly #pool: TermPool;
   readonly #states = new Map<Term, number>();
 
   constructor(pool: TermPool) {
     this.#pool = pool;
-    this.terms = [pool.nothing];
+    this.#terms = [pool.nothing];
     this.#states.set(pool.nothing, DEAD);
   }
 
@@ -29,7 +28,7 @@ export class ByteTable {
     if (state !== undefined) return state;
     const edges = edgesOf(this.#pool, term);
     this.#pool.meter.retain(1100);
-    state = this.terms.length << 8;
+    state = this.#terms.length << 8;
     if (state === this.next.length) {
       const larger = new Int32Array(2 * state);
       larger.set(this.next);
@@ -37,14 +36,20 @@ export class ByteTable {
     }
     for (const { from, to } of edges)
       this.next.fill(UNKNOWN, state + firstByte(from), state + firstByte(to) + 1);
-    this.terms.push(term);
+    this.#terms.push(term);
     this.#states.set(term, state);
     return state;
   }
 
+  termOf(state: number): Term {
+    return this.#terms[state >> 8];
+  }
+
   /** May replace `next`. */
-  learn(state: number, byte: number): number {
-    const target = this.stateOf(afterByte(this.#pool, this.terms[state >> 8], byte));
+  step(state: number, byte: number): number {
+    let target = this.next[state + byte];
+    if (target !== UNKNOWN) return target;
+    target = this.stateOf(afterByte(this.#pool, this.termOf(state), byte));
     return (this.next[state + byte] = target);
   }
 }

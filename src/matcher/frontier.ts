@@ -1,5 +1,6 @@
 import type { Meter } from '../automata/meter.ts';
 import type { Term } from '../automata/term.ts';
+import { TupleInterner } from '../automata/tuple-interner.ts';
 import type { TokenSet } from './token-set.ts';
 import type { TokenTrie } from './token-trie.ts';
 
@@ -7,8 +8,10 @@ import type { TokenTrie } from './token-trie.ts';
 export interface Split {
   /** The tokens that end inside the part, whatever grammar surrounds it. */
   readonly inside: TokenSet | undefined;
-  /** Where the part may end within the other tokens. */
+  /** Where the part may end within the other tokens, or with them. */
   readonly exits: Frontier | undefined;
+  /** The part takes no more bytes of any token than this. */
+  readonly reach: number;
 }
 
 const FRONTIER_BYTES = 200;
@@ -52,5 +55,33 @@ export class Frontier {
     }
     meter.bytes += FRONTIER_BYTES * (children.size + 1);
     return children;
+  }
+}
+
+/** Interns frontiers, so that parts with the same exits share all that was learnt beyond them. */
+export class Frontiers {
+  readonly #meter: Meter;
+  readonly #keys = new TupleInterner();
+  readonly #known: Frontier[] = [];
+
+  constructor(meter: Meter) {
+    this.#meter = meter;
+  }
+
+  /** The nodes may repeat and come in any order. */
+  of(nodes: readonly number[]): Frontier | undefined {
+    if (nodes.length === 0) return undefined;
+    const distinct: number[] = [];
+    for (const node of new Int32Array(nodes).sort()) {
+      if (node === distinct.at(-1)) continue;
+      distinct.push(node);
+      this.#keys.push(node);
+    }
+    const id = this.#keys.intern();
+    if (id === this.#known.length) {
+      this.#known.push(new Frontier(distinct));
+      this.#meter.bytes += FRONTIER_BYTES + 16 * distinct.length;
+    }
+    return this.#known[id];
   }
 }

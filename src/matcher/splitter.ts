@@ -1,86 +1,81 @@
-import type { Term } from '../automata/term.ts';
+import { relax } from '../automata/relax.ts';
+import { Kind, type Term } from '../automata/term.ts';
 import type { TermPool } from '../automata/term-pool.ts';
-import { ByteTable, DEAD, UNKNOWN } from './byte-table.ts';
-import { Frontier, type Split } from './frontier.ts';
-import { bytesHeldBy, type TokenSet } from './token-set.ts';
+import { ByteTable } from './byte-table.ts';
+import { Frontiers, type Frontier, type Split } from './frontier.ts';
+import { roomIn, StringBodies } from './string-bodies.ts';
+import { TokenSetBuilder } from './token-set.ts';
 import type { TokenTable } from './token-table.ts';
+import type { TokenTrie } from './token-trie.ts';
+import { TrieWalker, type Shortfall } from './trie-walker.ts';
 
-/** Walks the trie with one part's automaton, once for each frontier that the part meets. */
+const SPLIT_BYTES = 120;
+
+/** Finds what a part does to a frontier, from what a like part did if it can, and remembers it. */
 export class Splitter {
-  readonly #tokens: TokenTable;
+  readonly #trie: TokenTrie;
   readonly #pool: TermPool;
-  readonly #table: ByteTable;
-  /** By depth: the nodes from the walk's start to where it is, and the automaton's state at each. */
-  readonly #path: Int32Array;
-  readonly #states: Int32Array;
-  readonly #found: Uint32Array;
-  #foundCount = 0;
+  readonly #frontiers: Frontiers;
+  readonly #builder: TokenSetBuilder;
+  readonly #walker: TrieWalker;
+  readonly #strings: StringBodies;
 
-  constructor(tokens: TokenTable, pool: TermPool) {
-    this.#tokens = tokens;
+  constructor({ trie, wordCount }: TokenTable, pool: TermPool) {
+    const table = new ByteTable(pool);
+    this.#trie = trie;
     this.#pool = pool;
-    this.#table = new ByteTable(pool);
-    this.#path = new Int32Array(tokens.trie.longestToken + 1);
-    this.#states = new Int32Array(tokens.trie.longestToken + 1);
-    this.#found = new Uint32Array(tokens.wordCount);
+    this.#frontiers = new Frontiers(pool.meter);
+    this.#builder = new TokenSetBuilder(wordCount, pool.meter);
+    this.#walker = new TrieWalker(trie, pool, table);
+    this.#strings = new StringBodies(trie, pool, table, this.#frontiers, this.#builder);
   }
 
   split(part: Term, frontier: Frontier): Split {
     let split = frontier.splits?.get(part);
     if (split) return split;
-    const start = this.#table.stateOf(part);
-    const exits: number[] = [];
-    this.#found.fill(0);
-    this.#foundCount = 0;
-    for (const node of frontier.nodes) this.#walk(node, start, exits);
-    const nodes = frontier.nodes.length > 1 ? [...new Set(exits)] : exits;
-    split = { inside: this.#collect(), exits: nodes.length > 0 ? new Frontier(nodes) : undefined };
+    split = this.#find(part, frontier);
     (frontier.splits ??= new Map()).set(part, split);
-    this.#pool.meter.bytes += 300 + 8 * nodes.length + (split.inside ? bytesHeldBy(split.inside) : 0);
+    this.#pool.meter.bytes += SPLIT_BYTES;
     return split;
   }
 
-  /** A token that stays inside needs no exit, so exits are noted only above a byte that the part refuses. */
-  #walk(root: number, start: number, exits: number[]): void {
-    const { byte, depth, end, firstToken, tokens } = this.#tokens.trie;
-    const [table, path, states, found] = [this.#table, this.#path, this.#states, this.#found];
-    let next = table.next;
-    let count = 0;
-    /** The path has been searched for exits down to this depth. */
-    let searched = depth[root];
-    states[searched] = start;
-    for (let node = root + 1, last = end[root]; node < last;) {
-      const level = depth[node];
-      let state = next[states[level - 1] + byte[node]];
-      if (state === UNKNOWN) {
-        state = table.learn(states[level - 1], byte[node]);
-        next = table.next;
-      }
-      if (state === DEAD) {
-        while (searched < level - 1)
-          if (table.terms[states[++searched] >> 8].nullable) exits.push(path[searched]);
-        node = end[node];
-        continue;
-      }
-      if (searched >= level) searched = level - 1;
-      states[level] = state;
-      path[level] = node;
-      for (let i = firstToken[node++]; i < firstToken[node]; i++, count++)
-        found[tokens[i] >> 5] |= 1 << tokens[i];
-    }
-    this.#foundCount += count;
+  #find(part: Term, frontier: Frontier): Split {
+    const room = part.kind === Kind.Quoted ? roomIn(this.#pool, part.items[0]) : undefined;
+    if (room !== undefined) return this.#strings.split(part.items[0], room, frontier);
+    const relaxed = relax(this.#pool, part);
+    if (relaxed.term === part) return this.#walk(part, frontier);
+    const like = this.split(relaxed.term, frontier);
+    if (relaxed.slack > like.reach) return like;
+    // From several nodes, one token can be read in several ways, so refusing one way does not refuse it.
+    if (frontier.nodes.length > 1) return this.#walk(part, frontier);
+    return this.#patch(like, this.#walker.compare(frontier.nodes[0], part, relaxed.term));
   }
 
-  #collect(): TokenSet | undefined {
-    const found = this.#found;
-    if (this.#foundCount === 0) return undefined;
-    // Setting a bit costs about as much as merging three words.
-    if (3 * this.#foundCount > found.length) return found.slice();
-    const ids: number[] = [];
-    for (let word = 0; word < found.length; word++) {
-      for (let bits = found[word]; bits !== 0; bits &= bits - 1)
-        ids.push(32 * word + 31 - Math.clz32(bits & -bits));
+  #walk(part: Term, frontier: Frontier): Split {
+    const exits: number[] = [];
+    let reach = 0;
+    this.#builder.clear();
+    for (const node of frontier.nodes)
+      reach = Math.max(reach, this.#walker.walk(node, part, this.#builder, exits));
+    return { inside: this.#builder.finish(), exits: this.#frontiers.of(exits), reach };
+  }
+
+  #patch(like: Split, { refused, unfinished, exits }: Shortfall): Split {
+    if (refused.length + unfinished.length === 0) return like;
+    const { end, firstToken, tokens } = this.#trie;
+    let [nextRefused, nextUnfinished] = [0, 0];
+    for (const node of like.exits?.nodes ?? []) {
+      while (end[refused[nextRefused]] <= node) nextRefused++;
+      while (unfinished[nextUnfinished] < node) nextUnfinished++;
+      if (!(refused[nextRefused] <= node) && unfinished[nextUnfinished] !== node) exits.push(node);
     }
-    return ids;
+    let { inside } = like;
+    if (inside && refused.length > 0) {
+      this.#builder.clear();
+      this.#builder.addAll(inside);
+      for (const node of refused) this.#builder.remove(tokens, firstToken[node], firstToken[end[node]]);
+      inside = this.#builder.finish();
+    }
+    return { inside, exits: this.#frontiers.of(exits), reach: like.reach };
   }
 }

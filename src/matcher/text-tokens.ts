@@ -39,7 +39,9 @@ export class TextTokens {
         else {
           const { inside, exits } = this.#splitter.split(rest, frontier);
           if (inside) this.#sets.add(inside);
-          if (exits) this.#leave(frame, exits);
+          if (!exits) continue;
+          this.#reach(exits);
+          this.#leave(frame, exits);
         }
       }
     }
@@ -56,11 +58,16 @@ export class TextTokens {
         const child = frontier.child(byte, trie, pool.meter);
         const rest = child ? afterByte(pool, part, byte) : pool.nothing;
         if (!child || rest === pool.nothing) continue;
-        if (child.tokens(trie).length > 0) this.#sets.add(child.tokens(trie));
+        this.#reach(child);
         if (rest.nullable) this.#leave(frame, child);
         this.#spell(rest, frame, child);
       }
     }
+  }
+
+  #reach(frontier: Frontier): void {
+    const tokens = frontier.tokens(this.#tokens.trie);
+    if (tokens.length > 0) this.#sets.add(tokens);
   }
 
   #leave(frame: Frame, frontier: Frontier): void {

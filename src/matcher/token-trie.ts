@@ -7,6 +7,8 @@ export interface TokenTrie {
   readonly byte: Uint8Array;
   readonly depth: Uint16Array;
   readonly end: Int32Array;
+  /** How many bytes the longest token below a node has after it. */
+  readonly height: Uint16Array;
   readonly firstToken: Int32Array;
   /** Ids in the order of their bytes. */
   readonly tokens: Int32Array;
@@ -91,5 +93,10 @@ export function buildTrie(packed: PackedTokens, tokens: Int32Array): TokenTrie {
     }
   }
   firstToken[nodeCount] = tokens.length;
-  return { byte, depth, end, firstToken, tokens, longestToken };
+  const height = new Uint16Array(nodeCount);
+  for (let parent = nodeCount - 1; parent >= 0; parent--) {
+    for (let child = parent + 1; child < end[parent]; child = end[child])
+      height[parent] = Math.max(height[parent], height[child] + 1);
+  }
+  return { byte, depth, end, height, firstToken, tokens, longestToken };
 }
