@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { z } from 'zod';
 import { createEngine, GrammarError, type Engine } from './index.ts';
 
 const prompt = 'What is the capital of France, and what is it known for?';
@@ -59,6 +60,57 @@ it('holds to a grammar', async () => {
   });
   expect(text).toMatch(/^\[\d+, "[a-z]+"\]$/);
   expect(finishReason).toBe('stop');
+});
+
+it.each([
+  ['json', '{"age": 31, '],
+  ['yaml', 'age: 31\n'],
+])('fills a zod schema in %s', async (as, start) => {
+  const schema = z.object({
+    age: z.int(),
+    job: z.string().max(20).toLowerCase(),
+    city: z
+      .string()
+      .max(20)
+      .transform((name) => ({ name })),
+  });
+  const { text, value, finishReason } = await engine.generate({
+    prompt: 'Tom is 31 and lives in Oslo. He works as a baker.',
+    schema,
+    as,
+    temperature: 0,
+    maxTokens: 48,
+  });
+  expect(value).toEqual({ age: 31, job: 'baker', city: { name: 'Oslo' } });
+  expect(text.slice(0, start.length)).toBe(start);
+  expect(finishReason).toBe('stop');
+});
+
+it('writes the same answer in fewer passes by jumping forward', async () => {
+  const request = {
+    prompt: 'Tom Berg is 31 and lives in Oslo.',
+    schema: z.object({ first_name: z.string(), home_city: z.string(), age_in_years: z.int() }),
+    temperature: 0,
+    maxTokens: 48,
+  };
+  const jumping = await engine.generate(request);
+  const stepping = await engine.generate({ ...request, jumpForward: false });
+  expect(jumping).toMatchObject({ text: stepping.text, finishReason: 'stop', value: { age_in_years: 31 } });
+  expect(stepping.usage.forwardPasses).toBe(stepping.usage.outputTokens);
+  expect(jumping.usage.forwardPasses).toBeLessThan(0.6 * stepping.usage.forwardPasses);
+});
+
+it('steers a long answer to a valid ending, and refuses a limit that none fits', async () => {
+  const schema = z.object({ story: z.string().min(200), moral: z.string() });
+  const request = { prompt: 'Tell a long story about a fox.', schema, temperature: 0, maxTokens: 24 };
+  const { value, finishReason, steered, usage } = await engine.generate(request);
+  expect({ finishReason, steered }).toEqual({ finishReason: 'length', steered: true });
+  expect(value?.story.length).toBeGreaterThanOrEqual(200);
+  expect(usage.outputTokens).toBeLessThanOrEqual(24);
+  expect(await engine.generate({ ...request, closeInTime: false })).not.toHaveProperty('value');
+  await expect(engine.generate({ ...request, maxTokens: 5 })).rejects.toMatchObject({
+    code: 'limit_too_small',
+  });
 });
 
 it("keeps a control token's spelling in a prompt as text", async () => {

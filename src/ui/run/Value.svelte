@@ -9,7 +9,7 @@
   {#if value !== undefined}<span>{isWhole ? 'Parsed' : 'Unfinished'}</span>{/if}
 </PaneHeading>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-<section aria-label="Value" class:unfinished={!isWhole} tabindex="0">
+<section aria-label="Value" class={{ unfinished: !isWhole }} tabindex="0">
   {JSON.stringify(value, null, 2) ?? ''}
 </section>
 
