@@ -6,24 +6,30 @@ import type { TermPool } from './term-pool.ts';
 
 /** Earley's prediction and completion: from some items to all the parts that can match next. */
 export class Closure {
-  /** By part and by called rule. */
-  readonly drafts = new Map<Term, Draft>();
+  /** One for each part and each called rule. */
+  readonly drafts: Draft[] = [];
   ends = false;
   readonly #pool: TermPool;
   readonly #stamp: number;
   readonly #returns: Frame[] = [];
-  readonly #predictions: Draft[] = [];
 
   /** `stamp` differs from that of every earlier closure. */
   constructor(pool: TermPool, stamp: number, seeds: readonly Item[]) {
     this.#pool = pool;
     this.#stamp = stamp;
-    for (const seed of seeds) this.#resume(seed);
-    for (const frame of this.#returns) {
-      this.ends ||= frame.ends;
-      for (const item of frame.items) this.#resume(item);
+    // Both lists grow while they are read.
+    const { drafts } = this;
+    const returns = this.#returns;
+    for (let i = 0; i < seeds.length; i++) this.#resume(seeds[i]);
+    for (let i = 0; i < returns.length; i++) {
+      const { ends, items } = returns[i];
+      if (ends) this.ends = true;
+      for (let j = 0; j < items.length; j++) this.#resume(items[j]);
     }
-    for (const draft of this.#predictions) this.#enter((draft.term.payload as Callee)(), pool.empty, draft);
+    for (let i = 0; i < drafts.length; i++) {
+      const { term } = drafts[i];
+      if (term.kind === Kind.Call) this.#enter((term.payload as Callee)(), pool.empty, drafts[i]);
+    }
   }
 
   #resume({ rest, frame }: Item): void {
@@ -42,27 +48,24 @@ export class Closure {
     const pool = this.#pool;
     pool.meter.spend(1);
     for (; term.kind === Kind.Cat && !isPart(pool, term); term = term.items[1]) {
-      const [head, tail] = term.items;
-      this.#enter(head, pool.cat(tail, rest), frame);
-      if (!head.nullable) return;
+      this.#enter(term.items[0], pool.cat(term.items[1], rest), frame);
+      if (!term.items[0].nullable) return;
     }
     if (term === pool.empty) return;
-    if (term.kind === Kind.Call || isPart(pool, term)) {
+    const { kind, items } = term;
+    if (kind === Kind.Call || isPart(pool, term)) {
       if (isLive(pool, term)) this.#wait(term, { rest, frame });
-    } else if (term.kind === Kind.Or) {
-      for (const option of term.items) this.#enter(option, rest, frame);
+    } else if (kind === Kind.Or) {
+      for (let i = 0; i < items.length; i++) this.#enter(items[i], rest, frame);
     } else {
-      const [item] = term.items;
-      this.#enter(item, pool.cat(pool.repeat(item, Math.max(term.min - 1, 0), term.max - 1), rest), frame);
+      const again = pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1);
+      this.#enter(items[0], pool.cat(again, rest), frame);
     }
   }
 
   #wait(term: Term, item: Item): void {
-    let draft = this.drafts.get(term);
-    if (!draft) {
-      this.drafts.set(term, (draft = new Draft(term)));
-      if (term.kind === Kind.Call) this.#predictions.push(draft);
-    }
-    draft.items.push(item);
+    const draft = this.drafts[term.draftIndex];
+    if (draft?.term === term) draft.items.push(item);
+    else term.draftIndex = this.drafts.push(new Draft(term, item)) - 1;
   }
 }

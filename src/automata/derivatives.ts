@@ -19,7 +19,8 @@ export function edgesOf(pool: TermPool, term: Term): readonly Edge[] {
 
 /** The index of the first edge that ends at or after `codePoint`. */
 export function seekEdge(edges: readonly Edge[], codePoint: number): number {
-  let [low, high] = [0, edges.length];
+  let low = 0;
+  let high = edges.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (edges[middle].to < codePoint) low = middle + 1;
@@ -29,6 +30,9 @@ export function seekEdge(edges: readonly Edge[], codePoint: number): number {
 }
 
 export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
+  // A literal is its own automaton, and needs no edges.
+  if (term.lead >= 0)
+    return term.lead === codePoint ? (term.kind === Kind.Cat ? term.items[1] : pool.empty) : pool.nothing;
   const edges = edgesOf(pool, term);
   const index = seekEdge(edges, codePoint);
   return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;

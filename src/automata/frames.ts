@@ -1,4 +1,6 @@
 import type { Meter } from './meter.ts';
+import type { State } from './recogniser.ts';
+import { sortDistinct } from './sort.ts';
 import type { Term } from './term.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
@@ -20,6 +22,7 @@ export class Frame {
   ends: boolean;
   /** The last closure that returned to it. */
   stamp = 0;
+  resumed: State | undefined = undefined;
 
   constructor(id: number, items: Item[], ends: boolean) {
     this.id = id;
@@ -33,10 +36,10 @@ export class Draft extends Frame {
   readonly term: Term;
   result: Frame | undefined = undefined;
   unsettled = 0;
-  readonly dependants: Draft[] = [];
+  dependants: Draft[] | undefined = undefined;
 
-  constructor(term: Term) {
-    super(-1 - term.id, [], false);
+  constructor(term: Term, first: Item) {
+    super(-1 - term.id, [first], false);
     this.term = term;
   }
 }
@@ -54,8 +57,10 @@ export class Frames {
   readonly #meter: Meter;
   readonly #empty: Term;
   readonly #keys = new TupleInterner();
-  /** By key: one frame, or all the frames of a cycle. */
-  readonly #groups: Frame[][] = [];
+  readonly #interned: Frame[] = [];
+  /** The frames of a cycle are interned together. */
+  readonly #cycleKeys = new TupleInterner();
+  readonly #cycles: Frame[][] = [];
   #count = 1;
 
   constructor(meter: Meter, empty: Term) {
@@ -66,41 +71,44 @@ export class Frames {
   /** Gives each draft its interned frame, callers first. */
   settle(drafts: Draft[]): void {
     const ready: Draft[] = [];
-    for (const draft of drafts) {
-      for (const { frame } of draft.items) {
-        if (frame.id >= 0) continue;
+    let settledCount = 0;
+    for (let i = 0; i < drafts.length; i++) {
+      const draft = drafts[i];
+      for (let j = 0; j < draft.items.length; j++) {
+        const caller = draft.items[j].frame as Draft;
+        if (caller.id >= 0 || caller.result) continue;
         draft.unsettled++;
-        (frame as Draft).dependants.push(draft);
+        (caller.dependants ??= []).push(draft);
       }
       if (draft.unsettled === 0) ready.push(draft);
-    }
-    for (const draft of ready) {
-      draft.result = this.#settleOne(draft);
-      for (const dependant of draft.dependants) if (--dependant.unsettled === 0) ready.push(dependant);
+      for (let next = ready.pop(); next; next = ready.pop()) {
+        next.result = this.#settleOne(next);
+        if (next.dependants)
+          for (const dependant of next.dependants) if (--dependant.unsettled === 0) ready.push(dependant);
+        settledCount++;
+      }
     }
     // What is left hangs on left recursion.
-    if (ready.length < drafts.length) this.#settleTogether(drafts.filter(({ result }) => !result));
+    if (settledCount < drafts.length) this.#settleTogether(drafts.filter(({ result }) => !result));
   }
 
   #settleOne(draft: Draft): Frame {
-    const [first] = draft.items;
+    const first = draft.items[0];
     if (draft.items.length === 1 && first.rest === this.#empty) return settled(first.frame);
     this.#normalise(draft);
-    this.#pushKey(draft);
-    const key = this.#keys.intern();
-    return (this.#groups[key] ??= [this.#create(draft)])[0];
+    pushKey(this.#keys, draft);
+    return (this.#interned[this.#keys.intern()] ??= this.#create(draft));
   }
 
   #settleTogether(drafts: Draft[]): void {
     drafts.sort((a, b) => a.id - b.id);
     for (const draft of drafts) this.#normalise(draft);
     for (const draft of drafts) {
-      this.#keys.push(draft.id).push(draft.items.length);
-      this.#pushKey(draft);
+      pushKey(this.#cycleKeys.push(draft.id).push(draft.items.length), draft);
     }
-    const key = this.#keys.intern();
-    const isNew = key === this.#groups.length;
-    const frames = (this.#groups[key] ??= drafts.map((draft) => this.#create(draft)));
+    const key = this.#cycleKeys.intern();
+    const isNew = key === this.#cycles.length;
+    const frames = (this.#cycles[key] ??= drafts.map((draft) => this.#create(draft)));
     drafts.forEach((draft, index) => (draft.result = frames[index]));
     if (!isNew) return;
     for (const frame of frames)
@@ -109,32 +117,32 @@ export class Frames {
 
   /** Sorts the items, and turns tail calls into jumps so that right recursion builds no stack. */
   #normalise(draft: Draft): void {
-    const items: Item[] = [];
-    for (const item of draft.items) {
+    const { items } = draft;
+    if (items.length === 1 && items[0].frame.id >= 0 && items[0].rest !== this.#empty) return;
+    const jumped: Item[] = [];
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
       const frame = settled(item.frame);
       if (item.rest === this.#empty && frame.id >= 0) {
-        draft.ends ||= frame.ends;
-        for (const inherited of frame.items) items.push(inherited);
-      } else items.push(frame === item.frame ? item : { rest: item.rest, frame });
+        if (frame.ends) draft.ends = true;
+        for (let j = 0; j < frame.items.length; j++) jumped.push(frame.items[j]);
+      } else jumped.push(frame === item.frame ? item : { rest: item.rest, frame });
     }
-    this.#meter.spend(items.length);
-    draft.items =
-      items.length < 2
-        ? items
-        : items.sort(byItem).filter((item, i) => i === 0 || byItem(item, items[i - 1]) !== 0);
-  }
-
-  #pushKey({ ends, items }: Draft): void {
-    this.#keys.push(Number(ends));
-    for (const { rest, frame } of items) this.#keys.push(rest.id).push(frame.id);
+    this.#meter.spend(jumped.length);
+    draft.items = sortDistinct(jumped, byItem);
   }
 
   #create({ items, ends }: Draft): Frame {
     this.#meter.bytes += FRAME_BYTES + ITEM_BYTES * items.length;
-    return new Frame(this.#count++, items, ends);
+    return new Frame(this.#count++, items.slice(), ends);
   }
 }
 
 function settled(frame: Frame): Frame {
   return frame.id < 0 ? ((frame as Draft).result ?? frame) : frame;
+}
+
+function pushKey(keys: TupleInterner, { ends, items }: Draft): void {
+  keys.push(ends ? 1 : 0);
+  for (let i = 0; i < items.length; i++) keys.push(items[i].rest.id).push(items[i].frame.id);
 }

@@ -1,6 +1,8 @@
 import { afterByte } from './bytes.ts';
 import { Closure } from './closure.ts';
 import { Frames, type Frame, type Item } from './frames.ts';
+import { isPart } from './parts.ts';
+import { sortInPlace } from './sort.ts';
 import { Kind, type Term } from './term.ts';
 import { TermPool } from './term-pool.ts';
 import { TupleInterner } from './tuple-interner.ts';
@@ -18,6 +20,10 @@ export interface State {
 
 const STATE_BYTES = 200;
 const ITEM_BYTES = 48;
+const NO_ITEMS: readonly Item[] = [];
+
+const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;
+const isToken = ({ rest }: Item): boolean => rest.kind === Kind.Token;
 
 /** An Earley recogniser over lazy automata. It serves every grammar that is compiled into its pool. */
 export class Recogniser {
@@ -25,66 +31,80 @@ export class Recogniser {
   readonly states: State[] = [];
   readonly #frames = new Frames(this.pool.meter, this.pool.empty);
   readonly #keys = new TupleInterner();
-  readonly #resumed = new Map<Frame, State>();
   #closures = 0;
 
   start(term: Term): State {
-    return this.close([{ rest: term, frame: this.#frames.end }]);
+    return this.#closeFully([{ rest: term, frame: this.#frames.end }]);
   }
 
   /** The state once a part has matched. */
   resume(frame: Frame): State {
-    let state = this.#resumed.get(frame);
-    if (!state) this.#resumed.set(frame, (state = this.close([{ rest: this.pool.empty, frame }])));
-    return state;
+    return (frame.resumed ??= this.#closeFully([{ rest: this.pool.empty, frame }]));
   }
 
-  close(seeds: readonly Item[]): State {
-    const { drafts, ends } = new Closure(this.pool, ++this.#closures, seeds);
-    const all = [...drafts.values()];
-    this.#frames.settle(all);
-    const items: Item[] = [];
-    for (const { term, result } of all)
-      if (term.kind !== Kind.Call) items.push({ rest: term, frame: result as Frame });
-    return this.intern(items, ends);
+  /** May reorder `seeds`, and keep them. */
+  close(seeds: Item[]): State {
+    if (seeds.length === 1 && seeds[0].rest === this.pool.empty) return this.resume(seeds[0].frame);
+    // Within parts that cannot end yet, as in most of a key or a string, the parser has nothing to do.
+    sortInPlace(seeds, byRest);
+    for (let i = 0; i < seeds.length; i++) {
+      const { rest } = seeds[i];
+      if (rest.nullable || !isPart(this.pool, rest) || (i > 0 && rest === seeds[i - 1].rest))
+        return this.#closeFully(seeds);
+    }
+    return this.#intern(seeds, false);
   }
 
-  /** Each item's `rest` is a different part or token reference. */
-  intern(items: Item[], ends: boolean): State {
-    if (items.length > 1) items.sort((a, b) => a.rest.id - b.rest.id);
-    this.#keys.push(Number(ends));
-    for (const { rest, frame } of items) this.#keys.push(rest.id).push(frame.id);
-    const id = this.#keys.intern();
-    if (id < this.states.length) return this.states[id];
-    const parts = items.filter(({ rest }) => rest.kind !== Kind.Token);
-    const tokens = items.filter(({ rest }) => rest.kind === Kind.Token);
-    this.states.push({ id, parts, tokens, ends });
-    this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * items.length);
-    return this.states[id];
-  }
-
-  /** The items after at least one byte of text, ready for `close`. None if the text does not fit. */
-  scan(state: State, bytes: Uint8Array): Item[] {
-    let items = this.#step(state.parts, bytes[0]);
-    for (let i = 1; i < bytes.length && items.length > 0; i++)
-      items = this.#step(this.#partsAfter(items), bytes[i]);
+  /** The items after the bytes from `from` up to `to`, ready for `close`. None if that text does not fit. */
+  scan(state: State, bytes: Uint8Array, from = 0, to = bytes.length): Item[] {
+    let items = this.#step(state.parts, bytes[from], []);
+    for (let i = from + 1; i < to && items.length > 0; i++) {
+      // Between bytes, the parser is needed only where a part may have ended.
+      let finished: Item | undefined;
+      let finishedCount = 0;
+      for (let j = 0; j < items.length; j++) {
+        if (items[j].rest.nullable && finishedCount++ === 0) finished = items[j];
+      }
+      const stepped = this.#step(finishedCount > 1 ? this.#closeFully(items).parts : items, bytes[i], []);
+      items =
+        finished && finishedCount === 1
+          ? this.#step(this.resume(finished.frame).parts, bytes[i], stepped)
+          : stepped;
+    }
     return items;
   }
 
-  /** Between bytes, the parser is needed only where a part may have ended. */
-  #partsAfter(items: Item[]): readonly Item[] {
-    const finished = items.filter(({ rest }) => rest.nullable);
-    if (finished.length === 0) return items;
-    if (finished.length > 1) return this.close(items).parts;
-    return items.concat(this.resume(finished[0].frame).parts);
-  }
-
-  #step(items: readonly Item[], byte: number): Item[] {
-    const stepped: Item[] = [];
-    for (const { rest, frame } of items) {
-      const after = afterByte(this.pool, rest, byte);
-      if (after !== this.pool.nothing) stepped.push({ rest: after, frame });
+  #step(items: readonly Item[], byte: number, stepped: Item[]): Item[] {
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      const rest = afterByte(this.pool, item.rest, byte);
+      if (rest !== this.pool.nothing) stepped.push(rest === item.rest ? item : { rest, frame: item.frame });
     }
     return stepped;
+  }
+
+  #closeFully(seeds: readonly Item[]): State {
+    const { drafts, ends } = new Closure(this.pool, ++this.#closures, seeds);
+    this.#frames.settle(drafts);
+    const items: Item[] = [];
+    for (let i = 0; i < drafts.length; i++) {
+      const { term, result } = drafts[i];
+      if (term.kind !== Kind.Call) items.push({ rest: term, frame: result as Frame });
+    }
+    return this.#intern(sortInPlace(items, byRest), ends);
+  }
+
+  /** The items are sorted, and each has a different part or token reference. */
+  #intern(items: Item[], ends: boolean): State {
+    this.#keys.push(ends ? 1 : 0);
+    for (let i = 0; i < items.length; i++) this.#keys.push(items[i].rest.id).push(items[i].frame.id);
+    const id = this.#keys.intern();
+    if (id < this.states.length) return this.states[id];
+    const tokens = items.some(isToken) ? items.filter(isToken) : NO_ITEMS;
+    // A copy has no spare capacity.
+    const parts = tokens === NO_ITEMS ? items.slice() : items.filter((item) => !isToken(item));
+    this.states.push({ id, parts, tokens, ends });
+    this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * items.length);
+    return this.states[id];
   }
 }

@@ -1,7 +1,8 @@
-import { ANY_CHAR, charCount, codePointsOf, unite, type CharSet } from '../ir/char-set.ts';
+import { ANY_CHAR, charCount, unite, type CharSet } from '../ir/char-set.ts';
 import type { Expression, Machine } from '../ir/expression.ts';
 import { LIMITS } from '../ir/limits.ts';
 import { Meter } from './meter.ts';
+import { sortDistinct } from './sort.ts';
 import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
@@ -25,6 +26,7 @@ export class TermPool {
   /** By character set: the ways to escape its members in a JSON string. */
   readonly escapes = new Map<Term, Term>();
   readonly #machines = new Map<string, number>();
+  readonly #texts = new Map<string, Term>();
   readonly #keys = new TupleInterner();
   readonly #ascii: (Term | undefined)[] = new Array(128);
 
@@ -45,6 +47,7 @@ export class TermPool {
     const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
     const term = this.#add(id, Kind.Chars, traits, 1, 1);
     term.payload = set;
+    if (set.length === 2 && set[0] === set[1] && set[0] < 0x80) term.lead = set[0];
     this.meter.bytes += 12 * set.length;
     return term;
   }
@@ -55,7 +58,16 @@ export class TermPool {
   }
 
   text(text: string): Term {
-    return codePointsOf(text).reduceRight((tail, char) => this.cat(this.char(char), tail), this.empty);
+    let term = this.#texts.get(text);
+    if (term) return term;
+    term = this.empty;
+    for (let i = text.length - 1; i >= 0; i--) {
+      if (i > 0 && (text.codePointAt(i - 1) as number) > 0xffff) i--;
+      term = this.cat(this.char(text.codePointAt(i) as number), term);
+    }
+    this.#texts.set(text, term);
+    this.meter.bytes += 64 + text.length;
+    return term;
   }
 
   cat(head: Term, tail: Term): Term {
@@ -63,9 +75,11 @@ export class TermPool {
     if (tail === this.empty || head === this.nothing) return head;
     const id = this.#keys.push(Kind.Cat).push(head.id).push(tail.id).intern();
     if (id < this.terms.length) return this.terms[id];
-    const [shortest, longest] = [head.shortest + tail.shortest, head.longest + tail.longest];
+    const shortest = head.shortest + tail.shortest;
+    const longest = head.longest + tail.longest;
     const term = this.#add(id, Kind.Cat, head.traits & tail.traits, shortest, longest, [head, tail]);
     term.depth = Math.max(head.depth + 1, tail.depth);
+    if (head.kind === Kind.Chars) term.lead = head.lead;
     return term;
   }
 
@@ -84,7 +98,10 @@ export class TermPool {
     if (items.length < 2) return items[0] ?? this.nothing;
     if (items.includes(this.anyText) && items.every(({ regular }) => regular)) return this.anyText;
 
-    let [common, some, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED, 0];
+    let common = ALL_TRAITS;
+    let some = 0;
+    let shortest = UNBOUNDED;
+    let longest = 0;
     for (const item of items) {
       common &= item.traits;
       some |= item.traits;
@@ -220,7 +237,7 @@ export class TermPool {
       else if (operand !== identity) items.push(operand);
     }
     this.meter.spend(items.length);
-    return items.sort(byId).filter((item, index) => index === 0 || item !== items[index - 1]);
+    return sortDistinct(items, byId);
   }
 
   #combine(kind: Kind, items: Term[], traits: number, shortest: number, longest: number): Term {
@@ -228,7 +245,7 @@ export class TermPool {
     for (const item of items) this.#keys.push(item.id);
     const id = this.#keys.intern();
     if (id < this.terms.length) return this.terms[id];
-    const term = this.#add(id, kind, traits, shortest, longest, items);
+    const term = this.#add(id, kind, traits, shortest, longest, items.slice());
     for (const item of items) term.depth = Math.max(term.depth, item.depth + 1);
     this.meter.bytes += 12 * items.length;
     return term;

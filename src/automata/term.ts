@@ -71,6 +71,8 @@ export class Term {
   /** The counts of a `Repeat`. A `Machine` keeps its state in `min`. */
   min = 0;
   max = 0;
+  /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
+  lead = -1;
   payload: CharSet | Callee | TokenTest | Machine | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
@@ -78,6 +80,8 @@ export class Term {
   relaxed: Relaxed | undefined = undefined;
   farthest = -1;
   isPart: boolean | undefined = undefined;
+  /** Where the latest closure to meet it keeps its draft. */
+  draftIndex = 0;
 
   constructor(id: number, kind: Kind, items = NO_TERMS) {
     this.id = id;

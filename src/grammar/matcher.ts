@@ -1,4 +1,5 @@
 import { Position } from '../matcher/position.ts';
+import { paint, type TokenSet } from '../matcher/token-set.ts';
 import { constraintOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 
@@ -11,6 +12,8 @@ export class Matcher {
   readonly #vocabulary: Vocabulary;
   #position: Position;
   #mask: Uint32Array | undefined;
+  /** What the mask holds. Within a string it is the same from token to token. */
+  #painted: readonly TokenSet[] | undefined;
 
   static {
     positionOf = (matcher) => matcher.#position;
@@ -37,7 +40,8 @@ export class Matcher {
    */
   mask(): Uint32Array {
     this.#mask ??= new Uint32Array(cacheOf(this.#vocabulary).tokens.wordCount);
-    this.#position.paint(this.#mask);
+    const { allowed } = this.#position;
+    if (allowed !== this.#painted) paint(this.#mask, (this.#painted = allowed));
     return this.#mask;
   }
 

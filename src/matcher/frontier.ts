@@ -1,3 +1,4 @@
+import type { Frame } from '../automata/frames.ts';
 import type { Meter } from '../automata/meter.ts';
 import type { Term } from '../automata/term.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
@@ -20,14 +21,44 @@ const FRONTIER_BYTES = 200;
 export class Frontier {
   readonly nodes: readonly number[];
   splits: Map<Term, Split> | undefined = undefined;
-  /** The last mask that reached it, and in which states. */
-  stamp = 0;
-  visitors: unknown[] = [];
+  /** The last search that reached it, what follows here in that search, and how many of those have been taken. */
+  #stamp = 0;
+  #frames: Frame[] | undefined = undefined;
+  #taken = 0;
+  #goesOn: boolean | undefined = undefined;
   #children: Map<number, Frontier> | undefined = undefined;
   #tokens: number[] | undefined = undefined;
 
   constructor(nodes: readonly number[]) {
     this.nodes = nodes;
+  }
+
+  /** Whether this is the search's first visit. */
+  visit(stamp: number): boolean {
+    if (this.#stamp === stamp) return false;
+    this.#stamp = stamp;
+    this.#frames = undefined;
+    this.#taken = 0;
+    return true;
+  }
+
+  /** Notes, after a visit, that `frame` follows here. Returns whether nothing else was waiting. */
+  wait(frame: Frame): boolean {
+    if (this.#frames?.includes(frame)) return false;
+    if (this.#frames) return this.#frames.push(frame) === this.#taken + 1;
+    this.#frames = [frame];
+    return true;
+  }
+
+  takeWaiting(): Frame[] {
+    const frames = (this.#frames as Frame[]).slice(this.#taken);
+    this.#taken += frames.length;
+    return frames;
+  }
+
+  /** Whether any token is longer. */
+  goesOn({ height }: TokenTrie): boolean {
+    return (this.#goesOn ??= this.nodes.some((node) => height[node] > 0));
   }
 
   child(byte: number, trie: TokenTrie, meter: Meter): Frontier | undefined {

@@ -1,6 +1,7 @@
 import type { Constraint } from '../ir/expression.ts';
 import type { MaskCache } from './mask-cache.ts';
 import { REJECTED, type TokenAutomaton } from './token-automaton.ts';
+import type { TokenSet } from './token-set.ts';
 
 /** A place in one output. Positions never change their meaning, so matchers can share them. */
 export class Position {
@@ -45,9 +46,9 @@ export class Position {
     return next === REJECTED ? undefined : new Position(this.#cache, this.#constraint, next, this, token);
   }
 
-  paint(mask: Uint32Array): void {
+  get allowed(): readonly TokenSet[] {
     const state = this.#currentState();
-    this.#cache.automaton.paint(mask, state);
+    return this.#cache.automaton.allowed(state);
   }
 
   /** Where this is in the cache's automaton; good until any position is next used. */

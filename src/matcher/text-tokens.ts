@@ -4,8 +4,10 @@ import type { Frame } from '../automata/frames.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
 import type { Term } from '../automata/term.ts';
 import { Frontier } from './frontier.ts';
+import { walkWithParser } from './parser-walk.ts';
 import { Splitter } from './splitter.ts';
 import type { TokenSet } from './token-set.ts';
+import type { TokenTrie } from './token-trie.ts';
 import type { TokenTable } from './token-table.ts';
 
 /** Parts are followed one parse at a time, which only a very ambiguous grammar makes this many. */
@@ -13,93 +15,94 @@ const MOST_VISITS = 3000;
 
 /** Finds the text tokens that a state allows, by passing the vocabulary from part to part. */
 export class TextTokens {
-  readonly #tokens: TokenTable;
+  readonly #trie: TokenTrie;
   readonly #recogniser: Recogniser;
   readonly #splitter: Splitter;
   readonly #root = new Frontier([0]);
   #stamp = 0;
-  #sets = new Set<TokenSet>();
-  #visits: [State, Frontier][] = [];
+  #sets: TokenSet[] = [];
+  /** The frontiers that are waiting to be advanced in this search, each with what follows there. */
+  #waiting: Frontier[] = [];
+  #visits = 0;
 
   constructor(tokens: TokenTable, recogniser: Recogniser) {
-    this.#tokens = tokens;
+    this.#trie = tokens.trie;
     this.#recogniser = recogniser;
     this.#splitter = new Splitter(tokens, recogniser.pool);
   }
 
   /** None of the sets is empty. */
-  allowedIn(start: State): TokenSet[] {
+  allowedIn(state: State): TokenSet[] {
+    this.#visits = 0;
+    const sets = this.#search(state, this.#root);
+    return this.#visits > MOST_VISITS ? walkWithParser(this.#recogniser, this.#trie, state) : sets;
+  }
+
+  #search(state: State, start: Frontier): TokenSet[] {
+    const recogniser = this.#recogniser;
     this.#stamp++;
-    this.#sets = new Set();
-    this.#visits = [[start, this.#root]];
-    for (const [state, frontier] of this.#visits) {
-      if (this.#visits.length > MOST_VISITS) return this.#walkWithParser(start);
-      for (const { rest, frame } of state.parts) {
-        if (rest.narrow) this.#spell(rest, frame, frontier);
-        else {
-          const { inside, exits } = this.#splitter.split(rest, frontier);
-          if (inside) this.#sets.add(inside);
-          if (!exits) continue;
-          this.#reach(exits);
-          this.#leave(frame, exits);
-        }
+    this.#sets = [];
+    const waiting = (this.#waiting = [] as Frontier[]);
+    this.#advance(state, start);
+    for (let i = 0; i < waiting.length && this.#visits <= MOST_VISITS; i++) {
+      const frontier = waiting[i];
+      const frames = frontier.takeWaiting();
+      // Parses that reach the same frontier go on as one.
+      const next =
+        frames.length === 1
+          ? recogniser.resume(frames[0])
+          : recogniser.close(frames.map((frame) => ({ rest: recogniser.pool.empty, frame })));
+      this.#advance(next, frontier);
+    }
+    return this.#sets;
+  }
+
+  #advance({ parts }: State, frontier: Frontier): void {
+    this.#visits++;
+    for (let i = 0; i < parts.length; i++) {
+      const { rest, frame } = parts[i];
+      if (rest.narrow) {
+        this.#spell(rest, frame, frontier);
+        continue;
+      }
+      const split = this.#splitter.split(rest, frontier);
+      if (split.inside && !this.#sets.includes(split.inside)) this.#sets.push(split.inside);
+      if (split.exits) {
+        this.#reach(split.exits);
+        this.#leave(frame, split.exits);
       }
     }
-    return [...this.#sets];
   }
 
   /** Narrow parts seldom recur, so they go byte by byte, through frontiers that do. */
   #spell(part: Term, frame: Frame, frontier: Frontier): void {
     const { pool } = this.#recogniser;
-    const { trie } = this.#tokens;
-    let byte = 0;
-    for (const { from, to } of edgesOf(pool, part)) {
-      for (byte = Math.max(byte, firstByte(from)); byte <= firstByte(to); byte++) {
-        const child = frontier.child(byte, trie, pool.meter);
-        const rest = child ? afterByte(pool, part, byte) : pool.nothing;
-        if (!child || rest === pool.nothing) continue;
-        this.#reach(child);
-        if (rest.nullable) this.#leave(frame, child);
-        this.#spell(rest, frame, child);
+    if (part.lead >= 0) return this.#spellByte(part, part.lead, frame, frontier);
+    const edges = edgesOf(pool, part);
+    for (let i = 0, byte = 0; i < edges.length; i++) {
+      for (byte = Math.max(byte, firstByte(edges[i].from)); byte <= firstByte(edges[i].to); byte++) {
+        this.#spellByte(part, byte, frame, frontier);
       }
     }
+  }
+
+  #spellByte(part: Term, byte: number, frame: Frame, frontier: Frontier): void {
+    const { pool } = this.#recogniser;
+    const child = frontier.child(byte, this.#trie, pool.meter);
+    const rest = child ? afterByte(pool, part, byte) : pool.nothing;
+    if (!child || rest === pool.nothing) return;
+    this.#reach(child);
+    if (rest.nullable) this.#leave(frame, child);
+    if (rest !== pool.empty) this.#spell(rest, frame, child);
   }
 
   #reach(frontier: Frontier): void {
-    const tokens = frontier.tokens(this.#tokens.trie);
-    if (tokens.length > 0) this.#sets.add(tokens);
+    if (!frontier.visit(this.#stamp)) return;
+    const tokens = frontier.tokens(this.#trie);
+    if (tokens.length > 0) this.#sets.push(tokens);
   }
 
   #leave(frame: Frame, frontier: Frontier): void {
-    const state = this.#recogniser.resume(frame);
-    if (frontier.stamp !== this.#stamp) {
-      frontier.stamp = this.#stamp;
-      frontier.visitors = [state];
-    } else if (frontier.visitors.includes(state)) return;
-    else frontier.visitors.push(state);
-    this.#visits.push([state, frontier]);
-  }
-
-  /** Follows all parses together, which is slower but never exponential. */
-  #walkWithParser(start: State): TokenSet[] {
-    const recogniser = this.#recogniser;
-    const { byte, depth, end, firstToken, tokens } = this.#tokens.trie;
-    const transitions = new Map<number, State | null>();
-    const states = [start];
-    const ids: number[] = [];
-    for (let node = 1; node < byte.length;) {
-      const before = states[depth[node] - 1];
-      const key = 256 * before.id + byte[node];
-      let state = transitions.get(key);
-      if (state === undefined) {
-        const items = recogniser.scan(before, byte.subarray(node, node + 1));
-        transitions.set(key, (state = items.length > 0 ? recogniser.close(items) : null));
-      }
-      if (state) {
-        states[depth[node]] = state;
-        for (let i = firstToken[node++]; i < firstToken[node]; i++) ids.push(tokens[i]);
-      } else node = end[node];
-    }
-    return ids.length > 0 ? [ids] : [];
+    if (frontier.goesOn(this.#trie) && frontier.wait(frame)) this.#waiting.push(frontier);
   }
 }

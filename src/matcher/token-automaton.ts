@@ -66,10 +66,11 @@ export class TokenAutomaton {
     return (this.#targets[move] ??= this.#advance(this.#recogniser.states[state], token));
   }
 
-  paint(mask: Uint32Array, state: number): void {
+  /** The tokens that a state allows, ready for `paint`. */
+  allowed(state: number): readonly TokenSet[] {
     let sets = this.#masks.get(state);
     if (!sets) this.#masks.set(state, (sets = this.#allowedIn(this.#recogniser.states[state])));
-    paint(mask, sets);
+    return sets;
   }
 
   #advance(state: State, token: number): number {
@@ -78,7 +79,8 @@ export class TokenAutomaton {
     recogniser.pool.meter.retain(48);
     const role = this.#tokens.roles[token];
     if (role === Role.End) return state.ends ? recogniser.start(recogniser.pool.empty).id : REJECTED;
-    const items = role === Role.Text ? recogniser.scan(state, this.#tokens.bytesOf(token)) : [];
+    const { bytes, offsets } = this.#tokens.packed;
+    const items = role === Role.Text ? recogniser.scan(state, bytes, offsets[token], offsets[token + 1]) : [];
     if (state.tokens.length > 0) items.push(...this.#named.scan(state, token));
     return items.length > 0 ? recogniser.close(items).id : REJECTED;
   }
@@ -87,7 +89,7 @@ export class TokenAutomaton {
     const { meter } = this.#recogniser.pool;
     meter.startOperation();
     const sets = this.#text.allowedIn(state);
-    for (const set of this.#named.allowedIn(state)) {
+    for (const set of state.tokens.length > 0 ? this.#named.allowedIn(state) : []) {
       sets.push(set);
       meter.bytes += bytesHeldBy(set);
     }
@@ -98,9 +100,12 @@ export class TokenAutomaton {
     }
 
     const firstDense = Math.max(sets.findIndex(isDense), 0);
-    [sets[0], sets[firstDense]] = [sets[firstDense], sets[0]];
+    const dense = sets[firstDense];
+    sets[firstDense] = sets[0];
+    sets[0] = dense;
     meter.bytes += 100 + 8 * sets.length;
-    if (sets.reduce((cost, set) => cost + set.length, 0) <= COSTLIEST_PAINT) return sets;
+    if (sets.reduce((cost, set) => cost + set.length, isDense(dense) ? -dense.length : 0) <= COSTLIEST_PAINT)
+      return sets.slice();
     const mask = new Uint32Array(this.#tokens.wordCount);
     paint(mask, sets);
     meter.bytes += bytesHeldBy(mask);

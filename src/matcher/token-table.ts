@@ -31,7 +31,7 @@ export class TokenTable {
   readonly trie: TokenTrie;
   /** Control tokens by their spelling. */
   readonly controls = new Map<string, number>();
-  readonly #packed: PackedTokens;
+  readonly packed: PackedTokens;
   readonly #anyControl: RegExp;
 
   constructor({ bytes, offsets, controls }: TokenList, { eog, size }: TableOptions) {
@@ -44,7 +44,7 @@ export class TokenTable {
       throw new RangeError(`A vocabulary's size must be a positive integer, not ${this.size}.`);
     }
 
-    this.#packed = { bytes, offsets };
+    this.packed = { bytes, offsets };
     this.wordCount = (this.size + 31) >> 5;
     this.ends = [...new Set(eog)];
     const roles = (this.roles = new Uint8Array(this.size));
@@ -69,11 +69,11 @@ export class TokenTable {
       spellings.map((text) => text.replace(/\W/g, '\\$&')).join('|') || '[]',
       'g',
     );
-    this.trie = buildTrie(this.#packed, texts.subarray(0, textCount));
+    this.trie = buildTrie(this.packed, texts.subarray(0, textCount));
   }
 
   bytesOf(id: number): Uint8Array {
-    const { bytes, offsets } = this.#packed;
+    const { bytes, offsets } = this.packed;
     return id >= 0 && id < offsets.length - 1
       ? bytes.subarray(offsets[id], offsets[id + 1])
       : new Uint8Array();
