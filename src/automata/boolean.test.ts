@@ -59,7 +59,11 @@ test('intersections and complements allow exactly the prefixes of their sentence
       const { pool } = recogniser;
       const root = { name: 'root', body: { kind: 'intersection', items: [node, ...bounds] } as const };
       const start = recogniser.start(
-        compile(pool, root, { literal: (text) => pool.text(text), token: () => pool.nothing }),
+        compile(
+          pool,
+          { root, source: '' },
+          { literal: (text) => pool.text(text), token: () => pool.nothing },
+        ),
       );
       const sentences = language(node);
       expect(start.ends).toBe(sentences.includes(''));

@@ -1,5 +1,6 @@
 import {
   childrenOf,
+  type Constraint,
   type Deferred,
   type Expression,
   type Rule,
@@ -21,8 +22,8 @@ export interface Binding {
 const LARGEST_INLINED = 150;
 
 /** The term for a whole grammar, without its dead alternatives: `nothing` if it has no sentence. */
-export function compile(pool: TermPool, root: Rule, binding: Binding): Term {
-  return new Compiler(pool, root, binding).rule(root);
+export function compile(pool: TermPool, constraint: Constraint, binding: Binding): Term {
+  return new Compiler(pool, constraint, binding).rule(constraint.root);
 }
 
 class Compiler {
@@ -32,17 +33,11 @@ class Compiler {
   readonly #terms = new Map<Expression | Rule, Term>();
   readonly #sizes = new Map<Rule, number>();
 
-  constructor(pool: TermPool, root: Rule, binding: Binding) {
+  constructor(pool: TermPool, { root, shortest }: Constraint, binding: Binding) {
     this.#pool = pool;
     this.#binding = binding;
-    this.#shortest = new Shortest((opaque) => this.#measure(opaque));
-    this.#analyse([root]);
-  }
-
-  #analyse(starts: Rule[]): void {
-    for (const rule of this.#shortest.add(starts)) {
-      if (!this.#shortest.recursive.has(rule)) this.#sizes.set(rule, this.#size(rule.body, LARGEST_INLINED));
-    }
+    this.#shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
+    this.#shortest.add([root]);
   }
 
   rule(rule: Rule): Term {
@@ -51,21 +46,27 @@ class Compiler {
     const shortest = this.#shortest.ofRule(rule);
     const body = (): Term => this.#term(rule.body);
     if (shortest === Infinity) term = this.#pool.nothing;
-    else term = this.#isInlined(rule) ? body() : this.#pool.call(body, shortest === 0);
+    else
+      term =
+        this.#sizeOfRule(rule, LARGEST_INLINED) <= LARGEST_INLINED
+          ? body()
+          : this.#pool.call(body, shortest === 0);
     this.#terms.set(rule, term);
     return term;
   }
 
-  #isInlined(rule: Rule): boolean {
-    return (this.#sizes.get(rule) ?? Infinity) <= LARGEST_INLINED;
+  #sizeOfRule(rule: Rule, limit: number): number {
+    let size = this.#shortest.recursive.has(rule) ? Infinity : this.#sizes.get(rule);
+    if (size !== undefined) return size;
+    size = this.#size(rule.body, limit);
+    if (size <= limit || limit === LARGEST_INLINED) this.#sizes.set(rule, size);
+    return size;
   }
 
-  /** Nodes after inlining; counting stops once they exceed `limit`. */
+  /** Nodes with every rule written out; counting stops once they exceed `limit`. */
   #size(expression: Expression, limit: number): number {
+    if (expression.kind === 'reference' && limit > 0) return 1 + this.#sizeOfRule(expression.rule, limit - 1);
     let size = 1;
-    if (expression.kind === 'reference' && this.#isInlined(expression.rule)) {
-      size += this.#sizes.get(expression.rule) as number;
-    }
     for (const child of childrenOf(expression)) {
       if (size > limit) break;
       size += this.#size(child, limit - size);
@@ -77,7 +78,7 @@ class Compiler {
     const shortest = this.#shortest.of(deferred);
     const body = (): Term => {
       const expansion = deferred.expand();
-      if (!this.#terms.has(expansion)) this.#analyse(calleesOf(expansion));
+      if (!this.#terms.has(expansion)) this.#shortest.add(calleesOf(expansion));
       return this.#term(expansion);
     };
     body.outline = (): Term => this.#term(deferred.outline);

@@ -10,9 +10,9 @@ export class TextRecogniser {
   readonly #recogniser = new Recogniser();
   readonly #start: State;
 
-  constructor({ root }: Constraint) {
+  constructor(constraint: Constraint) {
     const { pool } = this.#recogniser;
-    const term = compile(pool, root, {
+    const term = compile(pool, constraint, {
       literal: (text) => pool.text(text),
       // With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown.
       token: ({ token, negated }) =>

@@ -1,4 +1,5 @@
 import type { CharSet } from './char-set.ts';
+import type { Shortest } from './shortest.ts';
 
 /** A stretch of source text, in UTF-16 units. */
 export interface Span {
@@ -115,6 +116,8 @@ export interface Rule extends Node {
 export interface Constraint {
   readonly root: Rule;
   readonly source: string;
+  /** The front end's own analysis, if it holds for every vocabulary. */
+  readonly shortest?: Shortest;
 }
 
 export const NOTHING: Expression = { kind: 'choice', items: [] };

@@ -8,9 +8,18 @@ export function nodesOf(expression: Expression): Set<Expression> {
 }
 
 export function calleesOf(expression: Expression): Rule[] {
-  const callees = new Set<Rule>();
-  for (const node of nodesOf(expression)) if (node.kind === 'reference') callees.add(node.rule);
-  return [...callees];
+  const callees: Rule[] = [];
+  const seen = new Set<Expression | Rule>();
+  const visit = (node: Expression): void => {
+    if (node.kind === 'reference') {
+      if (seen.size < seen.add(node.rule).size) callees.push(node.rule);
+    } else if (node.kind === 'sequence' || (node.kind === 'choice' && seen.size < seen.add(node).size))
+      node.items.forEach(visit);
+    else if (node.kind === 'repeat') visit(node.item);
+    else if (node.kind === 'deferred') visit(node.outline);
+  };
+  visit(expression);
+  return callees;
 }
 
 export interface RuleGroup {

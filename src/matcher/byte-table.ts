@@ -2,6 +2,7 @@ import { afterByte, firstByte } from '../automata/bytes.ts';
 import { edgesOf } from '../automata/derivatives.ts';
 import type { Term } from '../automata/term.ts';
 import type { TermPool } from '../automata/term-pool.ts';
+import { loopingClasses } from './char-classes.ts';
 
 export const DEAD = 0;
 export const UNKNOWN = -1;
@@ -12,6 +13,8 @@ export const UNKNOWN = -1;
  */
 export class ByteTable {
   next = new Int32Array(256 * 64);
+  /** By `state >> 8`: the classes of characters that keep the state. */
+  readonly loops = [0];
   readonly #terms: Term[];
   readonly #pool: TermPool;
   readonly #states = new Map<Term, number>();
@@ -36,6 +39,7 @@ export class ByteTable {
     }
     for (const { from, to } of edges)
       this.next.fill(UNKNOWN, state + firstByte(from), state + firstByte(to) + 1);
+    this.loops.push(loopingClasses(term, edges));
     this.#terms.push(term);
     this.#states.set(term, state);
     return state;

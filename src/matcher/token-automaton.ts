@@ -48,7 +48,7 @@ export class TokenAutomaton {
     const { pool } = this.#recogniser;
     pool.meter.startOperation();
     const binding = new VocabularyBinding(this.#tokens, pool);
-    const term = compile(pool, constraint.root, binding);
+    const term = compile(pool, constraint, binding);
     const faults = binding.unknown.length === 0 && term === pool.nothing ? binding.unusable : binding.unknown;
     if (faults.length > 0) throw new GrammarError(locate(faults, constraint.source));
     this.#starts.set(constraint, (start = this.#recogniser.start(term).id));

@@ -1,3 +1,5 @@
+import { classesOfNodes } from './char-classes.ts';
+
 /**
  * The text tokens as a trie in pre-order. Node 0 is the root; the first child of node `n` is `n + 1`,
  * and the next sibling of a child `c` is `end[c]`, so a refused byte skips its subtree in one step.
@@ -9,6 +11,8 @@ export interface TokenTrie {
   readonly end: Int32Array;
   /** How many bytes the longest token below a node has after it. */
   readonly height: Uint16Array;
+  /** The classes of the characters below a node. */
+  readonly classes: Int32Array;
   readonly firstToken: Int32Array;
   /** Ids in the order of their bytes. */
   readonly tokens: Int32Array;
@@ -93,10 +97,23 @@ export function buildTrie(packed: PackedTokens, tokens: Int32Array): TokenTrie {
     }
   }
   firstToken[nodeCount] = tokens.length;
-  const height = new Uint16Array(nodeCount);
-  for (let parent = nodeCount - 1; parent >= 0; parent--) {
-    for (let child = parent + 1; child < end[parent]; child = end[child])
+  return { byte, depth, end, firstToken, tokens, longestToken, ...summarise(byte, depth, end, longestToken) };
+}
+
+function summarise(
+  byte: Uint8Array,
+  depth: Uint16Array,
+  end: Int32Array,
+  longestToken: number,
+): Pick<TokenTrie, 'height' | 'classes'> {
+  const own = classesOfNodes(byte, depth, longestToken);
+  const height = new Uint16Array(byte.length);
+  const classes = new Int32Array(byte.length);
+  for (let parent = byte.length - 1; parent >= 0; parent--) {
+    for (let child = parent + 1; child < end[parent]; child = end[child]) {
       height[parent] = Math.max(height[parent], height[child] + 1);
+      classes[parent] |= own[child] | classes[child];
+    }
   }
-  return { byte, depth, end, height, firstToken, tokens, longestToken };
+  return { height, classes };
 }

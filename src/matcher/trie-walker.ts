@@ -39,11 +39,12 @@ export class TrieWalker {
 
   /** Adds the tokens below `root` that stay inside, and the exits. Returns the most bytes that the part took. */
   walk(root: number, part: Term, inside: TokenSetBuilder, exits: number[]): number {
-    const { byte, depth, end, firstToken, tokens } = this.#trie;
+    const { byte, depth, end, height, classes, firstToken, tokens } = this.#trie;
     const table = this.#table;
     const path = this.#path;
     const states = this.#states;
-    const words = inside.words;
+    const { words } = inside;
+    const { loops } = table;
     /** The path has been searched for exits down to this depth. */
     let searched = depth[root];
     let deepest = searched;
@@ -64,11 +65,15 @@ export class TrieWalker {
         continue;
       }
       if (searched >= level) searched = level - 1;
-      if (level > deepest) deepest = level;
       states[level] = state;
       path[level] = node;
-      for (let i = firstToken[node++]; i < firstToken[node]; i++, count++)
-        words[tokens[i] >> 5] |= 1 << tokens[i];
+      const first = firstToken[node];
+      const staysInside = (classes[node] & ~loops[state >> 8]) === 0;
+      deepest = Math.max(deepest, staysInside ? level + height[node] : level);
+      node = staysInside ? end[node] : node + 1;
+      const after = firstToken[node];
+      for (let i = first; i < after; i++) words[tokens[i] >> 5] |= 1 << tokens[i];
+      count += after - first;
     }
     inside.count += count;
     return deepest - depth[root];

@@ -13,7 +13,7 @@ export function afterContinuation(state: number): number {
   return expecting((state & 3) - 1);
 }
 
-function afterByte(state: number, byte: number): number {
+export function utf8AfterByte(state: number, byte: number): number {
   if (state !== BETWEEN_CHARACTERS) {
     return byte >= ((state >> 8) & 0xff) && byte <= state >> 16 ? afterContinuation(state) : INVALID;
   }
@@ -25,7 +25,7 @@ function afterByte(state: number, byte: number): number {
 }
 
 export function utf8After(state: number, bytes: Uint8Array): number {
-  for (let i = 0; i < bytes.length && state !== INVALID; i++) state = afterByte(state, bytes[i]);
+  for (let i = 0; i < bytes.length && state !== INVALID; i++) state = utf8AfterByte(state, bytes[i]);
   return state;
 }
 

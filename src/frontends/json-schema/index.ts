@@ -30,7 +30,9 @@ export function readJsonSchema(
   const layout = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
   const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), layout);
 
-  const shortest = new Shortest((opaque) => (reader.judge.isEmpty(opaque) ? Infinity : 1));
+  const shortest = new Shortest((opaque) =>
+    reader.judge.isEmpty(opaque) ? Infinity : Number(!reader.judge.matches(opaque, '')),
+  );
   const isDead = (body: Expression): boolean => {
     shortest.add([{ name: 'probe', body }]);
     return shortest.of(body) === Infinity;
@@ -46,7 +48,10 @@ export function readJsonSchema(
       );
     }
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };
-    return { constraint: { root, source: place.source.text }, diagnostics: () => report.diagnostics() };
+    return {
+      constraint: { root, source: place.source.text, shortest },
+      diagnostics: () => report.diagnostics(),
+    };
   } catch (error) {
     // The automata do not know which schema they were working on.
     if (!(error instanceof GrammarError) || error.diagnostics[0].code !== 'limit_work') throw error;
