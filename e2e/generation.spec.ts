@@ -42,6 +42,15 @@ for (const [name, grammar] of [
   });
 }
 
+test('an answer is steered to a valid ending at the limit, or refused if none fits', async ({ loaded }) => {
+  const job = { grammar: 'root ::= "<p>" [^<]{80,} "</p>"', prompt: FRANCE };
+  expect(await loaded.run({ ...job, maxTokens: 12 })).toMatch(/^<p>[^<]{80,}<\/p>$/);
+  await expect(loaded.status).toContainText(/Cut short.*valid ending.*12 tokens/);
+
+  expect(await loaded.run({ ...job, maxTokens: 2 })).toBe('');
+  await expect(loaded.status).toContainText('No whole answer was found');
+});
+
 test('output streams, faults stay live meanwhile, and Stop then Run works', async ({ loaded }) => {
   await loaded.fill({ grammar: 'root ::= [a-z ]{1900}', prompt: 'Tell a long story.', maxTokens: 1900 });
   await loaded.runButton.click();

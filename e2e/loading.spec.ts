@@ -20,8 +20,9 @@ test('a download can be cancelled and run again, and is then kept', async ({ vis
 
   // Another context size loads the model again, this time with no hub to ask.
   network.unavailable = /^\/hub\//;
-  await playground.run({ ...yesOrNo, grammar: 'root ::= [a-z]{500}', contextSize: 48 });
-  await expect(playground.status).toContainText(/Cut off.*filled the context/);
+  const job = { ...yesOrNo, grammar: 'root ::= [a-z]{100}', contextSize: 48 };
+  expect(await playground.run(job)).toMatch(/^[a-z]{100}$/);
+  await expect(playground.status).toContainText(/Cut short.*fit the context/);
 });
 
 test('a default model that cannot be had is explained, and the next is offered', async ({

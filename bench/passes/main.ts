@@ -33,7 +33,8 @@ if (values.only !== 'model') {
 if (values.only !== 'corpus') {
   console.log(`An extraction with ${TEST_MODEL}, its prompt cached:`);
   for (const { name, text, tokens, passes, medianMs } of await timeExtraction()) {
-    console.log(`  ${name}: ${medianMs.toFixed(0)} ms, ${tokens} tokens, ${passes} passes`);
+    const time = `${medianMs.toFixed(0)} ms, or ${(medianMs / tokens).toFixed(1)} a token`;
+    console.log(`  ${name}: ${tokens} tokens in ${passes} passes; ${time}`);
     console.log(`    ${JSON.stringify(text)}`);
   }
 }

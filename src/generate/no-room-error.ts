@@ -4,23 +4,19 @@ import { grammarError } from '../ir/diagnostic.ts';
 import { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import type { Position } from '../matcher/position.ts';
 
-/** How far past the limit a sentence is sought, only to tell the caller what would do. */
-const LONGEST_REPORTED_TOKENS = 4096;
+/** Sentences up to this many bytes are sought past the limit, only to tell the caller what would do. */
+const LONGEST_REPORTED = 4096;
 
 /** Why no sentence was found within `limit` tokens. The search can miss one, so it never says that none exists. */
 export function noRoomError(start: Position, lookahead: Lookahead, limit: number, isContext: boolean): Error {
-  const reach = Math.max(limit, LONGEST_REPORTED_TOKENS);
-  const shortest = lookahead.plan(start, limit) ?? lookahead.plan(start, reach);
-  if (!shortest && lookahead.banned.size > 0 && new Lookahead(lookahead.table).plan(start, reach)) {
-    return invalidRequest(
-      '"logitBias" bans tokens without which no answer was found that fits the constraint.',
-    );
-  }
-  if (!shortest && lookahead.estimatedBytes(start) <= reach) {
-    return grammarError(
-      'vocabulary_dead_end',
-      'No sentence was found that this vocabulary has the tokens for.',
-    );
+  const reach = Math.max(limit, LONGEST_REPORTED);
+  const isInReach = lookahead.estimatedBytes(start) <= reach;
+  const shortest = lookahead.plan(start, limit) ?? (isInReach ? lookahead.plan(start, reach) : undefined);
+  // Then length is not what stands in the way.
+  if (isInReach && !shortest) {
+    return lookahead.banned.size > 0 && new Lookahead(lookahead.table).plan(start, reach)
+      ? invalidRequest('"logitBias" bans tokens without which no answer was found that fits the constraint.')
+      : grammarError('vocabulary_dead_end', 'No sentence was found that this vocabulary has the tokens for.');
   }
   const tokens = `${limit} ${limit === 1 ? 'token' : 'tokens'}`;
   const room = isContext ? `the ${tokens} that the prompt leaves of the context` : `"maxTokens" of ${limit}`;
@@ -28,6 +24,6 @@ export function noRoomError(start: Position, lookahead: Lookahead, limit: number
   const remedy = isContext ? 'Shorten the prompt or raise "contextSize"' : 'Raise it';
   return new EngineError(
     'limit_too_small',
-    `No whole answer was found that fits ${room}.${needed} ${remedy}, or set "closeInTime" to false to get the start of one.`,
+    `No whole answer was found that fits ${room}.${needed} ${remedy}.`,
   );
 }

@@ -26,7 +26,8 @@
 
   const status = $derived(describeRun(runner.state, inEditor));
   const whole = $derived(
-    runner.state.phase === 'finished' && runner.state.result.finishReason === 'stop'
+    runner.state.phase === 'finished' &&
+      (runner.state.result.finishReason === 'stop' || runner.state.result.steered)
       ? runner.state.result
       : undefined,
   );

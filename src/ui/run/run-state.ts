@@ -11,7 +11,7 @@ export type RunState =
       result: GenerateResult;
       /** What the output was held to, if anything. */
       constraint?: Constraint;
-      /** The token limit that was asked for. */
+      /** The token limit that was asked for, unless the context left less room. */
       maxTokens?: number;
     }
   | { phase: 'cancelled' }

@@ -97,7 +97,10 @@ export class Runner {
         this.text += event.text;
         this.partial = event.partial;
       } else {
-        this.state = { phase: 'finished', result: event.result, constraint, maxTokens: request.maxTokens };
+        const { result } = event;
+        const { maxTokens = -1 } = request;
+        const isTighter = maxTokens >= 0 && result.usage.promptTokens + maxTokens <= engine.model.contextSize;
+        this.state = { phase: 'finished', result, constraint, maxTokens: isTighter ? maxTokens : undefined };
       }
     }
   }

@@ -18,6 +18,7 @@ test.each<[string, string, RunState]>([
     'warning',
     { phase: 'finished', result: { ...whole, warnings: [{ code: 'keyword_ignored' }] }, constraint },
   ],
+  ['Cut short', 'warning', { phase: 'finished', result: { ...cut, steered: true }, constraint }],
   ['Stopped', 'warning', { phase: 'stopped' }],
   ['Grammar refused', 'error', { phase: 'refused', message: 'No root.', constraint }],
   ['Ready', 'idle', { phase: 'refused', message: 'No root.', constraint: edited }],

@@ -51,6 +51,14 @@ function describeFinish(
   { result, constraint, maxTokens }: Extract<RunState, { phase: 'finished' }>,
   inEditor: Constraint,
 ): Status {
+  if (result.steered) {
+    const limit = maxTokens === undefined ? 'the context' : `the limit of ${countOf(maxTokens, 'token')}`;
+    return {
+      tone: 'warning',
+      title: 'Cut short',
+      detail: `It was steered to a valid ending, to fit ${limit}.`,
+    };
+  }
   if (result.finishReason === 'length') {
     const limit =
       maxTokens !== undefined && result.usage.outputTokens >= maxTokens
