@@ -1,10 +1,13 @@
-import { ANY_CHAR, type CharSet } from '../ir/char-set.ts';
+import { ANY_CHAR, isScalar, type CharSet } from '../ir/char-set.ts';
 import type { Machine } from '../ir/expression.ts';
-import { afterBackslash, quotedEdges } from './json-string.ts';
+import { afterBackslash, isUnescaped, quotedEdges } from './json-string.ts';
+import { sortDistinct } from './sort.ts';
 import { Kind, type Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 const EDGE_BYTES = 56;
+
+const ascending = (a: number, b: number): number => a - b;
 
 /**
  * The derivatives of a regular term by every character, as sorted ranges. A target may be an
@@ -33,6 +36,11 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   // A literal is its own automaton, and needs no edges.
   if (term.lead >= 0)
     return term.lead === codePoint ? (term.kind === Kind.Cat ? term.items[1] : pool.empty) : pool.nothing;
+  // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
+  if (term.kind === Kind.Quoted && isUnescaped(codePoint))
+    return pool.quoted(afterChar(pool, term.items[0], codePoint));
+  if (term.kind === Kind.Not && isScalar(codePoint))
+    return pool.not(afterChar(pool, term.items[0], codePoint));
   const edges = edgesOf(pool, term);
   const index = seekEdge(edges, codePoint);
   return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;
@@ -114,21 +122,23 @@ function overlay(
   lists: readonly (readonly Edge[])[],
   combine: (targets: Term[]) => Term,
 ): Edge[] {
-  const bounds = new Set<number>();
-  for (const list of lists) for (const { from, to } of list) bounds.add(from).add(to + 1);
-  const cuts = [...bounds].sort((a, b) => a - b);
-  const places = new Map(cuts.map((cut, index) => [cut, index]));
-  const buckets = cuts.map((): Term[] => []);
+  const bounds: number[] = [];
+  for (const list of lists) for (let i = 0; i < list.length; i++) bounds.push(list[i].from, list[i].to + 1);
+  pool.meter.spend(bounds.length >> 1);
+  const cuts = sortDistinct(bounds, ascending);
+  const buckets = new Array<Term[] | undefined>(cuts.length);
   for (const list of lists) {
-    for (const { from, to, target } of list) {
-      for (let i = places.get(from) as number; cuts[i] <= to; i++) buckets[i].push(target);
+    for (let i = 0, cut = 0; i < list.length; i++) {
+      const { from, to, target } = list[i];
+      while (cuts[cut] < from) cut++;
+      for (; cuts[cut] <= to; cut++) if (buckets[cut]?.push(target) === undefined) buckets[cut] = [target];
     }
-    pool.meter.spend(list.length);
+    pool.meter.spend(cuts.length >> 4);
   }
 
   const edges: Edge[] = [];
   buckets.forEach((targets, i) => {
-    const target = targets.length === 0 ? pool.nothing : combine(targets);
+    const target = combine(targets as Term[]);
     if (target === pool.nothing) return;
     const last = edges.at(-1);
     const joins = last?.target === target && last.to + 1 === cuts[i];

@@ -1,4 +1,4 @@
-import { charSet, intersect, rangesOf, type CharRange, type CharSet } from '../ir/char-set.ts';
+import { charSet, intersect, isScalar, rangesOf, type CharRange, type CharSet } from '../ir/char-set.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
 import type { Edge, Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
@@ -7,6 +7,10 @@ const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
 
 /** The characters that a JSON string may hold as they are. */
 export const UNESCAPED: CharSet = [SPACE, QUOTE - 1, QUOTE + 1, BACKSLASH - 1, BACKSLASH + 1, 0x10ffff];
+
+export function isUnescaped(char: number): boolean {
+  return char >= SPACE && char !== QUOTE && char !== BACKSLASH && isScalar(char);
+}
 
 const SHORT_ESCAPES = Object.entries({
   '"': '"',

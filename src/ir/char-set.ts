@@ -8,6 +8,10 @@ export const LAST_CODE_POINT = 0x10ffff;
 /** Surrogates are left out, since UTF-8 cannot spell them. */
 export const ANY_CHAR: CharSet = [0, 0xd7ff, 0xe000, LAST_CODE_POINT];
 
+export function isScalar(codePoint: number): boolean {
+  return codePoint < 0xd800 || (codePoint > 0xdfff && codePoint <= LAST_CODE_POINT);
+}
+
 /** Ranges may overlap, come in any order, or be reversed and so empty. */
 export function charSet(ranges: readonly CharRange[]): CharSet {
   return intersect(merge(ranges), ANY_CHAR);

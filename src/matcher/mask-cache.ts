@@ -1,7 +1,7 @@
 import { TokenAutomaton } from './token-automaton.ts';
 import type { TokenTable } from './token-table.ts';
 
-export const DEFAULT_CACHE_BYTES = 64 << 20;
+export const DEFAULT_CACHE_BYTES = 128 << 20;
 
 /** Holds a vocabulary's automaton, and starts a new one when it outgrows its cap. */
 export class MaskCache {

@@ -95,20 +95,23 @@ function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
 /** Whether no object has both shapes, judging by counts and required keys. */
 function clash(context: Context, a: ObjectShape, b: ObjectShape): boolean {
   if (Math.max(a.min, b.min) > Math.min(a.max, b.max)) return true;
-  const pairs: Formula[][] = [];
-  for (const [one, other] of [
-    [a, b],
-    [b, a],
-  ]) {
+  const rulesOut = (one: ObjectShape, other: ObjectShape): boolean => {
     for (const [name, { required, value }] of one.properties) {
-      if (required) pairs.push([value, propertyOf(context, other, name).value]);
+      if (!required) continue;
+      const asked = propertyOf(context, other, name).value;
+      if (value === NONE || asked === NONE) return true;
+      if (
+        value !== asked &&
+        value !== ANY &&
+        asked !== ANY &&
+        context.isEmpty(context.formulas.and(value, asked))
+      )
+        return true;
     }
-  }
-  context.report.spend(1 + (pairs.length >> 2), context.here);
-  if (pairs.some((pair) => pair.includes(NONE))) return true;
-  return pairs.some(
-    ([x, y]) => x !== y && x !== ANY && y !== ANY && context.isEmpty(context.formulas.and(x, y)),
-  );
+    return false;
+  };
+  context.report.spend(1 + ((a.properties.size + b.properties.size) >> 3), context.here);
+  return rulesOut(a, b) || rulesOut(b, a);
 }
 
 export function intersectObjects(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape[] {
@@ -142,20 +145,27 @@ function exclude(context: Context, shape: ObjectShape, other: ObjectShape): Obje
   const names = [
     ...new Set([...other.properties.keys(), ...(other.others.length > 0 ? shape.properties.keys() : [])]),
   ];
-  const differences = names.flatMap((name) => {
-    const [own, theirs] = [propertyOf(context, shape, name), propertyOf(context, other, name)];
-    const ways = theirs.required && !own.required ? [withKey(name, false)] : [];
-    if (!plainlyImplies(own.value, theirs.value)) ways.push(withKey(name, true, formulas.not(theirs.value)));
-    return ways.length > 0 ? [ways] : [];
-  });
+  const mayLack = (name: string): boolean =>
+    Boolean(other.properties.get(name)?.required && !shape.properties.get(name)?.required);
+  const asked = (name: string): Formula => propertyOf(context, other, name).value;
+  const mayFail = (name: string): boolean =>
+    !plainlyImplies(propertyOf(context, shape, name).value, asked(name));
+  const differs = (name: string): boolean => mayLack(name) || mayFail(name);
   context.report.spend(names.length, context.here);
 
   const differsOtherwise =
     other.min > shape.min ||
     other.max < shape.max ||
     other.others.some((rule) => !shape.others.includes(rule));
-  if (!differsOtherwise && differences.length < 2) {
-    return differences.flat().flatMap((way) => intersectObjects(context, shape, way));
+  const name = names.find(differs);
+  if (!differsOtherwise && name === names.findLast(differs)) {
+    if (name === undefined) return [];
+    return [
+      ...(mayLack(name) ? intersectObjects(context, shape, withKey(name, false)) : []),
+      ...(mayFail(name)
+        ? intersectObjects(context, shape, withKey(name, true, formulas.not(asked(name))))
+        : []),
+    ];
   }
   const properties = new Map(shape.properties);
   for (const name of names) properties.set(name, propertyOf(context, shape, name));
