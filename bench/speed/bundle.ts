@@ -1,19 +1,26 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { build } from 'tsdown';
+import * as tsdown from 'tsdown';
+import * as vite from 'vite';
 import { PEERS } from './peers.ts';
 
-/**
- * Builds a script as the package is built, and gives its path. Under tsx, every closure would pay for a
- * helper that keeps its name.
- */
-export async function bundle(entry: string): Promise<string> {
-  // Inside the repository, so that the bundle finds the package's dependencies.
-  const outDir = mkdtempSync(join(PEERS, 'bundle-'));
-  process.once('exit', () => rmSync(outDir, { recursive: true }));
-  await build({
+// Bridle is always measured from a bundle: under tsx, every closure pays for a helper that keeps its name.
+
+const ROOT = join(import.meta.dirname, '..', '..');
+
+/** Inside the repository, so that a bundle finds the package's dependencies. */
+function temporaryFolder(): string {
+  const folder = mkdtempSync(join(PEERS, 'bundle-'));
+  process.once('exit', () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Builds a script as the package is built, and gives its path. */
+export async function bundleForNode(entry: string): Promise<string> {
+  const outDir = temporaryFolder();
+  await tsdown.build({
     config: false,
-    cwd: join(import.meta.dirname, '..', '..'),
+    cwd: ROOT,
     entry: join(import.meta.dirname, entry),
     outDir,
     platform: 'node',
@@ -23,4 +30,25 @@ export async function bundle(entry: string): Promise<string> {
     logLevel: 'warn',
   });
   return join(outDir, `${parse(entry).name}.mjs`);
+}
+
+/** Builds a module as an app would, with its dependencies and minified, and gives its path. */
+export async function bundleForBrowser(entry: string): Promise<string> {
+  const outDir = temporaryFolder();
+  await vite.build({
+    configFile: false,
+    root: ROOT,
+    publicDir: false,
+    logLevel: 'warn',
+    build: {
+      outDir,
+      target: 'es2023',
+      rolldownOptions: {
+        input: join(import.meta.dirname, entry),
+        preserveEntrySignatures: 'strict',
+        output: { entryFileNames: 'module.js' },
+      },
+    },
+  });
+  return join(outDir, 'module.js');
 }

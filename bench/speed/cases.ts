@@ -9,6 +9,8 @@ import { END_TOKEN, type Case } from './workload.ts';
 const SCHEMAS_FOR_JSON_GBNF = 200;
 const TOKENS_PER_GRAMMAR = 1000;
 const MAX_SAMPLES_PER_GRAMMAR = 300;
+/** Generous, for JSON. */
+const CHARS_PER_TOKEN = 6;
 
 const readJson = (name: string): object =>
   JSON.parse(readFileSync(join(TOKENIZER_FOLDER, name), 'utf8')) as object;
@@ -31,13 +33,22 @@ export class Cases {
     return { id, kind, source, instances: texts.map((text) => this.#encode(text)) };
   }
 
+  /** Every different schema, with at most the first `tokenCount` tokens of one instance. */
+  openings(tokenCount: number): Case[] {
+    return this.#differentSchemas().map((row) => {
+      const [text = ''] = validTexts(row);
+      // Leaves out the end token, and the last piece, which the cut may have split.
+      const tokens = this.#encode(text.slice(0, CHARS_PER_TOKEN * tokenCount)).slice(0, -2);
+      return { id: row.id, kind: 'schema', source: row.schema, instances: [tokens.slice(0, tokenCount)] };
+    });
+  }
+
   /** The first different schemas that have a valid instance. The corpus is shuffled, so they are a fair sample. */
-  schemas(count: number, instancesEach = Infinity): Case[] {
-    const seen = new Set<string>();
-    return this.#maskbench
-      .filter((row) => validTexts(row).length > 0 && !seen.has(row.schema) && seen.add(row.schema))
+  schemas(count: number): Case[] {
+    return this.#differentSchemas()
+      .filter((row) => validTexts(row).length > 0)
       .slice(0, count)
-      .map((row) => this.of(row.id, 'schema', row.schema, validTexts(row).slice(0, instancesEach)));
+      .map((row) => this.of(row.id, 'schema', row.schema, validTexts(row)));
   }
 
   /** llama.cpp's JSON grammar, on real documents. */
@@ -58,6 +69,10 @@ export class Cases {
     return ['gbnf', 'gbnf-wild']
       .flatMap((folder) => this.#corpora.grammars(folder))
       .map(({ name, source }) => ({ id: name, kind: 'gbnf', source, instances: this.#samples(source) }));
+  }
+
+  #differentSchemas(): SchemaCase[] {
+    return [...new Map(this.#maskbench.map((row) => [row.schema, row])).values()];
   }
 
   /** Different sentences only: a repeat would time nothing but caches. */

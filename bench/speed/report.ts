@@ -13,6 +13,22 @@ const MEASURES: Record<keyof Summary, string> = {
   firstMaskMedian: 'text to first mask, median',
 };
 
+const MAX_NAMED_CASES = 6;
+
+/** Names the cases that the times leave out, for they may be an engine's slowest. */
+export function printFailures(runs: Runs): void {
+  const lines = [...runs].flatMap(([engine, { ids, outcomes }]) =>
+    FAILURES.flatMap((failure) => {
+      const failed = ids.filter((_, index) => outcomes[index] === failure);
+      const more = failed.length > MAX_NAMED_CASES ? `, and ${failed.length - MAX_NAMED_CASES} more` : '';
+      return failed.length > 0
+        ? `- ${engine} ${failure}: ${failed.slice(0, MAX_NAMED_CASES).join(', ')}${more}`
+        : [];
+    }),
+  );
+  if (lines.length > 0) console.log(`\n${lines.join('\n')}`);
+}
+
 /** Prints the engines side by side, each with its ratio to llguidance. */
 export function printComparison(title: string, runs: Runs): void {
   const { caseCount, tokenCount, summaries } = compare(runs);
@@ -30,7 +46,7 @@ export function printComparison(title: string, runs: Runs): void {
     ...[...runs.values()].map(({ outcomes }) => outcomes.filter((outcome) => outcome === failure).length),
   ]);
   printTable(
-    `${title}. Times are over the ${figure(caseCount)} that all finished: ${figure(tokenCount)} tokens.`,
+    `${title}. Finished by every engine, and timed: ${figure(caseCount)}, with ${figure(tokenCount)} tokens.`,
     ['', ...runs.keys()],
     [
       ...measureRows,
@@ -38,4 +54,5 @@ export function printComparison(title: string, runs: Runs): void {
       ...failureRows,
     ],
   );
+  printFailures(runs);
 }

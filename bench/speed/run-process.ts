@@ -5,8 +5,9 @@ import { text } from 'node:stream/consumers';
 import type { Case, Progress, Run } from './workload.ts';
 
 const SET_UP_LIMIT_MS = 60_000;
-export const CASE_LIMIT_MS = 10_000;
-export const LIMIT_MS_PER_TOKEN = 2;
+const CASE_LIMIT_MS = 10_000;
+const LIMIT_MS_PER_TOKEN = 2;
+export const CASE_LIMIT = `${CASE_LIMIT_MS / 1000} s and ${LIMIT_MS_PER_TOKEN} ms a token`;
 
 const limitMs = ({ instances }: Case): number => CASE_LIMIT_MS + LIMIT_MS_PER_TOKEN * instances.flat().length;
 
@@ -17,9 +18,9 @@ async function runOnce([program, ...args]: string[], cases: Case[]): Promise<Run
   const complaints = text(child.stderr);
   // A child that dies before it has read its input is reported below, in its own words.
   child.stdin.on('error', () => undefined).end(JSON.stringify(cases));
-  const killAfter = (ms: number): NodeJS.Timeout => setTimeout(() => child.kill('SIGKILL'), ms);
+  const killAfter = (ms: number): NodeJS.Timeout => setTimeout(() => child.kill(), ms);
 
-  const run: Run = { setUp: NaN, outcomes: [] };
+  const run: Run = { setUp: NaN, ids: cases.map(({ id }) => id), outcomes: [] };
   let timer = killAfter(SET_UP_LIMIT_MS);
   for await (const line of createInterface(child.stdout)) {
     clearTimeout(timer);
@@ -31,7 +32,8 @@ async function runOnce([program, ...args]: string[], cases: Case[]): Promise<Run
   clearTimeout(timer);
 
   const stderr = await complaints;
-  if (Number.isNaN(run.setUp)) throw new Error(`${args[0]} did not start:\n${stderr.slice(-2000)}`);
+  if (Number.isNaN(run.setUp))
+    throw new Error(`${[program, ...args].join(' ')} did not start:\n${stderr.slice(-2000)}`);
   if (run.outcomes.length < cases.length) run.outcomes.push(child.killed ? 'timed out' : 'crashed');
   return run;
 }

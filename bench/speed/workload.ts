@@ -23,6 +23,7 @@ export type Progress = { setUp: number } | { outcome: Outcome };
 
 export interface Run {
   setUp: number;
+  ids: string[];
   outcomes: Outcome[];
 }
 
