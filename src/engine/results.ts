@@ -1,4 +1,11 @@
-import type { Completion, DoneEvent, TextEvent } from '../generate/result.ts';
+import type {
+  Completion,
+  DoneEvent,
+  ReasoningEvent,
+  TextEvent,
+  TokensEvent,
+  ToolCallEvent,
+} from '../generate/result.ts';
 import type { Diagnostic } from '../ir/diagnostic.ts';
 
 export interface GenerateResult<Value = unknown> extends Completion {
@@ -26,4 +33,5 @@ export interface ResultEvent<Value = unknown> extends DoneEvent {
   result: GenerateResult<Value>;
 }
 
-export type StreamEvent<Value = unknown, Input = Value> = PartialEvent<Input> | ResultEvent<Value>;
+export type StreamEvent<Value = unknown, Input = Value> =
+  PartialEvent<Input> | ReasoningEvent | ToolCallEvent | TokensEvent | ResultEvent<Value>;

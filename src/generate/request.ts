@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Message } from '../chat/message.ts';
+import type { Tool } from '../frontends/tools/index.ts';
 import type { SchemaOptions } from '../grammar/index.ts';
 import type { SamplerSettings } from '../sampling/settings.ts';
 import type { ConstraintSpec } from './constraint-spec.ts';
@@ -27,11 +28,36 @@ export interface ConstraintFields<Value = unknown, Input = Value> {
   showSchema?: boolean;
 }
 
+export type ToolChoice = 'auto' | 'none' | 'required' | { type: 'function'; function: { name: string } };
+
+/** Tools go with `schema` or `format`, which then shape the answer, but not with `grammar` or `regex`. */
+export interface ToolFields {
+  tools?: readonly Tool[];
+  /** Default 'auto': the model calls tools or answers. */
+  toolChoice?: ToolChoice;
+  /** Allows several calls in one reply. Default false. */
+  parallelToolCalls?: boolean;
+  /** How calls are written. Default: as the model's chat template writes them. */
+  toolFormat?: string;
+  /** The `function:` block of a LocalAI model file, with its own field names. */
+  localAi?: object;
+}
+
+/** What starts a lazy constraint. A token is given by its id, or by its spelling. */
+export type RequestTrigger =
+  { type: 'word' | 'pattern' | 'pattern_full'; value: string } | { type: 'token'; value: number | string };
+
 export interface GenerateRequest<Value = unknown, Input = Value>
-  extends ConstraintFields<Value, Input>, Partial<SamplerSettings> {
-  /** One user message. Give this or `messages`. */
+  extends ConstraintFields<Value, Input>, ToolFields, Partial<SamplerSettings> {
+  /** One user message. Give one of this, `messages` and `completion`. */
   prompt?: string;
   messages?: readonly Message[];
+  /** Text or token ids to continue, with no chat template. A control token's spelling means that token. */
+  completion?: string | readonly (number | string)[];
+  /** The output is free until one of these fires. The constraint then holds, from the trigger's text on. */
+  triggers?: readonly RequestTrigger[];
+  /** Spellings of control tokens that the model may write before a trigger fires, or with no constraint. */
+  preservedTokens?: readonly string[];
   logitBias?: LogitBias;
   /** The output ends just before the first of these. */
   stop?: string | readonly string[];
@@ -43,6 +69,20 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   closeInTime?: boolean;
   /** Lets a reasoning model think before it answers. Default false. */
   thinking?: boolean;
+  /** The most tokens of reasoning, after which the block is closed. Default -1: no limit of its own. */
+  reasoningBudget?: number;
+  /** If given, even as 0, each token is reported with its probability and this many of the likeliest. */
+  nProbs?: number;
+  /** Reports probabilities as the constraint and the samplers left them, not as the model gave them. */
+  postSamplingProbs?: boolean;
+  /** Bans the end tokens wherever the output could go on. */
+  ignoreEos?: boolean;
+  /** Ends the output at the first new line after this long, from the first token. Default -1: never. */
+  maxPredictMs?: number;
+  /** Ends the output at a line, after the first, that is indented by fewer spaces or tabs. Default 0. */
+  nIndent?: number;
+  /** Reuses what earlier requests left in the model's cache. Default true. */
+  cachePrompt?: boolean;
   signal?: AbortSignal;
 }
 

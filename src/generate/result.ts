@@ -1,5 +1,24 @@
-/** `length` means cut short: by `maxTokens`, the context, or a stop string inside an unfinished sentence. */
-export type FinishReason = 'stop' | 'length';
+import type { ToolCall } from '../frontends/tools/index.ts';
+
+/** `length` means cut short: by a limit, the context, or a stop string inside an unfinished sentence. */
+export type FinishReason = 'stop' | 'length' | 'tool_calls';
+
+export interface TokenProbability {
+  id: number;
+  /** Part of a character reads as U+FFFD here; `bytes` is exact. */
+  text: string;
+  bytes: number[];
+  /** The natural logarithm of its probability. Always finite. */
+  logprob: number;
+}
+
+export interface OutputToken extends TokenProbability {
+  /** The likeliest tokens at this step, likeliest first. */
+  top: TokenProbability[];
+}
+
+/** Run it only if it is `complete`, which a call that was cut off or steered never is. */
+export type IdentifiedCall = ToolCall & { id: string };
 
 export interface Usage {
   promptTokens: number;
@@ -11,7 +30,16 @@ export interface Usage {
 
 /** What the decode loop wrote. */
 export interface Completion {
+  /** The answer, without reasoning or calls. */
   text: string;
+  /** What the model wrote in its reasoning block, if anything. */
+  reasoning?: string;
+  /** Present if the request had tools. */
+  toolCalls?: IdentifiedCall[];
+  /** Present if the request had `nProbs`. */
+  tokens?: OutputToken[];
+  /** The stop string that ended the output, if one did. */
+  stopString?: string;
   finishReason: FinishReason;
   /** With `length`: the output was steered to a valid ending, so it fits the constraint but was hurried. */
   steered?: true;
@@ -36,6 +64,32 @@ export interface TextEvent {
   stats: GenerateStats;
 }
 
+/** New reasoning. These add up to the result's `reasoning`. */
+export interface ReasoningEvent {
+  type: 'reasoning';
+  text: string;
+  stats: GenerateStats;
+}
+
+/** The start of a call, or more of its arguments. Only the result says whether the call is complete. */
+export interface ToolCallEvent {
+  type: 'tool_call';
+  /** Its place in the result's `toolCalls`. */
+  index: number;
+  id: string;
+  name: string;
+  /** These add up to the call's `argumentsText`. */
+  argumentsDelta: string;
+  stats: GenerateStats;
+}
+
+/** With `nProbs`: the tokens of one step, sent before the text that they settle. */
+export interface TokensEvent {
+  type: 'tokens';
+  tokens: OutputToken[];
+  stats: GenerateStats;
+}
+
 /** The last event of every stream that does not throw. */
 export interface DoneEvent {
   type: 'done';
@@ -43,4 +97,4 @@ export interface DoneEvent {
   stats: GenerateStats;
 }
 
-export type DecodeEvent = TextEvent | DoneEvent;
+export type DecodeEvent = TextEvent | ReasoningEvent | ToolCallEvent | TokensEvent | DoneEvent;

@@ -2,7 +2,7 @@ import { EngineError, messageOf } from '../../errors/engine-error.ts';
 import { ValidationError } from '../../errors/validation-error.ts';
 import type { ConstraintSpec } from '../../generate/constraint-spec.ts';
 import type { Validator } from '../../generate/parse-schema.ts';
-import type { TextEvent } from '../../generate/result.ts';
+import type { DecodeEvent } from '../../generate/result.ts';
 import type { HostResult } from '../../host/host.ts';
 import type { GenerateResult, PartialEvent } from '../results.ts';
 import { jsonSyntax } from './json-syntax.ts';
@@ -20,8 +20,9 @@ export class OutputReader {
     this.#validate = validate;
   }
 
-  /** Takes each text event in turn. The text so far is parsed only if `partial` is read. */
-  async withPartial(event: TextEvent): Promise<PartialEvent> {
+  /** Takes each event in turn. The text so far is parsed only if `partial` is read. */
+  async withPartial(event: DecodeEvent): Promise<DecodeEvent | PartialEvent> {
+    if (event.type !== 'text') return event;
     const text = (this.#text += event.text);
     const syntax = await this.#loadSyntax();
     if (!syntax) return event;

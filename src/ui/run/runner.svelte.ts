@@ -96,7 +96,7 @@ export class Runner {
       if (event.type === 'text') {
         this.text += event.text;
         this.partial = event.partial;
-      } else {
+      } else if (event.type === 'done') {
         const { result } = event;
         const { maxTokens = -1 } = request;
         const isTighter = maxTokens >= 0 && result.usage.promptTokens + maxTokens <= engine.model.contextSize;
