@@ -1,23 +1,39 @@
+import { ANY_TEXT } from '../ir/build.ts';
 import { codePointsOf } from '../ir/char-set.ts';
-import type { Expression } from '../ir/expression.ts';
+import type { Expression, Literal } from '../ir/expression.ts';
 import { regularTerm } from './compile.ts';
 import { afterChar } from './derivatives.ts';
 import { isLive } from './liveness.ts';
 import { TermPool } from './term-pool.ts';
 
+function listedTexts(expression: Expression): readonly Literal[] | undefined {
+  const options = expression.kind === 'choice' ? expression.items : [expression];
+  return options.every((option) => option.kind === 'literal') ? options : undefined;
+}
+
 /** Answers a front end's questions about regular expressions. All its answers share one work limit. */
 export class RegularJudge {
-  readonly #pool = new TermPool();
+  #lazyPool: TermPool | undefined;
+
+  /** Most schemas ask nothing that takes an automaton. */
+  get #pool(): TermPool {
+    return (this.#lazyPool ??= new TermPool());
+  }
 
   renewWork(): void {
-    this.#pool.meter.startOperation();
+    this.#lazyPool?.meter.startOperation();
   }
 
   isEmpty(expression: Expression): boolean {
+    if (expression.kind === 'complement' && listedTexts(expression.item)) return false;
     return !isLive(this.#pool, regularTerm(this.#pool, expression));
   }
 
   matches(expression: Expression, text: string): boolean {
+    if (expression === ANY_TEXT) return true;
+    if (expression.kind === 'complement') return !this.matches(expression.item, text);
+    const listed = listedTexts(expression);
+    if (listed) return listed.some((literal) => literal.text === text);
     const start = regularTerm(this.#pool, expression);
     return codePointsOf(text).reduce((term, char) => afterChar(this.#pool, term, char), start).nullable;
   }

@@ -110,6 +110,7 @@ export class Source {
 }
 
 function nestsTooDeeply(json: string): boolean {
+  if (json.length <= 2 * LIMITS.nesting) return false;
   let depth = 0;
   let inString = false;
   for (let i = 0; i < json.length && depth <= LIMITS.nesting; i++) {
