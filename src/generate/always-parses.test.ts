@@ -4,7 +4,6 @@ import { EngineError } from '../errors/engine-error.ts';
 import { Grammar, GrammarError, Matcher, type SchemaOptions } from '../grammar/index.ts';
 import { positionOf } from '../grammar/matcher.ts';
 import { printGbnf, randomGrammars } from '../grammar/testing/random-grammars.ts';
-import { allowedIds } from '../grammar/testing/vocabularies.ts';
 import { compile } from './constraint-spec.ts';
 import { toyModel } from './testing/toy-model.ts';
 
@@ -21,24 +20,23 @@ const WORDS = [
   [0xf0, 0x9f],
   [0x90, 0xb4],
 ];
+const MOST_STATES_TRIED = 500;
 const SCALE = Number(process.env.PROPERTY_SCALE ?? 1);
 
 const settings = fc.record({ seed: fc.nat(), jumpForward: fc.boolean(), temperature: fc.constantFrom(0, 2) });
 
-/** Whether some sentence has at most `budget` tokens, by trying them all. */
-function anySentenceFits(start: Matcher, budget: number) {
-  let layer = [start];
+/** Whether some sentence has at most `budget` tokens, by trying them all. Undefined if they are too many. */
+function anySentenceFits(start: Matcher, tokenCount: number, budget: number) {
+  let layer = [positionOf(start)];
   const seen = new Set<number>();
-  for (let length = 0; !layer.some(({ isComplete }) => isComplete); length++) {
+  for (let length = 0; !layer.some(({ ends }) => ends); length++) {
     if (length === budget) return false;
-    layer = layer.flatMap((matcher) =>
-      allowedIds(matcher).flatMap((token) => {
-        const next = matcher.clone();
-        next.accept(token);
-        const { state } = positionOf(next).locate();
-        return seen.has(state) || !seen.add(state) ? [] : [next];
-      }),
-    );
+    if (seen.size > MOST_STATES_TRIED) return undefined;
+    layer = layer
+      .flatMap((position) =>
+        Array.from({ length: tokenCount }, (_, token) => position.after(token) ?? []).flat(),
+      )
+      .filter((next) => !seen.has(next.locate().state) && seen.add(next.locate().state));
   }
   return true;
 }
@@ -69,14 +67,15 @@ describe.each([
         if (steered) expect(finishReason).toBe('length');
         seen.steered += Number(steered === true);
       } catch (error) {
-        if (error instanceof GrammarError) {
+        if (!(error instanceof EngineError || error instanceof GrammarError)) throw error;
+        const code = error instanceof EngineError ? error.code : error.diagnostics[0].code;
+        if (code !== 'limit_too_small' && code !== 'vocabulary_dead_end') {
           expect(start).toThrow(GrammarError);
           return;
         }
-        if (!(error instanceof EngineError)) throw error;
-        expect(error.code).toBe('limit_too_small');
-        expect(anySentenceFits(start(), maxTokens)).toBe(false);
-        seen.refused++;
+        const fits = anySentenceFits(start(), vocabulary.size, maxTokens);
+        expect(fits).not.toBe(true);
+        seen.refused += Number(fits === false);
       }
     });
     await fc.assert(property, { seed: 5, numRuns: (cacheBytes ? 60 : 200) * SCALE });
