@@ -1,3 +1,5 @@
+import { readGgufMetadata, type GgufFile } from '../matcher/gguf/metadata.ts';
+import { listGgufTokens } from '../matcher/gguf/tokens.ts';
 import { MaskCache } from '../matcher/mask-cache.ts';
 import { listPieces, listTokenizerJson } from '../matcher/token-list.ts';
 import { Role, TokenTable, type TokenList } from '../matcher/token-table.ts';
@@ -29,6 +31,18 @@ export class Vocabulary {
   /** From a parsed `tokenizer.json`: byte-level BPE or SentencePiece. */
   static fromTokenizerJson(json: object, options: VocabularyOptions): Vocabulary {
     return new Vocabulary(listTokenizerJson(json), options);
+  }
+
+  /**
+   * From a GGUF file, or its start: the weights are not read. `eog` defaults to the end tokens that the
+   * file declares, and the tokens that are spelt like one.
+   */
+  static async fromGguf(
+    file: GgufFile | Uint8Array | ArrayBuffer,
+    options: Partial<VocabularyOptions> = {},
+  ): Promise<Vocabulary> {
+    const { list, eog } = listGgufTokens(await readGgufMetadata(file));
+    return new Vocabulary(list, { ...options, eog: options.eog ?? eog });
   }
 
   /** From each token's bytes, by id. An empty piece is never allowed, unless it ends generation. */
