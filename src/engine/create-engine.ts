@@ -15,7 +15,7 @@ const optionRules: FieldRules<LoadOptions> = {
   model: aString,
   hub: aString,
   contextSize: anIntegerFrom(2),
-  device: oneOf('webgpu', 'wasm'),
+  device: oneOf('webgpu', 'wasm', 'native'),
   onProgress: { expected: 'a function', test: (value) => typeof value === 'function' },
   signal: anAbortSignal,
 };

@@ -5,7 +5,7 @@ import type { Diagnostic } from '../ir/diagnostic.ts';
 export interface ModelInfo {
   id: string;
   runtime: 'web-llm' | 'onnx';
-  device: 'webgpu' | 'wasm';
+  device: 'webgpu' | 'wasm' | 'native';
   /** The most tokens that a prompt and its output can have together. */
   contextSize: number;
 }

@@ -1,5 +1,8 @@
 import type { Backend } from '../generate/backend.ts';
 
+/** 'native' is the CPU through onnxruntime-node, an optional peer, in Node only. */
+export type ComputeDevice = 'webgpu' | 'wasm' | 'native';
+
 export interface LoadProgress {
   phase: 'download' | 'prepare' | 'check';
   /** Of the whole model's download; both 0 in the other phases. */
@@ -14,7 +17,7 @@ export interface LoadOptions {
   hub?: string;
   contextSize?: number;
   /** Where a plain checkpoint runs. Default: WebGPU on a hardware adapter, otherwise WASM. */
-  device?: 'webgpu' | 'wasm';
+  device?: ComputeDevice;
   onProgress?: (progress: LoadProgress) => void;
   signal?: AbortSignal;
 }
@@ -31,7 +34,7 @@ export interface TokenizerFiles {
 export interface LoadedModel extends TokenizerFiles {
   id: string;
   runtime: 'web-llm' | 'onnx';
-  device: 'webgpu' | 'wasm';
+  device: ComputeDevice;
   backend: Backend;
   /** The most tokens that one `forward` call was shown to handle rightly. */
   batchSize: number;

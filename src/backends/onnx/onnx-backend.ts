@@ -77,7 +77,7 @@ async function createSession(
   const graph = await buildDecoderGraph(model, checkpoint, settings);
   const cacheOnGpu = cacheSlots(model).map(({ present }) => [present, 'gpu-buffer'] as const);
   return ort.InferenceSession.create(graph.model, {
-    executionProviders: [settings.device],
+    executionProviders: [settings.device === 'native' ? 'cpu' : settings.device],
     externalData: graph.externalData,
     logSeverityLevel: 3,
     ...(settings.device === 'webgpu' && { preferredOutputLocation: Object.fromEntries(cacheOnGpu) }),

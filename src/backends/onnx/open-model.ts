@@ -14,7 +14,7 @@ import { choosePlacement } from './placement.ts';
 import { listWeightFiles } from './weight-files.ts';
 
 /** On WASM a larger batch gains little, and delays a stop. */
-const LARGEST_BATCH = { wasm: 32, webgpu: 64 };
+const LARGEST_BATCH = { wasm: 32, webgpu: 64, native: 64 };
 
 /** Runs a plain Hugging Face checkpoint. All that can refuse it comes before its weights are fetched. */
 export async function openModel(id: string, device: Device, options: LoadOptions): Promise<OpenedModel> {
@@ -23,6 +23,8 @@ export async function openModel(id: string, device: Device, options: LoadOptions
   const model = readArchitecture(config);
   const placement = choosePlacement(model, device, options.device);
   const contextSize = chooseContextSize(options.contextSize, model.maxPositions);
+  // The native runtime may not be installed, which the user should hear before the download.
+  if (placement.device === 'native') await importRuntime('native');
   const generationConfig = await optionalJson(folder, 'generation_config.json');
   const tokenizerConfig = await readTokenizerConfig(folder);
 
@@ -46,7 +48,7 @@ export async function openModel(id: string, device: Device, options: LoadOptions
     tokenizerConfig,
     endTokens: endTokensOf([config, generationConfig]),
     batchTrial: { largest: LARGEST_BATCH[placement.device], tolerance: 0.002 },
-    build: `onnxruntime ${ort.env.versions.web} ${placement.quantised ? '8-bit' : 'float32'}`,
+    build: `onnxruntime ${ort.env.versions.web ?? ort.env.versions.node} ${placement.quantised ? '8-bit' : 'float32'}`,
   };
 }
 

@@ -1,12 +1,13 @@
+import { nativeMemoryBytes } from '#onnx-runtime';
 import { EngineError } from '../../errors/engine-error.ts';
 import { hasHardwareGpu, type Device } from '../../models/device.ts';
 import { formatBytes } from '../../models/file-store.ts';
-import type { LoadOptions } from '../../models/loaded-model.ts';
+import type { ComputeDevice, LoadOptions } from '../../models/loaded-model.ts';
 import { countWeights, type Architecture } from './architecture.ts';
 import { BLOCK_SIZE } from './matrices.ts';
 
 export interface Placement {
-  device: 'webgpu' | 'wasm';
+  device: ComputeDevice;
   /** Matrices in 8-bit blocks, not float32. WASM has no fast kernel for those. */
   quantised: boolean;
 }
@@ -16,6 +17,8 @@ const MAX_WEIGHT_BYTES = 2.5e9;
 /** WebGPU does not tell how much memory there is, so float32 is only for models that any GPU holds. */
 const MAX_GPU_FLOAT_BYTES = 1.5e9;
 const QUANTISED_BYTES_PER_WEIGHT = 1 + 4 / BLOCK_SIZE;
+/** While it loads, the native runtime holds its own float32 copy beside the graph's. */
+const NATIVE_BYTES_PER_WEIGHT = 8;
 
 /** Decides where and how a checkpoint runs, or refuses it, from its configuration alone. */
 export function choosePlacement(
@@ -28,6 +31,7 @@ export function choosePlacement(
   const largestMatrix = Math.max(embedding, model.hiddenSize * model.feedForwardSize);
   const { gpu } = device;
 
+  if (wanted === 'native') return nativePlacement(weights);
   if (wanted === 'webgpu' && !gpu) {
     throw new EngineError(
       'device_unsupported',
@@ -49,5 +53,18 @@ export function choosePlacement(
     `This checkpoint is too large for this device: it has ${Math.round(weights / 1e6)} million weights, ` +
       `and they must fit in ${formatBytes(MAX_WEIGHT_BYTES)} at 4 bytes each on WASM, or at about 1 on a GPU ` +
       'whose buffers hold the largest matrix. Choose a smaller model.',
+  );
+}
+
+function nativePlacement(weights: number): Placement {
+  const needed = NATIVE_BYTES_PER_WEIGHT * weights;
+  const memory = nativeMemoryBytes();
+  if (memory !== undefined && needed <= memory) return { device: 'native', quantised: false };
+  throw new EngineError(
+    'device_unsupported',
+    memory === undefined
+      ? "The device 'native' exists only in Node. Leave out the device option."
+      : `This checkpoint takes at least ${formatBytes(needed)} of memory to load, and this machine has ` +
+          `${formatBytes(memory)}. Choose a smaller model.`,
   );
 }

@@ -15,7 +15,7 @@
   const { choices, selected, loaded, disabled, onselect }: Props = $props();
   const id = $props.id();
 
-  const DEVICE_NAMES: Record<ModelInfo['device'], string> = { webgpu: 'GPU', wasm: 'CPU' };
+  const DEVICE_NAMES: Record<ModelInfo['device'], string> = { webgpu: 'GPU', wasm: 'CPU', native: 'CPU' };
 </script>
 
 <div>
