@@ -12,13 +12,15 @@ export class Closure {
   readonly #pool: TermPool;
   readonly #stamp: number;
   readonly #returns: Frame[] = [];
+  /** The rules to enter, each with what follows it. */
+  readonly #calls: Item[] = [];
 
   /** `stamp` differs from that of every earlier closure. */
   constructor(pool: TermPool, stamp: number, seeds: readonly Item[]) {
     this.#pool = pool;
     this.#stamp = stamp;
     // Both lists grow while they are read.
-    const { drafts } = this;
+    const calls = this.#calls;
     const returns = this.#returns;
     for (let i = 0; i < seeds.length; i++) this.#resume(seeds[i]);
     for (let i = 0; i < returns.length; i++) {
@@ -26,10 +28,8 @@ export class Closure {
       if (ends) this.ends = true;
       for (let j = 0; j < items.length; j++) this.#resume(items[j]);
     }
-    for (let i = 0; i < drafts.length; i++) {
-      const { term } = drafts[i];
-      if (term.kind === Kind.Call) this.#enter((term.payload as Callee)(), pool.empty, drafts[i]);
-    }
+    for (let i = 0; i < calls.length; i++)
+      this.#enter((calls[i].rest.payload as Callee)(), pool.empty, calls[i].frame);
   }
 
   #resume({ rest, frame }: Item): void {
@@ -64,8 +64,17 @@ export class Closure {
   }
 
   #wait(term: Term, item: Item): void {
-    const draft = this.drafts[term.draftIndex];
-    if (draft?.term === term) draft.items.push(item);
-    else term.draftIndex = this.drafts.push(new Draft(term, item)) - 1;
+    const isCall = term.kind === Kind.Call;
+    // A tail call is a jump. Only the first is taken as one, so that a rule is entered at most twice.
+    if (isCall && item.rest === this.#pool.empty && item.frame.id >= 0 && term.stamp !== this.#stamp) {
+      term.stamp = this.#stamp;
+      this.#calls.push({ rest: term, frame: item.frame });
+      return;
+    }
+    const waiting = this.drafts[term.draftIndex];
+    if (waiting?.term === term) return void waiting.items.push(item);
+    const draft = new Draft(term, item);
+    term.draftIndex = this.drafts.push(draft) - 1;
+    if (isCall) this.#calls.push({ rest: term, frame: draft });
   }
 }

@@ -20,6 +20,7 @@ export interface Binding {
 
 /** Rules of up to this many nodes are written out in place; the rest are called. */
 const LARGEST_INLINED = 150;
+const NODE_BYTES = 450;
 
 /** The term for a whole grammar, without its dead alternatives: `nothing` if it has no sentence. */
 export function compile(pool: TermPool, constraint: Constraint, binding: Binding): Term {
@@ -33,11 +34,13 @@ class Compiler {
   readonly #terms = new Map<Expression | Rule, Term>();
   readonly #sizes = new Map<Rule, number>();
 
-  constructor(pool: TermPool, { root, shortest }: Constraint, binding: Binding) {
+  constructor(pool: TermPool, { root, shortest, source }: Constraint, binding: Binding) {
     this.#pool = pool;
     this.#binding = binding;
     this.#shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
     this.#shortest.add([root]);
+    // Calls keep their grammar alive for as long as the pool lives.
+    pool.meter.bytes += NODE_BYTES * this.#shortest.size + source.length;
   }
 
   rule(rule: Rule): Term {

@@ -41,6 +41,8 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
     return pool.quoted(afterChar(pool, term.items[0], codePoint));
   if (term.kind === Kind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
+  if (pool.isLengthBound(term) && isScalar(codePoint))
+    return pool.repeat(pool.anyChar, Math.max(term.min - 1, 0), term.max - 1);
   const edges = edgesOf(pool, term);
   const index = seekEdge(edges, codePoint);
   return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;

@@ -20,6 +20,15 @@ export class RegularJudge {
     return (this.#lazyPool ??= new TermPool());
   }
 
+  /** Frees the automata. Later questions build their own. */
+  forget(): void {
+    this.#lazyPool = undefined;
+  }
+
+  /** For `Shortest`. It holds on to nothing but this judge. */
+  readonly measure = (expression: Expression): number =>
+    this.isEmpty(expression) ? Infinity : Number(!this.matches(expression, ''));
+
   renewWork(): void {
     this.#lazyPool?.meter.startOperation();
   }

@@ -82,6 +82,8 @@ export class Term {
   isPart: boolean | undefined = undefined;
   /** Where the latest closure to meet it keeps its draft. */
   draftIndex = 0;
+  /** The last closure that jumped to this call. */
+  stamp = 0;
 
   constructor(id: number, kind: Kind, items = NO_TERMS) {
     this.id = id;

@@ -30,6 +30,11 @@ export class Shortest {
     return groups.flatMap(({ rules }) => rules);
   }
 
+  /** How many rules and nodes it has measured. */
+  get size(): number {
+    return this.#ofRule.size + this.#settled.size;
+  }
+
   ofRule(rule: Rule): number {
     return this.#ofRule.get(rule) ?? Infinity;
   }

@@ -30,9 +30,7 @@ export function readJsonSchema(
   const layout = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
   const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), layout);
 
-  const shortest = new Shortest((opaque) =>
-    reader.judge.isEmpty(opaque) ? Infinity : Number(!reader.judge.matches(opaque, '')),
-  );
+  const shortest = new Shortest(reader.judge.measure);
   const isDead = (body: Expression): boolean => {
     shortest.add([{ name: 'probe', body }]);
     return shortest.of(body) === Infinity;
@@ -47,6 +45,7 @@ export function readJsonSchema(
         ...findContradiction(reader, place, (subschema) => isDead(textOf(subschema))),
       );
     }
+    reader.judge.forget();
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };
     return {
       constraint: { root, source: place.source.text, shortest },
