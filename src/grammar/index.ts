@@ -1,5 +1,6 @@
 export type { SchemaOptions } from '../frontends/json-schema/index.ts';
 export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
+export type { MatcherOptions, Trigger } from '../matcher/triggers/trigger.ts';
 export { checkGbnf, Grammar } from './grammar.ts';
 export { Matcher } from './matcher.ts';
 export { Vocabulary } from './vocabulary.ts';

@@ -1,10 +1,28 @@
-import { Position } from '../matcher/position.ts';
+import type { Position } from '../matcher/position.ts';
 import { paint, type TokenSet } from '../matcher/token-set.ts';
+import type { ReasoningBlock } from '../matcher/triggers/reasoning.ts';
+import { startOf } from '../matcher/triggers/start.ts';
+import type { MatcherOptions } from '../matcher/triggers/trigger.ts';
 import { constraintOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 
 /** The package's own way into a matcher; the entry does not export it. */
 export let positionOf: (matcher: Matcher) => Position;
+
+const REASONING = Symbol('reasoning');
+
+/**
+ * The package's own way to a matcher that leaves a reasoning block free: the grammar, or the watch for
+ * its triggers, starts after the block.
+ */
+export function reasoningMatcher(
+  grammar: Grammar,
+  vocabulary: Vocabulary,
+  block: ReasoningBlock | undefined,
+  options: MatcherOptions = {},
+): Matcher {
+  return new Matcher(grammar, vocabulary, { ...options, [REASONING]: block } as MatcherOptions);
+}
 
 /** Follows one output through a grammar, and says which tokens may come next. */
 export class Matcher {
@@ -19,17 +37,23 @@ export class Matcher {
     positionOf = (matcher) => matcher.#position;
   }
 
-  /** @throws {GrammarError} if a token reference does not fit the vocabulary. */
-  constructor(grammar: Grammar, vocabulary: Vocabulary) {
+  /** @throws {GrammarError} if a token reference does not fit the vocabulary, or a trigger the grammar. */
+  constructor(grammar: Grammar, vocabulary: Vocabulary, options: MatcherOptions = {}) {
     if (!(grammar instanceof Grammar) || !(vocabulary instanceof Vocabulary)) {
       throw new TypeError('A Matcher takes a Grammar and a Vocabulary.');
     }
     this.#grammar = grammar;
     this.#vocabulary = vocabulary;
-    this.#position = Position.start(cacheOf(vocabulary), constraintOf(grammar));
+    const block = (options as { [REASONING]?: ReasoningBlock })[REASONING];
+    this.#position = startOf(cacheOf(vocabulary), constraintOf(grammar), options, block);
   }
 
-  /** Whether the output so far is a sentence. */
+  /** Whether the grammar is in force: a trigger has fired, or there is none to wait for. */
+  get isTriggered(): boolean {
+    return this.#position !== undefined;
+  }
+
+  /** Whether the output so far is a sentence, or still free. */
   get isComplete(): boolean {
     return this.#position.ends;
   }

@@ -1,3 +1,5 @@
+import { selectTopK } from './top-k.ts';
+
 /**
  * The tokens still in the running at one step. The buffers are made once and reused: `#ids` is packed,
  * while logits and probabilities are indexed by token id, so that filtering and sorting move only ids.
@@ -52,6 +54,29 @@ export class Candidates {
     for (let index = 0; index < ids.length; index++) probabilities[ids[index]] /= total;
   }
 
+  /** Of the probabilities that `softmax` last set, in nats. */
+  entropy(): number {
+    const { ids, probabilities } = this;
+    let entropy = 0;
+    for (let index = 0; index < ids.length; index++) {
+      const probability = probabilities[ids[index]];
+      if (probability > 0) entropy -= probability * Math.log(probability);
+    }
+    return entropy;
+  }
+
+  /** The ids of the `k` highest logits, highest first. */
+  highest(k: number): Int32Array {
+    const top = new Int32Array(Math.min(k, this.#count));
+    if (top.length > 0) selectTopK(this.logits, this.#asMask(), top.length, top);
+    return top.sort(this.#byLogit);
+  }
+
+  /** Keeps the `k` highest logits, without sorting. */
+  keepTop(k: number): void {
+    if (k < this.#count) this.#count = selectTopK(this.logits, this.#asMask(), k, this.#ids);
+  }
+
   sortByLogit(): void {
     this.ids.sort(this.#byLogit);
   }
@@ -80,6 +105,13 @@ export class Candidates {
     if (passing < atLeast) return false;
     this.#count = passing;
     return true;
+  }
+
+  #asMask(): Uint32Array {
+    const { ids } = this;
+    const mask = new Uint32Array((this.#ids.length + 31) >> 5);
+    for (let index = 0; index < ids.length; index++) mask[ids[index] >> 5] |= 1 << ids[index];
+    return mask;
   }
 
   readonly #byLogit = (a: number, b: number): number => this.logits[b] - this.logits[a] || a - b;

@@ -7,10 +7,7 @@ import type { Candidates } from './candidates.ts';
 export function cutTypical(candidates: Candidates, mass: number, minKeep: number): void {
   candidates.softmax();
   const { probabilities } = candidates;
-  let entropy = 0;
-  for (const id of candidates.ids) {
-    if (probabilities[id] > 0) entropy -= probabilities[id] * Math.log(probabilities[id]);
-  }
+  const entropy = candidates.entropy();
   candidates.sortBy((id) => Math.abs(-Math.log(probabilities[id]) - entropy));
   keepPrefix(candidates, (sum) => sum > mass, minKeep);
 }
@@ -41,6 +38,17 @@ export function cutTopChoices(candidates: Candidates, threshold: number, minKeep
   const lastOver = candidates.ids.findLastIndex((id) => candidates.probabilities[id] >= threshold);
   if (lastOver > 0 && candidates.count - lastOver >= minKeep)
     candidates.keepRange(lastOver, candidates.count);
+}
+
+/** Keeps the logits within `deviations` standard deviations of the highest. It takes no `minKeep`. */
+export function cutTopNSigma(candidates: Candidates, deviations: number): void {
+  const { ids, logits } = candidates;
+  let [sum, squares] = [0, 0];
+  for (let index = 0; index < ids.length; index++) sum += logits[ids[index]];
+  const mean = sum / ids.length;
+  for (let index = 0; index < ids.length; index++) squares += (logits[ids[index]] - mean) ** 2;
+  const floor = logits[candidates.best()] - deviations * Math.sqrt(squares / ids.length);
+  candidates.keepIf((id) => logits[id] >= floor, 1);
 }
 
 function keepPrefix(candidates: Candidates, isEnough: (sum: number) => boolean, minKeep: number): void {

@@ -1,0 +1,43 @@
+import type { Candidates } from './candidates.ts';
+import { selectTopK } from './top-k.ts';
+
+/** A distribution over the next token, as natural logarithms. */
+export interface Odds {
+  /** -Infinity for a token that cannot be drawn. */
+  logprobOf(token: number): number;
+  /** Up to `count` of the tokens that can be drawn, likeliest first. */
+  top(count: number): { token: number; logprob: number }[];
+}
+
+/** The model's own odds, before any bias, mask or sampler. Take them before sampling, which changes `logits`. */
+export function modelOdds(logits: Float32Array): Odds {
+  // Ids that the mask never allows, such as padding, may hold anything.
+  const kept = logits.map((logit) => (logit < Infinity ? logit : -Infinity));
+  let [max, total] = [-Infinity, 0];
+  for (let id = 0; id < kept.length; id++) if (kept[id] > max) max = kept[id];
+  for (let id = 0; id < kept.length; id++) total += Math.exp(kept[id] - max);
+  const logprobOf = (token: number): number => kept[token] - max - Math.log(total);
+  return {
+    logprobOf,
+    top(count) {
+      const ids = new Int32Array(Math.min(count, kept.length));
+      if (ids.length === 0) return [];
+      const all = new Uint32Array((kept.length + 31) >> 5).fill(-1);
+      all[all.length - 1] >>>= -kept.length & 31;
+      return Array.from(ids.subarray(0, selectTopK(kept, all, ids.length, ids)))
+        .sort((a, b) => kept[b] - kept[a] || a - b)
+        .map((token) => ({ token, logprob: logprobOf(token) }));
+    },
+  };
+}
+
+export function oddsAmong(candidates: Candidates): Odds {
+  const { ids, probabilities } = candidates;
+  return {
+    logprobOf: (token) => (ids.includes(token) ? Math.log(probabilities[token]) : -Infinity),
+    top: (count) =>
+      Array.from(candidates.highest(count))
+        .filter((token) => probabilities[token] > 0)
+        .map((token) => ({ token, logprob: Math.log(probabilities[token]) })),
+  };
+}
