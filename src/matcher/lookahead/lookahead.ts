@@ -11,14 +11,14 @@ import { Planner } from './planner.ts';
 import { byteByByte, ESTIMATED_BYTES } from './prices.ts';
 import { TrieIndex } from './trie-index.ts';
 
-const PLANNER_BYTES = 20_000;
+const TERRAIN_BYTES = 20_000;
 
 /** What has been learnt in one automaton. It counts towards that one's size, and is dropped with it. */
 interface Caches {
   readonly steps: ByteSteps;
   readonly guide: Distances;
   /** By the list of banned tokens. */
-  readonly planners: Map<string, Planner>;
+  readonly terrains: Map<string, { moves: Moves; bound: Distances }>;
 }
 
 const indices = new WeakMap<TokenTable, TrieIndex>();
@@ -31,6 +31,8 @@ export class Lookahead {
   readonly banned: ReadonlySet<number>;
   readonly #index: TrieIndex;
   readonly #bannedKey: string;
+  /** Not shared: the endings that one request found would change what the next writes for the same seed. */
+  readonly #planners = new WeakMap<TokenAutomaton, Planner>();
 
   constructor(table: TokenTable, banned: ReadonlySet<number> = new Set()) {
     this.table = table;
@@ -80,15 +82,17 @@ export class Lookahead {
 
   #plannerAt(position: Position): { planner: Planner; state: State } {
     const { automaton, caches, state } = enter(position);
-    let planner = caches.planners.get(this.#bannedKey);
-    if (!planner) {
-      const { pool } = automaton.recogniser;
+    let planner = this.#planners.get(automaton);
+    if (planner) return { planner, state };
+    const { pool } = automaton.recogniser;
+    let terrain = caches.terrains.get(this.#bannedKey);
+    if (!terrain) {
       const moves = new Moves(automaton, caches.steps, this.#index, caches.guide, this.banned);
       const prices = byteByByte(this.table, this.#index.singleBytes(this.banned), this.banned);
-      planner = new Planner(moves, new Distances(pool, prices), pool.meter);
-      caches.planners.set(this.#bannedKey, planner);
-      pool.meter.bytes += PLANNER_BYTES + 4 * this.#bannedKey.length;
+      caches.terrains.set(this.#bannedKey, (terrain = { moves, bound: new Distances(pool, prices) }));
+      pool.meter.bytes += TERRAIN_BYTES + 4 * this.#bannedKey.length;
     }
+    this.#planners.set(automaton, (planner = new Planner(terrain.moves, terrain.bound, pool.meter)));
     return { planner, state };
   }
 }
@@ -101,7 +105,7 @@ function enter(position: Position): { automaton: TokenAutomaton; caches: Caches;
   let caches = cachesByAutomaton.get(automaton);
   if (!caches) {
     const guide = new Distances(recogniser.pool, ESTIMATED_BYTES);
-    caches = { steps: new ByteSteps(recogniser), guide, planners: new Map() };
+    caches = { steps: new ByteSteps(recogniser), guide, terrains: new Map() };
     cachesByAutomaton.set(automaton, caches);
   }
   return { automaton, caches, state: recogniser.states[state] };
