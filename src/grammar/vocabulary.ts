@@ -9,7 +9,7 @@ export interface VocabularyOptions {
   eog: readonly number[];
   /** The length of the model's logits, if they are padded. */
   size?: number;
-  /** About how much memory the cached automata and masks may take. Default: 64 MiB. */
+  /** About how much memory the cached automata and masks may take. Default: 128 MiB. */
   cacheBytes?: number;
 }
 
