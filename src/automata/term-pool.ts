@@ -84,7 +84,16 @@ export class TermPool {
   }
 
   sequence(items: readonly Term[]): Term {
-    return items.reduceRight((tail, head) => this.cat(head, tail), this.empty);
+    let term = this.empty;
+    for (let end = items.length; end > 0;) {
+      const item = items[end - 1];
+      let start = end - 1;
+      // `x? x? x?` is how counts were written before GBNF had them.
+      while (item.nullable && items[start - 1] === item) start--;
+      term = this.cat(end - start > 1 ? this.repeat(item, 0, end - start) : item, term);
+      end = start;
+    }
+    return term;
   }
 
   or(options: readonly Term[]): Term {

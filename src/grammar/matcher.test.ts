@@ -166,6 +166,12 @@ describe('hard grammars', () => {
     expect(Grammar.fromGbnf('root ::= "(" root ")" | "x"').accepts(deep)).toBe(true);
   });
 
+  test('a count written as a run of options', () => {
+    const source = `root ::= ${'[a-z]? '.repeat(5000)}"."`;
+    expect(allowedIds(matcherFor(source, 'z'.repeat(4999)))).not.toContain(id('ab'));
+    expect(allowedIds(matcherFor(source, 'z'.repeat(4998)))).toContain(id('ab'));
+  });
+
   test('nesting at the limit', () => {
     const source = `root ::= ${'("a" | '.repeat(249)}[b-z]${' "b")*'.repeat(249)}`;
     expect(allowedIds(matcherFor(source, 'ab'))).toContain(id('ab'));

@@ -154,6 +154,12 @@ describe('what is written', () => {
       ['[{"a":1,"b":2},{"b":2,"a":1}]', '[3,3]'],
     ],
     [
+      'many titled constants',
+      { oneOf: [...Array(3000).keys(), 7].map((value) => ({ const: value, title: 'A' })) },
+      ['2999'],
+      ['7', '3000'],
+    ],
+    [
       'an impossible option is left out',
       { properties: { a: { enum: [] }, b: {} } },
       ['{"b":0}'],

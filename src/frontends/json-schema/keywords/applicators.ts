@@ -1,6 +1,7 @@
 import type { Place } from '../document/place.ts';
 import type { JsonObject } from '../document/source.ts';
 import { ANY } from '../values/formula.ts';
+import { rivalsOf } from '../values/rivals.ts';
 import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';
 import {
   ALL_VALUES,
@@ -33,12 +34,9 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
     }
     case 'oneOf': {
       const options = branches();
-      const alone = (option: Values, index: number): Values =>
-        options.reduce(
-          (left, other, i) => (i === index ? left : subtractValues(reader, left, other)),
-          narrow(option),
-        );
-      return uniteValues(options.map(alone));
+      const alone = (rivals: Values[], index: number): Values =>
+        rivals.reduce((left, rival) => subtractValues(reader, left, rival), narrow(options[index]));
+      return uniteValues(rivalsOf(options).map(alone));
     }
     case 'not':
       return subtractValues(reader, values, valuesAt(keyword));
