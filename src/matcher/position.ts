@@ -14,7 +14,7 @@ export class Position {
   #state: number;
   #epoch: number;
 
-  private constructor(
+  protected constructor(
     cache: MaskCache,
     constraint: Constraint,
     state: number,
