@@ -13,6 +13,8 @@ export interface Engine {
   stream<Value = unknown, Input = Value>(
     request: GenerateRequest<Value, Input>,
   ): AsyncIterableIterator<StreamEvent<Value, Input>>;
+  /** Answers the routes of OpenAI, llama.cpp and Ollama with no server. Give it to a client as its `fetch`. */
+  readonly fetch: typeof fetch;
   /** Rejects the open requests and frees the model. */
   dispose(): Promise<void>;
 }

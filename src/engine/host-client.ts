@@ -4,6 +4,7 @@ import type { GenerateRequest } from '../generate/request.ts';
 import type { DecodeEvent } from '../generate/result.ts';
 import type { Host, ModelInfo, StreamListener } from '../host/host.ts';
 import { abortable } from './abortable.ts';
+import { fetchOf } from './engine-fetch.ts';
 import type { Engine } from './engine.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';
 import { OutputReader } from './values/output-reader.ts';
@@ -11,6 +12,7 @@ import { OutputReader } from './values/output-reader.ts';
 /** The caller's side of a host: validation, streams, aborts and disposal. */
 export class HostClient implements Engine {
   readonly model: ModelInfo;
+  readonly fetch: typeof fetch;
   readonly #host: Host;
   readonly #openRequests = new Set<AbortController>();
   #disposal: Promise<void> | undefined;
@@ -18,6 +20,7 @@ export class HostClient implements Engine {
   constructor(host: Host) {
     this.#host = host;
     this.model = host.model;
+    this.fetch = fetchOf(this, host);
   }
 
   async generate<Value = unknown, Input = Value>(

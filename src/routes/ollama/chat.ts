@@ -1,0 +1,31 @@
+import { readMessages } from '../request/messages.ts';
+import { readThinking } from '../request/thinking.ts';
+import { readTools } from '../request/tools.ts';
+import type { Call } from '../route.ts';
+import { reply, type Wording } from './reply.ts';
+import { readOllamaFields } from './request.ts';
+
+const word: Wording = (content, thinking, calls = []) => ({
+  message: {
+    role: 'assistant',
+    content,
+    ...(thinking && { thinking }),
+    ...(calls.length > 0 && {
+      tool_calls: calls.map((call, index) => ({
+        id: call.id,
+        function: { index, name: call.name, arguments: call.arguments },
+      })),
+    }),
+  },
+});
+
+export async function chat(call: Call): Promise<object> {
+  const { body } = call;
+  const messages = body.get('messages') === undefined ? [] : readMessages(body);
+  const request = {
+    messages,
+    ...readOllamaFields(call, await readTools(call)),
+    ...(await readThinking(call)),
+  };
+  return reply(call, messages.length === 0 ? undefined : request, word);
+}

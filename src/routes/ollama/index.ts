@@ -1,0 +1,55 @@
+import type { Call, Routes } from '../route.ts';
+import { chat } from './chat.ts';
+import { generate } from './generate.ts';
+
+/** Clients choose features by Ollama's version, so this is the first to have all that these routes do. */
+const OLLAMA_VERSION = '0.12.11';
+
+export const ollamaRoutes: Routes = {
+  'POST /api/generate': generate,
+  'POST /api/chat': chat,
+  'POST /api/show': show,
+  'GET /api/tags': list,
+  'GET /api/ps': list,
+  'GET /api/version': () => ({ version: OLLAMA_VERSION }),
+};
+
+function list(call: Call): object {
+  const { id } = call.model.info;
+  return { models: [{ name: id, model: id, size: 0, digest: '', ...describe(call) }] };
+}
+
+async function show(call: Call): Promise<object> {
+  const { body, model } = call;
+  body.skip('model', 'name');
+  body.ignore('verbose', 'there is no more to show', false);
+  const { chatTemplate, canReason, vocabularySize } = await model.text.properties();
+  return {
+    ...describe(call),
+    modelfile: '',
+    parameters: `num_ctx ${model.info.contextSize}`,
+    template: chatTemplate,
+    // Clients find the context's length under the architecture's name.
+    model_info: {
+      'general.architecture': 'bridle',
+      'general.basename': model.info.id,
+      'bridle.context_length': model.info.contextSize,
+      'bridle.vocab_size': vocabularySize,
+    },
+    capabilities: ['completion', 'tools', ...(canReason ? ['thinking'] : [])],
+  };
+}
+
+function describe({ model, startedAt }: Call): object {
+  return {
+    modified_at: startedAt.toISOString(),
+    details: {
+      parent_model: '',
+      format: model.info.runtime,
+      family: '',
+      families: [],
+      parameter_size: '',
+      quantization_level: '',
+    },
+  };
+}

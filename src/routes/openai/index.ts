@@ -1,0 +1,29 @@
+import { RouteError } from '../route-error.ts';
+import type { Call, Routes } from '../route.ts';
+import { chatCompletions } from './chat.ts';
+import { completions } from './completions.ts';
+
+export const openAiRoutes: Routes = {
+  'POST /v1/chat/completions': chatCompletions,
+  'POST /chat/completions': chatCompletions,
+  'POST /v1/completions': completions,
+  'GET /v1/models': listModels,
+  'GET /models': listModels,
+  'GET /v1/models/*': findModel,
+};
+
+function listModels(call: Call): object {
+  return { object: 'list', data: [describeModel(call)] };
+}
+
+function findModel(call: Call): object {
+  const { id } = call.model.info;
+  if ([id, encodeURIComponent(id)].includes(call.path.slice('/v1/models/'.length)))
+    return describeModel(call);
+  throw new RouteError(404, `The only model here is "${id}".`, 'model_not_found');
+}
+
+function describeModel({ model: { info }, startedAt }: Call): object {
+  const created = Math.floor(startedAt.getTime() / 1000);
+  return { id: info.id, object: 'model', created, owned_by: 'bridle', meta: { n_ctx: info.contextSize } };
+}

@@ -1,0 +1,21 @@
+/** How the chunks of a stream are written. */
+export interface Framing {
+  contentType: string;
+  frame(chunk: object): string;
+  /** Follows the last chunk of a stream that did not fail. */
+  trailer: string;
+}
+
+export const serverSentEvents: Framing = {
+  contentType: 'text/event-stream',
+  frame: (chunk) => `data: ${JSON.stringify(chunk)}\n\n`,
+  trailer: '',
+};
+
+export const openAiEvents: Framing = { ...serverSentEvents, trailer: 'data: [DONE]\n\n' };
+
+export const jsonLines: Framing = {
+  contentType: 'application/x-ndjson',
+  frame: (chunk) => `${JSON.stringify(chunk)}\n`,
+  trailer: '',
+};
