@@ -1,6 +1,6 @@
 import type { Position } from '../matcher/position.ts';
 import { paint, type TokenSet } from '../matcher/token-set.ts';
-import type { ReasoningBlock } from '../matcher/triggers/reasoning.ts';
+import { LazyPosition } from '../matcher/triggers/lazy-position.ts';
 import { startOf } from '../matcher/triggers/start.ts';
 import type { MatcherOptions } from '../matcher/triggers/trigger.ts';
 import { constraintOf, Grammar } from './grammar.ts';
@@ -8,21 +8,6 @@ import { cacheOf, Vocabulary } from './vocabulary.ts';
 
 /** The package's own way into a matcher; the entry does not export it. */
 export let positionOf: (matcher: Matcher) => Position;
-
-const REASONING = Symbol('reasoning');
-
-/**
- * The package's own way to a matcher that leaves a reasoning block free: the grammar, or the watch for
- * its triggers, starts after the block.
- */
-export function reasoningMatcher(
-  grammar: Grammar,
-  vocabulary: Vocabulary,
-  block: ReasoningBlock | undefined,
-  options: MatcherOptions = {},
-): Matcher {
-  return new Matcher(grammar, vocabulary, { ...options, [REASONING]: block } as MatcherOptions);
-}
 
 /** Follows one output through a grammar, and says which tokens may come next. */
 export class Matcher {
@@ -44,13 +29,12 @@ export class Matcher {
     }
     this.#grammar = grammar;
     this.#vocabulary = vocabulary;
-    const block = (options as { [REASONING]?: ReasoningBlock })[REASONING];
-    this.#position = startOf(cacheOf(vocabulary), constraintOf(grammar), options, block);
+    this.#position = startOf(cacheOf(vocabulary), constraintOf(grammar), options);
   }
 
   /** Whether the grammar is in force: a trigger has fired, or there is none to wait for. */
   get isTriggered(): boolean {
-    return this.#position !== undefined;
+    return !(this.#position instanceof LazyPosition) || this.#position.hasFired;
   }
 
   /** Whether the output so far is a sentence, or still free. */

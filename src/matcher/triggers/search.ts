@@ -1,0 +1,115 @@
+import { BEFORE_MATCH, NO_GROUP, type Program, type Step } from './program.ts';
+import { freshThread, hasMatched, settle, type Thread } from './threads.ts';
+
+/** How far the triggers have got in some output. It does not grow with the output. */
+export interface SearchState {
+  readonly threads: readonly Thread[];
+  /** If a trigger has matched, the slot at which the grammar starts. */
+  readonly firingSlot: number | undefined;
+  /** No match is fewer bytes away. */
+  readonly distance: number;
+  moves: (Move | undefined)[];
+}
+
+export interface Move {
+  readonly to: SearchState;
+  /** For each slot of `to`: the slot before the byte that it goes on from, `THIS_BYTE` or `UNSET`. */
+  readonly sources: Int32Array;
+}
+
+const THIS_BYTE = -1;
+const UNSET = -2;
+
+/** Where a slot began: at an offset into the bytes just read, or before them, as an earlier slot. */
+export type Origin = { offset: number } | { slot: number };
+
+/** Follows a slot back through the first `count` moves. One that has no text begins after them. */
+export function originOf(slot: number, moves: readonly Move[], count = moves.length): Origin {
+  for (let offset = count - 1; offset >= 0; offset--) {
+    slot = moves[offset].sources[slot];
+    if (slot < 0) return { offset: slot === THIS_BYTE ? offset : count };
+  }
+  return { slot };
+}
+
+/** The program as a deterministic automaton, built as far as output reaches. */
+export class Search {
+  readonly start: SearchState;
+  /** An estimate of what `forget` would free. */
+  bytes = 0;
+  readonly #program: Program;
+  readonly #states = new Map<string, SearchState>();
+  #withMoves: SearchState[] = [];
+
+  constructor(program: Program) {
+    this.#program = program;
+    this.start = this.#intern(settle(program, program.searches.map(freshThread), true));
+  }
+
+  move(state: SearchState, byte: number): Move {
+    return state.moves[byte] ?? this.#learn(state, byte);
+  }
+
+  read(state: SearchState, bytes: Uint8Array): Move[] {
+    return Array.from(bytes, (byte) => {
+      const move = this.move(state, byte);
+      state = move.to;
+      return move;
+    });
+  }
+
+  /** States that are still held keep their meaning. */
+  forget(): void {
+    for (const state of this.#withMoves) state.moves = [];
+    this.#withMoves = [];
+    this.#states.clear();
+    this.bytes = 0;
+  }
+
+  #learn(state: SearchState, byte: number): Move {
+    const seeds = state.threads.flatMap((thread, index) => {
+      const step = this.#program.places[thread.place] as Step;
+      const place = step.targets.get(byte);
+      if (place === undefined) return [];
+      const hasGroup = thread.group !== NO_GROUP;
+      return {
+        place,
+        group: hasGroup ? thread.group : Math.max(step.group, NO_GROUP),
+        hasBegun: step.group !== BEFORE_MATCH,
+        matchSource: thread.hasBegun ? 2 * index : THIS_BYTE,
+        groupSource: hasGroup ? 2 * index + 1 : THIS_BYTE,
+      };
+    });
+    const threads = settle(this.#program, seeds, false);
+    const sources = Int32Array.from(
+      threads.flatMap(({ hasBegun, group, matchSource, groupSource }) => [
+        hasBegun ? matchSource : UNSET,
+        group === NO_GROUP ? UNSET : groupSource,
+      ]),
+    );
+    if (state.moves.length === 0) {
+      state.moves = new Array<Move | undefined>(256);
+      this.#withMoves.push(state);
+      this.bytes += 2048;
+    }
+    this.bytes += 200 + sources.byteLength;
+    return (state.moves[byte] = { to: this.#intern(threads), sources });
+  }
+
+  #intern(threads: Thread[]): SearchState {
+    const key = threads.map(({ place, group, hasBegun }) => `${place} ${hasBegun ? group : -1}`).join();
+    let state = this.#states.get(key);
+    if (state) return state;
+    const { distances } = this.#program;
+    const winner = threads.findIndex(hasMatched);
+    state = {
+      threads,
+      firingSlot: winner === -1 ? undefined : 2 * winner + Number(threads[winner].group !== NO_GROUP),
+      distance: threads.reduce((least, { place }) => Math.min(least, distances[place]), Infinity),
+      moves: [],
+    };
+    this.#states.set(key, state);
+    this.bytes += 200 + 80 * threads.length;
+    return state;
+  }
+}
