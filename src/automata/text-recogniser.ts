@@ -25,7 +25,8 @@ export class TextRecogniser {
     return this.#recogniser.pool.meter.bytes;
   }
 
-  accepts(text: string): boolean {
+  /** Whether `text` is a whole sentence, or the start of one. */
+  accepts(text: string, extent: 'whole' | 'start' = 'whole'): boolean {
     if (!text.isWellFormed()) return false;
     const recogniser = this.#recogniser;
     const bytes = new TextEncoder().encode(text);
@@ -36,6 +37,6 @@ export class TextRecogniser {
       if (items.length === 0) return false;
       state = recogniser.close(items);
     }
-    return state.ends;
+    return extent === 'start' || state.ends;
   }
 }

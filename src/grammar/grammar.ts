@@ -2,6 +2,8 @@ import { TextRecogniser } from '../automata/text-recogniser.ts';
 import { readGbnf } from '../frontends/gbnf/index.ts';
 import { readJsonSchema, type SchemaOptions } from '../frontends/json-schema/index.ts';
 import { readRegexConstraint } from '../frontends/regex/constraint.ts';
+import { readTools, type ToolOptions } from '../frontends/tools/read-tools.ts';
+import type { Tool } from '../frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
 import { writeGbnf } from '../writers/gbnf/index.ts';
@@ -11,6 +13,8 @@ const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
 
 /** The package's own way into a grammar; the entry does not export it. */
 export let constraintOf: (grammar: Grammar) => Constraint;
+/** The package's own way to make a grammar from what a front end has read. */
+export let grammarOf: (constraint: Constraint, diagnostics: () => Diagnostic[]) => Grammar;
 
 /** An immutable constraint on text. */
 export class Grammar {
@@ -20,6 +24,7 @@ export class Grammar {
 
   static {
     constraintOf = (grammar) => grammar.#constraint;
+    grammarOf = (constraint, diagnostics) => new Grammar(constraint, diagnostics);
   }
 
   private constructor(constraint: Constraint, diagnostics: Diagnostic[] | (() => Diagnostic[])) {
@@ -50,6 +55,15 @@ export class Grammar {
    */
   static fromJsonSchema(schema: object | boolean | string, options: SchemaOptions = {}): Grammar {
     const { constraint, diagnostics } = readJsonSchema(schema, options);
+    return new Grammar(constraint, diagnostics);
+  }
+
+  /**
+   * One call to one of the tools, or several if `parallel`, with arguments that fit the tool's schema.
+   * @throws {GrammarError} naming each faulty tool and the path in its schema.
+   */
+  static fromTools(tools: readonly Tool[], options: ToolOptions): Grammar {
+    const { constraint, diagnostics } = readTools(tools, options);
     return new Grammar(constraint, diagnostics);
   }
 

@@ -10,15 +10,25 @@ import { Normaliser } from './normaliser.ts';
 import { optionFault, settingsOf, type SchemaOptions } from './options.ts';
 import { Report } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
+import type { Layout } from './text/layout.ts';
 import { Writer } from './text/writer.ts';
 import { yamlLayout } from './text/yaml-layout.ts';
+import { ANY } from './values/formula.ts';
 
 export type { SchemaOptions };
+
+/** For front ends that hold a schema's values inside text of their own. */
+export interface Spelling {
+  onlyObjects?: boolean;
+  /** Takes the place of `json`, and calls `refuse` for a value that it cannot write. */
+  layout?(refuse: (cause: string) => void, json: Layout): Layout;
+}
 
 /** @throws {GrammarError} */
 export function readJsonSchema(
   schema: unknown,
   options: SchemaOptions,
+  spelling: Spelling = {},
 ): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
   const fault = optionFault(options);
   if (fault) throw grammarError('option_invalid', fault);
@@ -27,8 +37,16 @@ export function readJsonSchema(
   const report = new Report(place, settings.unsupported === 'ignore');
   const reader = new Normaliser(place, new References(place, settings.documents), report);
   const writer = new Writer(reader, settings);
-  const layout = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
-  const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), layout);
+  const usual = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
+  const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), usual);
+  const spelt = (): Expression => {
+    const { formulas } = reader;
+    const kind = spelling.onlyObjects ? formulas.schema(new Place(new Source({ type: 'object' }, ''))) : ANY;
+    const layout = spelling.layout?.((cause) => report.unsupported(reader.here, cause), usual);
+    const text = writer.write(formulas.and(reader.formulaOf(place), kind), layout ?? usual);
+    // Built now, so that what the layout refuses is met now.
+    return layout && text.kind === 'deferred' ? text.expand() : text;
+  };
 
   const shortest = new Shortest(reader.judge.measure);
   const isDead = (body: Expression): boolean => {
@@ -37,7 +55,7 @@ export function readJsonSchema(
   };
 
   try {
-    const text = textOf(place);
+    const text = spelt();
     if (report.hasErrors) throw new GrammarError(report.diagnostics());
     if (isDead(text)) {
       throw report.fail(

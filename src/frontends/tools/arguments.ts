@@ -1,0 +1,66 @@
+import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
+import type { Constraint, Expression } from '../../ir/expression.ts';
+import { isObject } from '../json-schema/document/source.ts';
+import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
+import type { ArgumentSyntax } from './syntaxes/syntax.ts';
+import type { Tool } from './types.ts';
+
+const NO_ARGUMENTS = { type: 'object', additionalProperties: false };
+const SAYS_NOTHING_OF_KEYS = ['type', 'properties', 'title', 'description', '$schema'];
+
+/** An empty `properties` is how most tools say that they take no arguments. */
+function schemaOf({ function: { parameters } }: Tool, { extraProperties }: SchemaOptions): object {
+  if (!parameters) return NO_ARGUMENTS;
+  const isEmpty = (value: unknown): boolean =>
+    typeof value === 'object' && Object.keys(value ?? [0]).length === 0;
+  const declaresNone =
+    isObject(parameters) &&
+    isEmpty(parameters.properties) &&
+    Object.entries(parameters).every(
+      ([keyword, value]) =>
+        SAYS_NOTHING_OF_KEYS.includes(keyword) || (keyword === 'required' && isEmpty(value)),
+    );
+  return declaresNone && extraProperties === 'forbid' ? NO_ARGUMENTS : parameters;
+}
+
+/** @throws {GrammarError} */
+export function readArguments(
+  tool: Tool,
+  options: SchemaOptions,
+  layout?: ArgumentSyntax['layout'],
+): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
+  return readJsonSchema(schemaOf(tool, options), options, { onlyObjects: true, layout });
+}
+
+/**
+ * The texts of each wanted tool's arguments, by its name. Each schema is compiled on its own.
+ * @throws {GrammarError} with the faults of all of them. Pointers start at the array of tools.
+ */
+export function readAllArguments(
+  tools: readonly Tool[],
+  wanted: readonly Tool[],
+  syntax: ArgumentSyntax,
+  options: SchemaOptions,
+): { texts: Map<string, Expression>; diagnostics: () => Diagnostic[] } {
+  const texts = new Map<string, Expression>();
+  const reports = wanted.map((tool) => {
+    const { name } = tool.function;
+    const blame = (diagnostic: Diagnostic): Diagnostic => ({
+      ...diagnostic,
+      message: `Tool ${quote(name)}: ${diagnostic.message}`,
+      pointer: `/${tools.indexOf(tool)}/function/parameters${diagnostic.pointer ?? ''}`,
+    });
+    try {
+      const { constraint, diagnostics } = readArguments(tool, options, syntax.layout);
+      texts.set(name, constraint.root.body);
+      return () => diagnostics().map(blame);
+    } catch (error) {
+      if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'option_invalid') throw error;
+      return () => error.diagnostics.map(blame);
+    }
+  });
+  const diagnostics = (): Diagnostic[] =>
+    reports.flatMap((report) => report()).sort((a, b) => Number(isError(b)) - Number(isError(a)));
+  if (texts.size < wanted.length) throw new GrammarError(diagnostics());
+  return { texts, diagnostics };
+}

@@ -1,0 +1,72 @@
+import { TextRecogniser } from '../../automata/text-recogniser.ts';
+import { ANY_TEXT, choice, intersection, quoted, sequence } from '../../ir/build.ts';
+import { EMPTY, NOTHING, type Expression } from '../../ir/expression.ts';
+import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
+import { readAllArguments, readArguments } from './arguments.ts';
+import { NO_ACTION_ARGUMENTS, planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
+import { textBefore, textWithout } from './prose.ts';
+import { createReplyParser } from './reply-parser.ts';
+import { SOME_WHITESPACE, spell } from './spell.ts';
+import type { ArgumentJudge } from './syntaxes/syntax.ts';
+import type { CompiledTools, Tool, ToolSetup } from './types.ts';
+
+/** Small models wander less, and more tokens are forced. */
+const NARROW: SchemaOptions = { whitespace: 'spaced', extraProperties: 'forbid' };
+const STRING = quoted(ANY_TEXT);
+
+/**
+ * The grammar of a whole reply, and its parser.
+ * @throws {GrammarError}
+ */
+export function compileTools(setup: ToolSetup): CompiledTools {
+  const plan = planReply(setup);
+  // Models have their own ideas of order, and an optional argument that is passed over must not be lost.
+  const options: SchemaOptions = { ...NARROW, keyOrder: 'any', ...setup.schemaOptions, as: 'json' };
+  const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options);
+  const answer =
+    setup.answer &&
+    readJsonSchema(setup.answer.source, { ...NARROW, keyOrder: 'fixed', ...setup.answer.options });
+  const body = spellReply(plan, values.texts, answer?.constraint.root.body, options);
+  const judges = new Map(plan.callable.map((tool) => [tool.function.name, judgeOf(tool, options)]));
+  return {
+    constraint: { root: { name: 'root', body }, source: '' },
+    diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? [])],
+    createParser: () => createReplyParser(plan, judges, answer !== undefined),
+  };
+}
+
+function spellReply(
+  plan: ReplyPlan,
+  texts: ReadonlyMap<string, Expression>,
+  answer: Expression | undefined,
+  { whitespace }: SchemaOptions,
+): Expression {
+  const { format, prose, opener, noAction } = plan;
+  // Every opener that ends free text must lead on to a call, however it is spaced.
+  const flexible = whitespace === 'flexible' || (prose !== undefined && format.isBare === true);
+  const fillings = { flexible, response: answer ?? STRING };
+  const tools = new Map(texts);
+  if (noAction) tools.set(noAction.name, spell(NO_ACTION_ARGUMENTS, fillings));
+  const calls = tools.size > 0 ? spell(plan.calls, { ...fillings, tools }) : NOTHING;
+  const others = [
+    plan.hasWrappedResponse ? spell(WRAPPED_RESPONSE, fillings) : NOTHING,
+    plan.hasPlainAnswer && answer ? answer : NOTHING,
+  ];
+  if (!prose) return choice([calls, ...others]);
+  const text = textWithout(opener, plan.isAnchored);
+  const before = intersection([prose === 'instead' ? SOME_WHITESPACE : ANY_TEXT, textBefore(opener)]);
+  return choice([text, sequence([before, calls, prose === 'around' ? text : EMPTY]), ...others]);
+}
+
+/** Few replies need one, so it is compiled when first asked. */
+function judgeOf(tool: Tool, options: SchemaOptions): ArgumentJudge {
+  let recogniser: TextRecogniser | undefined;
+  const compiled = (): TextRecogniser =>
+    (recogniser ??= new TextRecogniser(
+      readArguments(tool, { ...options, whitespace: 'flexible', keyOrder: 'any' }).constraint,
+    ));
+  return {
+    accepts: (json) => compiled().accepts(json),
+    acceptsStart: (json) => compiled().accepts(json, 'start'),
+  };
+}

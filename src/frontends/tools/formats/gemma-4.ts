@@ -1,0 +1,12 @@
+import { ARGUMENTS, calls, NAME, type ToolFormat } from '../parts.ts';
+import { markedStrings } from '../syntaxes/marked-strings.ts';
+
+const OPENER = '<|tool_call>';
+
+export const gemma4: ToolFormat<'gemma-4'> = {
+  name: 'gemma-4',
+  isUsedBy: (template) => template.includes(OPENER),
+  syntax: markedStrings('<|"|>'),
+  calls: (parallel) => [calls([OPENER, 'call:', NAME, ARGUMENTS, '<tool_call|>'], parallel && [])],
+  opener: [OPENER],
+};

@@ -1,0 +1,17 @@
+import { calls, jsonArray, jsonCall, jsonMember, jsonObject, type ToolFormat } from '../parts.ts';
+import { JSON_SYNTAX } from '../syntaxes/json.ts';
+
+/** For models that were taught no format: every reply is one JSON object. */
+export const generic: ToolFormat<'generic'> = {
+  name: 'generic',
+  isUsedBy: () => true,
+  syntax: JSON_SYNTAX,
+  calls: (parallel) =>
+    jsonObject(
+      parallel
+        ? jsonMember('tool_calls', ...jsonArray(jsonCall(), true))
+        : jsonMember('tool_call', calls(jsonCall())),
+    ),
+  isBare: true,
+  wrapsText: true,
+};

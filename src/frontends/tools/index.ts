@@ -1,0 +1,14 @@
+export { compileTools } from './compile.ts';
+export { detectToolFormat, TOOL_FORMAT_NAMES, type ToolFormatName } from './formats/index.ts';
+export { localAiNotes, type LocalAiFunction } from './localai/block.ts';
+export { readLocalAiModel, type LocalAiModel } from './localai/model-file.ts';
+export { templateCallId, toolInstructions, writeCalls, writeResult } from './prompt.ts';
+export type {
+  CompiledTools,
+  ReplyEvent,
+  ReplyParser,
+  Tool,
+  ToolCall,
+  ToolChoice,
+  ToolSetup,
+} from './types.ts';

@@ -1,0 +1,54 @@
+import { quote } from '../../../ir/diagnostic.ts';
+import type { ReplyPlan } from '../plan.ts';
+import type { ArgumentJudge } from '../syntaxes/syntax.ts';
+import type { Transcript } from '../transcript.ts';
+import { localAiError } from './block.ts';
+
+const GO_SPELLINGS: Record<string, string> = { '(?P<': '(?<', '\\A': '(?<![^])', '\\z': '(?![^])' };
+
+/** @throws {GrammarError} */
+export function readGoRegex(source: string, nameGroup: string): RegExp {
+  const fault = (cause: string): Error =>
+    localAiError('function.response_regex', `has ${quote(source)}, ${cause}`);
+  const [start, flags] = /^\(\?([ims]+)\)/.exec(source) ?? ['', ''];
+  const body = source.slice(start.length).replace(/\(\?P<|\\.|\[:\^?[a-z]+:\]/gs, (text) => {
+    if (/^(\[|\\[QC])/.test(text)) throw fault(`whose ${quote(text)} is not supported.`);
+    return GO_SPELLINGS[text] ?? text;
+  });
+  if (!body.includes(`(?<${nameGroup}>`)) throw fault(`which has no group named ${quote(nameGroup)}.`);
+  try {
+    return new RegExp(body, `g${flags}${/\\[pP]/.test(body) ? 'u' : ''}`);
+  } catch (error) {
+    throw fault(`which cannot be read: ${(error as Error).message.split(': ').at(-1)}.`);
+  }
+}
+
+/**
+ * Moves the calls that the plan's regexes find in `text` to the transcript, and gives the text that is left.
+ * No grammar held these calls, so a match whose name or arguments do not fit a tool stays text.
+ */
+export function extractCalls(
+  text: string,
+  { patterns }: ReplyPlan,
+  judges: ReadonlyMap<string, ArgumentJudge>,
+  transcript: Transcript,
+): string {
+  if (!patterns) return text;
+  const matches = patterns.regexes
+    .flatMap((regex) => [...text.matchAll(regex)])
+    .sort((a, b) => a.index - b.index);
+  let left = '';
+  let done = 0;
+  for (const { 0: whole, index, groups } of matches) {
+    const [name, values] = patterns.keys.map((key) => groups?.[key]?.trim() ?? '');
+    const json = values.startsWith('{{') ? values.slice(1, -1) : values || '{}';
+    if (index < done || !judges.get(name)?.accepts(json)) continue;
+    transcript.openCall(name, false);
+    transcript.addArguments(json);
+    transcript.closeCall(true);
+    left += text.slice(done, index);
+    done = index + whole.length;
+  }
+  left += text.slice(done);
+  return transcript.calls.length > 0 ? left.trimEnd() : left;
+}

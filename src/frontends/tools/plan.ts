@@ -1,0 +1,99 @@
+import { grammarError, quote } from '../../ir/diagnostic.ts';
+import { checkTools } from './check-tools.ts';
+import { formatNamed } from './formats/index.ts';
+import { localAiStyle } from './localai/style.ts';
+import {
+  headsOf,
+  jsonMember,
+  jsonObject,
+  RESPONSE,
+  type Head,
+  type Parts,
+  type ToolFormat,
+} from './parts.ts';
+import type { Tool, ToolSetup } from './types.ts';
+
+/** Where free text may stand: instead of calls; before them too; or also after them. */
+export type Prose = 'instead' | 'before' | 'around';
+
+/** How a model replies when it is free to call or not. */
+export interface ReplyStyle {
+  format: ToolFormat;
+  parallel: boolean;
+  prose?: Prose;
+  /** A tool of our own, whose one argument is text for the user. */
+  noAction?: { name: string; description: string };
+  /** Find calls in free text. Their groups are named by `keys`. */
+  patterns?: { regexes: RegExp[]; keys: [name: string, values: string] };
+}
+
+/** What one reply may be. The grammar, the parser and the prompt all follow it. */
+export interface ReplyPlan extends ReplyStyle {
+  callable: readonly Tool[];
+  calls: Parts;
+  opener: Head[];
+  /** Whether the opener counts only at the start of the reply. */
+  isAnchored: boolean;
+  /** Whether the reply may be the answer that fits a schema, with nothing around it. */
+  hasPlainAnswer: boolean;
+  /** Whether the reply may be `WRAPPED_RESPONSE`. */
+  hasWrappedResponse: boolean;
+}
+
+export const WRAPPED_RESPONSE = jsonObject(jsonMember('response', RESPONSE));
+export const NO_ACTION_ARGUMENTS = jsonObject(jsonMember('message', RESPONSE));
+
+function callableOf({ tools, choice = 'auto' }: ToolSetup): readonly Tool[] {
+  if (choice === 'none') return [];
+  if (choice === 'auto' || choice === 'required') return tools;
+  const name: unknown = choice?.function?.name;
+  const named = tools.filter((tool) => tool.function.name === name);
+  if (named.length > 0) return named;
+  throw grammarError(
+    'tool_choice_invalid',
+    typeof name === 'string'
+      ? `The tool choice names ${quote(name)}, which is not one of the tools.`
+      : 'The tool choice must be "auto", "none", "required" or { type: "function", function: { name } }.',
+  );
+}
+
+function ownStyle(format: ToolFormat): ReplyStyle {
+  return {
+    format,
+    parallel: false,
+    prose: format.wrapsText ? undefined : format.isBare ? 'instead' : 'before',
+  };
+}
+
+/** @throws {GrammarError} */
+export function planReply(setup: ToolSetup): ReplyPlan {
+  const { tools, choice = 'auto', answer, localAi } = setup;
+  checkTools(tools);
+  const callable = callableOf(setup);
+  const own = ownStyle(formatNamed(setup.format));
+  const style = localAi ? localAiStyle(localAi, own, tools) : own;
+  const { format } = style;
+  // A named choice asks for one call.
+  const parallel = typeof choice === 'string' && (setup.parallel ?? style.parallel);
+  const calls = format.calls(parallel);
+  const opener = headsOf(format.opener ?? calls);
+  const plan = {
+    format,
+    parallel,
+    callable,
+    calls,
+    opener,
+    isAnchored: true,
+    hasPlainAnswer: false,
+    hasWrappedResponse: false,
+  };
+  if (choice !== 'auto' && choice !== 'none') return plan;
+  if (answer) {
+    // A JSON answer could begin just as a bare call does.
+    const isWrapped = choice === 'auto' && format.isBare === true && answer.options?.as !== 'yaml';
+    return { ...plan, hasPlainAnswer: !isWrapped, hasWrappedResponse: isWrapped };
+  }
+  if (choice === 'none') return { ...plan, prose: 'instead', isAnchored: format.isBare === true };
+  const isAnchored = !style.prose || (style.prose === 'instead' && format.isBare === true);
+  return { ...style, ...plan, isAnchored, hasWrappedResponse: format.wrapsText === true };
+}

@@ -1,0 +1,38 @@
+import { grammarError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
+import type { Constraint } from '../../ir/expression.ts';
+import type { SchemaOptions } from '../json-schema/index.ts';
+import { readAllArguments } from './arguments.ts';
+import { checkTools } from './check-tools.ts';
+import { formatNamed, type ToolFormatName } from './formats/index.ts';
+import { spell } from './spell.ts';
+import type { Tool } from './types.ts';
+
+/** The schema options apply to every tool's arguments. */
+export interface ToolOptions extends Omit<SchemaOptions, 'as'> {
+  format: ToolFormatName;
+  /** Whether there may be several calls. Default: false. */
+  parallel?: boolean;
+}
+
+/**
+ * The constraint of calls and nothing else.
+ * @throws {GrammarError}
+ */
+export function readTools(
+  tools: readonly Tool[],
+  options: ToolOptions,
+): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
+  const { format: name, parallel = false, ...schemaOptions } = { ...options };
+  const format = formatNamed(name);
+  if (typeof parallel !== 'boolean')
+    throw grammarError(
+      'option_invalid',
+      `The option \`parallel\` must be a boolean, not ${quote(String(parallel))}.`,
+    );
+  if ('as' in schemaOptions) throw grammarError('option_invalid', 'There is no option `as` for tools.');
+  checkTools(tools);
+  const { texts, diagnostics } = readAllArguments(tools, tools, format.syntax, schemaOptions);
+  const flexible = (schemaOptions.whitespace ?? 'flexible') === 'flexible';
+  const body = spell(format.calls(parallel), { flexible, tools: texts });
+  return { constraint: { root: { name: 'root', body }, source: '' }, diagnostics };
+}

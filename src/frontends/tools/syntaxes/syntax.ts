@@ -1,0 +1,20 @@
+import type { Json, JsonObject } from '../../json-schema/document/source.ts';
+import type { Spelling } from '../../json-schema/index.ts';
+import type { Input, Reading } from '../input.ts';
+
+export type { Json, JsonObject };
+
+/** Judges JSON text by one tool's schema, with the keys in any order. */
+export interface ArgumentJudge {
+  accepts(json: string): boolean;
+  acceptsStart(json: string): boolean;
+}
+
+/** How a format spells the arguments of a call. */
+export interface ArgumentSyntax {
+  /** Absent for JSON. */
+  layout?: Spelling['layout'];
+  /** Reads what the layout allows, and hands it on as JSON text. */
+  read(input: Input, emit: (json: string) => void, judge: ArgumentJudge): Reading;
+  write(values: JsonObject): string;
+}
