@@ -12,7 +12,13 @@ const builtWorkerUrl: Rolldown.Plugin = {
 // The `#` imports are resolved here, so there is one build for each platform. Within each, the entries
 // share their chunks, which keeps `GrammarError` one class.
 export default defineConfig([
-  { ...shared, entry, platform: 'node', outDir: 'dist/lib/node', dts: true },
+  {
+    ...shared,
+    entry: { ...entry, bridle: 'src/cli/bridle.ts' },
+    platform: 'node',
+    outDir: 'dist/lib/node',
+    dts: true,
+  },
   {
     ...shared,
     entry: { ...entry, inference: 'workers/inference.ts' },

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
-import type { StoredFile } from '../models/file-store.ts';
+import { chunksOf } from '../models/file-store.ts';
 import { hubFolder } from '../models/locate-model.ts';
 import { sendText } from './send-text.ts';
 
@@ -15,7 +15,6 @@ const MODEL_FILES = [
   /^(mlc-chat-config|tensor-cache)\.json$/,
   /^params_shard_\d+\.bin$/,
 ];
-const READ_BYTES = 4 * 2 ** 20;
 
 /** Answers `/REPO/resolve/REVISION/FILE` from the disk cache. A missing file is passed on as it is stored. */
 export async function serveHubFile(path: string, response: ServerResponse): Promise<void> {
@@ -61,10 +60,4 @@ function sendFailure(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
   response.setHeader('X-Error-Message', message.replace(/[^ -~]/g, '?'));
   sendText(response, known && error.code === 'model_not_found' ? 403 : 502, message);
-}
-
-async function* chunksOf(file: StoredFile): AsyncIterable<Uint8Array> {
-  for (let start = 0; start < file.size; start += READ_BYTES) {
-    yield await file.read(start, Math.min(start + READ_BYTES, file.size));
-  }
 }

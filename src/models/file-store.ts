@@ -28,6 +28,14 @@ export function blobFile(blob: Blob): StoredFile {
   };
 }
 
+const READ_BYTES = 4 * 2 ** 20;
+
+export async function* chunksOf(file: StoredFile): AsyncIterable<Uint8Array> {
+  for (let start = 0; start < file.size; start += READ_BYTES) {
+    yield await file.read(start, Math.min(start + READ_BYTES, file.size));
+  }
+}
+
 export async function readText(file: StoredFile): Promise<string> {
   return new TextDecoder().decode(await file.read(0, file.size));
 }

@@ -27,6 +27,10 @@ const END_SPELLINGS = new Set([
   '<end_of_turn>',
   '<end_of_utterance>',
   '<turn|>',
+  '<|tool_response>',
+  '<eos>',
+  '<|eot|>',
+  '<｜end▁of▁sentence｜>',
   '<EOT>',
 ]);
 

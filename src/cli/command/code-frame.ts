@@ -1,0 +1,38 @@
+import stringWidth from 'string-width';
+import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { Source } from './files.ts';
+
+/** How much of a long line, such as a minified schema, is shown on each side of the fault's start. */
+const UNITS_BEFORE = 50;
+const UNITS_AFTER = 60;
+
+/** `FILE:LINE:COLUMN: message`, then the source line with the fault underlined. */
+export function formatDiagnostic({ name, text }: Source, diagnostic: Diagnostic): string {
+  const { severity, line, column, from, to } = diagnostic;
+  const label = { error: '', warning: 'warning: ', info: 'note: ' }[severity];
+  const heading = `${name}:${line}:${column}: ${label}${printable(diagnostic.message)}`;
+
+  const lineStart = from - (column - 1);
+  const start = Math.max(lineStart, from - UNITS_BEFORE);
+  const before = printable((start > lineStart ? '…' : '') + text.slice(start, from));
+  const [rest] = text.slice(from, from + UNITS_AFTER + 1).split(/[\r\n]/, 1);
+  const after = printable(rest.length > UNITS_AFTER ? `${rest.slice(0, UNITS_AFTER)}…` : rest);
+  if (line === 1 && before + after === '') return heading;
+
+  const faultWidth = stringWidth(printable(rest.slice(0, to - from)));
+  const underline = ' '.repeat(stringWidth(before)) + '^'.padEnd(faultWidth, '~');
+  const gutter = ' '.repeat(String(line).length);
+  return `${heading}\n  ${line} | ${before}${after}\n  ${gutter} | ${underline}`;
+}
+
+export function formatDiagnostics(source: Source, diagnostics: readonly Diagnostic[]): string {
+  return diagnostics.map((diagnostic) => formatDiagnostic(source, diagnostic)).join('\n');
+}
+
+/** A tab has no fixed width, and other control characters would be commands to the terminal. */
+function printable(text: string): string {
+  return text
+    .replaceAll('\t', '  ')
+    .replace(/\p{Cc}/gu, '\ufffd')
+    .toWellFormed();
+}

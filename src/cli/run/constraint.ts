@@ -1,0 +1,81 @@
+import { compile } from '../../generate/constraint-spec.ts';
+import type { ConstraintFields, ToolFields } from '../../generate/request.ts';
+import { usageFailure } from '../command/failure.ts';
+import { readJson, type Source } from '../command/files.ts';
+import { schemaOptionsOf, type Kind, type ReadOptions } from '../command/options.ts';
+import type { Terminal } from '../command/terminal.ts';
+import {
+  locatingFaults,
+  looksLikeSchema,
+  printWarnings,
+  readGrammarSource,
+} from '../grammars/read-grammar.ts';
+import type { ConstraintOptions } from './options.ts';
+
+/** Compiles a constraint ahead of the engine, so that its faults are shown in place before a model loads. */
+export function checkedConstraint(
+  kind: Kind,
+  source: Source,
+  options: ReadOptions,
+  terminal: Terminal,
+): ConstraintFields {
+  const { text } = source;
+  const schemaOptions = schemaOptionsOf(options);
+  const grammar = locatingFaults(source, () => compile({ kind, source: text, options: schemaOptions }));
+  printWarnings(source, grammar, terminal);
+  return { gbnf: { grammar: text }, regex: { regex: text }, schema: { schema: text, schemaOptions } }[kind];
+}
+
+/** `value` is `json`, a schema's text, or the path of one. */
+export async function formatConstraint(
+  { name, text: value }: Source,
+  options: ReadOptions,
+  terminal: Terminal,
+): Promise<ConstraintFields> {
+  if (value === 'json') return { format: 'json', schemaOptions: schemaOptionsOf(options) };
+  if (looksLikeSchema(value)) return checkedConstraint('schema', { name, text: value }, options, terminal);
+  const source = await readGrammarSource(value, terminal).catch((error: Error) => {
+    throw usageFailure(`${name} takes json, a schema's JSON text or its file. ${error.message}`);
+  });
+  return checkedConstraint('schema', source, options, terminal);
+}
+
+export async function constraintOfFlags(
+  options: ConstraintOptions,
+  terminal: Terminal,
+): Promise<ConstraintFields> {
+  const { grammar, grammarFile, format, jsonSchema, jsonSchemaFile, regex } = options;
+  const checked = (kind: Kind, source: Source): ConstraintFields =>
+    checkedConstraint(kind, source, options, terminal);
+
+  // As in Ollama and llama.cpp, an empty grammar or format is none.
+  if (grammar) return checked('gbnf', { name: '--grammar', text: grammar });
+  if (format) return formatConstraint({ name: '--format', text: format }, options, terminal);
+  if (jsonSchema !== undefined) return checked('schema', { name: '--json-schema', text: jsonSchema });
+  if (regex !== undefined) return checked('regex', { name: '--regex', text: regex });
+  if (grammarFile !== undefined) return checked('gbnf', await readGrammarSource(grammarFile, terminal));
+  if (jsonSchemaFile !== undefined)
+    return checked('schema', await readGrammarSource(jsonSchemaFile, terminal));
+  if (grammar === '' || format === '') {
+    terminal.stderr.write(
+      `warning: ${grammar === '' ? '--grammar' : '--format'} is empty, so the output is free.\n`,
+    );
+  }
+  return {};
+}
+
+/** The engine checks the tools themselves. */
+export async function toolsOfFlags(options: ConstraintOptions, terminal: Terminal): Promise<ToolFields> {
+  const { toolChoice: name, toolFormat, parallelToolCalls } = options;
+  if (options.tools === undefined) {
+    if ((name ?? toolFormat ?? parallelToolCalls) === undefined) return {};
+    throw usageFailure('--tool-choice, --tool-format and --parallel-tool-calls need --tools.');
+  }
+  const isName = name !== undefined && name !== 'auto' && name !== 'none' && name !== 'required';
+  return {
+    tools: (await readJson(options.tools, terminal)) as ToolFields['tools'],
+    toolChoice: isName ? { type: 'function', function: { name } } : name,
+    toolFormat: toolFormat as ToolFields['toolFormat'],
+    parallelToolCalls,
+  };
+}

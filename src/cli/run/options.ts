@@ -1,0 +1,71 @@
+import { Option, type Command } from 'commander';
+import { addSchemaOptions, collect, wholeNumber, type ReadOptions } from '../command/options.ts';
+import { PARAMETERS } from './parameters.ts';
+
+export interface ModelOptions {
+  ctxSize?: number;
+  native?: boolean;
+  hub?: string;
+  localAi?: string;
+}
+
+export interface ConstraintOptions extends ReadOptions {
+  grammar?: string;
+  grammarFile?: string;
+  format?: string;
+  jsonSchema?: string;
+  jsonSchemaFile?: string;
+  regex?: string;
+  tools?: string;
+  toolChoice?: string;
+  toolFormat?: string;
+  parallelToolCalls?: boolean;
+}
+
+export function addModelOptions(command: Command): Command {
+  return command
+    .optionsGroup('Model:')
+    .option(
+      '-c, --ctx-size <n>',
+      'tokens of prompt and output together (default: 4096)',
+      wholeNumber(2 ** 24),
+    )
+    .option('--native', 'run on onnxruntime-node: faster, and takes larger models')
+    .option('--hub <url>', 'a mirror of huggingface.co')
+    .option('--local-ai <file>', "take the settings of LocalAI's YAML model file");
+}
+
+export function addConstraintOptions(command: Command): Command {
+  const constraints = [
+    new Option('--grammar <gbnf>', 'the output matches this grammar'),
+    new Option('--grammar-file <file>', 'the same, from a file'),
+    new Option('--format <json|schema>', "any JSON object, or a schema's text or file"),
+    new Option('-j, --json-schema <schema>', "a schema's text"),
+    new Option('--json-schema-file <file>', "a schema's file"),
+    new Option('--regex <pattern>', 'the whole output matches this pattern'),
+  ];
+  command.optionsGroup('Constraint (at most one):');
+  constraints.forEach((option, index) => {
+    command.addOption(option.conflicts(constraints.slice(index + 1).map((other) => other.attributeName())));
+  });
+  return addSchemaOptions(command)
+    .optionsGroup('Tools:')
+    .option('--tools <file>', "a JSON array of tools, in OpenAI's shape")
+    .option('--tool-choice <choice>', "auto, none, required or a tool's name")
+    .option('--tool-format <name>', "how calls are written (default: as the model's template does)")
+    .option('--parallel-tool-calls', 'allow several calls in one reply');
+}
+
+export function addParameterOptions(command: Command): Command {
+  command.optionsGroup('Sampling:');
+  for (const { names, short, type, help } of PARAMETERS) {
+    const value = { number: ' <n>', switch: '', list: ' <text>', sequence: ' <names>', bias: ' <bias>' }[
+      type
+    ];
+    names.forEach((name, index) => {
+      const option = new Option(`${short && index === 0 ? `-${short}, ` : ''}--${name}${value}`, help);
+      command.addOption((type === 'switch' ? option : option.argParser(collect)).hideHelp(index > 0));
+    });
+  }
+  return command;
+}

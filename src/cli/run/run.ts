@@ -1,0 +1,71 @@
+import type { GenerateRequest, Message } from '../../engine/index.ts';
+import { parseRequest } from '../../generate/parse-request.ts';
+import { usageFailure } from '../command/failure.ts';
+import { readSource } from '../command/files.ts';
+import type { ExitCode, Terminal } from '../command/terminal.ts';
+import { repl } from '../repl/repl.ts';
+import { constraintOfFlags, toolsOfFlags } from './constraint.ts';
+import { readModelFile } from './model-file.ts';
+import { openEngine } from './open-engine.ts';
+import type { ConstraintOptions, ModelOptions } from './options.ts';
+import { printReply } from './reply.ts';
+import { settingsOfFlags } from './settings.ts';
+
+interface RunOptions extends ModelOptions, ConstraintOptions {
+  prompt?: string;
+  file?: string;
+  systemPrompt?: string;
+  raw?: boolean;
+  verbose?: boolean;
+}
+
+export async function run(
+  model: string,
+  words: string[],
+  options: RunOptions,
+  terminal: Terminal,
+): Promise<ExitCode> {
+  const { systemPrompt: system, raw, verbose } = options;
+  const modelFile = await readModelFile(options.localAi, terminal);
+  const constraint = await constraintOfFlags(options, terminal);
+  const settings = {
+    ...modelFile.settings,
+    ...settingsOfFlags(options),
+    ...(await toolsOfFlags(options, terminal)),
+  };
+  const prompt = await readPrompt(words, options, terminal);
+  if (raw && prompt === undefined) throw usageFailure('--raw needs a prompt to continue.');
+
+  const messages: Message[] = system ? [{ role: 'system', content: system }] : [];
+  messages.push({ role: 'user', content: prompt ?? '' });
+  const request: GenerateRequest = {
+    ...settings,
+    ...constraint,
+    ...(raw ? { completion: prompt } : { messages }),
+  };
+  // Settings that do not go together are refused before the wait for the model.
+  parseRequest(request);
+
+  const engine = await openEngine(model, { ctxSize: modelFile.contextSize, ...options }, terminal);
+  try {
+    if (prompt !== undefined) return (await printReply(engine, request, terminal, verbose)).exitCode;
+    return await repl({ engine, terminal, options, settings, constraint, system, verbose, history: [] });
+  } finally {
+    await engine.dispose();
+  }
+}
+
+async function readPrompt(
+  words: string[],
+  options: RunOptions,
+  terminal: Terminal,
+): Promise<string | undefined> {
+  if (words.length > 0 && options.prompt !== undefined) {
+    throw usageFailure(`There are two prompts: --prompt, and "${words.join(' ')}". Put a prompt in quotes.`);
+  }
+  const typed = words.length > 0 ? words.join(' ') : options.prompt;
+  if (options.file === undefined) return typed;
+  const { text } = await readSource(options.file, terminal);
+  const fromFile = text.replaceAll('\r\n', '\n').replace(/\n$/, '');
+  return typed === undefined ? fromFile : `${fromFile}\n\n${typed}`;
+}
