@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { modelOdds, type Odds } from './odds.ts';
 import { Sampler } from './sampler.ts';
-import { defaultSamplerSettings, type SamplerSettings } from './settings.ts';
-import { slowDistribution, type SamplerCase } from './testing/slow-distribution.ts';
+import { defaultSamplerSettings, SAMPLER_NAMES, type SamplerSettings } from './settings.ts';
+import { pieceOf, slowDistribution, slowMirostat, type SamplerCase } from './testing/slow-distribution.ts';
 
 const noCuts = { ...defaultSamplerSettings, temperature: 1, topK: 0, topP: 1, minP: 0, seed: 1 };
 
@@ -13,7 +14,7 @@ function maskOf(allowed: boolean[]) {
 }
 
 function distribution({ settings, logits, allowed, biases, history }: SamplerCase) {
-  const sampler = new Sampler(settings, biases, logits.length);
+  const sampler = new Sampler(settings, biases, logits.length, (id) => Buffer.from(pieceOf(id)));
   history.forEach((token) => sampler.accept(token));
   const { ids, probabilities } = sampler.distribution(Float32Array.from(logits), maskOf(allowed));
   return new Map([...ids].map((id) => [id, probabilities[id]]));
@@ -53,6 +54,21 @@ describe('against the slow definition', () => {
     frequencyPenalty: sometimes(0, eighths(1)),
     presencePenalty: sometimes(0, eighths(1)),
     minKeep: sometimes(0, fc.nat(12)),
+    samplers: sometimes<SamplerSettings['samplers']>(SAMPLER_NAMES, fc.shuffledSubarray([...SAMPLER_NAMES])),
+    dryMultiplier: fc.constantFrom(0, 0.8, 3),
+    dryBase: fc.constantFrom(1, 1.75),
+    dryAllowedLength: fc.nat(3),
+    dryPenaltyLastN: sometimes(-1, fc.nat(20)),
+    drySequenceBreakers: fc.subarray([':', 'bc', 'aaa', 'é']),
+    topNSigma: sometimes(
+      -1,
+      fraction.map((value) => 3 * value),
+    ),
+    dynatempRange: fc.constantFrom(0, 0, 0.5, 2),
+    dynatempExponent: fc.constantFrom(0.5, 1, 2),
+    mirostat: fc.constant(0),
+    mirostatTau: fc.constant(5),
+    mirostatEta: fc.constant(0.1),
     seed: fc.nat(),
   });
   const cases = fc.integer({ min: 1, max: 130 }).chain((size) => {
@@ -65,7 +81,10 @@ describe('against the slow definition', () => {
         .tuple(fc.constantFrom(1, 10, 19, 20), fc.array(fc.noBias(fc.nat(19)), exactly))
         .map(([density, rolls]) => rolls.map((roll) => roll < density)),
       biases: fc.array(fc.tuple(id, sometimes(-Infinity, eighths(5)))).map((pairs) => new Map(pairs)),
-      history: fc.array(id, { maxLength: 20 }),
+      history: fc.array(fc.oneof(id, { weight: 6, arbitrary: fc.nat(Math.min(2, size - 1)) }), {
+        maxLength: 24,
+        size: 'max',
+      }),
     });
   });
 
@@ -75,7 +94,8 @@ describe('against the slow definition', () => {
       fc.pre(expected.size > 0);
       const actual = distribution(samplerCase);
       expect([...actual.keys()].sort()).toEqual([...expected.keys()].sort());
-      for (const [id, probability] of expected) expect(actual.get(id)).toBeCloseTo(probability, 9);
+      // The definition rounds logits to 32 bits after the temperature; the sampler need not.
+      for (const [id, probability] of expected) expect(actual.get(id)).toBeCloseTo(probability, 5);
     });
     fc.assert(property, { seed: 3, numRuns: 3000 });
   });
@@ -92,6 +112,10 @@ describe('cuts', () => {
     [{ minP: 0.6, temperature: 100 }, [0, 1]],
     [{ topK: 1, minKeep: 3 }, [0]],
     [{ typicalP: 0.4 }, [1, 2]],
+    [{ topNSigma: 1 }, [0, 1]],
+    [{ topNSigma: 2 }, [0, 1, 2]],
+    [{ minP: 0.6, temperature: 100, samplers: ['temperature', 'min_p'] as const }, [0, 1, 2, 3]],
+    [{ topK: 1, temperature: 0, samplers: [] }, [0, 1, 2, 3]],
     [{ xtcProbability: 1, xtcThreshold: 0.15 }, [2, 3]],
     [{ xtcProbability: 1, xtcThreshold: 0.15, minKeep: 3 }, [0, 1, 2, 3]],
     [{ xtcProbability: 1, xtcThreshold: 0.15, temperature: 0 }, [2]],
@@ -110,6 +134,114 @@ describe('cuts', () => {
 
   it('never lets a bias override the mask', () => {
     expect(survivors([0, 0], {}, { allowed: [true, false], biases: new Map([[1, 1e9]]) })).toEqual([0]);
+  });
+});
+
+describe('DRY', () => {
+  const penalties = (history: number[], settings: Partial<SamplerSettings> = {}) => {
+    const logits = new Float32Array(6);
+    const all = { ...noCuts, dryMultiplier: 1, dryBase: 2, ...settings };
+    const sampler = new Sampler(all, new Map(), 6, (id) => Buffer.from(pieceOf(id)));
+    history.forEach((token) => sampler.accept(token));
+    sampler.sample(logits, Uint32Array.of(63));
+    return Array.from(logits, Math.abs);
+  };
+
+  it('grows with the run that a token would repeat', () => {
+    expect(penalties([0, 1, 2, 3, 0])).toEqual([0, 0, 0, 0, 0, 0]);
+    expect(penalties([0, 1, 2, 3, 0, 1])).toEqual([0, 0, 1, 0, 0, 0]);
+    expect(penalties([0, 1, 2, 3, 0, 1, 2])).toEqual([0, 0, 0, 2, 0, 0]);
+  });
+
+  it('stops at a breaker, even one that spans tokens, and spares a token that holds one', () => {
+    expect(penalties([0, 1, 2, 3, 0, 1, 2], { drySequenceBreakers: ['ab'] })).toEqual([0, 0, 0, 0, 0, 0]);
+    expect(penalties([0, 1, 4, 0, 1])).toEqual([0, 0, 0, 0, 0, 0]);
+  });
+
+  it('keeps a huge penalty finite', () => {
+    const [penalty] = penalties(Array(5000).fill(0), { dryPenaltyLastN: -1 });
+    expect(penalty).toBeGreaterThan(1e38);
+    expect(penalty).toBeLessThan(Infinity);
+  });
+});
+
+describe.each([1, 2] as const)('Mirostat %d', (mirostat) => {
+  const zipf = (step: number) =>
+    Array.from({ length: 300 }, (_, id) =>
+      Math.fround(-1.1 * Math.log(1 + ((7 * id + step) % 300)) + Math.sin(id) / 9),
+    );
+  const mask = maskOf(Array(300).fill(true));
+
+  it.each([2, 4])('follows its formulas, and holds the surprise near %d bits', (mirostatTau) => {
+    const settings = { ...defaultSamplerSettings, mirostat, mirostatTau, temperature: 0.9, topK: 1, seed: 2 };
+    const sampler = new Sampler(settings, new Map(), 300);
+    let [mu, surprises] = [2 * mirostatTau, 0];
+    for (let step = 0; step < 300; step++) {
+      const expected = slowMirostat(zipf(step), settings, mu);
+      const logits = Float32Array.from(zipf(step));
+      // Neither a token that was not drawn, nor a draw that was made again, moves the bound.
+      sampler.accept(step);
+      sampler.sample(logits, mask);
+      const token = sampler.resample(logits, mask) as number;
+      expect(
+        sampler
+          .lastOdds()
+          .top(300)
+          .map((one) => one.token),
+      ).toEqual([...expected.keys()]);
+      const surprise = -Math.log2(expected.get(token) as number);
+      expect(-sampler.lastOdds().logprobOf(token) / Math.LN2).toBeCloseTo(surprise, 6);
+      sampler.accept(token);
+      mu -= 0.1 * (surprise - mirostatTau);
+      surprises += surprise;
+    }
+    expect(Math.abs(surprises / 300 - mirostatTau)).toBeLessThan(0.25);
+  });
+
+  it('copes with one token, equal logits and no temperature', () => {
+    expect(survivors([1, 2], { mirostat }, { allowed: [true, false] })).toEqual([0]);
+    expect(survivors([0, 0, 0], { mirostat })).toEqual([0, 1, 2]);
+    expect(survivors([0, 0, 0], { mirostat, mirostatTau: 0 })).toEqual([0]);
+    expect(survivors([1, 3, 2], { mirostat, temperature: 0 })).toEqual([1]);
+  });
+});
+
+describe('odds', () => {
+  const rounded = (odds: Odds, count: number) =>
+    odds.top(count).map(({ token, logprob }) => [token, Number(Math.exp(logprob).toFixed(3))]);
+
+  it("are the model's own before sampling, and what the mask and the cuts left after it", () => {
+    const logits = Float32Array.from([...falling, NaN], (logit) => logit + 90);
+    const before = modelOdds(logits);
+    const sampler = new Sampler({ ...noCuts, topK: 2 }, new Map([[1, -Infinity]]), 5);
+    sampler.sample(logits, Uint32Array.of(0b1111));
+    expect(rounded(before, 2)).toEqual([
+      [0, 0.4],
+      [1, 0.3],
+    ]);
+    expect([rounded(before, 0).length, rounded(before, 99).length]).toEqual([0, 4]);
+    expect(before.logprobOf(3)).toBeCloseTo(Math.log(0.1), 4);
+    expect(rounded(sampler.lastOdds(), 99)).toEqual([
+      [0, 0.667],
+      [2, 0.333],
+    ]);
+    expect(sampler.lastOdds().logprobOf(3)).toBe(-Infinity);
+  });
+
+  it('are the same in a second draw, when a late step changes logits', () => {
+    const settings = { ...noCuts, temperature: 2, presencePenalty: 1, topK: 3 };
+    const sampler = new Sampler(
+      { ...settings, samplers: ['top_k', 'temperature', 'penalties'] },
+      new Map(),
+      4,
+    );
+    const logits = Float32Array.from(falling);
+    sampler.accept(0);
+    sampler.sample(logits, Uint32Array.of(15));
+    const first = rounded(sampler.lastOdds(), 4);
+    sampler.resample(logits, Uint32Array.of(15));
+    expect(first.map(([token]) => token)).toEqual([1, 2, 0]);
+    expect(rounded(sampler.lastOdds(), 4)).toEqual(first);
   });
 });
 

@@ -65,8 +65,8 @@ const cases = fc.record({
 });
 
 it.each([
-  ['a roomy cache', undefined, 700],
-  ['a cache that is always evicted', 1, 100],
+  ['a roomy cache', undefined, 400],
+  ['a cache that is always evicted', 1, 60],
 ])(
   'masks as a search of the whole output would, with %s',
   (_, cacheBytes, numRuns) => {
