@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { eastAsianWidth } from 'get-east-asian-width';
 import type { Diagnostic } from '../../ir/diagnostic.ts';
 import type { Source } from './files.ts';
 
@@ -19,8 +19,8 @@ export function formatDiagnostic({ name, text }: Source, diagnostic: Diagnostic)
   const after = printable(rest.length > UNITS_AFTER ? `${rest.slice(0, UNITS_AFTER)}…` : rest);
   if (line === 1 && before + after === '') return heading;
 
-  const faultWidth = stringWidth(printable(rest.slice(0, to - from)));
-  const underline = ' '.repeat(stringWidth(before)) + '^'.padEnd(faultWidth, '~');
+  const faultWidth = cellsOf(printable(rest.slice(0, to - from)));
+  const underline = ' '.repeat(cellsOf(before)) + '^'.padEnd(faultWidth, '~');
   const gutter = ' '.repeat(String(line).length);
   return `${heading}\n  ${line} | ${before}${after}\n  ${gutter} | ${underline}`;
 }
@@ -35,4 +35,10 @@ function printable(text: string): string {
     .replaceAll('\t', '  ')
     .replace(/\p{Cc}/gu, '\ufffd')
     .toWellFormed();
+}
+
+/** In a terminal, a CJK character or an emoji takes two cells, and an accent none. */
+function cellsOf(text: string): number {
+  const visible = [...text.replace(/[\p{Mn}\p{Cf}]/gu, '')];
+  return visible.reduce((cells, character) => cells + eastAsianWidth(character.codePointAt(0) as number), 0);
 }
