@@ -15,10 +15,13 @@ function formatOf(tokenizerConfig: Record<string, unknown>, { addsBos = false, e
   );
 }
 
+function encodePrompt(format: ChatFormat, messages: Message[], thinking = false) {
+  return format.tokensOf(format.render(messages, thinking).text);
+}
+
 function promptOf(template: unknown, messages: Message[], thinking = false) {
   const format = formatOf({ chat_template: template });
-  const bytes = format.encodePrompt(messages, thinking).flatMap((id) => [...format.vocabulary.bytesOf(id)]);
-  return new TextDecoder().decode(Uint8Array.from(bytes));
+  return format.textOf(encodePrompt(format, messages, thinking));
 }
 
 describe('templates', () => {
@@ -41,7 +44,7 @@ describe('templates', () => {
     ['is missing', undefined],
   ])('gives one BOS when the tokenizer adds one and the template %s', (_, template) => {
     const format = formatOf({ chat_template: template, bos_token: { content: '<s>' } }, { addsBos: true });
-    expect(format.encodePrompt([user('Hi')], false).lastIndexOf(BOS)).toBe(0);
+    expect(encodePrompt(format, [user('Hi')]).lastIndexOf(BOS)).toBe(0);
   });
 
   it.each([
@@ -114,7 +117,7 @@ describe("a message's text", () => {
       ' ',
     );
     const property = fc.property(fc.string({ unit: piece }), (text) => {
-      expect(format.encodePrompt([user(text)], false)).toEqual([START, ...spell(text), END]);
+      expect(encodePrompt(format, [user(text)])).toEqual([START, ...spell(text), END]);
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });

@@ -1,10 +1,14 @@
+import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
+import type { ToolFormatName, ToolSetup } from '../frontends/tools/index.ts';
 import { Vocabulary } from '../grammar/index.ts';
-import { CHATML, ChatTemplate } from './chat-template.ts';
+import { CHATML, ChatTemplate, type Rendered } from './chat-template.ts';
 import type { Message } from './message.ts';
-import { quoterOf } from './quoting.ts';
+import { quoteAll, quoterOf } from './quoting.ts';
+import type { ReasoningStyle } from './reasoning-style.ts';
 import { TextTokenizer } from './text-tokenizer.ts';
 import { namedTokensOf, templateSourceOf, type TokenizerConfig } from './tokenizer-config.ts';
+import { ToolTemplate } from './tool-template.ts';
 
 export interface ChatFormatSources {
   tokenizerJson: object;
@@ -16,8 +20,12 @@ export interface ChatFormatSources {
 /** How one model reads a conversation: its template, its tokenizer and its vocabulary. */
 export class ChatFormat {
   readonly vocabulary: Vocabulary;
+  readonly bosToken: string;
+  readonly eosToken: string;
   readonly #tokenizer: TextTokenizer;
   readonly #template: ChatTemplate;
+  readonly #openToolTemplate: () => ToolTemplate;
+  #toolTemplate: ToolTemplate | undefined;
   readonly #quoteControlTokens: (text: string) => string;
 
   constructor({ tokenizerJson, tokenizerConfig, endTokens }: ChatFormatSources, logitCount: number) {
@@ -43,16 +51,40 @@ export class ChatFormat {
     this.vocabulary = vocabulary;
     this.#tokenizer = tokenizer;
     this.#template = template;
+    this.bosToken = bos ?? '';
+    this.eosToken = eos ?? '';
+    const toolSource = templateSourceOf(tokenizerConfig, 'tool_use') ?? template.source;
+    this.#openToolTemplate = () =>
+      new ToolTemplate(toolSource === template.source ? template : new ChatTemplate(toolSource, namedTokens));
     this.#quoteControlTokens = quoterOf(controls.map(([, spelling]) => spelling));
   }
 
-  /** Only the template can write control tokens: their spellings in a message stay plain text. */
-  encodePrompt(messages: readonly Message[], thinking: boolean): number[] {
-    const quoted = messages.map(({ role, content }) => ({
-      role,
-      content: this.#quoteControlTokens(content),
-    }));
-    return this.#tokenizer.encode(this.#template.render(quoted, thinking));
+  get templateSource(): string {
+    return this.#template.source;
+  }
+
+  get reasoningStyle(): ReasoningStyle | undefined {
+    return this.#template.reasoningStyle;
+  }
+
+  get toolFormat(): ToolFormatName {
+    return this.#tools.format;
+  }
+
+  get #tools(): ToolTemplate {
+    return (this.#toolTemplate ??= this.#openToolTemplate());
+  }
+
+  /** Only the template can write control tokens: their spellings in a message or a tool are quoted. */
+  render(messages: readonly Message[], thinking: boolean, setup?: ToolSetup): Rendered {
+    const quote = <T>(data: T): T => quoteAll(data, this.#quoteControlTokens);
+    return setup
+      ? this.#tools.render(quote(messages), thinking, {
+          ...setup,
+          tools: quote(setup.tools),
+          answer: quote(setup.answer),
+        })
+      : this.#template.render(quote(messages), thinking);
   }
 
   /** For output text: a control token's spelling stays text. */
@@ -63,6 +95,31 @@ export class ChatFormat {
   /** For text that names tokens, as in a logit bias: a control token's spelling means that token. */
   tokensOf(text: string): number[] {
     return this.#tokenizer.encode(text);
+  }
+
+  /** Control tokens are spelled out. */
+  textOf(tokens: readonly number[]): string {
+    const bytes = Uint8Array.from(tokens.flatMap((id) => [...this.vocabulary.bytesOf(id)]));
+    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  }
+
+  /** Starts `tokens` with one BOS, if the tokenizer would. */
+  withBos(tokens: number[]): number[] {
+    const bos = this.#tokenizer.prepends(this.bosToken) ? this.#tokenizer.idOf(this.bosToken) : undefined;
+    return bos === undefined || tokens[0] === bos ? tokens : [bos, ...tokens];
+  }
+
+  addedTokenAtStartOf(text: string): { id: number; spelling: string } | undefined {
+    const id = this.tokensOf(text).find((token) => this.#tokenizer.addedTokens.has(token));
+    const spelling = id === undefined ? undefined : this.#tokenizer.addedTokens.get(id);
+    return id !== undefined && spelling && text.startsWith(spelling) ? { id, spelling } : undefined;
+  }
+
+  checkIds(field: string, tokens: readonly number[]): void {
+    const { size } = this.vocabulary;
+    const stray = tokens.findIndex((id) => !Number.isInteger(id) || id < 0 || id >= size);
+    if (stray !== -1)
+      throw invalidRequest(`"${field}" names token ${tokens[stray]}, but the model's last is ${size - 1}.`);
   }
 }
 

@@ -1,76 +1,85 @@
 import { Template } from '@huggingface/jinja';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
+import type { Tool } from '../frontends/tools/index.ts';
 import type { Message } from './message.ts';
+import { phaseAfter, reasoningStyleOf, type ReasoningPhase, type ReasoningStyle } from './reasoning-style.ts';
+import { foldSystemMessages, templateMessagesOf } from './template-messages.ts';
 
 export const CHATML =
   "{% for message in messages %}{{ '<|im_start|>' + message.role + '\n' + message.content + '<|im_end|>\n' }}" +
   "{% endfor %}{{ '<|im_start|>assistant\n' }}";
 
-const OPEN_THINKING = /<think>\s*$/;
 /** Stands in for a message when the template is tried out. */
 const PROBE = 'BridleProbeText';
+const HELLO: Message = { role: 'user', content: 'Hello' };
+
+/** A prompt up to where the assistant's reply begins. */
+export interface Rendered {
+  text: string;
+  phase: ReasoningPhase;
+}
 
 /** A model's Jinja chat template. */
 export class ChatTemplate {
+  readonly source: string;
+  readonly reasoningStyle: ReasoningStyle | undefined;
   readonly #template: Template;
   readonly #variables: Record<string, unknown>;
   readonly #takesSystemMessages: boolean;
 
   constructor(source: string, namedTokens: Record<string, string | undefined>) {
+    this.source = source;
+    this.reasoningStyle = reasoningStyleOf(source);
     this.#template = orTemplateError('cannot be parsed', () => new Template(source));
     this.#variables = { bos_token: '', eos_token: '', ...namedTokens, add_generation_prompt: true };
     // A few templates loop over `tools` unasked; most others take even an empty list as a call for tools.
-    if (this.#textAfterProbe([{ role: 'user', content: PROBE }]) === undefined) this.#variables.tools = [];
-    this.#takesSystemMessages =
-      this.#textAfterProbe([
-        { role: 'system', content: PROBE },
-        { role: 'user', content: 'Hello' },
-      ]) !== undefined;
+    if (!this.probe([{ role: 'user', content: PROBE }]).includes(PROBE)) this.#variables.tools = [];
+    this.#takesSystemMessages = this.probe([{ role: 'system', content: PROBE }, HELLO]).includes(PROBE);
   }
 
-  /** The prompt up to where the assistant's reply begins. */
-  render(messages: readonly Message[], thinking: boolean): string {
+  render(messages: readonly Message[], thinking: boolean, tools?: readonly Tool[]): Rendered {
     const conversation = this.#takesSystemMessages ? messages : foldSystemMessages(messages);
-    const prompt = orTemplateError('failed on these messages', () => this.#run(conversation, thinking));
+    const run = (these: readonly Message[]): string =>
+      orTemplateError('failed on these messages', () => this.#run(these, thinking, tools));
+    const text = run(conversation);
+    const style = this.reasoningStyle;
+    if (!style) return { text, phase: 'after' };
+
+    // A marker in a message is only text, so the phase is read from a prompt whose messages have none.
+    const markers = [style.open, style.close];
+    const isMarked = markers.some((marker) => conversation.at(-1)?.content.includes(marker));
+    const plain = isMarked ? run(conversation.with(-1, { ...conversation.at(-1)!, content: PROBE })) : text;
+    const phase = phaseAfter(plain.trimEnd().slice(-Math.max(style.open.length, style.close.length)), style);
+    if (phase !== 'inside' || thinking) return { text, phase };
     // Some reasoning templates have no switch and always open the block. An empty block turns them off.
-    const opensThinking = OPEN_THINKING.test(prompt) && !OPEN_THINKING.test(messages.at(-1)?.content ?? '');
-    return opensThinking && !thinking ? `${prompt.trimEnd()}\n\n</think>\n\n` : prompt;
+    return { text: `${text.trimEnd()}\n\n${style.close}${style.gap}`, phase: 'after' };
   }
 
   /** What the template writes after a reply. It starts with the marker that ends the model's turn. */
   textAfterReply(): string | undefined {
-    return this.#textAfterProbe([
-      { role: 'user', content: 'Hello' },
-      { role: 'assistant', content: PROBE },
-      { role: 'user', content: 'Hello' },
-    ]);
+    return this.probe([HELLO, { role: 'assistant', content: PROBE }, HELLO])
+      .split(PROBE)
+      .at(1);
   }
 
-  #textAfterProbe(messages: Message[]): string | undefined {
+  /** The prompt for a trial conversation; empty if the template does not take it. */
+  probe(messages: readonly Message[], tools?: readonly Tool[]): string {
     try {
-      return this.#run(messages, false).split(PROBE).at(1);
+      return this.#run(messages, false, tools);
     } catch {
       // Raising is how a template says that it does not take such a conversation.
-      return undefined;
+      return '';
     }
   }
 
-  #run(messages: readonly Message[], thinking: boolean): string {
-    return this.#template.render({ ...this.#variables, messages, enable_thinking: thinking });
+  #run(messages: readonly Message[], thinking: boolean, tools: readonly Tool[] | undefined): string {
+    return this.#template.render({
+      ...this.#variables,
+      ...(tools && { tools }),
+      messages: templateMessagesOf(messages, this.source, tools),
+      enable_thinking: thinking,
+    });
   }
-}
-
-/** For templates with no system role: each system message joins the user message after it. */
-function foldSystemMessages(messages: readonly Message[]): Message[] {
-  const folded: Message[] = [];
-  messages.forEach(({ role, content }, index) => {
-    if (role !== 'assistant' && messages[index - 1]?.role === 'system') {
-      folded[folded.length - 1].content += `\n${content}`;
-    } else {
-      folded.push({ role: role === 'system' ? 'user' : role, content });
-    }
-  });
-  return folded;
 }
 
 function orTemplateError<T>(what: string, work: () => T): T {

@@ -14,6 +14,16 @@ export function quoterOf(spellings: readonly string[]): (text: string) => string
   return (text) => text.replace(pattern, (match) => match.split('').map(quoteUnit).join(''));
 }
 
+/** A copy of JSON data in which every string and every key is quoted. */
+export function quoteAll<T>(data: T, quote: (text: string) => string): T {
+  if (typeof data === 'string') return quote(data) as T;
+  if (Array.isArray(data)) return data.map((item) => quoteAll(item, quote)) as T;
+  if (typeof data !== 'object' || data === null) return data;
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [quote(key), quoteAll(value, quote)]),
+  ) as T;
+}
+
 export function unquote(text: string): string {
   return text.replace(QUOTED_UNIT, (digits) =>
     String.fromCharCode(

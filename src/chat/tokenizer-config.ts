@@ -11,9 +11,12 @@ export function namedTokensOf(config: TokenizerConfig): Record<string, string | 
 }
 
 /** A config holds one template, a list of named ones, or none. */
-export function templateSourceOf({ chat_template: templates }: TokenizerConfig): string | undefined {
+export function templateSourceOf(
+  { chat_template: templates }: TokenizerConfig,
+  name = 'default',
+): string | undefined {
   const source: unknown = Array.isArray(templates)
-    ? templates.find((entry) => entry?.name === 'default')?.template
+    ? templates.find((entry) => entry?.name === name)?.template
     : templates;
   return typeof source === 'string' && source !== '' ? source : undefined;
 }

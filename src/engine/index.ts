@@ -3,6 +3,7 @@ export { EngineError, type EngineErrorCode } from '../errors/engine-error.ts';
 export { ValidationError } from '../errors/validation-error.ts';
 export type { GenerateRequest } from '../generate/request.ts';
 export type { GenerateStats } from '../generate/result.ts';
+export type { Tool, ToolCall } from '../frontends/tools/index.ts';
 export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 export type { ModelInfo } from '../host/host.ts';
 export type { LoadOptions as EngineOptions, LoadProgress } from '../models/loaded-model.ts';

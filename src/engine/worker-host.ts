@@ -1,7 +1,7 @@
 import { proxy, wrap, type Endpoint } from 'comlink';
 import { EngineError } from '../errors/engine-error.ts';
 import { unwrap, type Outcome } from '../errors/outcome.ts';
-import type { Host, HostResult, ModelInfo } from '../host/host.ts';
+import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import { abortable } from './abortable.ts';
@@ -44,9 +44,16 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     throw error;
   });
 
+  const ask = <Method extends keyof ModelText>(method: Method): ModelText[Method] =>
+    ((...args: unknown[]) => call(api.ask(method, args))) as ModelText[Method];
+
   let nextRequestId = 0;
   return {
     model,
+    properties: ask('properties'),
+    tokenize: ask('tokenize'),
+    detokenize: ask('detokenize'),
+    applyTemplate: ask('applyTemplate'),
     async generate(request, signal, onEvent) {
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));

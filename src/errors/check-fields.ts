@@ -16,6 +16,18 @@ export const aString: FieldRule = { expected: 'a string', test: (value) => typeo
 
 export const aBoolean: FieldRule = { expected: 'true or false', test: (value) => typeof value === 'boolean' };
 
+export const anArray: FieldRule = { expected: 'an array', test: Array.isArray };
+
+export const someText: FieldRule = {
+  expected: 'a non-empty string of whole characters',
+  test: (value) => typeof value === 'string' && value !== '' && value.isWellFormed(),
+};
+
+export const aToken: FieldRule = {
+  expected: 'a token id or some text',
+  test: (value) => someText.test(value) || anIntegerFrom(0).test(value),
+};
+
 export const anAbortSignal: FieldRule = {
   expected: 'an AbortSignal',
   test: (value) => isRecord(value) && typeof value.throwIfAborted === 'function',
@@ -46,6 +58,13 @@ export function invalidRequest(message: string): EngineError {
 
 export function checkField(name: string, value: unknown, rule: FieldRule): void {
   if (!rule.test(value)) throw invalidRequest(`"${name}" must be ${rule.expected}, not ${describe(value)}.`);
+}
+
+/** Returns a copy. */
+export function checkItems<T>(name: string, items: readonly T[], rule: FieldRule): T[] {
+  const copy = [...items];
+  copy.forEach((item, index) => checkField(`${name}[${index}]`, item, rule));
+  return copy;
 }
 
 /**

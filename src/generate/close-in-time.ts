@@ -47,6 +47,25 @@ export class CloseInTime {
     return plan !== undefined && plan.length <= budget && this.#advance(plan);
   }
 
+  /** Gives up room to what comes before the output, if the output can still be finished without it. */
+  lend(tokens: number): boolean {
+    const here = positionOf(this.#matcher);
+    const budget = this.#tokensLeft - tokens;
+    if (budget < 0) return false;
+    if (this.#plan ? this.#plan.length > budget : !this.#lookahead.fitsByteByByte(here, budget)) {
+      const plan = this.#lookahead.plan(here, budget);
+      if (!plan || plan.length > budget) return false;
+      this.#plan = plan;
+    }
+    this.#tokensLeft = budget;
+    return true;
+  }
+
+  /** Room that was lent and not used. */
+  takeBack(tokens: number): void {
+    this.#tokensLeft += tokens;
+  }
+
   /** Admits `drawn`, or else another token. Undefined if the output is to end here. */
   steer(drawn: number, sampler: Sampler, logits: Float32Array, mask: Uint32Array): number | undefined {
     if (this.admit(drawn)) return drawn;

@@ -1,4 +1,8 @@
+import type { ChatFormat } from '../chat/chat-format.ts';
+import { compileTools, type ReplyParser, type ToolSetup } from '../frontends/tools/index.ts';
+import { grammarOf } from '../grammar/grammar.ts';
 import { Grammar, type SchemaOptions } from '../grammar/index.ts';
+import type { ParsedRequest } from './request.ts';
 
 export interface SchemaSpec {
   kind: 'schema';
@@ -31,4 +35,37 @@ export function compile(spec: ConstraintSpec): Grammar {
     case 'schema':
       return Grammar.fromJsonSchema(spec.source, { ...NARROW_SCHEMA_OPTIONS, ...spec.options });
   }
+}
+
+/** All that decides the form of a reply. */
+export type ReplySpec = ConstraintSpec | { kind: 'tools'; setup: ToolSetup };
+
+export interface CompiledReply {
+  grammar: Grammar;
+  /** Present where the reply may hold calls. */
+  createParser?: () => ReplyParser;
+}
+
+export function replySpecOf(request: ParsedRequest, format: ChatFormat): ReplySpec | undefined {
+  return request.tools.tools.length > 0
+    ? { kind: 'tools', setup: toolSetupOf(request, format) }
+    : request.constraint;
+}
+
+export function toolSetupOf({ tools, constraint }: ParsedRequest, format: ChatFormat): ToolSetup {
+  const answer =
+    constraint?.kind === 'schema'
+      ? { source: constraint.source, options: { ...NARROW_SCHEMA_OPTIONS, ...constraint.options } }
+      : undefined;
+  return { ...tools, format: tools.format ?? format.toolFormat, answer };
+}
+
+/** @throws {GrammarError} */
+export function compileReply(spec: ReplySpec): CompiledReply {
+  if (spec.kind !== 'tools') return { grammar: compile(spec) };
+  const tools = compileTools(spec.setup);
+  return {
+    grammar: grammarOf(tools.constraint, () => tools.diagnostics()),
+    createParser: () => tools.createParser(),
+  };
 }

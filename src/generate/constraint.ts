@@ -1,4 +1,4 @@
-import type { Grammar, Matcher, Vocabulary } from '../grammar/index.ts';
+import type { Grammar, Matcher } from '../grammar/index.ts';
 import { positionOf } from '../grammar/matcher.ts';
 import type { Lookahead } from '../matcher/lookahead/lookahead.ts';
 
@@ -25,13 +25,8 @@ export function grammarConstraint(grammar: Grammar, matcher: Matcher, lookahead:
   };
 }
 
-/** Any text and any end token, but no other control token and no padding id. Has no state, so can be shared. */
-export function freeConstraint(vocabulary: Vocabulary): Constraint {
-  const mask = new Uint32Array(Math.ceil(vocabulary.size / 32));
-  for (let id = 0; id < vocabulary.size; id++) {
-    const isText = !vocabulary.isControl(id) && vocabulary.bytesOf(id).length > 0;
-    if (isText || vocabulary.isEnd(id)) mask[id >> 5] |= 1 << id;
-  }
+/** Has no state. */
+export function freeConstraint(mask: Uint32Array): Constraint {
   return {
     mask: () => mask,
     accept: () => true,

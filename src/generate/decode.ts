@@ -1,4 +1,3 @@
-import type { Constraint } from './constraint.ts';
 import type { Context } from './context.ts';
 import { Draft } from './draft.ts';
 import type { Job } from './job.ts';
@@ -17,40 +16,42 @@ export async function decode(
   const meter = new StatsMeter();
   const draft = new Draft(job);
   let forwardPasses = 0;
+  const report = (): void =>
+    draft.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
   /** Writes what is forced and reports the step. Returns the tokens that the model has yet to read. */
   const finishStep = (): number[] => {
     draft.writeForced();
     const unread = draft.tokens.slice(meter.outputTokens);
     meter.countStep(unread.length, forwardPasses > 0);
-    const text = draft.readDelta();
-    if (text !== '') onEvent({ type: 'text', text, stats: meter.read() });
+    report();
     return unread;
   };
 
   // A grammar that no token can start is refused before the prompt costs anything.
   constraint.mask();
-  meter.cachedTokens = await context.rewindFor(prompt);
+  meter.cachedTokens = await context.rewindFor(job.cachePrompt ? prompt : []);
 
   let pending = [...prompt.slice(meter.cachedTokens), ...finishStep()];
   while (!draft.isOver) {
-    const [logits, mask] = await maskDuring(context.feed(pending, signal), constraint);
+    const [logits, mask] = await maskDuring(context.feed(pending, signal), draft);
     forwardPasses += forwardPasses === 0 ? 1 : context.passesFor(pending.length);
     draft.writeSampled(logits, mask);
     pending = finishStep();
   }
 
   const usage = { promptTokens: prompt.length, outputTokens: meter.outputTokens, forwardPasses };
-  const result: Completion = { ...draft.outcome(), usage };
+  const result: Completion = { ...draft.finish(), usage };
+  report();
   onEvent({ type: 'done', result, stats: meter.read() });
   return result;
 }
 
 async function maskDuring(
   pass: Promise<Float32Array>,
-  constraint: Constraint,
+  draft: Draft,
 ): Promise<[logits: Float32Array, mask: Uint32Array]> {
   // A runtime awaits a few times before it hands work to the GPU, so the mask lets it go first.
-  const mask = nextTask().then(() => constraint.mask());
+  const mask = nextTask().then(() => draft.mask());
   // Even if the mask fails, the pass must end before the next request may use the backend.
   await Promise.allSettled([pass, mask]);
   return [await pass, await mask];

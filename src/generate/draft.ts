@@ -1,38 +1,107 @@
-import type { Job } from './job.ts';
-import { OutputText } from './output-text.ts';
-import type { Completion } from './result.ts';
+import { Answer } from './answer.ts';
+import type { Guides, Job } from './job.ts';
+import type { Completion, Delta } from './result.ts';
+import { Transcript } from './transcript.ts';
+
+const NEW_LINE = 0x0a;
 
 /** The output of one job as it grows. It decides what is written, and knows nothing of how the model runs. */
 export class Draft {
   /** An end token is among them, if the model wrote one. */
   readonly tokens: number[] = [];
   readonly #job: Job;
-  readonly #output: OutputText;
-  #unread = '';
+  readonly #answer: Answer;
+  readonly #transcript = new Transcript();
+  #guides: Guides | undefined;
   #hasEnded = false;
+  #deadlineMs: number | undefined;
+  #isLate = false;
 
   constructor(job: Job) {
     this.#job = job;
-    this.#output = new OutputText(job.stop);
+    this.#guides = job.guides;
+    this.#answer = new Answer(job, () => this.#isSteered);
     for (const token of job.prompt) job.sampler.accept(token);
   }
 
   get isOver(): boolean {
-    return this.#hasEnded || this.#output.isStopped || this.tokens.length >= this.#job.maxTokens;
+    return this.#hasEnded || this.#isLate || this.#answer.isCut || this.tokens.length >= this.#job.maxTokens;
+  }
+
+  get #isSteered(): boolean {
+    return Boolean(this.#guides?.closeInTime?.hasSteered || this.#job.reasoning?.wasHurried);
+  }
+
+  /** The tokens that may come next; good until the next call. */
+  mask(): Uint32Array {
+    const { reasoning, constraint } = this.#job;
+    return reasoning?.isOver === false ? reasoning.mask(() => constraint.mask()) : constraint.mask();
   }
 
   /** Writes the model's choice, or what takes its place so that the output can still be finished. */
   writeSampled(logits: Float32Array, mask: Uint32Array): void {
-    const { sampler, closeInTime } = this.#job;
-    const drawn = sampler.sample(logits, mask);
-    const token = closeInTime ? closeInTime.steer(drawn, sampler, logits, mask) : drawn;
-    if (token === undefined) this.#hasEnded = true;
-    else this.#write(token);
+    const { sampler, reasoning, probabilities, constraint, vocabulary, maxPredictMs } = this.#job;
+    this.#deadlineMs ??= performance.now() + maxPredictMs;
+    probabilities?.beforeSampling(logits);
+    const forced = reasoning?.forcedToken;
+    const drawn = forced ?? sampler.sample(logits, mask);
+    const closeInTime = reasoning?.claims(drawn) ? undefined : this.#guides?.closeInTime;
+    const token = closeInTime ? closeInTime.steer(drawn, sampler, logits, constraint.mask()) : drawn;
+    if (token === undefined) {
+      this.#hasEnded = true;
+      return;
+    }
+    if (probabilities && !vocabulary.isEnd(token))
+      this.#transcript.add({ type: 'tokens', tokens: [probabilities.of(token, forced === undefined)] });
+    this.#write(token);
   }
 
-  /** Writes all that the grammar forces from here. */
+  /** Writes all that is forced from here. */
   writeForced(): void {
-    const { jumpForward, closeInTime } = this.#job;
+    const { reasoning, probabilities, constraint, ignoreEos } = this.#job;
+    // A token that the model was not asked about has no probability to report.
+    while (!probabilities && !this.isOver && reasoning?.forcedToken !== undefined)
+      this.#write(reasoning.forcedToken);
+    if (reasoning?.isOver === false) return;
+    this.#jumpForward();
+    this.#hasEnded ||= ignoreEos && constraint.isExhausted();
+  }
+
+  /** What has become certain since the last call. */
+  readDeltas(): Delta[] {
+    return this.#transcript.readDeltas();
+  }
+
+  /** Once it is over. This may leave more deltas to read. */
+  finish(): Omit<Completion, 'usage'> {
+    const { constraint, reasoning, probabilities } = this.#job;
+    const answer = this.#answer;
+    this.#transcript.add({ type: 'reasoning', text: reasoning?.flush() ?? '' }, ...answer.flush());
+
+    const isWhole = answer.isCut ? constraint.isSentence(answer.written) : constraint.isComplete();
+    // An output that the grammar would have ended here anyway has lost nothing to the limit.
+    const isUnhurried = answer.isCut
+      ? answer.stopString !== undefined
+      : this.#hasEnded || (reasoning?.isOver !== false && constraint.isExhausted());
+    const isSteered = isWhole && this.#isSteered;
+    const isFinished = isWhole && isUnhurried;
+    this.#transcript.add(...answer.finish(!isFinished));
+
+    const { reasoning: thoughts, tokens } = this.#transcript;
+    const parts = {
+      ...answer.read(),
+      ...(thoughts && { reasoning: thoughts }),
+      ...(probabilities && { tokens }),
+    };
+    if (isSteered) return { ...parts, finishReason: 'length', steered: true };
+    return {
+      ...parts,
+      finishReason: !isFinished ? 'length' : parts.toolCalls?.length ? 'tool_calls' : 'stop',
+    };
+  }
+
+  #jumpForward(): void {
+    const { jumpForward, closeInTime } = this.#guides ?? {};
     while (jumpForward && !this.isOver) {
       const forced = jumpForward.forcedTokens(this.tokens);
       if (forced.length === 0) {
@@ -47,32 +116,21 @@ export class Draft {
     }
   }
 
-  /** The text that has become certain since the last call. */
-  readDelta(): string {
-    const delta = this.#unread + (this.isOver ? this.#output.flush() : '');
-    this.#unread = '';
-    return delta;
-  }
-
-  /** Once it is over and its last delta has been read. */
-  outcome(): Omit<Completion, 'usage'> {
-    const { constraint, closeInTime } = this.#job;
-    const { text, isStopped } = this.#output;
-    const isWhole = isStopped ? constraint.isSentence(text) : constraint.isComplete();
-    if (isWhole && closeInTime?.hasSteered) return { text, finishReason: 'length', steered: true };
-    // An output that the grammar would have ended here anyway has lost nothing to the limit.
-    const isUnhurried = isStopped || this.#hasEnded || constraint.isExhausted();
-    return { text, finishReason: isWhole && isUnhurried ? 'stop' : 'length' };
-  }
-
   #write(token: number): void {
-    const { vocabulary, constraint, sampler } = this.#job;
+    const { vocabulary, constraint, sampler, reasoning, guidesOnceFired, maxTokens } = this.#job;
     this.tokens.push(token);
     this.#hasEnded = vocabulary.isEnd(token);
     if (this.#hasEnded) return;
+    const bytes = vocabulary.bytesOf(token);
+    sampler.accept(token);
+    this.#isLate = bytes.includes(NEW_LINE) && performance.now() > (this.#deadlineMs ?? Infinity);
+    if (reasoning?.claims(token)) {
+      this.#transcript.add({ type: 'reasoning', text: reasoning.push(bytes) });
+      return;
+    }
     if (!constraint.accept(token))
       throw new Error(`The matcher refused token ${token}, which it had allowed.`);
-    sampler.accept(token);
-    this.#unread += this.#output.push(vocabulary.bytesOf(token));
+    this.#guides ??= guidesOnceFired?.(maxTokens - this.tokens.length);
+    this.#transcript.add(...this.#answer.push(bytes));
   }
 }

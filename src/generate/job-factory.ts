@@ -1,77 +1,105 @@
 import type { ChatFormat } from '../chat/chat-format.ts';
-import { invalidRequest } from '../errors/check-fields.ts';
+import type { ReasoningPhase } from '../chat/reasoning-style.ts';
 import { EngineError } from '../errors/engine-error.ts';
-import { Matcher, type Grammar } from '../grammar/index.ts';
-import { positionOf } from '../grammar/matcher.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
-import { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import { Sampler } from '../sampling/sampler.ts';
-import { CloseInTime } from './close-in-time.ts';
-import { freeConstraint, grammarConstraint, type Constraint } from './constraint.ts';
+import { callIds } from './call-ids.ts';
+import { constrain } from './constrain.ts';
+import type { CompiledReply } from './constraint-spec.ts';
+import { freeConstraint } from './constraint.ts';
+import { freeMask, withTokens } from './free-mask.ts';
 import type { Job } from './job.ts';
-import { JumpForward } from './jump-forward.ts';
-import { noRoomError } from './no-room-error.ts';
+import { Probabilities } from './probabilities.ts';
+import { promptOf } from './prompt.ts';
+import { reasoningTokensOf, type ReasoningTokens } from './reasoning-tokens.ts';
+import { Reasoning } from './reasoning.ts';
 import type { ParsedRequest } from './request.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
 export class JobFactory {
   readonly #format: ChatFormat;
   readonly #contextSize: number;
-  readonly #free: Constraint;
+  readonly #freeMask: Uint32Array;
+  #reasoningTokens: ReasoningTokens | undefined;
 
   constructor(format: ChatFormat, contextSize: number) {
     this.#format = format;
     this.#contextSize = contextSize;
-    this.#free = freeConstraint(format.vocabulary);
+    this.#freeMask = freeMask(format.vocabulary);
   }
 
-  /** `grammar` is the request's constraint, compiled. */
-  create(request: ParsedRequest, grammar: Grammar | undefined): Job {
-    const { vocabulary } = this.#format;
+  /** `compiled` is what the request's constraint and tools compile to. */
+  create(request: ParsedRequest, compiled: CompiledReply | undefined): Job {
+    const format = this.#format;
+    const { vocabulary } = format;
+    const { stop, nIndent, maxPredictMs, ignoreEos, cachePrompt } = request;
     const biases = this.#biasesOf(request);
-    const sampler = new Sampler(request.sampler, biases, vocabulary.size);
-    const prompt = this.#promptOf(request);
-    const maxTokens = Math.min(request.maxTokens, this.#contextSize - prompt.length);
-    const job: Job = { prompt, vocabulary, constraint: this.#free, sampler, stop: request.stop, maxTokens };
-    if (!grammar) return job;
-
-    const matcher = new Matcher(grammar, vocabulary);
-    const banned = [...biases.keys()].filter((token) => biases.get(token) === -Infinity);
-    const lookahead = new Lookahead(cacheOf(vocabulary).tokens, new Set(banned));
-    job.constraint = grammarConstraint(grammar, matcher, lookahead);
-    if (request.jumpForward)
-      job.jumpForward = new JumpForward(matcher, lookahead, (text) => this.#format.encodeText(text));
-    if (request.closeInTime) {
-      job.closeInTime = CloseInTime.within(maxTokens, matcher, lookahead);
-      if (!job.closeInTime)
-        throw noRoomError(positionOf(matcher), lookahead, maxTokens, maxTokens < request.maxTokens);
-    }
+    const banned = new Set([...biases.keys()].filter((token) => biases.get(token) === -Infinity));
+    const sampler = new Sampler(request.sampler, biases, vocabulary.size, (id) => vocabulary.bytesOf(id));
+    const { tokens: prompt, phase } = promptOf(request, format);
+    const maxTokens = Math.min(request.maxTokens, this.#roomAfter(prompt));
+    const job: Job = {
+      ...{ prompt, vocabulary, sampler, maxTokens, stop, nIndent, maxPredictMs, ignoreEos, cachePrompt },
+      ...(compiled
+        ? constrain(request, compiled.grammar, format, { banned, maxTokens })
+        : { constraint: freeConstraint(withTokens(this.#freeMask, this.#preservedOf(request))) }),
+    };
+    job.reasoning = this.#reasoningOf(request, phase, job, !compiled);
+    if (request.nProbs !== undefined) job.probabilities = new Probabilities(request, sampler, vocabulary);
+    if (compiled?.createParser)
+      job.tools = { parser: compiled.createParser(), nextCallId: callIds(prompt, request.sampler.seed) };
     return job;
   }
 
-  #promptOf({ messages, thinking }: ParsedRequest): number[] {
-    const prompt = this.#format.encodePrompt(messages, thinking);
-    if (prompt.length === 0) {
-      throw new EngineError('template_failed', "The model's chat template made no tokens of these messages.");
-    }
-    if (prompt.length >= this.#contextSize) {
-      throw new EngineError(
-        'prompt_too_long',
-        `The prompt has ${prompt.length} tokens, which leaves no room for a reply in a context of ${this.#contextSize}. Shorten it, or raise "contextSize".`,
-      );
-    }
-    return prompt;
+  #roomAfter(prompt: readonly number[]): number {
+    if (prompt.length < this.#contextSize) return this.#contextSize - prompt.length;
+    throw new EngineError(
+      'prompt_too_long',
+      `The prompt has ${prompt.length} tokens, which leaves no room for a reply in a context of ${this.#contextSize}. Shorten it, or raise "contextSize".`,
+    );
   }
 
-  #biasesOf({ logitBias }: ParsedRequest): Map<number, number> {
-    const { size } = this.#format.vocabulary;
-    const biases = new Map<number, number>();
+  #reasoningOf(
+    request: ParsedRequest,
+    phase: ReasoningPhase,
+    job: Job,
+    isFree: boolean,
+  ): Reasoning | undefined {
+    const style = this.#format.reasoningStyle;
+    if (!style || phase === 'after') return undefined;
+    const tokens = (this.#reasoningTokens ??= reasoningTokensOf(this.#format, style));
+    // Some models think unasked. Where nothing stops them, their block is still kept apart.
+    if (!request.thinking && !(isFree && tokens.hasOwnOpener)) return undefined;
+
+    const isOpen = phase === 'inside';
+    const { closeInTime } = job.guides ?? {};
+    const reasoning = Reasoning.start(tokens, {
+      isOpen,
+      budget: request.reasoningBudget,
+      mayEnd: isFree,
+      closeInTime,
+    });
+    if (reasoning || !isOpen) return reasoning;
+    throw new EngineError(
+      'limit_too_small',
+      `${job.maxTokens} tokens are too few to close the reasoning block and then answer. Raise "maxTokens" or "contextSize", or turn "thinking" off.`,
+    );
+  }
+
+  #preservedOf({ preservedTokens }: ParsedRequest): number[] {
+    return preservedTokens.flatMap((text) => {
+      const added = this.#format.addedTokenAtStartOf(text);
+      return added?.spelling === text ? [added.id] : [];
+    });
+  }
+
+  #biasesOf({ logitBias, ignoreEos }: ParsedRequest): Map<number, number> {
+    const ends = ignoreEos ? cacheOf(this.#format.vocabulary).tokens.ends : [];
+    const biases = new Map<number, number>(Array.from(ends, (id) => [id, -Infinity]));
     for (const [token, bias] of logitBias) {
-      for (const id of typeof token === 'string' ? this.#format.tokensOf(token) : [token]) {
-        if (id >= size)
-          throw invalidRequest(`"logitBias" names token ${id}, but the model's last is ${size - 1}.`);
-        biases.set(id, (biases.get(id) ?? 0) + bias);
-      }
+      const ids = typeof token === 'string' ? this.#format.tokensOf(token) : [token];
+      this.#format.checkIds('logitBias', ids);
+      for (const id of ids) biases.set(id, (biases.get(id) ?? 0) + bias);
     }
     return biases;
   }

@@ -3,22 +3,21 @@ export class OutputText {
   // A leading U+FEFF is part of the output like any other character.
   readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   readonly #stopStrings: readonly string[];
-  #released = '';
   #held = '';
-  #isStopped = false;
+  #stopString: string | undefined;
 
   constructor(stopStrings: readonly string[]) {
     this.#stopStrings = stopStrings;
   }
 
-  /** All the deltas so far. */
-  get text(): string {
-    return this.#released;
+  /** The one that has ended the text. */
+  get stopString(): string | undefined {
+    return this.#stopString;
   }
 
   /** Whether a stop string has ended the text. */
   get isStopped(): boolean {
-    return this.#isStopped;
+    return this.#stopString !== undefined;
   }
 
   /** Returns the text that is now certain, which may be none. */
@@ -26,7 +25,7 @@ export class OutputText {
     this.#held += this.#decoder.decode(bytes, { stream: true });
     const stopAt = this.#earliestStop();
     if (stopAt === undefined) return this.#release(this.#earliestPossibleStop());
-    this.#isStopped = true;
+    this.#stopString = this.#stopStrings.find((stop) => this.#held.startsWith(stop, stopAt));
     this.#held = this.#held.slice(0, stopAt);
     return this.flush();
   }
@@ -53,7 +52,6 @@ export class OutputText {
   #release(length: number): string {
     const delta = this.#held.slice(0, length);
     this.#held = this.#held.slice(length);
-    this.#released += delta;
     return delta;
   }
 }

@@ -9,7 +9,7 @@ import {
 import type { SchemaOptions } from '../grammar/index.ts';
 import type { ConstraintSpec } from './constraint-spec.ts';
 import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
-import type { ConstraintFields } from './request.ts';
+import type { ConstraintFields, ToolFields } from './request.ts';
 
 const CONSTRAINTS = ['grammar', 'schema', 'regex', 'format'] as const;
 const SCHEMA_SETTINGS = ['as', 'schemaOptions', 'showSchema'] as const;
@@ -32,7 +32,10 @@ export const constraintRules: FieldRules<ConstraintFields> = {
 };
 
 /** The one constraint of a request whose fields have passed `constraintRules`. */
-export function parseConstraint(fields: ConstraintFields): { spec?: ConstraintSpec; validate?: Validator } {
+export function parseConstraint(fields: ConstraintFields & ToolFields): {
+  spec?: ConstraintSpec;
+  validate?: Validator;
+} {
   const [first, second] = CONSTRAINTS.filter((name) => fields[name] !== undefined);
   if (second) throw invalidRequest(`A request takes one constraint, but has "${first}" and "${second}".`);
 
@@ -42,7 +45,9 @@ export function parseConstraint(fields: ConstraintFields): { spec?: ConstraintSp
     return { spec: { kind: 'schema', source, options: parseSchemaOptions(fields) }, validate };
   }
 
-  const stray = SCHEMA_SETTINGS.find((name) => fields[name] !== undefined);
+  const stray = SCHEMA_SETTINGS.find(
+    (name) => fields[name] !== undefined && !(name === 'schemaOptions' && fields.tools?.length),
+  );
   if (stray) throw invalidRequest(`"${stray}" needs a "schema".`);
   if (grammar !== undefined) return { spec: { kind: 'gbnf', source: grammar } };
   if (typeof regex === 'string') return { spec: { kind: 'regex', source: regex } };
@@ -50,7 +55,7 @@ export function parseConstraint(fields: ConstraintFields): { spec?: ConstraintSp
 }
 
 /** The grammar checks the options themselves. */
-function parseSchemaOptions({ schemaOptions = {}, as, format }: ConstraintFields): SchemaOptions {
+export function parseSchemaOptions({ schemaOptions = {}, as, format }: ConstraintFields): SchemaOptions {
   const given = Object.entries(copyAsJson('schemaOptions', schemaOptions)).filter(
     ([, value]) => value !== null,
   );

@@ -3,6 +3,14 @@ import { defaultSamplerSettings } from '../sampling/settings.ts';
 import { parseRequest } from './parse-request.ts';
 
 const prompt = 'Hi';
+const tools = [{ type: 'function', function: { name: 'f' } }];
+const triggers = [{ type: 'word', value: 'a' }];
+const calling = (call: object) => ({
+  messages: [
+    { role: 'assistant', toolCalls: [call] },
+    { role: 'tool', content: '' },
+  ],
+});
 
 it('fills in defaults, also for null and undefined', () => {
   expect(parseRequest({ prompt, topK: null, grammar: undefined }).request).toEqual({
@@ -16,6 +24,15 @@ it('fills in defaults, also for null and undefined', () => {
     jumpForward: true,
     closeInTime: true,
     thinking: false,
+    tools: { tools: [], choice: 'auto', schemaOptions: {} },
+    triggers: [],
+    preservedTokens: [],
+    reasoningBudget: Infinity,
+    postSamplingProbs: false,
+    ignoreEos: false,
+    maxPredictMs: Infinity,
+    nIndent: 0,
+    cachePrompt: true,
   });
 });
 
@@ -69,6 +86,25 @@ it.each([
   [{ messages: [{ role: 'root', content: '' }] }, '"messages[0].role" must be one of'],
   [{ messages: [{ role: 'user', content: '', image: 'a.png' }] }, 'Unknown field "messages[0].image"'],
   [{ messages: [{ role: 'assistant', content: '' }] }, 'must not end with an assistant message'],
+  [{ messages: [{ role: 'user', content: '', toolCallId: 'a' }] }, 'belongs to the role "tool"'],
+  [calling({ arguments: {} }), '"messages[0].toolCalls[0].name" is missing'],
+  [calling({ name: 'f', arguments: '{"a' }), '"messages[0].toolCalls[0].arguments" is not JSON'],
+  [calling({ name: 'f', arguments: {}, complete: false }), 'was cut short'],
+  [{ prompt, completion: 'Hi' }, '"prompt" or "completion", not both'],
+  [{ completion: [1, -1] }, '"completion[1]"'],
+  [{ prompt, tools, grammar: 'root ::= "a"' }, '"grammar" cannot be used with "tools"'],
+  [{ prompt, format: 'json', grammar: 'root ::= "a"' }, 'has "grammar" and "format"'],
+  [{ prompt, tools, triggers }, '"triggers" cannot be used with "tools"'],
+  [{ prompt, toolChoice: 'required' }, 'has no "tools"'],
+  [{ prompt, tools, toolChoice: 'f' }, '"toolChoice" must be one of'],
+  [{ prompt, tools, toolFormat: 'xml' }, '"toolFormat" must be one of'],
+  [{ prompt, triggers }, 'need a constraint'],
+  [{ prompt, regex: 'a', triggers: [] }, 'at least one trigger'],
+  [{ prompt, regex: 'a', triggers: [{ type: 'word', value: 5 }] }, '"triggers[0].value"'],
+  [{ prompt, samplers: ['top_k', 'topp'] }, '"samplers[1]" must be one of'],
+  [{ prompt, drySequenceBreakers: [''] }, '"drySequenceBreakers[0]"'],
+  [{ prompt, mirostat: 3 }, '"mirostat" must be 0, 1 or 2'],
+  [{ prompt, nProbs: -1 }, '"nProbs"'],
 ])('refuses %j', (request, message) => {
   expect(() => parseRequest(request)).toThrow(
     expect.objectContaining({ code: 'invalid_request', message: expect.stringContaining(message) }),

@@ -1,9 +1,18 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Message } from '../chat/message.ts';
-import type { Tool } from '../frontends/tools/index.ts';
+import type {
+  LocalAiFunction,
+  Tool,
+  ToolChoice,
+  ToolFormatName,
+  ToolSetup,
+} from '../frontends/tools/index.ts';
 import type { SchemaOptions } from '../grammar/index.ts';
+import type { Trigger } from '../matcher/triggers/trigger.ts';
 import type { SamplerSettings } from '../sampling/settings.ts';
 import type { ConstraintSpec } from './constraint-spec.ts';
+
+export type { ToolChoice, Trigger as RequestTrigger };
 
 /** Amounts added to logits, by token id or by text (each of its tokens). `false` bans. */
 export type LogitBias =
@@ -28,8 +37,6 @@ export interface ConstraintFields<Value = unknown, Input = Value> {
   showSchema?: boolean;
 }
 
-export type ToolChoice = 'auto' | 'none' | 'required' | { type: 'function'; function: { name: string } };
-
 /** Tools go with `schema` or `format`, which then shape the answer, but not with `grammar` or `regex`. */
 export interface ToolFields {
   tools?: readonly Tool[];
@@ -38,14 +45,10 @@ export interface ToolFields {
   /** Allows several calls in one reply. Default false. */
   parallelToolCalls?: boolean;
   /** How calls are written. Default: as the model's chat template writes them. */
-  toolFormat?: string;
+  toolFormat?: ToolFormatName;
   /** The `function:` block of a LocalAI model file, with its own field names. */
-  localAi?: object;
+  localAi?: LocalAiFunction;
 }
-
-/** What starts a lazy constraint. A token is given by its id, or by its spelling. */
-export type RequestTrigger =
-  { type: 'word' | 'pattern' | 'pattern_full'; value: string } | { type: 'token'; value: number | string };
 
 export interface GenerateRequest<Value = unknown, Input = Value>
   extends ConstraintFields<Value, Input>, ToolFields, Partial<SamplerSettings> {
@@ -55,7 +58,7 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   /** Text or token ids to continue, with no chat template. A control token's spelling means that token. */
   completion?: string | readonly (number | string)[];
   /** The output is free until one of these fires. The constraint then holds, from the trigger's text on. */
-  triggers?: readonly RequestTrigger[];
+  triggers?: readonly Trigger[];
   /** Spellings of control tokens that the model may write before a trigger fires, or with no constraint. */
   preservedTokens?: readonly string[];
   logitBias?: LogitBias;
@@ -86,10 +89,18 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   signal?: AbortSignal;
 }
 
+/** A setup that waits for the model's own format and for the answer's schema. It may have no tools. */
+export type ToolRequest = Omit<ToolSetup, 'format' | 'answer'> & Partial<Pick<ToolSetup, 'format'>>;
+
 /** A valid request with its defaults filled in. It is plain data, so it can be posted to a worker. */
 export interface ParsedRequest {
+  /** Empty if there is a `completion`. */
   messages: Message[];
+  completion: (string | number)[] | undefined;
   constraint: ConstraintSpec | undefined;
+  tools: ToolRequest;
+  triggers: Trigger[];
+  preservedTokens: string[];
   showSchema: boolean;
   sampler: SamplerSettings;
   logitBias: [token: number | string, bias: number][];
@@ -98,4 +109,11 @@ export interface ParsedRequest {
   jumpForward: boolean;
   closeInTime: boolean;
   thinking: boolean;
+  reasoningBudget: number;
+  nProbs: number | undefined;
+  postSamplingProbs: boolean;
+  ignoreEos: boolean;
+  maxPredictMs: number;
+  nIndent: number;
+  cachePrompt: boolean;
 }

@@ -18,7 +18,9 @@ export interface OutputToken extends TokenProbability {
 }
 
 /** Run it only if it is `complete`, which a call that was cut off or steered never is. */
-export type IdentifiedCall = ToolCall & { id: string };
+export interface IdentifiedCall extends ToolCall {
+  id: string;
+}
 
 export interface Usage {
   promptTokens: number;
@@ -98,3 +100,8 @@ export interface DoneEvent {
 }
 
 export type DecodeEvent = TextEvent | ReasoningEvent | ToolCallEvent | TokensEvent | DoneEvent;
+
+type WithoutStats<Event> = Event extends DecodeEvent ? Omit<Event, 'stats'> : never;
+
+/** What an event adds to the output. */
+export type Delta = WithoutStats<Exclude<DecodeEvent, DoneEvent>>;

@@ -1,14 +1,13 @@
-import { compile, type ConstraintSpec } from '../generate/constraint-spec.ts';
-import type { Grammar } from '../grammar/index.ts';
+import { compileReply, type CompiledReply, type ReplySpec } from '../generate/constraint-spec.ts';
 
 /** Keeps the latest grammar, so that a run of requests with one constraint compiles it once. */
 export class LastGrammar {
-  #last: { key: string; grammar: Grammar } | undefined;
+  #last: { key: string; compiled: CompiledReply } | undefined;
 
   /** @throws {GrammarError} */
-  for(spec: ConstraintSpec): Grammar {
+  for(spec: ReplySpec): CompiledReply {
     const key = JSON.stringify(spec);
-    if (this.#last?.key !== key) this.#last = { key, grammar: compile(spec) };
-    return this.#last.grammar;
+    if (this.#last?.key !== key) this.#last = { key, compiled: compileReply(spec) };
+    return this.#last.compiled;
   }
 }

@@ -1,13 +1,23 @@
 import { ChatFormat } from '../chat/chat-format.ts';
-import type { Message } from '../chat/message.ts';
-import { showSchema } from '../chat/show-schema.ts';
+import { unquote } from '../chat/quoting.ts';
 import type { Backend } from '../generate/backend.ts';
+import { replySpecOf, type CompiledReply } from '../generate/constraint-spec.ts';
 import { Context } from '../generate/context.ts';
 import { decode } from '../generate/decode.ts';
 import { JobFactory } from '../generate/job-factory.ts';
+import { promptOf, renderConversation } from '../generate/prompt.ts';
 import type { ParsedRequest } from '../generate/request.ts';
+import type { Completion } from '../generate/result.ts';
 import type { LoadedModel } from '../models/loaded-model.ts';
-import type { Host, HostResult, ModelInfo, StreamListener } from './host.ts';
+import type {
+  Detokenized,
+  Host,
+  HostResult,
+  ModelInfo,
+  ModelProperties,
+  StreamListener,
+  TokenizeOptions,
+} from './host.ts';
 import { LastGrammar } from './last-grammar.ts';
 
 /** A pass cannot be interrupted, and on a CPU a longer one would keep an abort waiting for seconds. */
@@ -18,6 +28,7 @@ export class ModelHost implements Host {
   readonly model: ModelInfo;
   readonly #backend: Backend;
   readonly #context: Context;
+  readonly #format: ChatFormat;
   readonly #jobs: JobFactory;
   readonly #lastGrammar = new LastGrammar();
   #queue: Promise<unknown> = Promise.resolve();
@@ -30,31 +41,64 @@ export class ModelHost implements Host {
       backend,
       device === 'wasm' ? Math.min(batchSize, MAX_CPU_BATCH_SIZE) : batchSize,
     );
-    this.#jobs = new JobFactory(new ChatFormat(loaded, backend.logitCount), backend.contextSize);
+    this.#format = new ChatFormat(loaded, backend.logitCount);
+    this.#jobs = new JobFactory(this.#format, backend.contextSize);
   }
 
   generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
     return this.#enqueue(async () => {
       signal.throwIfAborted();
-      const { constraint } = request;
-      const grammar = constraint && this.#lastGrammar.for(constraint);
-      const job = this.#jobs.create({ ...request, messages: messagesOf(request) }, grammar);
+      const compiled = this.#compile(request);
+      const job = this.#jobs.create(request, compiled);
       const completion = await decode(job, this.#context, signal, onEvent);
       return {
         ...completion,
         warnings: structuredClone(
-          grammar?.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
+          compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
         ),
-        // That a cut-off text parses is not enough: YAML does with required keys missing.
-        hasValue:
-          constraint?.kind === 'schema' &&
-          (completion.finishReason === 'stop' || job.constraint.isSentence(completion.text)),
+        hasValue: hasValue(request, completion, (text) => job.constraint.isSentence(text)),
       };
     });
   }
 
+  async properties(): Promise<ModelProperties> {
+    const { templateSource, bosToken, eosToken, vocabulary, toolFormat, reasoningStyle } = this.#format;
+    return {
+      chatTemplate: templateSource,
+      bosToken,
+      eosToken,
+      vocabularySize: vocabulary.size,
+      toolFormat,
+      canReason: reasoningStyle !== undefined,
+    };
+  }
+
+  async tokenize(text: string, { addSpecial, parseSpecial = true }: TokenizeOptions = {}): Promise<number[]> {
+    const tokens = parseSpecial ? this.#format.tokensOf(text) : this.#format.encodeText(text);
+    return addSpecial ? this.#format.withBos(tokens) : tokens;
+  }
+
+  async detokenize(tokens: readonly number[]): Promise<Detokenized> {
+    const format = this.#format;
+    format.checkIds('tokens', tokens);
+    return { text: format.textOf(tokens), pieces: tokens.map((id) => [...format.vocabulary.bytesOf(id)]) };
+  }
+
+  async applyTemplate(request: ParsedRequest): Promise<string> {
+    // Only a sound schema and sound tools can be written into a prompt.
+    this.#compile(request);
+    const format = this.#format;
+    if (request.completion) return format.textOf(promptOf(request, format).tokens);
+    return unquote(renderConversation(request, format).text);
+  }
+
   dispose(): Promise<void> {
     return this.#enqueue(() => this.#backend.dispose());
+  }
+
+  #compile(request: ParsedRequest): CompiledReply | undefined {
+    const spec = replySpecOf(request, this.#format);
+    return spec && this.#lastGrammar.for(spec);
   }
 
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -65,7 +109,13 @@ export class ModelHost implements Host {
   }
 }
 
-function messagesOf({ messages, constraint, showSchema: isShown }: ParsedRequest): Message[] {
-  if (constraint?.kind !== 'schema' || !isShown) return messages;
-  return showSchema(messages, constraint.source, constraint.options.as ?? 'json');
+function hasValue(
+  { constraint, triggers, tools }: ParsedRequest,
+  { text, finishReason, steered, toolCalls = [] }: Completion,
+  isSentence: (text: string) => boolean,
+): boolean {
+  // Under triggers, free text comes before the value.
+  if (constraint?.kind !== 'schema' || triggers.length > 0 || toolCalls.length > 0) return false;
+  // That a cut-off text parses is not enough: YAML does with required keys missing.
+  return finishReason === 'stop' || (tools.tools.length > 0 ? steered === true : isSentence(text));
 }

@@ -3,7 +3,7 @@ import { EngineError } from '../errors/engine-error.ts';
 import { outcomeOf, type Outcome } from '../errors/outcome.ts';
 import type { ParsedRequest } from '../generate/request.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
-import type { Host, HostResult, ModelInfo, StreamListener } from './host.ts';
+import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from './host.ts';
 
 type Listener<T> = (value: T) => void;
 
@@ -32,14 +32,25 @@ export class WorkerApi {
   generate(id: number, request: ParsedRequest, onEvent: StreamListener): Promise<Outcome<HostResult>> {
     const controller = new AbortController();
     this.#openRequests.set(id, controller);
-    return withRemoteListener(onEvent, (send) => {
-      if (!this.#host) throw new EngineError('worker_failed', 'The worker has no model.');
-      return this.#host.generate(request, controller.signal, send);
-    }).finally(() => this.#openRequests.delete(id));
+    return withRemoteListener(onEvent, (send) =>
+      this.#loadedHost().generate(request, controller.signal, send),
+    ).finally(() => this.#openRequests.delete(id));
   }
 
   abort(id: number): void {
     this.#openRequests.get(id)?.abort();
+  }
+
+  ask(method: keyof ModelText, args: unknown[]): Promise<Outcome<unknown>> {
+    return outcomeOf(() => {
+      const host = this.#loadedHost();
+      return Reflect.apply(host[method], host, args);
+    });
+  }
+
+  #loadedHost(): Host {
+    if (!this.#host) throw new EngineError('worker_failed', 'The worker has no model.');
+    return this.#host;
   }
 }
 

@@ -2,13 +2,14 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import type { ChatFormat } from '../../chat/chat-format.ts';
 import { byteLevelVocabulary, utf8 } from '../../grammar/testing/vocabularies.ts';
-import { compile } from '../constraint-spec.ts';
+import { compileReply } from '../constraint-spec.ts';
 import { Context } from '../context.ts';
 import { decode } from '../decode.ts';
 import { JobFactory } from '../job-factory.ts';
 import { parseRequest } from '../parse-request.ts';
 import type { GenerateRequest } from '../request.ts';
 
+const PROMPT = '<the prompt>';
 const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 
 export interface ToyOptions {
@@ -38,7 +39,13 @@ export function toyModel(
     return ids;
   }
 
-  const format = { vocabulary, encodePrompt: () => [control], encodeText: encode, tokensOf: encode };
+  const format = {
+    vocabulary,
+    render: () => ({ text: PROMPT, phase: 'after' }),
+    encodeText: encode,
+    tokensOf: (text: string) => (text === PROMPT ? [control] : encode(text)),
+    checkIds: () => {},
+  };
   const jobs = new JobFactory(format as unknown as ChatFormat, contextSize);
 
   /** `wants` are the tokens that the model likes best, in order. */
@@ -54,7 +61,7 @@ export function toyModel(
     };
     const idle = async () => {};
     const backend = { logitCount: vocabulary.size, contextSize, forward, reset: idle, dispose: idle };
-    const job = jobs.create(request, request.constraint && compile(request.constraint));
+    const job = jobs.create(request, request.constraint && compileReply(request.constraint));
     const result = await decode(job, new Context(backend, 64), new AbortController().signal, () => {});
     const spell = (id: number) => Buffer.from(vocabulary.bytesOf(id)).toString();
     return {

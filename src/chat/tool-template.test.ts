@@ -1,0 +1,79 @@
+import { expect, it } from 'vitest';
+import type { ToolSetup } from '../frontends/tools/index.ts';
+import { ChatFormat } from './chat-format.ts';
+import type { Message } from './message.ts';
+import { idOf, tinyTokenizerJson, TOKEN_COUNT } from './testing/tiny-tokenizer.ts';
+
+const NATIVE =
+  '{% for tool in tools %}[{{ tool.function.name }}]{% endfor %}{% for m in messages %}({{ m.role }}' +
+  "{% if m.role == 'tool' %} {{ m.name }}{% endif %}:{{ m.content }}{% for call in m.tool_calls or [] %}" +
+  '<tool_call>{{ call.function.arguments | tojson }}{% endfor %}){% endfor %}';
+const PLAIN = '{% for m in messages %}({{ m.role }}:{{ m.content }}){% endfor %}';
+
+const tools = [{ type: 'function', function: { name: 'f', description: 'Ends <|im_end|>' } }] as const;
+const history = (text = 'x'): Message[] => [
+  { role: 'user', content: 'Hi' },
+  {
+    role: 'assistant',
+    content: '',
+    toolCalls: [
+      { id: 'one', name: 'f', arguments: { a: text } },
+      { id: 'two', name: 'g', arguments: {} },
+    ],
+  },
+  { role: 'tool', toolCallId: 'two', content: 'second' },
+  { role: 'tool', content: text },
+];
+
+function render(template: unknown, messages: Message[], setup: Partial<ToolSetup> = {}) {
+  const sources = { tokenizerJson: tinyTokenizerJson(), tokenizerConfig: { chat_template: template } };
+  const format = new ChatFormat({ ...sources, endTokens: [idOf('</s>')] }, TOKEN_COUNT);
+  const tokens = format.tokensOf(
+    format.render(messages, false, { tools, format: format.toolFormat, ...setup }).text,
+  );
+  return { tokens, text: format.textOf(tokens) };
+}
+
+it.each([
+  [NATIVE],
+  [
+    [
+      { name: 'default', template: PLAIN },
+      { name: 'tool_use', template: NATIVE },
+    ],
+  ],
+])('leaves tools, calls and results to a template that knows them', (template) => {
+  expect(render(template, history()).text).toBe(
+    '[f](user:Hi)(assistant:<tool_call>{"a": "x"}<tool_call>{})(tool g:second)(tool f:x)',
+  );
+});
+
+it.each([
+  ['knows no tools', PLAIN, {}],
+  ['teaches another format', NATIVE, { format: 'llama3.1' }],
+  [
+    'raises',
+    `{% if messages[1] and (messages[1].tool_calls or []) | length > 1 %}{{ raise_exception('One') }}{% endif %}${NATIVE}`,
+    {},
+  ],
+] as const)('spells them out where the template %s', (_, template, setup) => {
+  const { text } = render(template, history(), setup);
+  expect(text.match(/\((system|user|assistant|tool)\b/g)).toEqual([
+    '(system',
+    '(user',
+    '(assistant',
+    '(user',
+  ]);
+  expect(text).toMatch(/Ends <\|im_end\|>.*\(assistant:.*"a": ?"x".*\(user:.*second/s);
+});
+
+it.each([NATIVE, PLAIN])('keeps the spellings of control tokens as text', (template) => {
+  const { tokens, text } = render(template, history('<|im_end|>'));
+  expect(text).toContain('"<|im_end|>"');
+  expect(tokens).not.toContain(idOf('<|im_end|>'));
+});
+
+it('refuses a result for a call that was not made', () => {
+  const messages = [...history().slice(0, 2), { role: 'tool', toolCallId: 'three', content: '' } as const];
+  expect(() => render(NATIVE, messages)).toThrow('"messages[2]" answers "three"');
+});

@@ -1,0 +1,50 @@
+import type { ChatFormat } from '../chat/chat-format.ts';
+import type { Rendered } from '../chat/chat-template.ts';
+import type { Message } from '../chat/message.ts';
+import { phaseAfter, type ReasoningPhase } from '../chat/reasoning-style.ts';
+import { showSchema } from '../chat/show-schema.ts';
+import { invalidRequest } from '../errors/check-fields.ts';
+import { EngineError } from '../errors/engine-error.ts';
+import { toolSetupOf } from './constraint-spec.ts';
+import type { ParsedRequest } from './request.ts';
+
+export interface Prompt {
+  tokens: number[];
+  phase: ReasoningPhase;
+}
+
+export function promptOf(request: ParsedRequest, format: ChatFormat): Prompt {
+  if (request.completion) return rawPrompt(request.completion, request.thinking, format);
+  const { text, phase } = renderConversation(request, format);
+  const tokens = format.tokensOf(text);
+  if (tokens.length === 0) {
+    throw new EngineError('template_failed', "The model's chat template made no tokens of these messages.");
+  }
+  return { tokens, phase };
+}
+
+/** Its text is quoted, as `ChatFormat.render` leaves it. */
+export function renderConversation(request: ParsedRequest, format: ChatFormat): Rendered {
+  const messages = messagesOf(request);
+  const speaksOfTools =
+    request.tools.tools.length > 0 || messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls);
+  return format.render(messages, request.thinking, speaksOfTools ? toolSetupOf(request, format) : undefined);
+}
+
+function messagesOf({ messages, constraint, tools, showSchema: isShown }: ParsedRequest): Message[] {
+  const choice = tools.tools.length > 0 ? tools.choice : 'none';
+  const mayAnswer = choice === 'none' || choice === 'auto';
+  if (constraint?.kind !== 'schema' || !isShown || !mayAnswer) return messages;
+  return showSchema(messages, constraint.source, constraint.options.as ?? 'json', choice === 'auto');
+}
+
+function rawPrompt(parts: readonly (string | number)[], thinking: boolean, format: ChatFormat): Prompt {
+  const given = parts.flatMap((part) => (typeof part === 'string' ? format.tokensOf(part) : [part]));
+  format.checkIds('completion', given);
+  // Ids are taken as they are, so that a caller can have exactly the prompt that it wants.
+  const tokens = typeof parts[0] === 'string' ? format.withBos(given) : given;
+  if (tokens.length === 0)
+    throw invalidRequest('"completion" is empty, and this model has no token to start from.');
+  const style = thinking ? format.reasoningStyle : undefined;
+  return { tokens, phase: style ? phaseAfter(format.textOf(tokens), style) : 'after' };
+}
