@@ -7,7 +7,7 @@ import { foldSystemMessages, templateMessagesOf } from './template-messages.ts';
 
 export const CHATML =
   "{% for message in messages %}{{ '<|im_start|>' + message.role + '\n' + message.content + '<|im_end|>\n' }}" +
-  "{% endfor %}{{ '<|im_start|>assistant\n' }}";
+  "{% endfor %}{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}";
 
 /** Stands in for a message when the template is tried out. */
 const PROBE = 'BridleProbeText';
