@@ -1,11 +1,11 @@
 import { invalidRequest, isRecord } from '../errors/check-fields.ts';
-import { messageOf } from '../errors/engine-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { GenerateRequest } from '../generate/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
 import { ollamaRoutes } from './ollama/index.ts';
 import { openAiRoutes } from './openai/index.ts';
 import { Fields } from './request/fields.ts';
-import { errorResponse, RouteError, toRouteError } from './route-error.ts';
+import { errorResponse, RouteError } from './route-error.ts';
 import type { Call, RoutedModel, Routes } from './route.ts';
 import { unsupportedRoutes } from './unsupported-routes.ts';
 
@@ -46,8 +46,9 @@ async function answer(request: Request, call: Omit<Call, 'body'>): Promise<Respo
     const reply = await route({ ...call, body });
     return reply instanceof Response ? reply : Response.json({ ...reply, ...body.report() });
   } catch (error) {
-    const { status, message, code } = toRouteError(error);
-    return errorResponse(path, new RouteError(status, body?.withWireNames(message) ?? message, code));
+    // A grammar's faults quote the user's own text, which must stay as it is.
+    if (!body || !(error instanceof EngineError)) return errorResponse(path, error);
+    return errorResponse(path, new EngineError(error.code, body.withWireNames(error.message)));
   }
 }
 

@@ -2,16 +2,21 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { RouteError } from '../../routes/route-error.ts';
 
-export async function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  // Read to the end even if too long: a client that is cut off while sending never sees the refusal.
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size <= maxBytes) chunks.push(chunk);
-  }
-  if (size > maxBytes) throw new RouteError(413, `The body has ${size} bytes, and the limit is ${maxBytes}.`);
-  return Buffer.concat(chunks);
+export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
+  return new Promise((resolve, reject) => {
+    const refuse = (): void =>
+      reject(new RouteError(413, `The body is too long: the limit is ${maxBytes} bytes.`));
+    if (Number(request.headers['content-length']) > maxBytes) return refuse();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    // The excess is read and thrown away: a client that is cut off while sending never sees the refusal.
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > maxBytes) refuse();
+      else chunks.push(chunk);
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
 }
 
 export async function sendReply(reply: Response, response: ServerResponse): Promise<void> {

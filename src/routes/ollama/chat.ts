@@ -1,4 +1,5 @@
 import { readMessages } from '../request/messages.ts';
+import { withOpenEnding } from '../request/open-ending.ts';
 import { readThinking } from '../request/thinking.ts';
 import { readTools } from '../request/tools.ts';
 import type { Call } from '../route.ts';
@@ -27,5 +28,5 @@ export async function chat(call: Call): Promise<object> {
     ...readOllamaFields(call, await readTools(call)),
     ...(await readThinking(call)),
   };
-  return reply(call, messages.length === 0 ? undefined : request, word);
+  return reply(call, messages.length === 0 ? undefined : await withOpenEnding(call, request), word);
 }

@@ -1,6 +1,7 @@
 import { aBoolean, invalidRequest, oneOf } from '../../errors/check-fields.ts';
 import type { GenerateRequest } from '../../generate/request.ts';
 import { readMessages, TEXT_ONLY } from '../request/messages.ts';
+import { withOpenEnding } from '../request/open-ending.ts';
 import { readLogprobs } from '../request/probabilities.ts';
 import { someStrings } from '../request/rules.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
@@ -23,14 +24,13 @@ export async function readChatRequest(call: Call): Promise<ChatRequest> {
   if (body.get<string[]>('modalities', someStrings)?.some((kind) => kind !== 'text')) {
     throw invalidRequest(`"modalities" is not supported: ${TEXT_ONLY}.`);
   }
-  body.refuse('add_generation_prompt', 'the prompt always ends by opening the reply', true);
   const request = {
     messages: readMessages(body),
     ...(await readSharedFields(call, readLogprobs(body), await readTools(call))),
     ...(await readThinking(call)),
   };
   return {
-    request,
+    request: await withOpenEnding(call, request, body.get('add_generation_prompt', aBoolean)),
     isStream: body.get('stream', aBoolean) ?? false,
     reasoningFormat:
       body.get('reasoning_format', oneOf('auto', 'deepseek', 'deepseek-legacy', 'none')) ?? 'auto',

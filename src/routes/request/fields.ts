@@ -5,6 +5,7 @@ import { anArray, anObject } from './rules.ts';
 /** Of this server and of others. To pass over one of these, or a misspelling of one, would leave the output free. */
 const CONSTRAINT_NAMES = [
   'grammar',
+  'grammar_triggers',
   'format',
   'schema',
   'json_schema',

@@ -35,9 +35,15 @@ function readMessage(message: Fields): Message {
     const reasoning = firstOf('reasoning_content', 'reasoning', 'thinking');
     return { role, content: content ?? '', reasoning, ...(toolCalls.length > 0 && { toolCalls }) };
   }
-  if (content === undefined) throw invalidRequest(`${message.quote('content')} is missing.`);
+  // Ollama's Python client leaves out a result that is empty.
   if (role === 'tool')
-    return { role, content, toolCallId: firstOf('tool_call_id'), name: firstOf('name', 'tool_name') };
+    return {
+      role,
+      content: content ?? '',
+      toolCallId: firstOf('tool_call_id'),
+      name: firstOf('name', 'tool_name'),
+    };
+  if (content === undefined) throw invalidRequest(`${message.quote('content')} is missing.`);
   message.ignore('name', 'only the messages of tools have names');
   return { role, content };
 }

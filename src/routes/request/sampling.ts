@@ -2,6 +2,7 @@ import { aBoolean, aString } from '../../errors/check-fields.ts';
 import type { GenerateRequest } from '../../generate/request.ts';
 import { defaultSamplerSettings, type SamplerSettings } from '../../sampling/settings.ts';
 import type { Fields } from './fields.ts';
+import { readSamplerOrder } from './sampler-order.ts';
 import { anInteger, anyNumber, either, someStrings } from './rules.ts';
 
 type Adjust = (value: number) => number;
@@ -58,6 +59,7 @@ export function readSampling(fields: Fields, { truncates = false } = {}): Genera
   const stop = fields.getFor<string | string[]>('stop', 'stop', either(aString, someStrings));
   return {
     ...request,
+    samplers: readSamplerOrder(fields),
     // -2 is "until the context is full", which is what -1 does here.
     maxTokens: limit === -2 ? -1 : limit && Math.trunc(limit),
     maxPredictMs: maxPredictMs !== undefined && maxPredictMs > 0 ? Math.ceil(maxPredictMs) : undefined,

@@ -38,5 +38,7 @@ function readTrigger(trigger: Fields): Trigger {
   const type = TYPES[trigger.require<number>('type', aType)];
   const id = type === 'token' ? trigger.get<number>('token', anIntegerFrom(0)) : undefined;
   trigger.skip('token', 'value');
-  return id === undefined ? { type, value: trigger.require('value', aString) } : { type: 'token', value: id };
+  if (id !== undefined) return { type: 'token', value: id };
+  const value = trigger.require<string>('value', aString);
+  return { type, value };
 }

@@ -1,0 +1,58 @@
+import { vi } from 'vitest';
+import { spell } from '../../chat/testing/tiny-tokenizer.ts';
+import { HostClient } from '../../engine/host-client.ts';
+import { ModelHost } from '../../host/model-host.ts';
+import { ScriptedBackend, scriptedModel } from '../../host/testing/scripted-model.ts';
+
+export const HI = [{ role: 'user', content: 'Hi' }];
+/** A raw prompt after which the scripted model starts its reply. */
+export const PROMPT = 'Hi<|im_start|>';
+export const TEMPLATE =
+  '{% for m in messages %}{{ m.role }}:{{ m.content }}<|im_end|>{% endfor %}{% if add_generation_prompt %}<|im_start|>{% endif %}';
+
+export const WEATHER = {
+  type: 'function',
+  function: {
+    name: 'weather',
+    parameters: { type: 'object', properties: { city: { enum: ['Oslo', 'Rome'] } }, required: ['city'] },
+  },
+};
+
+/** The real engine and routes, on a model that wants to write `reply`. */
+export function scriptedRoutes(reply: string | ScriptedBackend['reply'] = 'abc', template = TEMPLATE) {
+  const backend = new ScriptedBackend();
+  backend.contextSize = 4096;
+  backend.reply = typeof reply === 'string' ? spell(reply) : reply;
+  const host = new ModelHost(
+    scriptedModel(backend, { tokenizerConfig: { eos_token: '</s>', chat_template: template } }),
+  );
+  const generate = vi.spyOn(host, 'generate');
+  const engine = new HostClient(host);
+
+  const send = (path: string, body?: unknown, signal?: AbortSignal) =>
+    engine.fetch(`http://bridle.local${path}`, {
+      signal,
+      ...(body !== undefined && {
+        method: 'POST',
+        body: typeof body === 'string' ? body : JSON.stringify(body),
+      }),
+    });
+
+  return {
+    backend,
+    engine,
+    send,
+    json: async (path: string, body?: unknown) => (await send(path, body)).json(),
+    chunks: async (path: string, body: object) => chunksOf(await send(path, { ...body, stream: true })),
+    /** What the engine was last asked. */
+    lastRequest: () => generate.mock.lastCall![0],
+  };
+}
+
+/** Of server-sent events or of JSON lines. */
+export async function chunksOf(response: Response) {
+  const lines = (await response.text()).split('\n').filter(Boolean);
+  return lines
+    .map((line) => line.replace(/^data: /, ''))
+    .map((data) => (data === '[DONE]' ? data : JSON.parse(data)));
+}
