@@ -1,4 +1,4 @@
-import { Draft, type Frame, type Item } from './frames.ts';
+import { Draft, type Frame, type Item } from './frame.ts';
 import { isLive } from './liveness.ts';
 import { isPart } from './parts.ts';
 import { Kind, type Callee, type Term } from './term.ts';

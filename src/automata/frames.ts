@@ -1,56 +1,14 @@
+import { adoptEarlierCycle, separateCycles, settledItems } from './cycles.ts';
+import { byItem, Frame, pushKey, settled, type Cycle, type Draft, type Item } from './frame.ts';
 import type { Meter } from './meter.ts';
-import type { State } from './recogniser.ts';
 import { sortDistinct } from './sort.ts';
 import type { Term } from './term.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
-/** Match `rest`, then go on with `frame`. */
-export interface Item {
-  readonly rest: Term;
-  readonly frame: Frame;
-}
-
-/**
- * Everything that may follow a term: an Earley item's origin, cut down to the items that wait for
- * that term. Frames are interned, so equal situations meet wherever in the text they arise.
- */
-export class Frame {
-  /** Negative while the closure that makes it is under way. */
-  readonly id: number;
-  items: Item[];
-  /** Whether the sentence may end here. */
-  ends: boolean;
-  /** The last closure that returned to it. */
-  stamp = 0;
-  resumed: State | undefined = undefined;
-
-  constructor(id: number, items: Item[], ends: boolean) {
-    this.id = id;
-    this.items = items;
-    this.ends = ends;
-  }
-}
-
-/** The frame of one call or part while a closure is still collecting who waits for it. */
-export class Draft extends Frame {
-  readonly term: Term;
-  result: Frame | undefined = undefined;
-  unsettled = 0;
-  dependants: Draft[] | undefined = undefined;
-
-  constructor(term: Term, first: Item) {
-    super(-1 - term.id, [first], false);
-    this.term = term;
-  }
-}
-
 const FRAME_BYTES = 140;
 const ITEM_BYTES = 48;
 
-function byItem(a: Item, b: Item): number {
-  return a.rest.id - b.rest.id || a.frame.id - b.frame.id;
-}
-
+/** Turns a closure's drafts into interned frames. */
 export class Frames {
   /** What follows the start rule. */
   readonly end = new Frame(0, [], true);
@@ -60,7 +18,7 @@ export class Frames {
   readonly #interned: Frame[] = [];
   /** The frames of a cycle are interned together. */
   readonly #cycleKeys = new TupleInterner();
-  readonly #cycles: Frame[][] = [];
+  readonly #cycles: Cycle[] = [];
   #count = 1;
 
   constructor(meter: Meter, empty: Term) {
@@ -89,7 +47,10 @@ export class Frames {
       }
     }
     // What is left hangs on left recursion.
-    if (settledCount < drafts.length) this.#settleTogether(drafts.filter(({ result }) => !result));
+    if (settledCount === drafts.length) return;
+    const { tied, hanging } = separateCycles(drafts.filter(({ result }) => !result));
+    this.#settleTogether(tied);
+    for (const draft of hanging) draft.result = this.#settleOne(draft);
   }
 
   #settleOne(draft: Draft): Frame {
@@ -103,16 +64,20 @@ export class Frames {
   #settleTogether(drafts: Draft[]): void {
     drafts.sort((a, b) => a.id - b.id);
     for (const draft of drafts) this.#normalise(draft);
-    for (const draft of drafts) {
-      pushKey(this.#cycleKeys.push(draft.id).push(draft.items.length), draft);
-    }
+    if (adoptEarlierCycle(drafts)) return;
+    for (const draft of drafts) pushKey(this.#cycleKeys.push(draft.id).push(draft.items.length), draft);
     const key = this.#cycleKeys.intern();
     const isNew = key === this.#cycles.length;
-    const frames = (this.#cycles[key] ??= drafts.map((draft) => this.#create(draft)));
-    drafts.forEach((draft, index) => (draft.result = frames[index]));
+    const cycle = (this.#cycles[key] ??= {
+      terms: drafts.map(({ term }) => term),
+      frames: drafts.map((draft) => this.#create(draft)),
+    });
+    drafts.forEach((draft, index) => (draft.result = cycle.frames[index]));
     if (!isNew) return;
-    for (const frame of frames)
-      frame.items = frame.items.map(({ rest, frame }) => ({ rest, frame: settled(frame) }));
+    for (const frame of cycle.frames) {
+      frame.items = settledItems(frame);
+      frame.cycle = cycle;
+    }
   }
 
   /** Sorts the items, and turns tail calls into jumps so that right recursion builds no stack. */
@@ -136,13 +101,4 @@ export class Frames {
     this.#meter.bytes += FRAME_BYTES + ITEM_BYTES * items.length;
     return new Frame(this.#count++, items.slice(), ends);
   }
-}
-
-function settled(frame: Frame): Frame {
-  return frame.id < 0 ? ((frame as Draft).result ?? frame) : frame;
-}
-
-function pushKey(keys: TupleInterner, { ends, items }: Draft): void {
-  keys.push(ends ? 1 : 0);
-  for (let i = 0; i < items.length; i++) keys.push(items[i].rest.id).push(items[i].frame.id);
 }

@@ -1,6 +1,7 @@
 import { afterByte } from './bytes.ts';
 import { Closure } from './closure.ts';
-import { Frames, type Frame, type Item } from './frames.ts';
+import type { Frame, Item } from './frame.ts';
+import { Frames } from './frames.ts';
 import { isPart } from './parts.ts';
 import { sortInPlace } from './sort.ts';
 import { Kind, type Term } from './term.ts';

@@ -108,6 +108,7 @@ describe('hard grammars', () => {
   test.each([
     'root ::= "a" root | "."',
     'root ::= root "a" | "a"',
+    'root ::= root root | "a"',
     'root ::= item root?\nitem ::= "a" | "(" root ")"',
   ])('a long list needs no new states: %s', (source) => {
     const tokens = byteLevelVocabulary(PIECES).vocabulary;

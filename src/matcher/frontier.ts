@@ -1,4 +1,4 @@
-import type { Frame } from '../automata/frames.ts';
+import type { Frame } from '../automata/frame.ts';
 import type { Meter } from '../automata/meter.ts';
 import type { Term } from '../automata/term.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';

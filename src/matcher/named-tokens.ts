@@ -1,4 +1,4 @@
-import type { Frame, Item } from '../automata/frames.ts';
+import type { Frame, Item } from '../automata/frame.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
 import type { TokenTest } from '../automata/term.ts';
 import { paint, type TokenSet } from './token-set.ts';

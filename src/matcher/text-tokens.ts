@@ -1,6 +1,6 @@
 import { afterByte, firstByte } from '../automata/bytes.ts';
 import { edgesOf } from '../automata/derivatives.ts';
-import type { Frame } from '../automata/frames.ts';
+import type { Frame } from '../automata/frame.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
 import type { Term } from '../automata/term.ts';
 import { Frontier } from './frontier.ts';

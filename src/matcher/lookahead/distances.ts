@@ -1,4 +1,4 @@
-import type { Frame, Item } from '../../automata/frames.ts';
+import type { Frame, Item } from '../../automata/frame.ts';
 import type { State } from '../../automata/recogniser.ts';
 import { Kind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
 import type { TermPool } from '../../automata/term-pool.ts';

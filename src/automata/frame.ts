@@ -1,0 +1,63 @@
+import type { State } from './recogniser.ts';
+import type { Term } from './term.ts';
+import type { TupleInterner } from './tuple-interner.ts';
+
+/** Match `rest`, then go on with `frame`. */
+export interface Item {
+  readonly rest: Term;
+  readonly frame: Frame;
+}
+
+/**
+ * Everything that may follow a term: an Earley item's origin, cut down to the items that wait for
+ * that term. Frames are interned, so equal situations meet wherever in the text they arise.
+ */
+export class Frame {
+  /** Negative while the closure that makes it is under way. */
+  readonly id: number;
+  items: Item[];
+  /** Whether the sentence may end here. */
+  ends: boolean;
+  /** The last closure that returned to it. */
+  stamp = 0;
+  /** The frames that left recursion tied it to, itself among them. */
+  cycle: Cycle | undefined = undefined;
+  resumed: State | undefined = undefined;
+
+  constructor(id: number, items: Item[], ends: boolean) {
+    this.id = id;
+    this.items = items;
+    this.ends = ends;
+  }
+}
+
+/** The frame of one call or part while a closure is still collecting who waits for it. */
+export class Draft extends Frame {
+  readonly term: Term;
+  result: Frame | undefined = undefined;
+  unsettled = 0;
+  dependants: Draft[] | undefined = undefined;
+
+  constructor(term: Term, first: Item) {
+    super(-1 - term.id, [first], false);
+    this.term = term;
+  }
+}
+
+export interface Cycle {
+  readonly terms: readonly Term[];
+  readonly frames: readonly Frame[];
+}
+
+export function byItem(a: Item, b: Item): number {
+  return a.rest.id - b.rest.id || a.frame.id - b.frame.id;
+}
+
+export function settled(frame: Frame): Frame {
+  return frame.id < 0 ? ((frame as Draft).result ?? frame) : frame;
+}
+
+export function pushKey(keys: TupleInterner, { ends, items }: Draft): void {
+  keys.push(ends ? 1 : 0);
+  for (let i = 0; i < items.length; i++) keys.push(items[i].rest.id).push(items[i].frame.id);
+}
