@@ -43,7 +43,8 @@ export function cutTopChoices(candidates: Candidates, threshold: number, minKeep
 /** Keeps the logits within `deviations` standard deviations of the highest. It takes no `minKeep`. */
 export function cutTopNSigma(candidates: Candidates, deviations: number): void {
   const { ids, logits } = candidates;
-  let [sum, squares] = [0, 0];
+  let sum = 0;
+  let squares = 0;
   for (let index = 0; index < ids.length; index++) sum += logits[ids[index]];
   const mean = sum / ids.length;
   for (let index = 0; index < ids.length; index++) squares += (logits[ids[index]] - mean) ** 2;

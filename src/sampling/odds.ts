@@ -11,10 +11,14 @@ export interface Odds {
 
 /** The model's own odds, before any bias, mask or sampler. Take them before sampling, which changes `logits`. */
 export function modelOdds(logits: Float32Array): Odds {
-  // Ids that the mask never allows, such as padding, may hold anything.
-  const kept = logits.map((logit) => (logit < Infinity ? logit : -Infinity));
-  let [max, total] = [-Infinity, 0];
-  for (let id = 0; id < kept.length; id++) if (kept[id] > max) max = kept[id];
+  const kept = logits.slice();
+  let max = -Infinity;
+  let total = 0;
+  for (let id = 0; id < kept.length; id++) {
+    // Ids that the mask never allows, such as padding, may hold anything.
+    if (!(kept[id] < Infinity)) kept[id] = -Infinity;
+    else if (kept[id] > max) max = kept[id];
+  }
   for (let id = 0; id < kept.length; id++) total += Math.exp(kept[id] - max);
   const logprobOf = (token: number): number => kept[token] - max - Math.log(total);
   return {

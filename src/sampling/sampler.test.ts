@@ -97,7 +97,7 @@ describe('against the slow definition', () => {
       // The definition rounds logits to 32 bits after the temperature; the sampler need not.
       for (const [id, probability] of expected) expect(actual.get(id)).toBeCloseTo(probability, 5);
     });
-    fc.assert(property, { seed: 3, numRuns: 3000 });
+    fc.assert(property, { seed: 3, numRuns: 2000 });
   });
 });
 

@@ -1,3 +1,4 @@
+import { Meter } from '../../automata/meter.ts';
 import { BEFORE_MATCH, NO_GROUP, type Program, type Step } from './program.ts';
 import { freshThread, hasMatched, settle, type Thread } from './threads.ts';
 
@@ -35,8 +36,8 @@ export function originOf(slot: number, moves: readonly Move[], count = moves.len
 /** The program as a deterministic automaton, built as far as output reaches. */
 export class Search {
   readonly start: SearchState;
-  /** An estimate of what `forget` would free. */
-  bytes = 0;
+  /** Its bytes are an estimate of what `forget` would free. */
+  readonly meter = new Meter();
   readonly #program: Program;
   readonly #states = new Map<string, SearchState>();
   #withMoves: SearchState[] = [];
@@ -63,7 +64,7 @@ export class Search {
     for (const state of this.#withMoves) state.moves = [];
     this.#withMoves = [];
     this.#states.clear();
-    this.bytes = 0;
+    this.meter.bytes = 0;
   }
 
   #learn(state: SearchState, byte: number): Move {
@@ -90,9 +91,9 @@ export class Search {
     if (state.moves.length === 0) {
       state.moves = new Array<Move | undefined>(256);
       this.#withMoves.push(state);
-      this.bytes += 2048;
+      this.meter.retain(2048);
     }
-    this.bytes += 200 + sources.byteLength;
+    this.meter.retain(200 + sources.byteLength);
     return (state.moves[byte] = { to: this.#intern(threads), sources });
   }
 
@@ -109,7 +110,7 @@ export class Search {
       moves: [],
     };
     this.#states.set(key, state);
-    this.bytes += 200 + 80 * threads.length;
+    this.meter.retain(200 + 80 * threads.length);
     return state;
   }
 }

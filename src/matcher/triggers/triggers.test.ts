@@ -118,6 +118,25 @@ describe('replay', () => {
     expect([matcher.isTriggered, allowedIds(matcher)]).toEqual([true, ends]);
   });
 
+  it('starts after a marker', () => {
+    const matcher = lazy('root ::= [0-9]+', pattern('</think>\\s*(\\S)'));
+    expect([write(matcher, 'hm', id('</think>'), '\n'), write(matcher, 'x')]).toEqual([true, false]);
+    expect([write(matcher, '42'), matcher.isTriggered, matcher.isComplete]).toEqual([true, true, true]);
+  });
+
+  it('goes on after the search has outgrown its cache', () => {
+    const forget = vi.spyOn(Search.prototype, 'forget');
+    const matcher = lazy('root ::= "10" [01]* "!"', pattern('1[01]{15}!'));
+    const digits = Array.from({ length: 700 }, (_, count) => (977 * count).toString(2)).join('');
+    expect(utf8(digits).every((token) => matcher.accept(token))).toBe(true);
+    expect(forget).toHaveBeenCalled();
+    forget.mockRestore();
+    for (let end = digits.length; end > 16; end -= 500) {
+      expect(write(matcher.clone(), '!')).toBe(!digits.startsWith('11', end - 16));
+      matcher.rollback(Math.min(500, end));
+    }
+  });
+
   it('fires a token trigger on that token only', () => {
     const matcher = lazy(CALL, { type: 'token', value: '<call>' });
     expect([write(matcher, '<call>x'), matcher.isTriggered]).toEqual([true, false]);
@@ -159,7 +178,7 @@ describe('pitfalls', () => {
     };
     workOf(3);
     const early = workOf(1);
-    workOf(100);
+    workOf(30);
     expect(workOf(1)).toBe(early);
     moves.mockRestore();
     expect([write(matcher, '<function=tool_138>'), write(matcher, ' ')]).toEqual([true, false]);

@@ -69,7 +69,7 @@ export class Watch {
   after(waiting: Waiting, token: number): Waiting | Replay | undefined {
     if (this.#isTrigger(token, waiting)) return this.#grammar.after(token);
     if (!isAllowed(this.#free[0], token)) return undefined;
-    this.#forgetIfFull();
+    this.#startOperation();
     const moves = this.#search.read(waiting.state, this.#cache.tokens.bytesOf(token));
     const state = moves[moves.length - 1].to;
     // Many threads began at the same byte, and share their replay.
@@ -126,7 +126,7 @@ export class Watch {
   }
 
   #outlookOf(state: SearchState): Outlook {
-    this.#forgetIfFull();
+    this.#startOperation();
     let outlook = this.#outlooks.get(state);
     if (outlook) return outlook;
     const firing = new Map<number, number[]>();
@@ -138,10 +138,10 @@ export class Watch {
       }
       const slot = 'slot' in origin ? origin.slot : TOKEN_START;
       if (firing.get(slot)?.push(token) === undefined) firing.set(slot, [token]);
-      this.#search.bytes += 8;
+      this.#search.meter.bytes += 8;
     });
     outlook = { sets: breaking.length > 0 ? [without(this.#free[0], breaking)] : this.#free, firing };
-    this.#search.bytes += 300 + (breaking.length > 0 ? this.#free[0].byteLength : 0);
+    this.#search.meter.bytes += 300 + (breaking.length > 0 ? this.#free[0].byteLength : 0);
     this.#outlooks.set(state, outlook);
     return outlook;
   }
@@ -151,8 +151,9 @@ export class Watch {
     return onlyFirst !== undefined && (isAtStart || !onlyFirst);
   }
 
-  #forgetIfFull(): void {
-    if (this.#search.bytes <= LARGEST_SEARCH_BYTES) return;
+  #startOperation(): void {
+    this.#search.meter.startOperation();
+    if (this.#search.meter.bytes <= LARGEST_SEARCH_BYTES) return;
     this.#search.forget();
     this.#outlooks.clear();
   }
