@@ -1,5 +1,6 @@
 import { byItem, settled, type Cycle, type Draft, type Frame, type Item } from './frame.ts';
 import { sortDistinct } from './sort.ts';
+import { Kind } from './term.ts';
 
 /** Parts drafts that wait on each other from those that only wait on them. `hanging` has callers first. */
 export function separateCycles(drafts: Draft[]): { tied: Draft[]; hanging: Draft[] } {
@@ -15,11 +16,24 @@ export function separateCycles(drafts: Draft[]): { tied: Draft[]; hanging: Draft
   return { tied: drafts.filter((draft) => dependants.get(draft) !== 0), hanging: hanging.reverse() };
 }
 
-export function settledItems({ items }: Frame): Item[] {
+export function settledItems(items: readonly Item[]): Item[] {
   return sortDistinct(
     items.map(({ rest, frame }) => ({ rest, frame: settled(frame) })),
     byItem,
   );
+}
+
+/** All that a frame waits for, through any tail calls. */
+function withoutJumps(start: Frame): Pick<Frame, 'items' | 'ends'> {
+  const frames = new Set([start]);
+  const items: Item[] = [];
+  for (const frame of frames) {
+    for (const item of frame.items) {
+      if (item.rest.kind === Kind.Empty) frames.add(item.frame);
+      else items.push(item);
+    }
+  }
+  return { items: settledItems(items), ends: [...frames].some(({ ends }) => ends) };
 }
 
 /**
@@ -41,11 +55,11 @@ export function adoptEarlierCycle(drafts: Draft[]): boolean {
   const { frames } = latest;
   drafts.forEach((draft, index) => (draft.result = frames[index]));
   const isSame = (draft: Draft, index: number): boolean => {
-    const [items, earlier] = [settledItems(draft), frames[index]];
+    const [own, earlier] = [withoutJumps(draft), withoutJumps(frames[index])];
     return (
-      draft.ends === earlier.ends &&
-      items.length === earlier.items.length &&
-      items.every((item, i) => byItem(item, earlier.items[i]) === 0)
+      own.ends === earlier.ends &&
+      own.items.length === earlier.items.length &&
+      own.items.every((item, i) => byItem(item, earlier.items[i]) === 0)
     );
   };
   if (drafts.every(isSame)) return true;

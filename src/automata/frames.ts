@@ -75,7 +75,7 @@ export class Frames {
     drafts.forEach((draft, index) => (draft.result = cycle.frames[index]));
     if (!isNew) return;
     for (const frame of cycle.frames) {
-      frame.items = settledItems(frame);
+      frame.items = settledItems(frame.items);
       frame.cycle = cycle;
     }
   }

@@ -109,6 +109,7 @@ describe('hard grammars', () => {
     'root ::= "a" root | "."',
     'root ::= root "a" | "a"',
     'root ::= root root | "a"',
+    'root ::= pair | sum | "a"\npair ::= root root\nsum ::= root "+" root',
     'root ::= item root?\nitem ::= "a" | "(" root ")"',
   ])('a long list needs no new states: %s', (source) => {
     const tokens = byteLevelVocabulary(PIECES).vocabulary;
