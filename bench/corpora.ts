@@ -33,6 +33,10 @@ export class Corpora {
     this.#folder = folder;
   }
 
+  has(path: string): boolean {
+    return existsSync(join(this.#folder, path));
+  }
+
   text(path: string): string {
     return readFileSync(join(this.#folder, path), 'utf8');
   }

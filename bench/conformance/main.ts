@@ -4,6 +4,7 @@ import { exportSuites } from './export.ts';
 import { gbnfSuites } from './gbnf.ts';
 import { reportSuites } from './reports.ts';
 import { schemaSuites } from './schemas.ts';
+import { toolSuites } from './tools.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -11,7 +12,7 @@ const { values, positionals } = parseArgs({
 });
 const corpora = new Corpora(positionals[0]);
 
-for (const suitesOf of [gbnfSuites, reportSuites, schemaSuites, exportSuites]) {
+for (const suitesOf of [gbnfSuites, reportSuites, schemaSuites, exportSuites, toolSuites]) {
   for (const { name, total, misses, required, unsound = [], notes = [] } of suitesOf(corpora)) {
     const right = total - misses.length;
     const passed = total > 0 && right >= required * total && unsound.length === 0;

@@ -1,8 +1,10 @@
 import { TextRecogniser } from '../../automata/text-recogniser.ts';
 import { ANY_TEXT, choice, intersection, quoted, sequence } from '../../ir/build.ts';
+import { locate, type Finding } from '../../ir/diagnostic.ts';
 import { EMPTY, NOTHING, type Expression } from '../../ir/expression.ts';
 import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
 import { readAllArguments, readArguments } from './arguments.ts';
+import { localAiNotes } from './localai/block.ts';
 import { NO_ACTION_ARGUMENTS, planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { textBefore, textWithout } from './prose.ts';
 import { createReplyParser } from './reply-parser.ts';
@@ -28,9 +30,15 @@ export function compileTools(setup: ToolSetup): CompiledTools {
     readJsonSchema(setup.answer.source, { ...NARROW, keyOrder: 'fixed', ...setup.answer.options });
   const body = spellReply(plan, values.texts, answer?.constraint.root.body, options);
   const judges = new Map(plan.callable.map((tool) => [tool.function.name, judgeOf(tool, options)]));
+  const notes = setup.localAi ? localAiNotes(setup.localAi) : [];
+  const warnings = notes.map((message): Finding => ({
+    severity: 'warning',
+    code: 'localai_ignored',
+    message,
+  }));
   return {
     constraint: { root: { name: 'root', body }, source: '' },
-    diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? [])],
+    diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? []), ...locate(warnings, '')],
     createParser: () => createReplyParser(plan, judges, answer !== undefined),
   };
 }

@@ -1,6 +1,6 @@
 export { compileTools } from './compile.ts';
 export { detectToolFormat, TOOL_FORMAT_NAMES, type ToolFormatName } from './formats/index.ts';
-export { localAiNotes, type LocalAiFunction } from './localai/block.ts';
+export type { LocalAiFunction } from './localai/block.ts';
 export { readLocalAiModel, type LocalAiModel } from './localai/model-file.ts';
 export { templateCallId, toolInstructions, writeCalls, writeResult } from './prompt.ts';
 export type {

@@ -35,7 +35,6 @@ export class ReplyReader {
     const { plan } = this.#setup;
     if (plan.hasWrappedResponse && (yield* this.#input.sees(headsOf(WRAPPED_RESPONSE))))
       return yield* this.#parts(WRAPPED_RESPONSE);
-    // With nothing else allowed, even the start of an opener is no text.
     if ((plan.prose || plan.hasPlainAnswer) && !(yield* this.#prose(plan.callable.length > 0))) return;
     this.#transcript.dropSpace();
     yield* this.#parts(plan.calls);

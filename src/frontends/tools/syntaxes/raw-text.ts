@@ -1,6 +1,6 @@
 import { ANY_TEXT, choice, complement, intersection, sequence } from '../../../ir/build.ts';
 import { quote } from '../../../ir/diagnostic.ts';
-import type { Expression } from '../../../ir/expression.ts';
+import { NOTHING, type Expression } from '../../../ir/expression.ts';
 
 /**
  * Spells strings that have no escapes and end at `marker`, which is included.
@@ -15,9 +15,9 @@ export function rawText(
   const safe = complement(sequence([ANY_TEXT, choice([sequence([marker, ANY_TEXT]), ...overlaps])]));
   return (value) => {
     if (typeof value !== 'string') return sequence([intersection([value, safe]), marker]);
-    if (endsEarly(value) || !value.isWellFormed())
-      refuse(`this format has no escapes, so it cannot write ${quote(JSON.stringify(value))}.`);
-    return sequence([value.toWellFormed(), marker]);
+    if (value.isWellFormed() && !endsEarly(value)) return sequence([value, marker]);
+    refuse(`this format has no escapes, so it cannot write ${quote(JSON.stringify(value))}.`);
+    return NOTHING;
   };
 }
 
