@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { chunksOf, HI, PROMPT, scriptedRoutes } from '../../routes/testing/scripted-routes.ts';
+import { chunksOf, HI, PROMPT, scriptedRoutes, WEATHER } from '../../routes/testing/scripted-routes.ts';
 import { checkHost } from './access.ts';
 import { serve, type RunningServer, type ServeOptions } from './index.ts';
 
@@ -40,6 +40,18 @@ it('fills in its own settings', async () => {
   const { post, lastRequest } = await start({ defaults: { stop: ['c'], topK: 3, topP: 0.5, minP: 0.2 } });
   await post('/api/generate', { prompt: 'Hi', stream: false, options: { stop: ['x'], min_p: 0.1 } });
   expect(lastRequest()).toMatchObject({ stop: ['c', 'x'], sampler: { topK: 3, topP: 0.5, minP: 0.1 } });
+});
+
+it("applies a model file's function block only where there are tools", async () => {
+  const localAi = { disable_no_action: true, grammar: { schema_type: 'llama3.1' } };
+  const { post } = await start({ defaults: { localAi } });
+  const ask = async (fields: object) =>
+    (await post('/api/chat', { messages: HI, stream: false, ...fields })).json();
+  expect((await ask({})).message.content).toBe('abc');
+  expect((await ask({ tools: [WEATHER] })).message.tool_calls).toMatchObject([
+    { function: { name: 'weather' } },
+  ]);
+  expect((await (await post('/completion', { prompt: PROMPT })).json()).content).toBe('abc');
 });
 
 it('rejects if the port is taken, or the key is empty', async () => {

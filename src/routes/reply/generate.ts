@@ -14,10 +14,10 @@ export interface ReplyShape {
 
 /** Fills in the server's settings. Its stop strings are added to the request's. */
 export function withDefaults(request: GenerateRequest, defaults: GenerateRequest): GenerateRequest {
-  const { localAi, toolFormat, parallelToolCalls, thinking, ...general } = defaults;
+  const { thinking, ...general } = defaults;
   return {
     ...general,
-    ...(request.tools && { localAi, toolFormat, parallelToolCalls }),
+    // A raw prompt says for itself whether the model is to think.
     ...(request.messages && { thinking }),
     ...Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)),
     stop: [defaults.stop ?? [], request.stop ?? []].flat(),

@@ -11,7 +11,7 @@ import type { Call } from '../route.ts';
  * continue or with no reply opened, is written out here as a raw prompt.
  */
 export async function withOpenEnding(
-  { model: { text } }: Call,
+  { body, model: { text } }: Call,
   request: GenerateRequest,
   opensReply = true,
 ): Promise<GenerateRequest> {
@@ -32,6 +32,8 @@ export async function withOpenEnding(
   }
   await checkIsPlain(text, messages, subject);
   if (!opensReply) return { ...rest, completion: await renderUnopened(text, messages, thinking) };
+  if (last.reasoning)
+    body.warn('The reasoning of the final assistant message was ignored: only its text is continued.');
   const earlier = parseRequest({ messages: messages.slice(0, -1) }).request;
   return { ...rest, completion: (await text.applyTemplate(earlier)) + last.content };
 }

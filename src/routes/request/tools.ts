@@ -29,7 +29,7 @@ export async function readTools(call: Call): Promise<ToolFields> {
     const wrapped = functions.map((definition): Tool => ({ type: 'function', function: definition }));
     return { ...settings, tools: wrapped, parallelToolCalls: false };
   }
-  if ([undefined, 'auto', 'none'].includes(settings.toolChoice as string)) return {};
+  if ([undefined, 'auto', 'none'].includes(settings.toolChoice as string)) return settings;
   throw invalidRequest(`"${choiceName}" asks for a call, but there are no "tools".`);
 }
 

@@ -45,7 +45,7 @@ export function scriptedRoutes(reply: string | ScriptedBackend['reply'] = 'abc',
     json: async (path: string, body?: unknown) => (await send(path, body)).json(),
     chunks: async (path: string, body: object) => chunksOf(await send(path, { ...body, stream: true })),
     /** What the engine was last asked. */
-    lastRequest: () => generate.mock.lastCall![0],
+    lastRequest: () => generate.mock.lastCall?.[0],
   };
 }
 
