@@ -46,9 +46,9 @@ export class ChatTemplate {
     if (!style) return { text, phase: 'after' };
 
     // A marker in a message is only text, so the phase is read from a prompt whose messages have none.
-    const markers = [style.open, style.close];
-    const isMarked = markers.some((marker) => conversation.at(-1)?.content.includes(marker));
-    const plain = isMarked ? run(conversation.with(-1, { ...conversation.at(-1)!, content: PROBE })) : text;
+    const last = conversation[conversation.length - 1];
+    const isMarked = [style.open, style.close].some((marker) => last.content.includes(marker));
+    const plain = isMarked ? run(conversation.with(-1, { ...last, content: PROBE })) : text;
     const phase = phaseAfter(plain.trimEnd().slice(-Math.max(style.open.length, style.close.length)), style);
     if (phase !== 'inside' || thinking) return { text, phase };
     // Some reasoning templates have no switch and always open the block. An empty block turns them off.

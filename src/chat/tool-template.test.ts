@@ -73,6 +73,12 @@ it.each([NATIVE, PLAIN])('keeps the spellings of control tokens as text', (templ
   expect(tokens).not.toContain(idOf('<|im_end|>'));
 });
 
+it('fills in the descriptions that a template cannot do without', () => {
+  const template = `{% for tool in tools %}{{ tool.function.description | trim }}{% endfor %}${NATIVE}`;
+  const bare = [{ type: 'function', function: { name: 'f' } }] as const;
+  expect(render(template, history().slice(0, 1), { tools: bare }).text).toBe('[f](user:Hi)');
+});
+
 it('refuses a result for a call that was not made', () => {
   const messages = [...history().slice(0, 2), { role: 'tool', toolCallId: 'three', content: '' } as const];
   expect(() => render(NATIVE, messages)).toThrow('"messages[2]" answers "three"');

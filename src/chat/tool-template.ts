@@ -1,3 +1,4 @@
+import { isRecord } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import {
   detectToolFormat,
@@ -38,7 +39,8 @@ export class ToolTemplate {
     this.#template = template;
     this.#listsTools = template.probe([HELLO], [PROBE_TOOL]).includes(NAME);
     const history = template.probe(linkResults(PROBE_HISTORY), [PROBE_TOOL]);
-    this.#writesHistory = history.includes(ARGUMENT) && history.includes(RESULT);
+    // DeepSeek-R1's templates list no tools, and the history that they write has no place for the next reply.
+    this.#writesHistory = this.#listsTools && history.includes(ARGUMENT) && history.includes(RESULT);
   }
 
   /** The setup has no tools where only the history speaks of some. */
@@ -49,21 +51,40 @@ export class ToolTemplate {
       setup.format === this.format &&
       setup.format !== 'generic' &&
       (!setup.localAi || setup.localAi.grammar?.disable === true);
-    const attempt = (listsTools: boolean, writesHistory: boolean): Rendered => {
-      const hasTools = setup.tools.length > 0;
+    const hasTools = setup.tools.length > 0;
+    const attempt = (listed: readonly Tool[] | undefined, writesHistory: boolean): Rendered => {
       const history = writesHistory ? linked : spellOutHistory(linked, setup);
-      const instructed = withSystemText(history, hasTools ? toolInstructions(setup, listsTools) : '');
-      return this.#template.render(instructed, thinking, hasTools && listsTools ? setup.tools : undefined);
+      const instructions = hasTools ? toolInstructions(setup, listed !== undefined) : '';
+      return this.#template.render(
+        withSystemText(history, instructions),
+        thinking,
+        hasTools ? listed : undefined,
+      );
     };
-    if (!usesOwnForm) return attempt(false, false);
-    try {
-      return attempt(this.#listsTools, this.#writesHistory);
-    } catch (error) {
-      // Llama's template raises on parallel calls, and Hermes's on a parameter with no description.
-      if (error instanceof EngineError && error.code === 'template_failed') return attempt(false, false);
-      throw error;
+    for (const listed of usesOwnForm && this.#listsTools ? [setup.tools, setup.tools.map(withBlanks)] : []) {
+      try {
+        return attempt(listed, this.#writesHistory);
+      } catch (error) {
+        // Llama's template, for one, raises on parallel calls.
+        if (!(error instanceof EngineError && error.code === 'template_failed')) throw error;
+      }
     }
+    return attempt(undefined, false);
   }
+}
+
+/** Python's Jinja reads a missing description as empty, where ours raises. */
+function withBlanks(tool: Tool): Tool {
+  const description = tool.function.description ?? '';
+  const parameters = isRecord(tool.function.parameters) ? tool.function.parameters : {};
+  const given = isRecord(parameters.properties) ? parameters.properties : {};
+  const properties = Object.fromEntries(
+    Object.entries(given).map(([name, schema]) => [
+      name,
+      { description: '', ...(isRecord(schema) && schema) },
+    ]),
+  );
+  return { ...tool, function: { ...tool.function, description, parameters: { ...parameters, properties } } };
 }
 
 function withSystemText(messages: Message[], text: string): Message[] {

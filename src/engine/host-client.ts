@@ -87,7 +87,7 @@ export class HostClient implements Engine {
     signal?.addEventListener('abort', forwardAbort);
     this.#openRequests.add(controller);
 
-    const reader = new OutputReader(request.constraint, validate);
+    const reader = new OutputReader(request, validate);
     const work = this.#host
       .generate(request, controller.signal, onEvent)
       .then((result) => reader.withValue(result));

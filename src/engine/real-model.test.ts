@@ -133,3 +133,37 @@ it('works after errors and an abort', async () => {
     'The capital of France is Paris.',
   );
 });
+
+it('calls a tool, then answers from its result', async () => {
+  const parameters = { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] };
+  const tools = [{ type: 'function', function: { name: 'get_weather', parameters } }] as const;
+  const question = { role: 'user', content: 'What is the weather in Oslo?' } as const;
+  const request = { tools, temperature: 0, maxTokens: 40 };
+  const { toolCalls = [], finishReason } = await engine.generate({
+    ...request,
+    messages: [question],
+    toolChoice: 'required',
+  });
+  expect(toolCalls).toMatchObject([{ name: 'get_weather', arguments: { city: 'Oslo' }, complete: true }]);
+  expect(finishReason).toBe('tool_calls');
+
+  const messages = [
+    question,
+    { role: 'assistant', content: '', toolCalls },
+    { role: 'tool', toolCallId: toolCalls[0].id, content: 'It is 17 degrees in Oslo.' },
+  ] as const;
+  const answer = await engine.generate({ ...request, messages, toolChoice: 'none' });
+  expect(answer).toMatchObject({ text: expect.stringContaining('17'), toolCalls: [] });
+});
+
+it('writes freely until a trigger starts the grammar', async () => {
+  const { text, finishReason } = await engine.generate({
+    prompt,
+    grammar: 'root ::= " is " ("Lyon" | "Nice") "!"',
+    triggers: [{ type: 'word', value: ' is' }],
+    temperature: 0,
+    maxTokens: 16,
+  });
+  expect(text).toMatch(/^The capital of France is (Lyon|Nice)!$/);
+  expect(finishReason).toBe('stop');
+});

@@ -161,3 +161,14 @@ it('streams partial values, which can be read at any later time', async () => {
     '{"name":"Ada","age":36}',
   ]);
 });
+
+it('gives a value beside tools, but none after the free text of a lazy schema', async () => {
+  const tools = [{ type: 'function', function: { name: 'f' } }];
+  const answer = await engine.generate(requestFor(`{"response": ${ADA}}`, { schema: person, tools }));
+  expect(answer).toMatchObject({ value: { name: 'Ada', age: 36 }, toolCalls: [], finishReason: 'stop' });
+
+  const triggers = [{ type: 'word', value: '{' }];
+  const lazy = await engine.generate(requestFor(`Here: ${ADA}`, { schema: person, triggers }));
+  expect(lazy.text).toBe(`Here: ${ADA}`);
+  expect(lazy).not.toHaveProperty('value');
+});

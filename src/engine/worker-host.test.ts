@@ -1,5 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { EngineError } from '../errors/engine-error.ts';
+import { parseRequest } from '../generate/parse-request.ts';
 import { ModelHost } from '../host/model-host.ts';
 import { ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
@@ -67,4 +68,24 @@ it('rejects open and later requests when the worker crashes', async () => {
   const failure = { code: 'worker_failed', message: expect.stringContaining('Out of memory') };
   await expect(engine.generate({ prompt: 'Hi' })).rejects.toMatchObject(failure);
   await expect(engine.generate({ prompt: 'Hi' })).rejects.toMatchObject(failure);
+});
+
+it('answers for the tokenizer and the template, errors included', async () => {
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(new ScriptedBackend())));
+  const host = await openWorkerHost(worker, {});
+  const text = 'é<|im_end|>';
+  const tokens = await host.tokenize(text);
+  expect(tokens).toHaveLength(3);
+  expect(await host.tokenize(text, { parseSpecial: false })).toHaveLength(12);
+  expect(await host.detokenize(tokens)).toMatchObject({ text, pieces: [[0xc3], [0xa9], expect.any(Array)] });
+  await expect(host.detokenize([9999])).rejects.toMatchObject({ code: 'invalid_request' });
+  expect(await host.applyTemplate(parseRequest({ prompt: text }).request)).toBe(
+    `${text}<|im_end|><|im_start|>`,
+  );
+  expect(await host.properties()).toMatchObject({
+    eosToken: '</s>',
+    toolFormat: 'generic',
+    canReason: false,
+  });
+  await host.dispose();
 });

@@ -68,10 +68,10 @@ export class Answer {
       return [event];
     }
     const { index } = event;
-    if (event.type === 'call-start') {
+    if (event.type === 'call-start' && this.#tools) {
       // A small model gives its parallel calls one id.
-      const isUsable = event.id && !this.#calls.some((call) => call.id === event.id);
-      const id = isUsable ? event.id! : this.#tools!.nextCallId();
+      const isTaken = this.#calls.some((call) => call.id === event.id);
+      const id = event.id && !isTaken ? event.id : this.#tools.nextCallId();
       this.#calls[index] = { id, name: event.name, arguments: {}, argumentsText: '', complete: false };
     }
     const { id, name } = this.#calls[index];

@@ -12,8 +12,6 @@ import type { Trigger } from '../matcher/triggers/trigger.ts';
 import type { SamplerSettings } from '../sampling/settings.ts';
 import type { ConstraintSpec } from './constraint-spec.ts';
 
-export type { ToolChoice, Trigger as RequestTrigger };
-
 /** Amounts added to logits, by token id or by text (each of its tokens). `false` bans. */
 export type LogitBias =
   | Readonly<Record<number | string, number | false>>

@@ -110,12 +110,11 @@ export class ModelHost implements Host {
 }
 
 function hasValue(
-  { constraint, triggers, tools }: ParsedRequest,
+  { constraint, tools }: ParsedRequest,
   { text, finishReason, steered, toolCalls = [] }: Completion,
   isSentence: (text: string) => boolean,
 ): boolean {
-  // Under triggers, free text comes before the value.
-  if (constraint?.kind !== 'schema' || triggers.length > 0 || toolCalls.length > 0) return false;
+  if (constraint?.kind !== 'schema' || toolCalls.length > 0) return false;
   // That a cut-off text parses is not enough: YAML does with required keys missing.
   return finishReason === 'stop' || (tools.tools.length > 0 ? steered === true : isSentence(text));
 }

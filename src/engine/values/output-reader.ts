@@ -2,6 +2,7 @@ import { EngineError, messageOf } from '../../errors/engine-error.ts';
 import { ValidationError } from '../../errors/validation-error.ts';
 import type { ConstraintSpec } from '../../generate/constraint-spec.ts';
 import type { Validator } from '../../generate/parse-schema.ts';
+import type { ParsedRequest } from '../../generate/request.ts';
 import type { DecodeEvent } from '../../generate/result.ts';
 import type { HostResult } from '../../host/host.ts';
 import type { GenerateResult, PartialEvent } from '../results.ts';
@@ -15,8 +16,9 @@ export class OutputReader {
   #syntax: Promise<Syntax | undefined> | undefined;
   #text = '';
 
-  constructor(spec: ConstraintSpec | undefined, validate: Validator | undefined) {
-    this.#spec = spec;
+  constructor({ constraint, triggers }: ParsedRequest, validate: Validator | undefined) {
+    // Under triggers, free text comes before the value.
+    this.#spec = triggers.length === 0 ? constraint : undefined;
     this.#validate = validate;
   }
 
