@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import os from 'node:os';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readArchitecture } from './architecture.ts';
 import { choosePlacement } from './placement.ts';
 
@@ -39,4 +40,13 @@ test('refuses what the device cannot run', () => {
   expect(() => choosePlacement(large, {})).toThrow(/too large.*1720 million/);
   expect(() => choosePlacement(huge, withGpu())).toThrow('too large');
   expect(() => choosePlacement(small, {}, 'webgpu')).toThrow('WebGPU is not available');
+});
+
+test('limits the native runtime by memory alone', () => {
+  const memory = vi.spyOn(os, 'totalmem').mockReturnValue(16e9);
+  const containerLimit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(0);
+  onTestFinished(() => [memory, containerLimit].forEach((spy) => spy.mockRestore()));
+  expect(choosePlacement(large, {}, 'native')).toEqual({ device: 'native', quantised: false });
+  containerLimit.mockReturnValue(8e9);
+  expect(() => choosePlacement(large, {}, 'native')).toThrow(/13\.8 GB.*8\.0 GB/);
 });

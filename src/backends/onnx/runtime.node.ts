@@ -1,4 +1,4 @@
-import { totalmem } from 'node:os';
+import os from 'node:os';
 import { EngineError, messageOf } from '../../errors/engine-error.ts';
 import type { ComputeDevice } from '../../models/loaded-model.ts';
 import type { OnnxRuntime } from './runtime.ts';
@@ -13,10 +13,12 @@ export function importRuntime(device: ComputeDevice): Promise<OnnxRuntime> {
 
 /** The memory that the native runtime may use, which is less than the machine's in a container. */
 export function nativeMemoryBytes(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
 }
 
 async function importNative(): Promise<OnnxRuntime> {
+  // The native library has telemetry, and a local model should report to nobody.
+  process.env.ORT_DISABLE_TELEMETRY ??= '1';
   try {
     return (await import(/* @vite-ignore */ NATIVE_PACKAGE)).default;
   } catch (cause) {

@@ -5,6 +5,8 @@ import type { Source } from './files.ts';
 /** How much of a long line, such as a minified schema, is shown on each side of the fault's start. */
 const UNITS_BEFORE = 50;
 const UNITS_AFTER = 60;
+/** Spaces other than the plain one, which come with text pasted from a web page. */
+const FALSE_SPACE = /(?! )[\p{Zs}\u200b\ufeff]/u;
 
 /** `FILE:LINE:COLUMN: message`, then the source line with the fault underlined. */
 export function formatDiagnostic({ name, text }: Source, diagnostic: Diagnostic): string {
@@ -22,7 +24,13 @@ export function formatDiagnostic({ name, text }: Source, diagnostic: Diagnostic)
   const faultWidth = cellsOf(printable(rest.slice(0, to - from)));
   const underline = ' '.repeat(cellsOf(before)) + '^'.padEnd(faultWidth, '~');
   const gutter = ' '.repeat(String(line).length);
-  return `${heading}\n  ${line} | ${before}${after}\n  ${gutter} | ${underline}`;
+  const hint = severity === 'error' ? falseSpaceHint(before + after) : '';
+  return `${heading}\n  ${line} | ${before}${after}\n  ${gutter} | ${underline}${hint}`;
+}
+
+function falseSpaceHint(shown: string): string {
+  const code = FALSE_SPACE.exec(shown)?.[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  return code ? ` (this line has U+${code}, which is not a plain space)` : '';
 }
 
 export function formatDiagnostics(source: Source, diagnostics: readonly Diagnostic[]): string {

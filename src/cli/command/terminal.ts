@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 
 /** The parts of `process` that the command uses. Results go to `stdout`, and all else to `stderr`. */
 export interface Terminal {
-  stdin: Readable & { isTTY?: boolean };
+  stdin: Readable & { isTTY?: boolean; fd?: number };
   stdout: Writable & { isTTY?: boolean };
   stderr: Writable & { isTTY?: boolean; columns?: number };
   once(signal: 'SIGINT' | 'SIGTERM', listener: () => void): unknown;

@@ -6,7 +6,6 @@ import type { ReadOptions } from '../command/options.ts';
 import { Exit, type ExitCode, type Terminal } from '../command/terminal.ts';
 import { findMismatch } from './mismatch.ts';
 import { compileSource, locatingFaults, readGrammarSource } from './read-grammar.ts';
-import { readVocabulary } from './read-vocabulary.ts';
 
 interface CheckOptions extends ReadOptions {
   text?: string;
@@ -15,7 +14,10 @@ interface CheckOptions extends ReadOptions {
 }
 
 export async function check(paths: string[], options: CheckOptions, terminal: Terminal): Promise<ExitCode> {
-  const vocabulary = options.vocab === undefined ? undefined : await readVocabulary(options.vocab, terminal);
+  const vocabulary =
+    options.vocab === undefined
+      ? undefined
+      : await (await import('./read-vocabulary.ts')).readVocabulary(options.vocab, terminal);
   let candidate = options.text === undefined ? undefined : { name: '--text', text: options.text };
   if (options.textFile !== undefined) candidate = await readSource(options.textFile, terminal);
 

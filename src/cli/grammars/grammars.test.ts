@@ -33,6 +33,10 @@ describe('bridle check', () => {
     );
   });
 
+  it('names a space that only looks like one', async () => {
+    expect((await runBridle(['check', '-'], 'root\u00a0::= "a"')).stderr).toContain('U+00A0');
+  });
+
   it('passes with notes', async () => {
     const { code, stderr } = await runBridle(['check', '-'], 'root ::= a_b\na_b ::= "a"');
     expect(code).toBe(0);

@@ -55,6 +55,8 @@ export async function repl(session: Session): Promise<ExitCode> {
     }
     prompt();
   }
+  // Ctrl+D leaves the cursor after the prompt.
+  if (isInteractive && isClosed) stderr.write('\n');
   lines.close();
   // A pipe that its writer holds open would keep the process alive after /bye.
   stdin.destroy();

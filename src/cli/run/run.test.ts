@@ -191,7 +191,7 @@ describe('bridle serve', () => {
     ]);
     try {
       await vi.waitUntil(() => output.stdout || output.stderr, { timeout: 30_000 });
-      const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)!;
+      const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout) ?? [];
       const response = await fetch(`${url}/completion`, { method: 'POST', body: '{"prompt": "Hi"}' });
       expect(await response.json()).toMatchObject({ content: 'aaa' });
     } finally {

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import type { GenerateRequest, Message } from '../../engine/index.ts';
 import { parseRequest } from '../../generate/parse-request.ts';
 import { usageFailure } from '../command/failure.ts';
@@ -64,8 +65,20 @@ async function readPrompt(
     throw usageFailure(`There are two prompts: --prompt, and "${words.join(' ')}". Put a prompt in quotes.`);
   }
   const typed = words.length > 0 ? words.join(' ') : options.prompt;
-  if (options.file === undefined) return typed;
+  if (options.file === undefined) {
+    if (typed !== undefined) warnOfUnreadInput(terminal);
+    return typed;
+  }
   const { text } = await readSource(options.file, terminal);
   const fromFile = text.replaceAll('\r\n', '\n').replace(/\n$/, '');
   return typed === undefined ? fromFile : `${fromFile}\n\n${typed}`;
+}
+
+/** Ollama joins piped input to the prompt. Doing so would hang under a parent that holds the pipe open. */
+function warnOfUnreadInput({ stdin, stderr }: Terminal): void {
+  if (stdin.fd === undefined || stdin.readableEnded) return;
+  const input = fstatSync(stdin.fd);
+  if (input.isFIFO() || input.isFile()) {
+    stderr.write('warning: Standard input is not read. Add --file - to put it before the prompt.\n');
+  }
 }
