@@ -159,6 +159,8 @@ describe('what is written', () => {
       ['2999'],
       ['7', '3000'],
     ],
+    ['a constant number', { const: 7 }, ['7', '7.0'], ['7.00']],
+    ['a constant number, spaced', { const: 7 }, ['7'], ['7.0'], { whitespace: 'spaced' }],
     [
       'an impossible option is left out',
       { properties: { a: { enum: [] }, b: {} } },

@@ -36,10 +36,10 @@ const NUMBER = reference({
 });
 
 /** One trailing zero is allowed, as in `1.0`; more would only let a model run on. */
-function spellPoint(value: Decimal, integer = false): Expression {
+function spellPoint(value: Decimal, exact: boolean): Expression {
   const [whole, fraction] = digitsOf(value);
   const text = `${value.units < 0n ? '-' : ''}${whole}${fraction && '.'}${fraction}`;
-  return sequence([text, integer ? EMPTY : optional(fraction ? '0' : '.0')]);
+  return sequence([text, exact ? EMPTY : optional(fraction ? '0' : '.0')]);
 }
 
 function spellInterval({ min, max, integer }: NumberRange): Expression {
@@ -57,12 +57,13 @@ function spellInterval({ min, max, integer }: NumberRange): Expression {
   ]);
 }
 
-export function spellNumbers({ report, here }: Context, range: NumberRange): Expression {
+/** With `exact`, a constant has one spelling. */
+export function spellNumbers({ report, here }: Context, range: NumberRange, exact: boolean): Expression {
   const { min, max, step, gaps = [], integer, origin = here } = range;
   const needsStep = step && !(integer && compare(step, ONE) === 0);
   if (!min && !max && !needsStep && gaps.length === 0) return integer ? INTEGER : NUMBER;
   const point = pointOf(range);
-  if (point) return spellPoint(point, integer);
+  if (point) return spellPoint(point, exact || integer === true);
 
   const conditions = [spellInterval(range)];
   for (const divisor of needsStep ? [step, ...gaps] : gaps) {

@@ -97,7 +97,11 @@ export class Writer implements Output {
   }
 
   #scalars({ words, numbers, strings }: Values, layout: Layout): Expression {
-    const unquoted = [...numbers.map((range) => spellNumbers(this.reader, range)), ...words.map(String)];
+    const exact = this.settings.whitespace !== 'flexible';
+    const unquoted = [
+      ...numbers.map((range) => spellNumbers(this.reader, range, exact)),
+      ...words.map(String),
+    ];
     const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];
     return choice([...texts, layout.scalar(choice(unquoted))]);
   }
