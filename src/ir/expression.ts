@@ -57,6 +57,8 @@ export interface TokenReference extends Node {
 export interface Intersection extends Node {
   readonly kind: 'intersection';
   readonly items: readonly Expression[];
+  /** A hint as to which of its texts make good samples. */
+  readonly suits?: (text: string) => boolean;
 }
 
 /** Any text that does not fit a regular item. */
@@ -110,6 +112,8 @@ export interface Rule extends Node {
   readonly name: string;
   /** Set after the rule is made, so that rules can refer to each other. */
   body: Expression;
+  /** A hint that samples read better without it. */
+  readonly incidental?: boolean;
 }
 
 /** What a front end makes: a start rule that matches something, and the text that its spans point into. */

@@ -178,6 +178,18 @@ describe('what is written', () => {
     });
   });
 
+  test('samples keep to declared keys, and to multiples that survive division', () => {
+    const grammar = Grammar.fromJsonSchema({
+      type: 'object',
+      properties: { a: { type: 'number', multipleOf: 0.1 } },
+      required: ['a'],
+    });
+    for (let seed = 0; seed < 100; seed++) {
+      const { a, ...others } = JSON.parse(grammar.sample({ seed }));
+      expect([Number.isInteger(a / 0.1), others]).toEqual([true, {}]);
+    }
+  });
+
   test('decimal bounds', () => {
     const hundredths = fc.integer({ min: -12_000, max: 12_000 }).map((units) => units / 100);
     const range = fc.record(

@@ -13,7 +13,8 @@ const STEP_PRICE = 1 / 16;
 /** Within this many characters of the start optional parts are likelier, or half of all objects would be `{}`. */
 const OPENING = 4;
 /** The least weight of an option, so that each still comes up. */
-const RAREST = 1 / 8;
+const RAREST = 1 / 24;
+const MOST_TRIES = 40;
 
 type Task =
   | Expression
@@ -76,6 +77,7 @@ export class Draft {
       case 'repeat':
         return void tasks.push({ kind: 'copies', item: node.item, count: this.#count(node) });
       case 'reference':
+        if (node.rule.incidental && this.#survey.costs.of(node).length === 0) return;
         return void tasks.push(node.rule.body);
       case 'deferred':
         return void tasks.push(node.expand());
@@ -84,7 +86,11 @@ export class Draft {
       default: {
         const freeSteps = this.#slack > 0 ? this.#dice.between(1, 7) : 0;
         this.#slack -= freeSteps;
-        return this.#emit(this.#survey.walk(node, freeSteps, this.#dice));
+        const suits = node.kind === 'intersection' ? node.suits : undefined;
+        let text = this.#survey.walk(node, freeSteps, this.#dice);
+        for (let tries = 1; suits?.(text) === false && tries < MOST_TRIES; tries++)
+          text = this.#survey.walk(node, 1 + (tries % 4), this.#dice);
+        return this.#emit(text);
       }
     }
   }
@@ -94,7 +100,9 @@ export class Draft {
     const cheapest = costs.of(choice);
     const extraOf = (option: Expression): number => Math.max(0, costs.of(option).length - cheapest.length);
     if (this.#slack > 0) {
-      const option = this.#pickUsual(choice.items.filter((item) => extraOf(item) < this.#slack));
+      const affordable = choice.items.filter((item) => extraOf(item) < this.#slack);
+      const wanted = affordable.filter((item) => !this.#isIncidental(item));
+      const option = this.#pickUsual(wanted.length > 0 ? wanted : affordable);
       this.#slack -= extraOf(option);
       return option;
     }
@@ -123,11 +131,19 @@ export class Draft {
   #count({ item, min, max }: Repeat): number {
     const { length } = this.#survey.costs.of(item);
     const least = length === 0 ? 0 : min;
+    if (this.#isIncidental(item)) return least;
     const price = Math.max(length, 1);
     const wanted = item.kind === 'chars' && max > 1 ? drawRunLength(item.set, this.#dice) : this.#fewTimes();
     const extra = Math.max(0, Math.min(wanted, max - least, Math.floor(this.#slack / price)));
     if (extra > 0) this.#slack -= extra * price;
     return least + extra;
+  }
+
+  #isIncidental(node: Expression): boolean {
+    const needed = node.kind === 'sequence' ? node.items : [node];
+    return needed.some(
+      (item) => item.kind === 'reference' && item.rule.incidental && this.#survey.costs.of(item).length > 0,
+    );
   }
 
   #fewTimes(): number {

@@ -115,18 +115,22 @@ export class MemberWriter {
     const { index, fitting } = progress;
     if (index === this.#keys.length && this.#regions.length === 0) return NOTHING;
     return this.#memoise(this.#ordered, progress, () =>
-      this.#output.rule(`${this.#name}-${this.#keys[index]?.[0] ?? 'others'}`, () => {
-        if (index === this.#keys.length) return this.#lastMembers(progress);
-        const passed = { ...progress, index: index + 1 };
-        if (!this.#isAhead(progress, index)) return this.#inOrder(passed);
-        const [key, { required }] = this.#keys[index];
-        const present = this.#declared(index, passed, (next) => this.#afterGap(next));
-        if (required) return present;
-        const stillFitting = fitting.filter(
-          (other) => !this.#shape.excluded[other].properties.get(key)?.required,
-        );
-        return choice([present, this.#inOrder({ ...passed, fitting: stillFitting })]);
-      }),
+      this.#output.rule(
+        `${this.#name}-${this.#keys[index]?.[0] ?? 'others'}`,
+        () => {
+          if (index === this.#keys.length) return this.#lastMembers(progress);
+          const passed = { ...progress, index: index + 1 };
+          if (!this.#isAhead(progress, index)) return this.#inOrder(passed);
+          const [key, { required }] = this.#keys[index];
+          const present = this.#declared(index, passed, (next) => this.#afterGap(next));
+          if (required) return present;
+          const stillFitting = fitting.filter(
+            (other) => !this.#shape.excluded[other].properties.get(key)?.required,
+          );
+          return choice([present, this.#inOrder({ ...passed, fitting: stillFitting })]);
+        },
+        index > 0 && index === this.#keys.length,
+      ),
     );
   }
 

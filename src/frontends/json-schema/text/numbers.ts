@@ -10,7 +10,16 @@ import {
 } from '../../../ir/build.ts';
 import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
 import type { Context } from '../values/context.ts';
-import { compare, digitsOf, negate, nextDouble, ONE, ZERO, type Decimal } from '../values/decimal.ts';
+import {
+  compare,
+  digitsOf,
+  negate,
+  nextDouble,
+  ONE,
+  toNumber,
+  ZERO,
+  type Decimal,
+} from '../values/decimal.ts';
 import { pointOf, type NumberRange } from '../values/numbers.ts';
 import { LARGEST_MODULUS, multiplesOf } from './multiples.ts';
 import { decimals, DIGIT, wholeNumbers } from './number-ranges.ts';
@@ -75,5 +84,9 @@ export function spellNumbers({ report, here }: Context, range: NumberRange, exac
         `its digits, without the point and trailing zeros, are above the limit of ${LARGEST_MODULUS}.`,
       );
   }
-  return intersection(conditions);
+  const numbers = intersection(conditions);
+  // Validators divide doubles, and so take 0.3 for no multiple of 0.1.
+  return step && numbers.kind === 'intersection'
+    ? { ...numbers, suits: (text) => Number.isInteger(Number(text) / toNumber(step)) }
+    : numbers;
 }

@@ -67,6 +67,6 @@ export function planObject(output: Output, shape: ObjectShape, layout: Layout, n
         layout.separator,
       ]),
     );
-  const gap = hasGaps && keys.length > 0 ? output.rule(`${name}-extras`, others) : EMPTY;
+  const gap = hasGaps && keys.length > 0 ? output.rule(`${name}-extras`, others, true) : EMPTY;
   return { output, shape: { ...shape, min: checkRepeats(output, shape) }, layout, name, keys, regions, gap };
 }

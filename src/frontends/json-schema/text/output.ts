@@ -11,7 +11,7 @@ export interface Output {
   /** The texts of a formula's values. */
   value(formula: Formula, layout: Layout): Expression;
   /** A reference to a new rule. Its body is built later, so that long chains need no recursion. */
-  rule(name: string, build: () => Expression): Expression;
+  rule(name: string, build: () => Expression, incidental?: boolean): Expression;
   /** A part that is built only if output reaches it. */
   later(outline: Expression, build: () => Expression): Expression;
 }

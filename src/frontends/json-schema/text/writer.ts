@@ -46,10 +46,10 @@ export class Writer implements Output {
     return text;
   }
 
-  rule(name: string, build: () => Expression): Expression {
+  rule(name: string, build: () => Expression, incidental = false): Expression {
     const { here, report } = this.reader;
     report.spend(RULE_WORK, here);
-    const rule: Rule = { name, body: NOTHING };
+    const rule: Rule = { name, body: NOTHING, incidental };
     this.#unbuilt.push({ rule, here, build });
     return reference(rule);
   }
