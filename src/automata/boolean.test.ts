@@ -62,7 +62,7 @@ test('intersections and complements allow exactly the prefixes of their sentence
         compile(
           pool,
           { root, source: '' },
-          { literal: (text) => pool.text(text), token: () => pool.nothing },
+          { literal: (text, tail) => pool.text(text, tail), token: () => pool.nothing },
         ),
       );
       const sentences = language(node);

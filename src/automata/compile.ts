@@ -9,13 +9,15 @@ import {
 import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './liveness.ts';
+import { isPart } from './parts.ts';
 import type { Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 /** What the parts of a grammar that depend on a vocabulary mean. */
 export interface Binding {
   token(reference: TokenReference): Term;
-  literal(text: string): Term;
+  /** `text`, then `tail`. */
+  literal(text: string, tail: Term): Term;
 }
 
 /** Rules of up to this many nodes are written out in place; the rest are called. */
@@ -88,6 +90,18 @@ class Compiler {
     return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
   }
 
+  #sequence(items: readonly Expression[]): Term {
+    const pool = this.#pool;
+    const [first] = items;
+    if (items.length === 2 && first.kind === 'literal') {
+      const tail = this.#term(items[1]);
+      return tail.regular && isPart(pool, tail)
+        ? this.#binding.literal(first.text, tail)
+        : pool.cat(this.#term(first), tail);
+    }
+    return pool.sequence(items.map((item) => this.#term(item)));
+  }
+
   #measure(opaque: Opaque): number {
     const term = this.#term(opaque);
     return term === this.#pool.nothing ? Infinity : Number(!term.nullable);
@@ -107,7 +121,9 @@ class Compiler {
       case 'token':
         return this.#binding.token(expression);
       case 'literal':
-        return this.#binding.literal(expression.text);
+        return this.#binding.literal(expression.text, pool.empty);
+      case 'sequence':
+        return this.#sequence(expression.items);
       case 'deferred':
         return this.#defer(expression);
       case 'intersection':

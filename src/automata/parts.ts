@@ -1,3 +1,4 @@
+import { charCount, type CharSet } from '../ir/char-set.ts';
 import { edgesOf } from './derivatives.ts';
 import { Kind, Trait, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
@@ -6,6 +7,7 @@ import type { TermPool } from './term-pool.ts';
 const DEEPEST_PART = 60;
 /** A repeated item that starts in fewer ways, as with a separator, seldom repeats within one token. */
 const FEWEST_LOOP_STARTS = 10;
+const MOST_BLANKS = 4;
 
 /**
  * A part is a term that is matched by its own automaton, with no help from the parser. Parts are
@@ -19,9 +21,41 @@ function decide(pool: TermPool, term: Term): boolean {
   const { kind, items } = term;
   if (kind !== Kind.Cat && kind !== Kind.Or && kind !== Kind.Repeat) return kind !== Kind.Call;
   if (term.depth > DEEPEST_PART || !term.regular) return false;
-  if (kind !== Kind.Repeat) return term.narrow;
+  if (kind !== Kind.Repeat)
+    return (
+      term.narrow || (kind === Kind.Cat && (term.lead >= 0 ? endsInPart(pool, term) : isPunctuation(term)))
+    );
   const [item] = items;
   if (item.kind === Kind.Chars || item.narrow) return true;
   if (!(item.traits & Trait.Unquoted)) return false;
   return edgesOf(pool, item).reduce((count, { from, to }) => count + to - from + 1, 0) >= FEWEST_LOOP_STARTS;
+}
+
+/** Fixed characters before a part, as in a key and its colon, need no parser in between. */
+function endsInPart(pool: TermPool, term: Term): boolean {
+  const chain: Term[] = [];
+  let rest = term;
+  for (
+    ;
+    rest.kind === Kind.Cat && rest.lead >= 0 && rest.isPart === undefined && !rest.narrow;
+    rest = rest.items[1]
+  )
+    chain.push(rest);
+  const answer = isPart(pool, rest);
+  for (const link of chain) link.isPart = answer;
+  return answer;
+}
+
+function isBlanks({ kind, items }: Term): boolean {
+  return (
+    kind === Kind.Repeat &&
+    items[0].kind === Kind.Chars &&
+    charCount(items[0].payload as CharSet) <= MOST_BLANKS
+  );
+}
+
+/** One character with blanks before it, and perhaps after: the same few serve every schema. */
+function isPunctuation({ items }: Term): boolean {
+  const mark = items[1];
+  return isBlanks(items[0]) && mark.lead >= 0 && (mark.kind === Kind.Chars || isBlanks(mark.items[1]));
 }

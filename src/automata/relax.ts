@@ -10,6 +10,8 @@ export interface Relaxed {
 
 /** Below this, a count is as likely to recur from grammar to grammar as no count. */
 const LEAST_RELAXED_COUNT = 5;
+/** Counters past this many items of a sequence are left as they are. */
+const FARTHEST_RELAXED = 8;
 
 /** Drops upper bounds or, if there are none, the conditions that rule out only a few short texts. */
 export function relax(pool: TermPool, term: Term): Relaxed {
@@ -40,11 +42,20 @@ function dropUpperBounds(pool: TermPool, term: Term): Relaxed {
     case Kind.Repeat: {
       const { min, max, items } = term;
       if (max === Infinity || max < LEAST_RELAXED_COUNT || max === min) return unchanged;
-      return { term: pool.repeat(items[0], min, Infinity), slack: max };
+      return { term: pool.repeat(items[0], min, Infinity), slack: max * Math.max(items[0].shortest, 1) };
     }
-    case Kind.Cat:
-      // What follows the head is kept, so that every state of one counter has the same relaxed term.
-      return map([term.items[0]], ([head]) => pool.cat(head, term.items[1]));
+    case Kind.Cat: {
+      // Only the first counter goes, so that a near bound further on does not spoil a far one's slack.
+      const before: Term[] = [];
+      let rest = term;
+      for (; rest.kind === Kind.Cat && before.length < FARTHEST_RELAXED; rest = rest.items[1]) {
+        const [head, tail] = rest.items;
+        const relaxed = map([head], ([item]) => pool.sequence([...before, item, tail]));
+        if (relaxed !== unchanged) return relaxed;
+        before.push(head);
+      }
+      return rest.kind === Kind.Cat ? unchanged : map([rest], ([item]) => pool.sequence([...before, item]));
+    }
     case Kind.Or:
       return map(term.items, (items) => pool.or(items));
     case Kind.Quoted:

@@ -26,7 +26,6 @@ export class TermPool {
   /** By character set: the ways to escape its members in a JSON string. */
   readonly escapes = new Map<Term, Term>();
   readonly #machines = new Map<string, number>();
-  readonly #texts = new Map<string, Term>();
   readonly #keys = new TupleInterner();
   readonly #ascii: (Term | undefined)[] = new Array(128);
 
@@ -57,16 +56,12 @@ export class TermPool {
     return (this.#ascii[codePoint] ??= this.chars([codePoint, codePoint]));
   }
 
-  text(text: string): Term {
-    let term = this.#texts.get(text);
-    if (term) return term;
-    term = this.empty;
+  text(text: string, tail = this.empty): Term {
+    let term = tail;
     for (let i = text.length - 1; i >= 0; i--) {
       if (i > 0 && (text.codePointAt(i - 1) as number) > 0xffff) i--;
       term = this.cat(this.char(text.codePointAt(i) as number), term);
     }
-    this.#texts.set(text, term);
-    this.meter.bytes += 64 + text.length;
     return term;
   }
 

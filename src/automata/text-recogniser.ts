@@ -13,7 +13,7 @@ export class TextRecogniser {
   constructor(constraint: Constraint) {
     const { pool } = this.#recogniser;
     const term = compile(pool, constraint, {
-      literal: (text) => pool.text(text),
+      literal: (text, tail) => pool.text(text, tail),
       // With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown.
       token: ({ token, negated }) =>
         negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,

@@ -38,7 +38,7 @@ export class VocabularyBinding implements Binding {
   }
 
   /** A literal that spells out a control token names it, so the token may stand for its spelling. */
-  literal(text: string): Term {
+  literal(text: string, tail: Term): Term {
     const pool = this.#pool;
     const items: Term[] = [];
     let done = 0;
@@ -47,7 +47,7 @@ export class VocabularyBinding implements Binding {
       items.push(pool.text(text.slice(done, index)), pool.or([pool.text(spelling), control]));
       done = index + spelling.length;
     }
-    return pool.cat(pool.sequence(items), pool.text(text.slice(done)));
+    return pool.cat(pool.sequence(items), pool.text(text.slice(done), tail));
   }
 
   #reference(id: number, negated: boolean): Term {

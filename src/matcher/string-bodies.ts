@@ -14,6 +14,8 @@ interface Closings {
   readonly nodes: number[];
   readonly chars: number[];
   readonly next: Closings[];
+  /** The most characters below. */
+  height: number;
 }
 
 /** What any JSON string does to the tokens of one frontier. */
@@ -84,10 +86,10 @@ export class StringBodies {
     return { inside: body.upTo[most], exits, reach: this.#trie.longestToken };
   }
 
-  #allowsAll(value: Term, { nodes, chars, next }: Closings): boolean {
+  #allowsAll(value: Term, { nodes, chars, next, height }: Closings): boolean {
     const pool = this.#pool;
     if (value === pool.anyText) return true;
-    if (pool.isLengthBound(value) && value.min === 0 && value.max >= this.#trie.longestToken) return true;
+    if (pool.isLengthBound(value) && value.min === 0 && value.max >= height) return true;
     if (nodes.length > 0 && !value.nullable) return false;
     return chars.every((char, index) => this.#allowsAll(afterChar(pool, value, char), next[index]));
   }
@@ -105,7 +107,7 @@ export class StringBodies {
     const between = table.stateOf(this.#pool.quoted(this.#pool.anyText));
     const closed = table.stateOf(this.#pool.empty);
     const open: number[][] = [[]];
-    const closings: Closings = { nodes: [], chars: [], next: [] };
+    const closings: Closings = { nodes: [], chars: [], next: [], height: 0 };
     // By depth, along the path to the current node.
     const [states, lengths] = [new Int32Array(longestToken + 1), new Int32Array(longestToken + 1)];
     const bytes = new Uint8Array(longestToken + 1);
@@ -139,11 +141,13 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 function addClosing(root: Closings, spelling: Uint8Array, node: number): void {
   let closings = root;
-  for (const char of codePointsOf(JSON.parse(`"${decoder.decode(spelling)}"`) as string)) {
+  const text = codePointsOf(JSON.parse(`"${decoder.decode(spelling)}"`) as string);
+  for (const [done, char] of text.entries()) {
+    closings.height = Math.max(closings.height, text.length - done);
     let index = closings.chars.indexOf(char);
     if (index < 0) {
       index = closings.chars.push(char) - 1;
-      closings.next.push({ nodes: [], chars: [], next: [] });
+      closings.next.push({ nodes: [], chars: [], next: [], height: 0 });
     }
     closings = closings.next[index];
   }

@@ -59,25 +59,22 @@ export class TextTokens {
 
   #advance({ parts }: State, frontier: Frontier): void {
     this.#visits++;
-    for (let i = 0; i < parts.length; i++) {
-      const { rest, frame } = parts[i];
-      if (rest.narrow) {
-        this.#spell(rest, frame, frontier);
-        continue;
-      }
-      const split = this.#splitter.split(rest, frontier);
-      if (split.inside && !this.#sets.includes(split.inside)) this.#sets.push(split.inside);
-      if (split.exits) {
-        this.#reach(split.exits);
-        this.#leave(frame, split.exits);
-      }
-    }
+    for (let i = 0; i < parts.length; i++) this.#follow(parts[i].rest, parts[i].frame, frontier);
+  }
+
+  #follow(part: Term, frame: Frame, frontier: Frontier): void {
+    if (part.lead >= 0) return this.#spellByte(part, part.lead, frame, frontier);
+    if (part.narrow) return this.#spell(part, frame, frontier);
+    const { inside, exits } = this.#splitter.split(part, frontier);
+    if (inside && !this.#sets.includes(inside)) this.#sets.push(inside);
+    if (!exits) return;
+    this.#reach(exits);
+    this.#leave(frame, exits);
   }
 
   /** Narrow parts seldom recur, so they go byte by byte, through frontiers that do. */
   #spell(part: Term, frame: Frame, frontier: Frontier): void {
     const { pool } = this.#recogniser;
-    if (part.lead >= 0) return this.#spellByte(part, part.lead, frame, frontier);
     const edges = edgesOf(pool, part);
     for (let i = 0, byte = 0; i < edges.length; i++) {
       for (byte = Math.max(byte, firstByte(edges[i].from)); byte <= firstByte(edges[i].to); byte++) {
@@ -93,7 +90,7 @@ export class TextTokens {
     if (!child || rest === pool.nothing) return;
     this.#reach(child);
     if (rest.nullable) this.#leave(frame, child);
-    if (rest !== pool.empty) this.#spell(rest, frame, child);
+    if (rest !== pool.empty) this.#follow(rest, frame, child);
   }
 
   #reach(frontier: Frontier): void {

@@ -81,7 +81,7 @@ export class TrieWalker {
 
   /** Walks a part beside its relaxed form, and skips each subtree in which the two cannot differ. */
   compare(root: number, part: Term, relaxed: Term): Shortfall {
-    const { byte, depth, end, height } = this.#trie;
+    const { byte, depth, end, height, classes } = this.#trie;
     const table = this.#table;
     const path = this.#path;
     const states = this.#states;
@@ -108,7 +108,9 @@ export class TrieWalker {
         if (searched >= level) searched = level - 1;
         states[level] = state;
         relaxedStates[level] = relaxedState;
-        path[level] = node++;
+        path[level] = node;
+        const bothStay = (classes[node] & ~(table.loops[state >> 8] & table.loops[relaxedState >> 8])) === 0;
+        node = bothStay ? end[node] : node + 1;
       }
     }
     return shortfall;

@@ -286,7 +286,7 @@ describe('what is refused', () => {
     ['schema_invalid', '/type', { type: 'text' }],
     ['schema_invalid', '/properties/a/required', { properties: { a: { required: true } } }],
     ['schema_invalid', '/items/minLength', { items: { minLength: -1 } }],
-    ['schema_invalid', undefined, new (class Validator {})()],
+    ['schema_invalid', undefined, new Map()],
     ['schema_invalid', undefined, null],
     [
       'schema_unsatisfiable',

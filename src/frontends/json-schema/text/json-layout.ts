@@ -3,7 +3,6 @@ import {
   ANY_TEXT,
   choice,
   literal,
-  optional,
   quoted,
   reference,
   repeat,
@@ -52,8 +51,9 @@ function oneLine(colon: Expression, separator: Expression, padding: Expression):
     bullet: EMPTY,
     separator,
     collection(kind, members, mayBeEmpty) {
-      const body = sequence([members, padding]);
-      return sequence([BRACKETS[kind][0], padding, mayBeEmpty ? optional(body) : body, BRACKETS[kind][1]]);
+      const [open, close] = BRACKETS[kind];
+      const body = sequence([members, sequence([padding, close])]);
+      return sequence([sequence([open, padding]), mayBeEmpty ? choice([close, body]) : body]);
     },
     inner: () => layout,
   };
