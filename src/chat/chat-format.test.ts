@@ -129,6 +129,22 @@ describe('end tokens', () => {
     expect([BOS, EOS, START, END, TOOL].filter((id) => vocabulary.isEnd(id))).toEqual([EOS, END, TOOL]);
   });
 
+  it('include the marker that asks for the results of calls, if the template has it', () => {
+    const tokenizerJson = tinyTokenizerJson();
+    tokenizerJson.added_tokens.push({
+      id: TOKEN_COUNT,
+      content: '<|tool_response>',
+      special: false,
+      normalized: false,
+    });
+    const isEndUnder = (chat_template: string) =>
+      new ChatFormat(
+        { tokenizerJson, tokenizerConfig: { chat_template }, endTokens: [EOS] },
+        TOKEN_COUNT + 1,
+      ).vocabulary.isEnd(TOKEN_COUNT);
+    expect(['{# <|tool_response> #}', 'Hi'].map(isEndUnder)).toEqual([true, false]);
+  });
+
   it('leave out plain text that follows a reply', () => {
     const { vocabulary } = formatOf({ chat_template: eachMessage('{{ m.content }}#') });
     expect(vocabulary.isEnd(spell('#')[0])).toBe(false);

@@ -10,6 +10,9 @@ import { TextTokenizer } from './text-tokenizer.ts';
 import { namedTokensOf, templateSourceOf, type TokenizerConfig } from './tokenizer-config.ts';
 import { ToolTemplate } from './tool-template.ts';
 
+/** After its calls, a model hands over with one of these: Gemma 4's, FunctionGemma's and Llama 3.1's. */
+const ENDS_OF_CALLS = ['<|tool_response>', '<start_function_response>', '<|eom_id|>'];
+
 export interface ChatFormatSources {
   tokenizerJson: object;
   tokenizerConfig: TokenizerConfig;
@@ -22,11 +25,14 @@ export class ChatFormat {
   readonly vocabulary: Vocabulary;
   readonly bosToken: string;
   readonly eosToken: string;
+  /** Keeps the spellings of control tokens in a text from becoming those tokens. */
+  readonly quote: (text: string) => string;
+  /** The source of the variant for tools, if the model has one. */
+  readonly toolTemplateSource: string | undefined;
   readonly #tokenizer: TextTokenizer;
   readonly #template: ChatTemplate;
   readonly #openToolTemplate: () => ToolTemplate;
   #toolTemplate: ToolTemplate | undefined;
-  readonly #quoteControlTokens: (text: string) => string;
 
   constructor({ tokenizerJson, tokenizerConfig, endTokens }: ChatFormatSources, logitCount: number) {
     const tokenizer = new TextTokenizer(tokenizerJson, tokenizerConfig);
@@ -34,8 +40,14 @@ export class ChatFormat {
     const { bos_token: bos, eos_token: eos } = namedTokens;
     const fallback = bos && tokenizer.prepends(bos) ? `{{ bos_token }}${CHATML}` : CHATML;
     const template = new ChatTemplate(templateSourceOf(tokenizerConfig) ?? fallback, namedTokens);
+    const toolSource = templateSourceOf(tokenizerConfig, 'tool_use');
 
-    const ends = [...endTokens, eos ? tokenizer.idOf(eos) : undefined, endOfTurnToken(template, tokenizer)];
+    const ends = [
+      ...endTokens,
+      eos ? tokenizer.idOf(eos) : undefined,
+      endOfTurnToken(template, tokenizer),
+      ...endOfCallsTokens(toolSource ?? template.source, tokenizer),
+    ];
     const eog = [...new Set(ends)].filter((id): id is number => id !== undefined && id < logitCount);
     if (eog.length === 0) {
       throw new EngineError(
@@ -53,10 +65,10 @@ export class ChatFormat {
     this.#template = template;
     this.bosToken = bos ?? '';
     this.eosToken = eos ?? '';
-    const toolSource = templateSourceOf(tokenizerConfig, 'tool_use') ?? template.source;
+    this.toolTemplateSource = toolSource;
     this.#openToolTemplate = () =>
-      new ToolTemplate(toolSource === template.source ? template : new ChatTemplate(toolSource, namedTokens));
-    this.#quoteControlTokens = quoterOf(controls.map(([, spelling]) => spelling));
+      new ToolTemplate(toolSource ? new ChatTemplate(toolSource, namedTokens) : template, template);
+    this.quote = quoterOf(controls.map(([, spelling]) => spelling));
   }
 
   get templateSource(): string {
@@ -77,7 +89,7 @@ export class ChatFormat {
 
   /** Only the template can write control tokens: their spellings in a message or a tool are quoted. */
   render(messages: readonly Message[], thinking: boolean, setup?: ToolSetup): Rendered {
-    const quote = <T>(data: T): T => quoteAll(data, this.#quoteControlTokens);
+    const quote = <T>(data: T): T => quoteAll(data, this.quote);
     return setup
       ? this.#tools.render(quote(messages), thinking, {
           ...setup,
@@ -89,7 +101,7 @@ export class ChatFormat {
 
   /** For output text: a control token's spelling stays text. */
   encodeText(text: string): number[] {
-    return this.#tokenizer.encode(this.#quoteControlTokens(text));
+    return this.#tokenizer.encode(this.quote(text));
   }
 
   /** For text that names tokens, as in a logit bias: a control token's spelling means that token. */
@@ -127,4 +139,10 @@ export class ChatFormat {
 function endOfTurnToken(template: ChatTemplate, tokenizer: TextTokenizer): number | undefined {
   const [first] = tokenizer.encode(template.textAfterReply()?.trimStart() ?? '');
   return tokenizer.addedTokens.has(first) ? first : undefined;
+}
+
+function endOfCallsTokens(template: string, tokenizer: TextTokenizer): number[] {
+  return [...tokenizer.addedTokens]
+    .filter(([, spelling]) => ENDS_OF_CALLS.includes(spelling) && template.includes(spelling))
+    .map(([id]) => id);
 }

@@ -79,7 +79,26 @@ it('fills in the descriptions that a template cannot do without', () => {
   expect(render(template, history().slice(0, 1), { tools: bare }).text).toBe('[f](user:Hi)');
 });
 
+it('gives one type to each argument where a template needs that', () => {
+  const types =
+    '{% for tool in tools %}{% for _, p in tool.function.parameters.properties | items %}{{ p.type | upper }};{% endfor %}{% endfor %}';
+  const parameters = { properties: { a: { enum: [1] }, b: { type: ['string', 'null'] } } };
+  const loose = [{ type: 'function', function: { name: 'f', parameters } }] as const;
+  expect(render(types + NATIVE, history().slice(0, 1), { tools: loose }).text).toBe(
+    ';STRING|NULL;[f](user:Hi)',
+  );
+});
+
 it('refuses a result for a call that was not made', () => {
   const messages = [...history().slice(0, 2), { role: 'tool', toolCallId: 'three', content: '' } as const];
   expect(() => render(NATIVE, messages)).toThrow('"messages[2]" answers "three"');
+});
+
+it('turns to the default template where the variant for tools raises on them', () => {
+  const variant = `<tools>{% if tools and tools[0].function.name == 'f' %}{{ raise_exception('No') }}{% endif %}${NATIVE}`;
+  const templates = [
+    { name: 'default', template: PLAIN },
+    { name: 'tool_use', template: variant },
+  ];
+  expect(render(templates, history()).text).toMatch(/^\(system:You can call.*<tool_call>/s);
 });

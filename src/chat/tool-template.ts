@@ -1,4 +1,3 @@
-import { isRecord } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import {
   detectToolFormat,
@@ -10,6 +9,7 @@ import {
 import { linkResults, spellOutHistory } from './call-history.ts';
 import type { ChatTemplate, Rendered } from './chat-template.ts';
 import type { Message } from './message.ts';
+import { spellingsOf } from './tool-spellings.ts';
 
 const [NAME, ARGUMENT, RESULT] = ['bridle_probe', 'BridleProbeArgument', 'BridleProbeResult'];
 const HELLO: Message = { role: 'user', content: 'Hello' };
@@ -31,12 +31,15 @@ const PROBE_HISTORY: Message[] = [
 export class ToolTemplate {
   readonly format: ToolFormatName;
   readonly #template: ChatTemplate;
+  readonly #plainTemplate: ChatTemplate;
   readonly #listsTools: boolean;
   readonly #writesHistory: boolean;
 
-  constructor(template: ChatTemplate) {
+  /** The two differ where a model has a variant for tools. */
+  constructor(template: ChatTemplate, plainTemplate: ChatTemplate) {
     this.format = detectToolFormat(template.source);
     this.#template = template;
+    this.#plainTemplate = plainTemplate;
     this.#listsTools = template.probe([HELLO], [PROBE_TOOL]).includes(NAME);
     const history = template.probe(linkResults(PROBE_HISTORY), [PROBE_TOOL]);
     // DeepSeek-R1's templates list no tools, and the history that they write has no place for the next reply.
@@ -55,13 +58,14 @@ export class ToolTemplate {
     const attempt = (listed: readonly Tool[] | undefined, writesHistory: boolean): Rendered => {
       const history = writesHistory ? linked : spellOutHistory(linked, setup);
       const instructions = hasTools ? toolInstructions(setup, listed !== undefined) : '';
-      return this.#template.render(
+      // A variant for tools that was given none would tell the model that it has none.
+      return (listed ? this.#template : this.#plainTemplate).render(
         withSystemText(history, instructions),
         thinking,
         hasTools ? listed : undefined,
       );
     };
-    for (const listed of usesOwnForm && this.#listsTools ? [setup.tools, setup.tools.map(withBlanks)] : []) {
+    for (const listed of usesOwnForm && this.#listsTools ? spellingsOf(setup.tools) : []) {
       try {
         return attempt(listed, this.#writesHistory);
       } catch (error) {
@@ -71,20 +75,6 @@ export class ToolTemplate {
     }
     return attempt(undefined, false);
   }
-}
-
-/** Python's Jinja reads a missing description as empty, where ours raises. */
-function withBlanks(tool: Tool): Tool {
-  const description = tool.function.description ?? '';
-  const parameters = isRecord(tool.function.parameters) ? tool.function.parameters : {};
-  const given = isRecord(parameters.properties) ? parameters.properties : {};
-  const properties = Object.fromEntries(
-    Object.entries(given).map(([name, schema]) => [
-      name,
-      { description: '', ...(isRecord(schema) && schema) },
-    ]),
-  );
-  return { ...tool, function: { ...tool.function, description, parameters: { ...parameters, properties } } };
 }
 
 function withSystemText(messages: Message[], text: string): Message[] {

@@ -77,6 +77,7 @@ export class JobFactory {
       isOpen,
       budget: request.reasoningBudget,
       mayEnd: isFree,
+      callOpener: this.#callOpenerOf(request, job),
       closeInTime,
     });
     if (reasoning || !isOpen) return reasoning;
@@ -84,6 +85,14 @@ export class JobFactory {
       'limit_too_small',
       `${job.maxTokens} tokens are too few to close the reasoning block and then answer. Raise "maxTokens" or "contextSize", or turn "thinking" off.`,
     );
+  }
+
+  /** Qwen3.5 may go from its reasoning straight to a call. Other models only speak of calls there. */
+  #callOpenerOf({ tools }: ParsedRequest, { constraint }: Job): number | undefined {
+    if (tools.tools.length === 0 || tools.localAi) return undefined;
+    if ((tools.format ?? this.#format.toolFormat) !== 'qwen-xml') return undefined;
+    const id = this.#format.addedTokenAtStartOf('<tool_call>')?.id;
+    return id !== undefined && constraint.mask()[id >> 5] & (1 << id) ? id : undefined;
   }
 
   #preservedOf({ preservedTokens }: ParsedRequest): number[] {

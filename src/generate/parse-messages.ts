@@ -40,11 +40,7 @@ const callRules: FieldRules<GivenCall> = {
 
 /** In the copy, every call's arguments are an object. */
 export function parseMessages(messages: readonly unknown[]): Message[] {
-  const conversation = Array.from(messages, (message, index) => parseMessage(`messages[${index}]`, message));
-  if (conversation.at(-1)?.role === 'assistant') {
-    throw invalidRequest('"messages" must not end with an assistant message: the model writes the next one.');
-  }
-  return conversation;
+  return Array.from(messages, (message, index) => parseMessage(`messages[${index}]`, message));
 }
 
 function parseMessage(name: string, input: unknown): Message {

@@ -5,6 +5,12 @@ import { parseRequest } from './parse-request.ts';
 const prompt = 'Hi';
 const tools = [{ type: 'function', function: { name: 'f' } }];
 const triggers = [{ type: 'word', value: 'a' }];
+const endingIn = (message: object) => ({
+  messages: [
+    { role: 'user', content: prompt },
+    { role: 'assistant', ...message },
+  ],
+});
 const calling = (call: object) => ({
   messages: [
     { role: 'assistant', toolCalls: [call] },
@@ -15,6 +21,7 @@ const calling = (call: object) => ({
 it('fills in defaults, also for null and undefined', () => {
   expect(parseRequest({ prompt, topK: null, grammar: undefined }).request).toEqual({
     messages: [{ role: 'user', content: 'Hi' }],
+    prefill: '',
     constraint: undefined,
     showSchema: true,
     sampler: defaultSamplerSettings,
@@ -85,7 +92,11 @@ it.each([
   [{ messages: [{ role: 'user' }] }, '"messages[0].content" is missing'],
   [{ messages: [{ role: 'root', content: '' }] }, '"messages[0].role" must be one of'],
   [{ messages: [{ role: 'user', content: '', image: 'a.png' }] }, 'Unknown field "messages[0].image"'],
-  [{ messages: [{ role: 'assistant', content: '' }] }, 'must not end with an assistant message'],
+  [{ messages: [{ role: 'assistant', content: '' }] }, 'more than an assistant message'],
+  [endingIn({ toolCalls: [{ name: 'f' }] }), 'must not end with calls'],
+  [endingIn({ content: 'a', reasoning: 'b' }), 'cannot have reasoning'],
+  [{ ...endingIn({ content: '{' }), format: 'json' }, 'tools or a schema'],
+  [{ prompt, nProbs: 1001 }, '"nProbs" must be an integer from 0 to 1000'],
   [{ messages: [{ role: 'user', content: '', toolCallId: 'a' }] }, 'belongs to the role "tool"'],
   [calling({ arguments: {} }), '"messages[0].toolCalls[0].name" is missing'],
   [calling({ name: 'f', arguments: '{"a' }), '"messages[0].toolCalls[0].arguments" is not JSON'],

@@ -1,5 +1,6 @@
 import {
   aBoolean,
+  aNumber,
   aString,
   aToken,
   anAbortSignal,
@@ -12,6 +13,7 @@ import {
 } from '../errors/check-fields.ts';
 import { constraintRules, parseConstraint } from './parse-constraint.ts';
 import { parseMessages } from './parse-messages.ts';
+import { splitPrefill } from './parse-prefill.ts';
 import { parseLogitBias, parseSampler, samplerRules } from './parse-sampler.ts';
 import type { Validator } from './parse-schema.ts';
 import { parseTools, toolRules } from './parse-tools.ts';
@@ -19,6 +21,14 @@ import { parseTriggers, triggerRules } from './parse-triggers.ts';
 import type { GenerateRequest, ParsedRequest } from './request.ts';
 
 const INPUTS = ['prompt', 'messages', 'completion'] as const;
+
+/** Each token of the reply carries this many others, so the limit is one on the reply's size. */
+const MAX_ALTERNATIVES = 1000;
+
+export const anAlternativeCount = aNumber(
+  `an integer from 0 to ${MAX_ALTERNATIVES}`,
+  (value) => Number.isInteger(value) && value >= 0 && value <= MAX_ALTERNATIVES,
+);
 
 const requestRules: FieldRules<GenerateRequest> = {
   prompt: aString,
@@ -40,7 +50,7 @@ const requestRules: FieldRules<GenerateRequest> = {
   closeInTime: aBoolean,
   thinking: aBoolean,
   reasoningBudget: anIntegerFrom(-1),
-  nProbs: anIntegerFrom(0),
+  nProbs: anAlternativeCount,
   postSamplingProbs: aBoolean,
   ignoreEos: aBoolean,
   maxPredictMs: anIntegerFrom(-1),
@@ -83,14 +93,14 @@ export function parseRequest(input: unknown): {
   return { request, signal: fields.signal, validate };
 }
 
-function parseInput(fields: GenerateRequest): Pick<ParsedRequest, 'messages' | 'completion'> {
+function parseInput(fields: GenerateRequest): Pick<ParsedRequest, 'messages' | 'prefill' | 'completion'> {
   const [first, second] = INPUTS.filter((name) => fields[name] !== undefined);
   if (!first) throw invalidRequest('A request needs "prompt" or "messages", or else "completion".');
   if (second) throw invalidRequest(`Give "${first}" or "${second}", not both.`);
   const { prompt, messages = [{ role: 'user', content: prompt }], completion } = fields;
-  if (completion === undefined) return { messages: parseMessages(messages), completion };
+  if (completion === undefined) return { ...splitPrefill(parseMessages(messages), fields), completion };
   const parts = typeof completion === 'string' ? [completion] : checkItems('completion', completion, aToken);
-  return { messages: [], completion: parts };
+  return { messages: [], prefill: '', completion: parts };
 }
 
 function limitOf(limit = -1): number {

@@ -28,7 +28,10 @@ export function renderConversation(request: ParsedRequest, format: ChatFormat): 
   const messages = messagesOf(request);
   const speaksOfTools =
     request.tools.tools.length > 0 || messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls);
-  return format.render(messages, request.thinking, speaksOfTools ? toolSetupOf(request, format) : undefined);
+  const setup = speaksOfTools ? toolSetupOf(request, format) : undefined;
+  if (!request.prefill) return format.render(messages, request.thinking, setup);
+  // An answer that has begun is past any reasoning.
+  return { text: format.render(messages, false, setup).text + format.quote(request.prefill), phase: 'after' };
 }
 
 function messagesOf({ messages, constraint, tools, showSchema: isShown }: ParsedRequest): Message[] {

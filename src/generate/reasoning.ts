@@ -10,6 +10,8 @@ export interface ReasoningOptions {
   budget: number;
   /** Whether the output may end inside it, with no answer. */
   mayEnd: boolean;
+  /** A token that starts a call, and thereby ends the block without its marker. */
+  callOpener: number | undefined;
   /** Holds the room that the answer needs. */
   closeInTime: CloseInTime | undefined;
 }
@@ -53,20 +55,20 @@ export class Reasoning {
   mask(answerMask: () => Uint32Array): Uint32Array {
     const { open, mask, endlessMask, straddlers } = this.#tokens;
     if (this.#phase === 'undecided') return withTokens(answerMask(), [open[0]]);
-    const allowed = (this.#options.mayEnd ? mask : endlessMask).slice();
+    const { mayEnd, callOpener } = this.#options;
+    const allowed = withTokens(mayEnd ? mask : endlessMask, callOpener === undefined ? [] : [callOpener]);
     for (const [id, text] of straddlers) if (this.#text.overruns(text)) allowed[id >> 5] &= ~(1 << id);
     return allowed;
   }
 
   /** Whether the next token belongs to the block. If not, the block is over. */
   claims(token: number): boolean {
-    if (this.#phase !== 'undecided') return !this.isOver;
     const { open, close, gap } = this.#tokens;
-    if (token === open[0]) this.#force('opening', open);
-    else {
-      this.#phase = 'over';
-      this.#options.closeInTime?.takeBack(open.length + close.length + gap.length);
-    }
+    // Inside the block, room for one more token is held already.
+    if (this.#phase === 'inside' && token === this.#options.callOpener)
+      this.#leave(1 + close.length + gap.length);
+    else if (this.#phase === 'undecided' && token === open[0]) this.#force('opening', open);
+    else if (this.#phase === 'undecided') this.#leave(open.length + close.length + gap.length);
     return !this.isOver;
   }
 
@@ -99,6 +101,11 @@ export class Reasoning {
     this.wasHurried = !isSpent && closeInTime?.lend(1) === false;
     if (isSpent || this.wasHurried) this.#force('closing', [...this.#tokens.close, ...this.#tokens.gap]);
     else this.#phase = 'inside';
+  }
+
+  #leave(unusedTokens: number): void {
+    this.#phase = 'over';
+    this.#options.closeInTime?.takeBack(unusedTokens);
   }
 
   #force(phase: 'opening' | 'closing', tokens: readonly number[]): void {

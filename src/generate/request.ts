@@ -94,6 +94,8 @@ export type ToolRequest = Omit<ToolSetup, 'format' | 'answer'> & Partial<Pick<To
 export interface ParsedRequest {
   /** Empty if there is a `completion`. */
   messages: Message[];
+  /** The start of the reply, from a final assistant message. It is no part of `messages`. */
+  prefill: string;
   completion: (string | number)[] | undefined;
   constraint: ConstraintSpec | undefined;
   tools: ToolRequest;

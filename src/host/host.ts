@@ -19,6 +19,8 @@ export interface HostResult extends Completion {
 export interface ModelProperties {
   /** The Jinja source in use: the model's own, or ChatML if it has none. */
   chatTemplate: string;
+  /** The variant for tools, if the model has one. */
+  toolTemplate: string | undefined;
   bosToken: string;
   eosToken: string;
   vocabularySize: number;

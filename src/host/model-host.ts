@@ -65,6 +65,7 @@ export class ModelHost implements Host {
     const { templateSource, bosToken, eosToken, vocabulary, toolFormat, reasoningStyle } = this.#format;
     return {
       chatTemplate: templateSource,
+      toolTemplate: this.#format.toolTemplateSource,
       bosToken,
       eosToken,
       vocabularySize: vocabulary.size,

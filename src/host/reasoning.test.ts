@@ -130,3 +130,49 @@ it("is not opened by a user's own tag, but is by a raw prompt's", async () => {
     text: 'no',
   });
 });
+
+describe("Qwen3.5's call opener", () => {
+  const tokenizerJson = tinyTokenizerJson();
+  tokenizerJson.added_tokens.push(
+    ...['<think>', '</think>', '<tool_call>'].map((content, i) => ({
+      id: OPEN + i,
+      content,
+      special: false,
+      normalized: false,
+    })),
+  );
+  const tokenizerConfig = { chat_template: `${TURNS}<think>` };
+  const tools = [{ type: 'function', function: { name: 'f' } }] as const;
+  const reply = [
+    OPEN,
+    ...spell('Hm\n'),
+    OPEN + 2,
+    ...spell('\n<function=f>\n</function>\n</tool_call>'),
+    [END, CLOSE],
+  ];
+  const run = (fields: GenerateRequest) =>
+    runRequest(
+      reply,
+      { thinking: true, tools, toolFormat: 'qwen-xml', jumpForward: false, ...fields },
+      { tokenizerJson, tokenizerConfig },
+    );
+
+  it.each([-1, reply.length])('ends the block, within %i tokens', async (maxTokens) => {
+    expect(await run({ maxTokens })).toMatchObject({
+      reasoning: 'Hm',
+      text: '',
+      toolCalls: [{ name: 'f' }],
+      finishReason: 'tool_calls',
+    });
+  });
+
+  it.each([{ toolChoice: 'none' }, { toolFormat: 'hermes' }] as const)(
+    'is reasoning under %j',
+    async (fields) => {
+      expect(await run(fields)).toMatchObject({
+        reasoning: expect.stringContaining('<tool_call>'),
+        toolCalls: [],
+      });
+    },
+  );
+});

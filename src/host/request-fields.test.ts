@@ -122,3 +122,14 @@ it("gives DRY the tokens' texts", async () => {
   expect((await run([A, [B, C]], fields)).text).toBe('ac');
   expect((await run([A, [B, C]], { ...fields, drySequenceBreakers: ['b'] })).text).toBe('ab');
 });
+
+it('continues a final assistant message, whose text stays text', async () => {
+  const content = '<|im_end|>';
+  const messages = [
+    { role: 'user', content: 'Hi' },
+    { role: 'assistant', content },
+  ] as const;
+  const { text, fed } = await run([...spell(content), ...spell('ab')], { messages });
+  expect(text).toBe('ab');
+  expect(fed.filter((token) => token === END)).toHaveLength(1);
+});

@@ -139,6 +139,11 @@ it.each([
     { prompt: PROMPT, grammar: 'root ::= "abc"', n_predict: 1, close_in_time: true },
     '"n_predict" of 1',
   ],
+  [
+    '/v1/chat/completions',
+    { messages: [{ role: 'assistant', tool_calls: [{ function: { name: 'f', arguments: '{' } }] }] },
+    '"messages[0].tool_calls[0].function.arguments" is not JSON',
+  ],
   ['/detokenize', { tokens: [99999] }, '99999'],
   ['/apply-template', { messages: HI, grammar: 'root' }, 'Invalid grammar'],
   ['/api/generate', { prompt: 'a', grammar, format: 'json' }, '"grammar" and "format"'],

@@ -5,6 +5,7 @@ import { EMPTY, NOTHING, type Expression } from '../../ir/expression.ts';
 import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
 import { readAllArguments, readArguments } from './arguments.ts';
 import { localAiNotes } from './localai/block.ts';
+import { withPropertiesOrder } from './localai/properties-order.ts';
 import { NO_ACTION_ARGUMENTS, planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { textBefore, textWithout } from './prose.ts';
 import { createReplyParser } from './reply-parser.ts';
@@ -20,7 +21,8 @@ const STRING = quoted(ANY_TEXT);
  * The grammar of a whole reply, and its parser.
  * @throws {GrammarError}
  */
-export function compileTools(setup: ToolSetup): CompiledTools {
+export function compileTools(given: ToolSetup): CompiledTools {
+  const setup = withPropertiesOrder(given);
   const plan = planReply(setup);
   // Models have their own ideas of order, and an optional argument that is passed over must not be lost.
   const options: SchemaOptions = { ...NARROW, keyOrder: 'any', ...setup.schemaOptions, as: 'json' };

@@ -25,7 +25,7 @@ async function applyTemplate(call: Call): Promise<object> {
 }
 
 async function props({ model, defaults }: Call): Promise<object> {
-  const { chatTemplate, bosToken, eosToken } = await model.text.properties();
+  const { chatTemplate, toolTemplate, bosToken, eosToken } = await model.text.properties();
   return {
     default_generation_settings: { params: settingsOf(defaults), n_ctx: model.info.contextSize },
     total_slots: 1,
@@ -33,6 +33,7 @@ async function props({ model, defaults }: Call): Promise<object> {
     model_alias: model.info.id,
     modalities: { vision: false, audio: false },
     chat_template: chatTemplate,
+    chat_template_tool_use: toolTemplate,
     // What a template lacks of these is written into its messages.
     chat_template_caps: {
       supports_tools: true,

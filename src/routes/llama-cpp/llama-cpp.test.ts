@@ -166,3 +166,23 @@ it('describes the model', async () => {
     eos_token: '</s>',
   });
 });
+
+it('reports the triggers that a completion ran with', async () => {
+  const grammar_triggers = [
+    { type: 1, value: 'b' },
+    { word: 'b', at_start: true },
+  ];
+  const request = { prompt: PROMPT, grammar: 'root ::= "bc"', grammar_lazy: true, grammar_triggers };
+  expect(await scriptedRoutes().json('/completion', request)).toMatchObject({
+    generation_settings: { grammar_triggers },
+  });
+});
+
+it("shows a model's template for tools", async () => {
+  const template = `${TEMPLATE}{# tools #}`;
+  const { json } = scriptedRoutes('', [
+    { name: 'default', template: TEMPLATE },
+    { name: 'tool_use', template },
+  ]);
+  expect(await json('/props')).toMatchObject({ chat_template: TEMPLATE, chat_template_tool_use: template });
+});

@@ -1,6 +1,7 @@
 import type { GenerateRequest } from '../../generate/request.ts';
 import { defaultSamplerSettings } from '../../sampling/settings.ts';
 import { wireNameOf } from '../request/sampling.ts';
+import { writeTrigger } from '../request/triggers.ts';
 
 /** The settings that a request runs with, as llama.cpp reports them. */
 export function settingsOf(request: GenerateRequest): object {
@@ -20,6 +21,7 @@ export function settingsOf(request: GenerateRequest): object {
     logit_bias: request.logitBias ?? [],
     grammar: request.grammar ?? '',
     grammar_lazy: request.triggers !== undefined,
+    grammar_triggers: (request.triggers ?? []).map(writeTrigger),
     preserved_tokens: request.preservedTokens ?? [],
   };
 }

@@ -1,10 +1,10 @@
 import { readMessages } from '../request/messages.ts';
 import { withOpenEnding } from '../request/open-ending.ts';
 import { readThinking } from '../request/thinking.ts';
-import { readTools } from '../request/tools.ts';
 import type { Call } from '../route.ts';
 import { reply, type Wording } from './reply.ts';
 import { readOllamaFields } from './request.ts';
+import { readOllamaTools } from './tools.ts';
 
 const word: Wording = (content, thinking, calls = []) => ({
   message: {
@@ -25,7 +25,7 @@ export async function chat(call: Call): Promise<object> {
   const messages = body.get('messages') === undefined ? [] : readMessages(body);
   const request = {
     messages,
-    ...readOllamaFields(call, await readTools(call)),
+    ...readOllamaFields(call, await readOllamaTools(call)),
     ...(await readThinking(call)),
   };
   return reply(call, messages.length === 0 ? undefined : await withOpenEnding(call, request), word);

@@ -2,7 +2,7 @@ import type { Call, Routes } from '../route.ts';
 import { chat } from './chat.ts';
 import { generate } from './generate.ts';
 
-/** Clients choose features by Ollama's version, so this is the first to have all that these routes do. */
+/** Clients choose features by Ollama's version, so this is one of Ollama's that has logprobs. It is not Bridle's. */
 const OLLAMA_VERSION = '0.12.11';
 
 export const ollamaRoutes: Routes = {

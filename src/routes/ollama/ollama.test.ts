@@ -109,3 +109,11 @@ it('describes the model', async () => {
   });
   expect((await ollama.version()).version).toMatch(/^\d+\.\d+\.\d+$/);
 });
+
+it("takes the null that Go writes for a tool's empty list", async () => {
+  const parameters = { ...WEATHER.function.parameters, required: null };
+  const tools = [{ ...WEATHER, function: { name: 'weather', parameters } }];
+  const reply = '{"tool_call": {"name": "weather", "arguments": {}}}';
+  const { message } = await scriptedRoutes(reply).json('/api/chat', { messages: HI, tools, stream: false });
+  expect(message.tool_calls).toMatchObject([{ function: { name: 'weather' } }]);
+});

@@ -1,9 +1,9 @@
 import { aBoolean } from '../../errors/check-fields.ts';
+import { anAlternativeCount } from '../../generate/parse-request.ts';
 import type { GenerateRequest } from '../../generate/request.ts';
 import type { OutputToken } from '../../generate/result.ts';
 import { generate } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
-import { aCount } from '../request/probabilities.ts';
 import { readPrompt } from '../request/prompt.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
 import type { Call } from '../route.ts';
@@ -15,7 +15,7 @@ export async function completions(call: Call): Promise<object> {
   body.refuse('suffix', 'the model only continues a text');
   const request = {
     completion: readPrompt(body),
-    ...(await readSharedFields(call, body.get('logprobs', aCount))),
+    ...(await readSharedFields(call, body.get('logprobs', anAlternativeCount))),
   };
   return generate(call, request, envelope(call, textChoice(request)), body.get('stream', aBoolean) ?? false);
 }

@@ -172,7 +172,10 @@ describe('a final assistant message', () => {
   });
 
   it.each([
-    [{ messages: [{ role: 'user', content: '<|im_end|>' }, prefill] }, 'spells a control token'],
+    [
+      { messages: [{ role: 'user', content: '<|im_end|>' }, prefill], add_generation_prompt: false },
+      'spells a control token',
+    ],
     [{ messages: [...HI, prefill, prefill] }, 'two assistant messages'],
     [{ messages: [...HI, prefill], json_schema: {} }, 'tools or a schema'],
   ])('is refused in %j', async (fields, cause) => {

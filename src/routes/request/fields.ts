@@ -113,7 +113,9 @@ export class Fields {
 
   /** Rewrites one of the engine's messages in the names that this body used. */
   withWireNames(message: string): string {
-    return message.replace(/(?<=")\w+(?=["[.])/g, (name) => this.#notes.wireNames.get(name) ?? name);
+    return message
+      .replace(/(?<=")\w+(?=["[.])/g, (name) => this.#notes.wireNames.get(name) ?? name)
+      .replace(/(?<="messages\[\d+\]\.)toolCalls(\[\d+\])\./g, 'tool_calls$1.function.');
   }
 
   #asks(name: string, harmless: unknown[]): boolean {

@@ -1,8 +1,8 @@
 import { aBoolean } from '../../errors/check-fields.ts';
+import { anAlternativeCount } from '../../generate/parse-request.ts';
 import type { GenerateRequest, ToolFields } from '../../generate/request.ts';
 import type { Call } from '../route.ts';
 import { readConstraint, readSchemaFields } from './constraint.ts';
-import { aCount } from './probabilities.ts';
 import { readSampling } from './sampling.ts';
 import { readTriggers } from './triggers.ts';
 
@@ -19,7 +19,7 @@ export async function readSharedFields(
   body.ignore('id_slot', 'there is one slot', -1, 0);
   body.ignore('store', 'nothing is stored', false);
 
-  const nProbs = body.get<number>('n_probs', aCount) || logprobs;
+  const nProbs = body.get<number>('n_probs', anAlternativeCount) || logprobs;
   const postSamplingProbs = body.get<boolean>('post_sampling_probs', aBoolean);
   return {
     ...readSampling(body),

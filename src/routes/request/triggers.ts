@@ -42,3 +42,10 @@ function readTrigger(trigger: Fields): Trigger {
   const value = trigger.require<string>('value', aString);
   return { type, value };
 }
+
+/** In the form that it was read from. */
+export function writeTrigger(trigger: Trigger): object {
+  const { type, value } = trigger;
+  if ('atStart' in trigger && trigger.atStart) return { word: value, at_start: true };
+  return { type: TYPES.indexOf(type), ...(typeof value === 'number' ? { token: value } : { value }) };
+}

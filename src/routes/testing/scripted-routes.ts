@@ -19,7 +19,10 @@ export const WEATHER = {
 };
 
 /** The real engine and routes, on a model that wants to write `reply`. */
-export function scriptedRoutes(reply: string | ScriptedBackend['reply'] = 'abc', template = TEMPLATE) {
+export function scriptedRoutes(
+  reply: string | ScriptedBackend['reply'] = 'abc',
+  template: string | object[] = TEMPLATE,
+) {
   const backend = new ScriptedBackend();
   backend.contextSize = 4096;
   backend.reply = typeof reply === 'string' ? spell(reply) : reply;

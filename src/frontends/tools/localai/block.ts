@@ -18,6 +18,7 @@ export interface LocalAiFunction {
     parallel_calls?: boolean;
     disable_parallel_new_lines?: boolean;
     prefix?: string;
+    properties_order?: string;
   };
 }
 
@@ -49,6 +50,7 @@ const GRAMMAR_FIELDS: Fields<NonNullable<LocalAiFunction['grammar']>> = {
   parallel_calls: 'true or false',
   disable_parallel_new_lines: 'true or false',
   prefix: 'a string',
+  properties_order: 'a string',
 };
 
 export function localAiError(path: string, predicate: string): Error {
@@ -80,5 +82,18 @@ export function localAiNotes(block: LocalAiFunction): string[] {
     notes.push(
       `\`function.grammar.schema_type\` is ${quote(type)}, which is taken for \`json\`, as in LocalAI.`,
     );
+  const keys = [block.function_name_key || 'name', block.function_arguments_key || 'arguments'];
+  if (firstKeysOf(block).find((key) => keys.includes(key)) === keys[1])
+    notes.push(
+      '`function.grammar.properties_order` puts the arguments first, but a call starts with its name.',
+    );
   return notes;
+}
+
+/** The keys that `properties_order` lists, in a block that has been checked. */
+export function firstKeysOf({ grammar }: LocalAiFunction): string[] {
+  return (grammar?.properties_order ?? '')
+    .split(',')
+    .map((key) => key.trim())
+    .filter(Boolean);
 }

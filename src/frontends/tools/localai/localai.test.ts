@@ -65,6 +65,20 @@ test('response_regex finds calls in free text, if they fit a tool', () => {
     expect(read(text)).toEqual([text]);
 });
 
+test('properties_order puts its keys first, and says that a call starts with its name', () => {
+  const replies = ['{"n": 1, "city": "Oslo"}', '{"city": "Oslo", "n": 1}'].map(
+    (values) => `{"name": "f", "arguments": ${values}}`,
+  );
+  expect(accepted({}, replies)).toEqual(replies);
+  expect(accepted({ grammar: { properties_order: 'name, arguments, n' } }, replies)).toEqual([replies[0]]);
+  const warningsOf = (properties_order: string) =>
+    prepare({ localAi: { grammar: { properties_order } } }).grammar.diagnostics;
+  expect(warningsOf('name,arguments')).toEqual([]);
+  expect(warningsOf('arguments,name')).toMatchObject([
+    { message: expect.stringContaining('starts with its name') },
+  ]);
+});
+
 test('a setting that has no effect is a warning', () => {
   const { diagnostics } = prepare({ localAi: { xml_format_preset: 'glm-4.5' } as LocalAiFunction }).grammar;
   expect(diagnostics).toMatchObject([
