@@ -133,3 +133,19 @@ it('continues a final assistant message, whose text stays text', async () => {
   expect(text).toBe('ab');
   expect(fed.filter((token) => token === END)).toHaveLength(1);
 });
+
+it.each(['spaced', 'flexible'] as const)(
+  'ends JSON for a model that wants only spaces, when %s',
+  async (whitespace) => {
+    const reply = Array.from({ length: 500 }, () => spell(' ]['));
+    const fields = {
+      schema: { type: 'array', maxItems: 0 },
+      schemaOptions: { whitespace },
+      jumpForward: false,
+    };
+    expect(await run(reply, fields)).toMatchObject({
+      text: expect.stringMatching(/^\s*\[\s*\]$/),
+      finishReason: 'stop',
+    });
+  },
+);
