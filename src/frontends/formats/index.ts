@@ -3,6 +3,7 @@ import type { Expression } from '../../ir/expression.ts';
 import { DATE, DATE_TIME, DURATION, ISO_DATE_TIME, ISO_TIME, TIME } from './dates.ts';
 import { EMAIL, IDN_EMAIL } from './emails.ts';
 import { HOSTNAME, IDN_HOSTNAME, IPV4, IPV6 } from './hosts.ts';
+import { OUTLINES } from './outlines.ts';
 import { expressionOf, HEX, rule } from './pattern.ts';
 import { JSON_POINTER, JSON_POINTER_FRAGMENT, RELATIVE_JSON_POINTER } from './pointers.ts';
 import { REGEX } from './regexes.ts';
@@ -48,11 +49,20 @@ const built = new Map<string, Expression>([
   ['binary', ANY_TEXT],
 ]);
 
-const WHOLE = new Set(['date', 'ipv4', 'ipv6', 'json-pointer', 'uuid', 'byte', 'password', 'binary']);
+const builtOutlines = new Map<string, Expression>();
 
-/** Whether a format's expression leaves out no valid string. */
-export function isWholeFormat(name: string): boolean {
-  return WHOLE.has(name);
+/** The builders take choices and intersections apart, and a format must stay recognisable inside them. */
+function sealed(format: Expression): Expression {
+  return format.kind === 'choice' || format.kind === 'intersection'
+    ? { kind: 'sequence', items: [format] }
+    : format;
+}
+
+/** Some strings that include all the valid ones, or undefined if `stringFormat` leaves none out. */
+export function formatOutline(name: string): Expression | undefined {
+  const source = OUTLINES.get(name);
+  if (source && !builtOutlines.has(name)) builtOutlines.set(name, expressionOf(source));
+  return builtOutlines.get(name);
 }
 
 /**
@@ -61,6 +71,6 @@ export function isWholeFormat(name: string): boolean {
  */
 export function stringFormat(name: string): Expression | undefined {
   const source = SOURCES.get(name);
-  if (source && !built.has(name)) built.set(name, expressionOf(source));
+  if (source && !built.has(name)) built.set(name, sealed(expressionOf(source)));
   return built.get(name);
 }

@@ -20,7 +20,7 @@ function unescape(text: string, span: Span, findings: Findings): number {
   } else if (!/[nrt\\"[\]-]/.test(letter)) {
     findings.add(/[!-/:-@^-`{-~]/.test(letter) ? 'llama_escape' : 'escape_unknown', span, text);
   }
-  return (CONTROLS[letter] ?? letter).charCodeAt(0);
+  return (CONTROLS[letter] ?? text.slice(1)).codePointAt(0) as number;
 }
 
 function readCharacters(body: string, offset: number, findings: Findings): Character[] {

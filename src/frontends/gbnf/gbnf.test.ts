@@ -109,6 +109,25 @@ describe('diagnostics', () => {
     expect(() => Grammar.fromGbnf(source)).toThrow('The rule `nmae` is not defined. Did you mean `name`?');
   });
 
+  test.each([
+    ['root -> a\na ::= "x"', 'syntax_define_expected'],
+    ['<root> ::= "x"', 'syntax_rule_expected'],
+    ['root ::= my rule\nmy rule ::= "a"', 'syntax_define_expected'],
+    ['root ::= "a"\n  "b" x\nx ::= "x"', 'syntax_rule_expected'],
+    ['root ::= "a x\nx ::= "x"', 'syntax_unclosed'],
+    ['/* two\n lines */\nroot ::= "a"', 'syntax_unexpected'],
+    ['root ::= "a" @@@@ "b"', 'syntax_unexpected'],
+    [Buffer.from('\ufeffroot ::= "a"', 'utf16le').toString(), 'syntax_unexpected'],
+    ['root ::= "\\😀"', 'escape_unknown'],
+  ])('one fault is one finding: %j', (source, code) => {
+    expect(found(source).map(([code]) => code)).toEqual([code]);
+  });
+
+  test('only a near name is suggested', () => {
+    expect(checkGbnf('root ::= foo')[0].message).toBe('The rule `foo` is not defined.');
+    expect(checkGbnf('root ::= num\nnumber ::= "1"')[0].message).toContain('Did you mean `number`?');
+  });
+
   test('stacked operators count towards the nesting limit', () => {
     expect(found(`root ::= "a"${'?'.repeat(50_000)}`).map(([code]) => code)).toEqual(['limit_nesting']);
   });

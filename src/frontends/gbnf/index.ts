@@ -13,6 +13,11 @@ export interface Reading {
   diagnostics: Diagnostic[];
 }
 
+/** Read as UTF-8, such a file has a NUL beside each of its first letters. */
+function isUtf16(source: string): boolean {
+  return source.slice(0, 10).split('\0').length > 4 && !source.includes('::=');
+}
+
 /** Finds input that is not worth parsing. */
 function screen(source: unknown): Findings {
   const findings = new Findings();
@@ -22,6 +27,8 @@ function screen(source: unknown): Findings {
   }
   const span = { from: source.length - source.trimStart().length, to: source.trimEnd().length };
   if (source.length > LIMITS.sourceLength) findings.add('limit_source', { from: 0, to: 0 });
+  else if (isUtf16(source))
+    findings.add('syntax_unexpected', { from: source.indexOf('\0'), to: source.indexOf('\0') + 1 }, '\0');
   else if (/^\s*(\[\s*)?\{/.test(source)) findings.add('source_is_json', span);
   else if (source.startsWith('%llguidance', span.from)) findings.add('source_is_lark', span);
   return findings;
@@ -40,9 +47,9 @@ export function readGbnf(source: string, rootName: string): Reading {
   const refusal = screen(source).all;
   if (refusal.length > 0) return { diagnostics: locate(refusal, typeof source === 'string' ? source : '') };
 
-  const { definitions, findings } = parseWithRecovery(source);
+  const { definitions, unreadNames, findings } = parseWithRecovery(source);
   const defined = defineRules(definitions, findings);
-  const root = checkRules(defined, rootName, findings);
+  const root = checkRules(defined, rootName, unreadNames, findings);
 
   if (source.startsWith('\ufeff')) findings.add('llama_byte_order_mark', { from: 0, to: 1 });
   for (const { rule, span } of definitions) {

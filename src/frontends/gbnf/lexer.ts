@@ -18,7 +18,8 @@ const PATTERNS = {
   repeat: /[*+?]|\{(?:[\d,\s]|#[^\r\n]*[\r\n]){0,1000}\}|\{[\w, .-]*\}?/y,
   token: /!?<[^>\r\n]*>?/y,
   // Whole foreign constructs, so that each is reported once.
-  unknown: /'[^'\r\n]*'|\/\/.*|\/[^/\r\n]+\/|\\"[^"\r\n]*\\"|“[^“”\r\n]*”|`+\w*|:?=|[^]/uy,
+  unknown:
+    /'[^'\r\n]*'|\/\/.*|\/\*[^]{0,2000}?\*\/|\/[^/\r\n]+\/|\\"[^"\r\n]*\\"|“[^“”\r\n]*”|`+\w*|:?=|([^])\1*/uy,
 };
 const KINDS = Object.entries(PATTERNS) as [keyof typeof PATTERNS, RegExp][];
 

@@ -15,6 +15,8 @@ export interface Definition {
 export interface Parsed {
   /** In source order, duplicates included. The rules' own bodies are not set yet. */
   definitions: Definition[];
+  /** The words in text that a syntax error left unread. They may define or use rules. */
+  unreadNames: Set<string>;
   findings: Findings;
 }
 
@@ -37,6 +39,7 @@ class Parser {
   readonly #rules = new Map<string, Rule>();
   /** How many groups and repetitions lie inside one another in each. */
   readonly #heights = new Map<Expression, number>();
+  readonly #unreadNames = new Set<string>();
   #at = 0;
 
   constructor(lexemes: Lexeme[]) {
@@ -63,10 +66,10 @@ class Parser {
         if (this.#skip('define') || this.#skip('unknown')) {
           while (/^[:=]/.test(this.#next.text)) this.#take();
           definitions.push({ rule, span: name.span, body: this.#choice(0) });
-        } else this.#skipLine();
+        } else this.#skipLine(name.text);
       }
     }
-    return { definitions, findings: this.#findings };
+    return { definitions, unreadNames: this.#unreadNames, findings: this.#findings };
   }
 
   get #next(): Lexeme {
@@ -87,8 +90,13 @@ class Parser {
     return true;
   }
 
-  #skipLine(): void {
-    while (this.#next.kind !== 'newline' && this.#next.kind !== 'end') this.#at++;
+  #leaveUnread(text: string): void {
+    for (const [name] of text.matchAll(/[\w-]+/g)) this.#unreadNames.add(name);
+  }
+
+  #skipLine(start: string): void {
+    this.#leaveUnread(start);
+    while (this.#next.kind !== 'newline' && this.#next.kind !== 'end') this.#leaveUnread(this.#take().text);
   }
 
   get #atRule(): boolean {
@@ -97,7 +105,7 @@ class Parser {
 
   #reportStrayLine({ kind, span, text }: Lexeme): void {
     this.#findings.add(kind === 'unknown' ? 'syntax_unexpected' : 'syntax_rule_expected', span, text);
-    this.#skipLine();
+    this.#skipLine(text);
   }
 
   #rule(name: string): Rule {
@@ -161,6 +169,7 @@ class Parser {
       case 'open':
         return this.#group(lexeme, depth + 1);
       case 'unclosed':
+        this.#leaveUnread(text);
         this.#findings.add('syntax_unclosed', span, text, text[0] === '"' ? '"' : ']');
         return PLACEHOLDER;
       default:

@@ -24,6 +24,23 @@ export interface Spelling {
   layout?(refuse: (cause: string) => void, json: Layout): Layout;
 }
 
+const NEEDS_EXTRAS =
+  "allows only objects with undeclared properties, which `extraProperties: 'forbid'` rules out. Declare them, or set it to 'allow'.";
+
+function hasValuesWithExtras(
+  schema: unknown,
+  { documents }: SchemaOptions,
+  { onlyObjects }: Spelling,
+): boolean {
+  try {
+    readJsonSchema(schema, { documents, unsupported: 'ignore' }, { onlyObjects });
+    return true;
+  } catch (error) {
+    if (error instanceof GrammarError) return false;
+    throw error;
+  }
+}
+
 /** @throws {GrammarError} */
 export function readJsonSchema(
   schema: unknown,
@@ -58,10 +75,10 @@ export function readJsonSchema(
     const text = spelt();
     if (report.hasErrors) throw new GrammarError(report.diagnostics());
     if (isDead(text)) {
-      throw report.fail(
-        'schema_unsatisfiable',
-        ...findContradiction(reader, place, (subschema) => isDead(textOf(subschema))),
-      );
+      const [culprit, cause] = findContradiction(reader, place, (subschema) => isDead(textOf(subschema)));
+      const needsExtras =
+        settings.extraProperties === 'forbid' && hasValuesWithExtras(schema, settings, spelling);
+      throw report.fail('schema_unsatisfiable', culprit, needsExtras ? NEEDS_EXTRAS : cause);
     }
     reader.judge.forget();
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };

@@ -8,6 +8,7 @@ import { readSchema } from './keywords/schema.ts';
 import { TOPICS } from './keywords/vocabulary.ts';
 import type { Report } from './report.ts';
 import { ANY, Formulas, NONE, placeOf, type Formula } from './values/formula.ts';
+import { PartialFormats } from './values/partial-formats.ts';
 import {
   ALL_VALUES,
   hasNoValue,
@@ -29,7 +30,7 @@ export class Normaliser implements Reader {
   readonly formulas = new Formulas();
   readonly judge = new RegularJudge();
   readonly patterns: Reader['patterns'] = new Map();
-  readonly partialFormats: Reader['partialFormats'] = new Map();
+  readonly partialFormats = new PartialFormats();
   readonly report: Report;
   here: Place;
   readonly #references: References;

@@ -1,3 +1,6 @@
+import { isPlainObject } from './document/non-json.ts';
+import { isObject } from './document/source.ts';
+
 export interface SchemaOptions {
   /** Between JSON's tokens. Default: 'flexible', which is any, up to 64 characters in a row. */
   whitespace?: 'flexible' | 'spaced' | 'compact' | 'indented';
@@ -24,12 +27,15 @@ const CHOICES: Record<string, string[]> = {
 };
 
 export function optionFault(options: SchemaOptions): string | undefined {
+  if (!isObject(options as unknown)) return 'The schema options must be an object.';
   for (const [name, value] of Object.entries(options)) {
-    if (value === undefined || (name === 'documents' && typeof value === 'object')) continue;
-    if (name === 'documents') return 'The option `documents` must map URIs to schemas.';
+    if (value === undefined || (name === 'documents' && (value === null || isPlainObject(value)))) continue;
+    if (name === 'documents')
+      return 'The option `documents` must be a plain object that maps URIs to schemas.';
     if (!Object.hasOwn(CHOICES, name)) return `There is no schema option \`${name}\`.`;
     if (!CHOICES[name].includes(value)) {
-      return `The option \`${name}\` must be one of ${CHOICES[name].join(', ')}, not \`${String(value)}\`.`;
+      const found = typeof value === 'object' && value !== null ? 'an object' : `\`${String(value)}\``;
+      return `The option \`${name}\` must be one of ${CHOICES[name].join(', ')}, not ${found}.`;
     }
   }
 }

@@ -5,8 +5,8 @@ import type { Place } from './document/place.ts';
 interface Entry {
   severity: Finding['severity'];
   code: string;
-  place: Place;
-  describe(subject: string): string;
+  /** The message, after the words that name the place. */
+  predicate: string;
 }
 
 function subjectOf(place: Place): string {
@@ -36,29 +36,29 @@ export class Report {
   }
 
   error(code: string, place: Place, predicate: string): undefined {
-    this.#entries.set(place, {
-      severity: 'error',
-      code,
-      place,
-      describe: (subject) => `${subject} ${predicate}`,
-    });
+    this.#entries.set(place, { severity: 'error', code, predicate });
+  }
+
+  warning(code: string, place: Place, predicate: string): undefined {
+    if (this.#entries.get(place)?.severity !== 'error')
+      this.#entries.set(place, { severity: 'warning', code, predicate });
   }
 
   invalid(place: Place, expected: string): undefined {
-    this.error('schema_invalid', place, `must be ${expected}, not ${quote(JSON.stringify(place.value))}.`);
+    const { value } = place;
+    const found = typeof value === 'number' ? `${value}` : JSON.stringify(value);
+    this.error('schema_invalid', place, `must be ${expected}, not ${quote(found)}.`);
   }
 
   /** The caller goes on as if the keyword were absent, so that all such keywords are found at once. */
   unsupported(place: Place, cause: string): undefined {
-    if (!this.#ignoresUnsupported)
-      return this.error('keyword_unsupported', place, `cannot be enforced: ${cause}`);
-    const describe = (subject: string): string => `${subject} is ignored: ${cause}`;
-    this.#entries.set(place, { severity: 'warning', code: 'keyword_ignored', place, describe });
+    if (this.#ignoresUnsupported) this.warning('keyword_ignored', place, `is ignored: ${cause}`);
+    else this.error('keyword_unsupported', place, `cannot be enforced: ${cause}`);
   }
 
   annotation(code: string, place: Place, cause: string): undefined {
-    const describe = (subject: string): string => `${subject} constrains nothing: ${cause}`;
-    this.#entries.set(place, { severity: 'info', code, place, describe });
+    if (!this.#entries.has(place))
+      this.#entries.set(place, { severity: 'info', code, predicate: `constrains nothing: ${cause}` });
   }
 
   spend(work: number, place: Place | undefined): void {
@@ -84,9 +84,15 @@ export class Report {
 
   /** Positions take a second, slower parse, so this is called only when someone looks. */
   diagnostics(): Diagnostic[] {
-    const findings = Array.from(this.#entries.values(), ({ severity, code, place, describe }): Finding => {
+    const findings = Array.from(this.#entries, ([place, { severity, code, predicate }]): Finding => {
       const { source, pointer, path } = place;
-      return { severity, code, message: describe(subjectOf(place)), pointer, span: source.spanOf(path) };
+      return {
+        severity,
+        code,
+        message: `${subjectOf(place)} ${predicate}`,
+        pointer,
+        span: source.spanOf(path),
+      };
     });
     return locate(findings, this.#root.source.text);
   }

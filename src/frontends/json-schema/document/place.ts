@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, type Path, type Source } from './source.ts';
+import { isObject, pointerOf, type Json, type JsonObject, type Path, type Source } from './source.ts';
 
 /** A value in a schema document, which knows where it is. There is one object for each place. */
 export class Place {
@@ -39,6 +39,6 @@ export class Place {
   }
 
   get pointer(): string {
-    return this.path.map((key) => `/${`${key}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+    return pointerOf(this.path);
   }
 }

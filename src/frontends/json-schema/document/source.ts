@@ -1,14 +1,8 @@
-import {
-  findNodeAtLocation,
-  parse,
-  parseTree,
-  printParseErrorCode,
-  type Node,
-  type ParseError,
-} from 'jsonc-parser';
+import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { GrammarError, locate, quote } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import { LIMITS } from '../../../ir/limits.ts';
+import { findNonJson, isPlainObject } from './non-json.ts';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -16,6 +10,16 @@ export type Path = (string | number)[];
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function pointerOf(path: Path): string {
+  return path.map((key) => `/${`${key}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}
+
+/** Of a repeated key, the last counts, as it does for `JSON.parse`. */
+function childOf(node: Node | undefined, key: string | number): Node | undefined {
+  if (typeof key === 'number') return node?.children?.[key];
+  return node?.children?.findLast(({ children }) => children?.[0].value === key)?.children?.[1];
 }
 
 /** One schema document. What `JSON.parse` loses (positions, the order of numeric keys, long numbers) is looked up on demand. */
@@ -37,6 +41,13 @@ export class Source {
     }
     if (nestsTooDeeply(json))
       throw this.#fault('limit_nesting', `nests deeper than the limit of ${LIMITS.nesting}.`);
+    const stray = findNonJson(input);
+    if (stray) {
+      const pointer = pointerOf(stray.path);
+      throw this.#fault('schema_invalid', `must be plain JSON, but #${pointer} is ${stray.what}.`, {
+        pointer,
+      });
+    }
     try {
       this.value = JSON.parse(json) as Json;
     } catch {
@@ -62,16 +73,12 @@ export class Source {
 
   #nodeAt(path: Path): Node | undefined {
     this.#tree ??= parseTree(this.text);
-    return this.#tree && findNodeAtLocation(this.#tree, path);
+    return path.reduce(childOf, this.#tree);
   }
 
   #serialise(input: unknown): string {
     // A validator's own object would turn into JSON that constrains nothing.
-    const isPlain =
-      isObject(input) &&
-      Object.getPrototypeOf(Object.getPrototypeOf(input) ?? Object.prototype) === null &&
-      !Object.keys(input).includes('~standard');
-    if (!isPlain && typeof input !== 'boolean') {
+    if (!isPlainObject(input) && typeof input !== 'boolean') {
       throw this.#fault(
         'schema_invalid',
         'must be a plain JSON Schema object, a boolean, or the JSON text of one.',
@@ -96,15 +103,18 @@ export class Source {
       .toLowerCase();
     const place = length > 0 ? quote(json.slice(offset, offset + length)) : 'the end';
     return this.#fault('schema_syntax', `is not JSON: ${cause} at ${place}.`, {
-      from: offset,
-      to: offset + length,
+      span: { from: offset, to: offset + length },
     });
   }
 
-  #fault(code: string, predicate: string, span?: Span): GrammarError {
+  #fault(
+    code: string,
+    predicate: string,
+    { span, pointer }: { span?: Span; pointer?: string } = {},
+  ): GrammarError {
     const message = `${this.uri ? `The document ${quote(this.uri)}` : 'The schema'} ${predicate}`;
     return new GrammarError(
-      locate([{ severity: 'error', code, message, span: this.uri ? undefined : span }], this.text),
+      locate([{ severity: 'error', code, message, pointer, span: this.uri ? undefined : span }], this.text),
     );
   }
 }

@@ -68,6 +68,8 @@ export function readPattern(
 ): Expression | undefined {
   let reading = patterns.get(pattern);
   if (!reading) patterns.set(pattern, (reading = readRegex(pattern, { flags: 'u', match: 'anywhere' })));
+  const warning = reading.findings.find(({ severity }) => severity === 'warning');
+  if (warning) report.warning(warning.code, place, `may not mean what was intended: ${warning.message}`);
   return (
     reading.expression ??
     report.unsupported(place, `in ${quote(pattern)}: ${reading.findings.find(isError)?.message}`)

@@ -1,7 +1,7 @@
 import { ANY_CHARACTER, ANY_TEXT, repeat } from '../../../ir/build.ts';
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import { isWholeFormat, stringFormat } from '../../formats/index.ts';
+import { formatOutline, stringFormat } from '../../formats/index.ts';
 import type { Place } from '../document/place.ts';
 import { decimal, ONE } from '../values/decimal.ts';
 import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
@@ -51,7 +51,8 @@ function readFormat({ report, partialFormats }: Reader, place: Place | undefined
   if (!place || NUMBER_FORMATS.has(place.value)) return undefined;
   if (typeof place.value !== 'string') return report.invalid(place, 'a string');
   const format = stringFormat(place.value);
-  if (format && !isWholeFormat(place.value)) partialFormats.set(format, place);
+  const outline = formatOutline(place.value);
+  if (format && outline) partialFormats.add(format, outline, place);
   return format ?? report.annotation('format_unknown', place, `${quote(place.value)} is not a known format.`);
 }
 
@@ -65,7 +66,7 @@ export function readStrings(reader: Reader, schema: Place): Strings {
   const length =
     min > max ? NO_STRINGS : min > 0 || max < Infinity ? repeat(ANY_CHARACTER, min, max) : ANY_TEXT;
   return conditions.reduce<Strings>(
-    (strings, condition) => intersectStrings(reader.judge, strings, condition ?? ANY_TEXT),
+    (strings, condition) => intersectStrings(reader, strings, condition ?? ANY_TEXT),
     length,
   );
 }

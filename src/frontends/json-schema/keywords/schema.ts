@@ -1,6 +1,7 @@
 import type { Place } from '../document/place.ts';
 import type { JsonObject } from '../document/source.ts';
 import { intersectArrays } from '../values/arrays.ts';
+import { compare, parseDecimal } from '../values/decimal.ts';
 import { exactly } from '../values/numbers.ts';
 import { intersectObjects } from '../values/objects.ts';
 import { hasNoString } from '../values/strings.ts';
@@ -40,7 +41,22 @@ function readType(reader: Reader, schema: Place): Values {
   return reader.report.invalid(place, `among ${[...TYPES.keys()].join(', ')}`) ?? ALL_VALUES;
 }
 
+/** Inside an array or object, a constant is held as doubles. */
+function checkNestedNumbers(reader: Reader, constant: Place): void {
+  for (const place of constant.children()) {
+    const { value } = place;
+    const written = typeof value === 'number' ? readNumber(reader, place) : undefined;
+    if (written && compare(written, parseDecimal(value as number)) !== 0)
+      reader.report.unsupported(
+        place,
+        'inside an array or object, a number must be one that a double holds.',
+      );
+    checkNestedNumbers(reader, place);
+  }
+}
+
 function readConstant(reader: Reader, place: Place): Values {
+  if (typeof place.value === 'object') checkNestedNumbers(reader, place);
   const number = typeof place.value === 'number' ? readNumber(reader, place) : undefined;
   return number ? { ...NO_VALUES, numbers: [exactly(number)] } : onlyValue(reader, place.value);
 }
@@ -48,6 +64,11 @@ function readConstant(reader: Reader, place: Place): Values {
 /** The keywords for one type each. Those for types that are ruled out anyway are not read. */
 function readTyped(reader: Reader, schema: Place, type: Values, topics: Set<Topic | undefined>): Values {
   const speaksOf = (topic: Topic): boolean => topics.has(topic) || topics.has('format');
+  const required = schema.child('required');
+  if (required?.value === true && type.objects.length === 0) {
+    const cause = 'since draft 4, the object lists its required properties by name.';
+    reader.report.warning('keyword_ignored', required, `is ignored: ${cause}`);
+  }
   return {
     words: ALL_VALUES.words,
     numbers: speaksOf('number') && type.numbers.length > 0 ? readNumbers(reader, schema) : ALL_VALUES.numbers,

@@ -1,8 +1,8 @@
 import type { RegularJudge } from '../../../automata/regular-judge.ts';
-import type { Expression } from '../../../ir/expression.ts';
 import type { Place } from '../document/place.ts';
 import type { Report } from '../report.ts';
 import type { Formula, Formulas } from './formula.ts';
+import type { PartialFormats } from './partial-formats.ts';
 
 /** What the operations on sets of values need from the compilation that they serve. */
 export interface Context {
@@ -11,8 +11,7 @@ export interface Context {
   readonly report: Report;
   /** The schema being worked out, to blame for what goes wrong. */
   readonly here: Place;
-  /** The formats met so far that leave some valid strings out, and so have no exact complement. */
-  readonly partialFormats: Map<Expression, Place>;
+  readonly partialFormats: PartialFormats;
   /** True only if the formula is sure to have no value. The grammar's own analysis finds the rest. */
   isEmpty(formula: Formula): boolean;
 }

@@ -126,6 +126,8 @@ export function intersectObjects(context: Context, a: ObjectShape, b: ObjectShap
 
 export function subtractObject(context: Context, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
   if (clash(context, shape, other)) return [shape];
+  for (const rule of other.others)
+    if (!shape.others.includes(rule)) context.partialFormats.refuseNegation(context.report, rule.keys);
   const spared = other.excluded.flatMap((excluded) =>
     intersectObjects(context, shape, forgetEvaluated(excluded)),
   );

@@ -1,10 +1,9 @@
 import type { RegularJudge } from '../../../automata/regular-judge.ts';
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import { nodesOf } from '../../../ir/rule-graph.ts';
 import type { Context } from './context.ts';
 
-/** A set of strings, listed or as a regular expression. An empty set is always the empty list. */
+/** A set of strings, listed or as a regular expression. A set that is sure to be empty is the empty list. */
 export type Strings = readonly string[] | Expression;
 
 export const NO_STRINGS: Strings = [];
@@ -21,37 +20,50 @@ export function expressionOf(strings: Strings): Expression {
   return isListed(strings) ? choice(strings.filter((text) => text.isWellFormed())) : strings;
 }
 
-function keep(judge: RegularJudge, listed: readonly string[], other: Strings, wanted: boolean): Strings {
+function keep(
+  judge: RegularJudge,
+  listed: readonly string[],
+  other: Strings,
+  wanted: boolean,
+): readonly string[] {
   if (!isListed(other)) return listed.filter((text) => judge.matches(other, text) === wanted);
   const members = new Set(other);
   return listed.filter((text) => members.has(text) === wanted);
 }
 
-export function intersectStrings(judge: RegularJudge, a: Strings, b: Strings): Strings {
+/** Where valid strings that a format leaves out could be in both, the result keeps the format, for a negation to find. */
+export function intersectStrings(context: Context, a: Strings, b: Strings): Strings {
+  const { judge, partialFormats } = context;
   if (a === ANY_TEXT || b === ANY_TEXT) return a === ANY_TEXT ? b : a;
-  if (isListed(a)) return keep(judge, a, b, true);
-  if (isListed(b)) return keep(judge, b, a, true);
+  if (isListed(a)) {
+    const kept = keep(judge, a, b, true);
+    if (isListed(b) || kept.length === a.length) return kept;
+    const widest = partialFormats.widen(b);
+    const isSure = widest === b || keep(judge, a, widest, true).length <= kept.length;
+    return isSure ? kept : intersection([expressionOf(a), b]);
+  }
+  if (isListed(b)) return intersectStrings(context, b, a);
   const both = intersection([a, b]);
-  return judge.isEmpty(both) ? NO_STRINGS : both;
+  return judge.isEmpty(both) && judge.isEmpty(partialFormats.widen(both)) ? NO_STRINGS : both;
 }
 
-export function subtractStrings({ judge, partialFormats, report }: Context, a: Strings, b: Strings): Strings {
+export function subtractStrings(context: Context, a: Strings, b: Strings): Strings {
+  const { judge, partialFormats, report } = context;
   if (b === ANY_TEXT) return NO_STRINGS;
-  if (isListed(a)) return keep(judge, a, b, false);
-  if (hasNoString(intersectStrings(judge, a, b))) return a;
-  const removed = expressionOf(b);
-  const rest = intersectStrings(judge, a, complement(removed));
-  if (hasNoString(rest) || partialFormats.size === 0) return rest;
-  const ownConditions = a.kind === 'intersection' ? a.items : [a];
-  for (const node of nodesOf(removed)) {
-    const place = ownConditions.includes(node) ? undefined : partialFormats.get(node);
-    if (place)
-      report.unsupported(
-        place,
-        'under `not`, `oneOf` or `if` it needs all the invalid strings of the format, which no grammar tells exactly.',
-      );
+  if (isListed(a)) {
+    const kept = keep(judge, a, b, false);
+    if (isListed(b)) return kept;
+    const sure = keep(judge, kept, partialFormats.widen(b), false);
+    if (sure.length < kept.length) partialFormats.refuseNegation(report, b);
+    return sure;
   }
-  return rest;
+  if (hasNoString(intersectStrings(context, a, b))) return a;
+  const removed = expressionOf(b);
+  const rest = intersectStrings(context, a, complement(removed));
+  const known = a.kind === 'intersection' ? a.items : [a];
+  if (hasNoString(rest) || !partialFormats.refuseNegation(report, removed, known)) return rest;
+  // For the caller who ignores the refusal: no string that might have the format.
+  return intersectStrings(context, a, complement(partialFormats.widen(removed)));
 }
 
 export function uniteStrings(sets: readonly Strings[]): Strings {

@@ -52,7 +52,7 @@ export function intersectValues(context: Context, a: Values, b: Values): Values 
   return {
     words: a.words.filter((word) => b.words.includes(word)),
     numbers: product(a.numbers, b.numbers, (x, y) => intersectRanges(x, y) ?? []),
-    strings: intersectStrings(context.judge, a.strings, b.strings),
+    strings: intersectStrings(context, a.strings, b.strings),
     arrays: product(a.arrays, b.arrays, (x, y) => intersectArrays(context, x, y)),
     objects: product(a.objects, b.objects, (x, y) => intersectObjects(context, x, y)),
   };
