@@ -8,10 +8,13 @@ import { PEERS } from './peers.ts';
 
 const ROOT = join(import.meta.dirname, '..', '..');
 
+const folders: string[] = [];
+process.once('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true })));
+
 /** Inside the repository, so that a bundle finds the package's dependencies. */
 function temporaryFolder(): string {
   const folder = mkdtempSync(join(PEERS, 'bundle-'));
-  process.once('exit', () => rmSync(folder, { recursive: true }));
+  folders.push(folder);
   return folder;
 }
 

@@ -33,8 +33,8 @@ export class Grammar {
   }
 
   /** @throws {GrammarError} */
-  static fromGbnf(source: string, options: { root?: string } = {}): Grammar {
-    const { root, diagnostics } = readGbnf(source, options.root ?? 'root');
+  static fromGbnf(source: string, options?: { root?: string }): Grammar {
+    const { root, diagnostics } = readGbnf(source, options?.root ?? 'root');
     if (!root) throw new GrammarError(diagnostics);
     return new Grammar({ root, source }, diagnostics);
   }

@@ -3,7 +3,6 @@ import { listGgufTokens } from '../matcher/gguf/tokens.ts';
 import { MaskCache } from '../matcher/mask-cache.ts';
 import { listPieces, listTokenizerJson } from '../matcher/token-list.ts';
 import { Role, TokenTable, type TokenList } from '../matcher/token-table.ts';
-import { prime } from './prime.ts';
 
 export interface VocabularyOptions {
   /** The ids of all end-of-generation tokens. */
@@ -27,7 +26,6 @@ export class Vocabulary {
 
   private constructor(list: TokenList, options: VocabularyOptions) {
     this.#cache = new MaskCache(new TokenTable(list, options), options.cacheBytes);
-    prime(this.#cache);
   }
 
   /** From a parsed `tokenizer.json`: byte-level BPE or SentencePiece. */
