@@ -80,7 +80,7 @@ function search(pool: TermPool, start: Term): boolean {
   return false;
 }
 
-function lengthCapOf(pool: TermPool, term: Term): Term | undefined {
+export function lengthCapOf(pool: TermPool, term: Term): Term | undefined {
   if (term.kind !== Kind.And) return undefined;
   return term.items.find((item) => pool.isLengthBound(item));
 }
@@ -89,7 +89,7 @@ function room(pool: TermPool, term: Term): number {
   return lengthCapOf(pool, term)?.max ?? Infinity;
 }
 
-function withoutLengthCap(pool: TermPool, term: Term): Term {
+export function withoutLengthCap(pool: TermPool, term: Term): Term {
   const cap = lengthCapOf(pool, term);
   if (!cap) return term;
   return pool.and(

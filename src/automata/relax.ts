@@ -1,3 +1,4 @@
+import { lengthCapOf, withoutLengthCap } from './liveness.ts';
 import { Kind, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
@@ -61,11 +62,11 @@ function dropUpperBounds(pool: TermPool, term: Term): Relaxed {
     case Kind.Quoted:
       return map(term.items, ([value]) => pool.quoted(value));
     case Kind.And: {
-      const bound = term.items.find((item) => pool.isLengthBound(item));
-      const rest = pool.and(term.items.filter((item) => item !== bound));
+      const bound = lengthCapOf(pool, term);
       if (!bound || bound.max === Infinity) return unchanged;
+      const rest = pool.and(term.items.filter((item) => item !== bound));
       const slack = rest.plain ? Math.max(0, bound.max - bound.min - farthestFromEnd(rest)) : 0;
-      return { term: pool.and([rest, pool.repeat(pool.anyChar, bound.min, Infinity)]), slack };
+      return { term: withoutLengthCap(pool, term), slack };
     }
     default:
       return unchanged;

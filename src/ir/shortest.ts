@@ -19,15 +19,14 @@ export class Shortest {
     this.#measure = measure;
   }
 
-  /** Measures the rules that `starts` reach. Returns those that are new, callees first. */
-  add(starts: readonly Rule[]): Rule[] {
+  /** Measures the rules that `starts` reach. */
+  add(starts: readonly Rule[]): void {
     const isNew = (rule: Rule): boolean => !this.#ofRule.has(rule);
     const groups = groupRules(starts.filter(isNew), (rule) => calleesOf(rule.body).filter(isNew));
     for (const { rules, recursive } of groups) {
       if (recursive) this.#solve(rules);
       else this.#ofRule.set(rules[0], this.of(rules[0].body));
     }
-    return groups.flatMap(({ rules }) => rules);
   }
 
   /** How many rules and nodes it has measured. */
