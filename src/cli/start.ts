@@ -9,7 +9,8 @@ import { createAppServer } from './app-server.ts';
 const HOST = '127.0.0.1';
 /** Fixed, because a browser keeps its stored models per port. */
 const DEFAULT_PORT = '4173';
-const APP_FOLDER = fileURLToPath(new URL('../../dist/app', import.meta.url));
+/** The browser tests may name another build of the site. */
+const APP_FOLDER = process.env.BRIDLE_SITE ?? fileURLToPath(new URL('../../dist/app', import.meta.url));
 
 function fail(message: string): never {
   console.error(message);

@@ -8,6 +8,12 @@ export const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
+/** A stretch of a constraint's source, in UTF-16 units. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
 /** What the user wrote to hold the output to, and the language that it is written in. */
 export interface Constraint {
   kind: Kind;
