@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { title, children }: { title: string; children?: Snippet } = $props();
+  const { title, step, children }: { title: string; step?: number; children?: Snippet } = $props();
 </script>
 
 <div>
-  <h2>{title}</h2>
+  <h2>
+    {#if step}<span aria-hidden="true">{step}</span>{/if}{title}
+  </h2>
   {@render children?.()}
 </div>
 
@@ -16,7 +18,7 @@
     align-items: center;
     justify-content: space-between;
     gap: 12px;
-    height: 34px;
+    min-height: 36px;
     padding: 0 16px;
     border-block: 1px solid var(--bridle-border);
     background: var(--bridle-chrome);
@@ -27,9 +29,21 @@
   }
 
   h2 {
+    display: flex;
+    align-items: center;
+    gap: 8px;
     margin: 0;
     color: var(--bridle-text);
     font-size: 12px;
     font-weight: 600;
+  }
+
+  span {
+    width: 18px;
+    border-radius: 50%;
+    background: var(--bridle-selection);
+    font-size: 11px;
+    line-height: 18px;
+    text-align: center;
   }
 </style>
