@@ -1,0 +1,62 @@
+import type { GenerateRequest, Message } from '../../engine/index.ts';
+import { fieldsOf } from '../constraint.ts';
+import type { Draft } from '../workspace/workspace.ts';
+import { defaultSettings, type Settings } from './settings.ts';
+
+const NUMBERS = [
+  'temperature',
+  'seed',
+  'maxTokens',
+  'topK',
+  'topP',
+  'minP',
+  'repeatPenalty',
+  'presencePenalty',
+  'frequencyPenalty',
+] as const;
+
+export type Question = Pick<Draft, 'constraint' | 'system' | 'prompt'>;
+
+/** The request that Run sends, with no field that the engine would assume anyway. */
+export function requestOf(question: Question, settings: Settings): GenerateRequest {
+  const { system, prompt } = question;
+  return {
+    ...(system.trim() ? { messages: openingOf(question) } : { prompt }),
+    ...(!settings.unconstrained && constraintFieldsOf(question, settings)),
+    ...Object.fromEntries(
+      NUMBERS.flatMap((name) => (settings[name] === null ? [] : [[name, settings[name]]])),
+    ),
+    ...changed(settings, 'thinking'),
+    ...(settings.thinking &&
+      settings.reasoningBudget !== null && { reasoningBudget: settings.reasoningBudget }),
+  };
+}
+
+/** The messages that a conversation starts with. */
+export function openingOf({ system, prompt }: Question): Message[] {
+  const question: Message = { role: 'user', content: prompt };
+  return system.trim() ? [{ role: 'system', content: system }, question] : [question];
+}
+
+function constraintFieldsOf({ constraint }: Question, settings: Settings): GenerateRequest {
+  const fields: GenerateRequest = {
+    ...fieldsOf(constraint),
+    ...changed(settings, 'jumpForward', 'closeInTime'),
+  };
+  if (fields.tools) return { ...fields, ...changed(settings, 'toolChoice', 'parallelToolCalls') };
+  const triggers = settings.triggers.filter(({ value }) => value !== '');
+  return {
+    ...fields,
+    ...(constraint.kind === 'schema' && changed(settings, 'showSchema')),
+    ...(triggers.length > 0 && { triggers }),
+  };
+}
+
+/** For the settings whose default on the page is also the engine's. */
+function changed<Name extends keyof Settings>(
+  settings: Settings,
+  ...names: Name[]
+): Partial<Pick<Settings, Name>> {
+  const differing = names.filter((name) => settings[name] !== defaultSettings[name]);
+  return Object.fromEntries(differing.map((name) => [name, settings[name]])) as Partial<Pick<Settings, Name>>;
+}
