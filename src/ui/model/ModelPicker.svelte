@@ -1,18 +1,9 @@
 <script lang="ts">
   import type { ModelInfo } from '../../engine/index.ts';
-  import type { ModelChoice } from './choices.ts';
+  import type { Models } from './models.svelte.ts';
 
-  interface Props {
-    choices: ModelChoice[];
-    /** Undefined until the device has been probed. */
-    selected: string | undefined;
-    /** Present once the selected model is loaded. */
-    loaded: ModelInfo | undefined;
-    disabled: boolean;
-    onselect: (id: string) => void;
-  }
-
-  const { choices, selected, loaded, disabled, onselect }: Props = $props();
+  const { models, disabled = false }: { models: Models; disabled?: boolean } = $props();
+  const { choices, selected, loaded } = $derived(models);
   const id = $props.id();
 
   const DEVICE_NAMES: Record<ModelInfo['device'], string> = { webgpu: 'GPU', wasm: 'CPU', native: 'CPU' };
@@ -25,7 +16,7 @@
     class="bridle-field"
     value={selected}
     {disabled}
-    onchange={({ currentTarget }) => onselect(currentTarget.value)}
+    onchange={({ currentTarget }) => models.select(currentTarget.value)}
   >
     {#each choices as choice (choice.id)}
       <option value={choice.id}>{choice.label}</option>

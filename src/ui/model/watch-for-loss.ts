@@ -1,0 +1,25 @@
+import type { Engine } from '../../engine/index.ts';
+import { EngineError } from '../../errors/engine-error.ts';
+
+/** The same engine, but `onLost` hears of a failure after which it will never work again. */
+export function watchForLoss(engine: Engine, onLost: () => void): Engine {
+  function report(error: unknown): never {
+    const code = error instanceof EngineError ? error.code : undefined;
+    if (code === 'worker_failed' || code === 'inference_failed') onLost();
+    throw error;
+  }
+
+  return {
+    model: engine.model,
+    fetch: engine.fetch,
+    generate: (request) => engine.generate(request).catch(report),
+    async *stream(request) {
+      try {
+        yield* engine.stream(request);
+      } catch (error) {
+        report(error);
+      }
+    },
+    dispose: () => engine.dispose(),
+  };
+}
