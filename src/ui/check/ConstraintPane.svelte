@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { KINDS, sameConstraint, type Constraint, type Kind } from '../constraint.ts';
+  import { KINDS, sameConstraint, type Constraint, type Kind, type Span } from '../constraint.ts';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import Editor from '../editor/Editor.svelte';
   import KindSwitcher from './KindSwitcher.svelte';
@@ -7,14 +7,21 @@
   import Problems from './Problems.svelte';
 
   interface Props {
-    kind: Kind;
-    /** The one of that kind. */
     constraint: Constraint;
     check: LiveCheck;
+    /** Outermost rule first. */
+    highlight?: Span[];
+    readonly?: boolean;
     onchange: (constraint: Constraint) => void;
+    onkind: (kind: Kind) => void;
+    /** An opened or dropped file, or "Edit as GBNF". Its kind may differ from the present one. */
+    onopen: (constraint: Constraint) => void;
+    onworkspacefile?: (file: File) => void;
   }
 
-  let { kind = $bindable(), constraint, check, onchange }: Props = $props();
+  const { constraint, check, onchange, onkind }: Props = $props();
+
+  const kind = $derived(constraint.kind);
 
   let editor: Editor | undefined = $state();
 
@@ -23,7 +30,7 @@
   $effect(() => check.edited(constraint));
 </script>
 
-<PaneHeading title={KINDS[kind].noun}><KindSwitcher bind:kind /></PaneHeading>
+<PaneHeading title={KINDS[kind].noun}><KindSwitcher bind:kind={() => kind, onkind} /></PaneHeading>
 <div>
   {#key kind}
     <Editor

@@ -1,22 +1,39 @@
-import { compile } from '../../generate/constraint-spec.ts';
-import { parseConstraint } from '../../generate/parse-constraint.ts';
-import { GrammarError, type Diagnostic } from '../../grammar/index.ts';
-import { fieldsOf, type Constraint } from '../constraint.ts';
+import { GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
+import type { Constraint } from '../constraint.ts';
+import { compiled, loadCompiler } from './compiled.ts';
 
-/** Compiles as the engine would, so that the two never disagree. */
-function check(constraint: Constraint): Diagnostic[] {
-  const { spec } = parseConstraint(fieldsOf(constraint));
+/** Plain data, since a thrown error loses its diagnostics on the way out of the worker. */
+export interface Checked {
+  diagnostics: Diagnostic[];
+}
+
+export type AsGbnf = { gbnf: string } | { refusal: string };
+
+async function check(constraint: Constraint): Promise<Checked> {
   try {
-    return spec ? [...compile(spec).diagnostics] : [];
+    return { diagnostics: [...(await compiled(constraint)).diagnostics] };
   } catch (error) {
-    if (error instanceof GrammarError) return error.diagnostics;
+    if (error instanceof GrammarError) return { diagnostics: error.diagnostics };
     throw error;
   }
 }
 
-/** What the checking worker exposes. The page imports only its type. */
+async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
+  const { writeGbnf } = await import('../../writers/gbnf/index.ts');
+  try {
+    return { gbnf: writeGbnf((await compiled(constraint)).ir.root) };
+  } catch (error) {
+    if (error instanceof GrammarError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+/** What the checking worker exposes. Each takes the constraint first. The page imports only the type. */
 export const checks = {
-  /** Answers once the worker's script has loaded. */
-  ready: (): void => {},
+  /** Answers once the code that compiles the constraint has loaded. */
+  ready: async (constraint: Constraint): Promise<void> => void (await loadCompiler(constraint)),
   check,
+  toGbnf,
 };
+
+export type Checks = typeof checks;

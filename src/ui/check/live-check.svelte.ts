@@ -1,24 +1,24 @@
 import type { Diagnostic } from '../../grammar/index.ts';
 import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { Checker } from './checker.ts';
+import type { Checked } from './checks.ts';
 
 const TYPING_PAUSE_MS = 80;
 
-export interface Report {
+export interface Report extends Checked {
   constraint: Constraint;
-  diagnostics: Diagnostic[];
 }
 
 /** Keeps a report on the text in the editor. A result for text that has since changed is dropped. */
 export class LiveCheck {
   report: Report | undefined = $state.raw();
-  readonly #checker: Pick<Checker, 'check'>;
+  readonly checker: Checker;
   #latest: Constraint | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #checking = false;
 
-  constructor(checker: Pick<Checker, 'check'>) {
-    this.#checker = checker;
+  constructor(checker: Checker) {
+    this.checker = checker;
   }
 
   edited(constraint: Constraint): void {
@@ -29,9 +29,9 @@ export class LiveCheck {
 
   /** Checks without waiting for a pause in typing. */
   async checkNow(constraint: Constraint): Promise<Diagnostic[]> {
-    const diagnostics = await this.#checker.check(constraint);
-    this.show({ constraint, diagnostics });
-    return diagnostics;
+    const checked = await this.checker.check(constraint);
+    this.show({ constraint, ...checked });
+    return checked.diagnostics;
   }
 
   show(report: Report): void {

@@ -16,7 +16,12 @@ import { gbnfLanguage } from './gbnf-language.ts';
 import { keepScriptedSelection } from './keep-scripted-selection.ts';
 import { regexLanguage } from './regex-language.ts';
 
-const languages: Record<Kind, Extension> = { gbnf: gbnfLanguage, schema: json(), regex: regexLanguage };
+const languages: Record<Kind, Extension> = {
+  gbnf: gbnfLanguage,
+  schema: json(),
+  regex: regexLanguage,
+  tools: json(),
+};
 
 export function editorExtensions(kind: Kind, label: string): Extension {
   return [

@@ -1,0 +1,34 @@
+import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
+import { checkTools } from '../../frontends/tools/check-tools.ts';
+import { compile, compileReply } from '../../generate/constraint-spec.ts';
+import { parseSchemaOptions } from '../../generate/parse-constraint.ts';
+import { constraintOf, type Grammar } from '../../grammar/grammar.ts';
+import { fieldsWith, type Constraint } from '../constraint.ts';
+import { readDocument } from '../read-document.ts';
+import type { Compiled } from './compiled.ts';
+
+/** Compiles a regex, schema or tools with the engine's own code and defaults, so that the two never disagree. */
+export async function compileAsEngine(constraint: Constraint): Promise<Compiled> {
+  const { kind, source } = constraint;
+  if (kind === 'gbnf' || kind === 'regex') {
+    const grammar = compile({ kind, source });
+    return { ir: constraintOf(grammar), diagnostics: grammar.diagnostics };
+  }
+  const document = await readDocument(kind, source);
+  const fields = fieldsWith(constraint, document.json);
+  const { tools = [], toolFormat: format = 'json' } = fields;
+  const options = parseSchemaOptions(fields);
+  const grammar = placingFaults(document, (): Grammar => {
+    if (kind === 'schema') return compile({ kind, source: document.json, options });
+    checkTools(tools);
+    // One call and nothing else: were prose allowed, almost every test string would match.
+    const setup = { tools, format, choice: 'required', schemaOptions: options } as const;
+    return compileReply({ kind, setup }).grammar;
+  });
+  return {
+    ir: constraintOf(grammar),
+    diagnostics: placeIn(document, grammar.diagnostics),
+    spanOf: document.spanOf,
+    toolCount: kind === 'tools' ? tools.length : undefined,
+  };
+}
