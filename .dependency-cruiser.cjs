@@ -6,6 +6,7 @@ const layers = [
   'writers',
   'matcher',
   'grammar',
+  'explain',
   'errors',
   'sampling',
   'chat',

@@ -1,0 +1,31 @@
+import type { Span } from '../ir/expression.ts';
+
+/** One box of a railroad diagram. */
+export interface Box {
+  /** `text` is fixed, `set` is a kind of character or value, and `note` reads nothing. */
+  kind: 'text' | 'set' | 'rule' | 'note';
+  label: string;
+  span?: Span;
+  /** For a `rule`: its index among the diagram's rules. */
+  target?: number;
+}
+
+/** What a rule's diagram shows, before it has any size. An empty sequence is a bare line. */
+export type Shape =
+  | Box
+  | { kind: 'sequence' | 'choice'; items: Shape[] }
+  /** Once or more, with `between` on the way back. */
+  | { kind: 'loop'; item: Shape; label: string; between?: Shape }
+  | { kind: 'group'; item: Shape; label: string };
+
+export interface DiagramRule {
+  name: string;
+  span?: Span;
+  shape: Shape;
+}
+
+export interface DiagramData {
+  rules: DiagramRule[];
+  /** How many more rules there are than the limit. */
+  omitted: number;
+}

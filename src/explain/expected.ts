@@ -1,0 +1,59 @@
+import { edgesOf } from '../automata/derivatives.ts';
+import { isLive } from '../automata/liveness.ts';
+import type { State } from '../automata/recogniser.ts';
+import type { Term } from '../automata/term.ts';
+import type { TermPool } from '../automata/term-pool.ts';
+import { charCount, codePointsOf, intersect, unite, type CharSet } from '../ir/char-set.ts';
+import { movesOf, type Move } from '../writers/moves.ts';
+import { describeSet, END_OF_TEXT, showText } from './wording.ts';
+
+const LONGEST_PHRASE = 32;
+/** A phrase that goes on in more ways than this stops where they part. */
+const MOST_BRANCHES = 12;
+
+/** What may come next: fixed texts spelt out, then kinds of character, then the end. */
+export function expectedAt(pool: TermPool, state: State): string[] {
+  const moves = state.parts.flatMap(({ rest }) => liveMoves(pool, rest));
+  const phrases = moves.filter(isFixed).flatMap((move) => phrasesOf(pool, move, ''));
+  const lone = phrases.map(codePointsOf).filter((chars) => chars.length === 1);
+  const loose = unite([
+    ...moves.filter((move) => !isFixed(move)).map(({ set }) => set),
+    ...lone.filter(([char]) => isAlphanumeric(char)).map(([char]) => [char, char]),
+  ]);
+  const spelt = phrases.filter((phrase) => codePointsOf(phrase).length > 1 || !holds(loose, phrase));
+  return [
+    ...new Set([...spelt.sort().map(showText), ...describeSet(loose), ...(state.ends ? [END_OF_TEXT] : [])]),
+  ];
+}
+
+function liveMoves(pool: TermPool, term: Term): Move<Term>[] {
+  return movesOf(edgesOf(pool, term).filter(({ target }) => isLive(pool, target)));
+}
+
+function isFixed({ set }: Move<Term>): boolean {
+  return charCount(set) === 1;
+}
+
+/** A lone `0` beside `[1-9]` reads better as one of the digits. */
+function isAlphanumeric(char: number): boolean {
+  return /[\da-z]/i.test(String.fromCodePoint(char));
+}
+
+function holds(set: CharSet, char: string): boolean {
+  const [codePoint] = codePointsOf(char);
+  return intersect(set, [codePoint, codePoint]).length > 0;
+}
+
+/** The fixed texts that start with a move, each followed for as long as no free choice of character comes. */
+function phrasesOf(pool: TermPool, { set, target }: Move<Term>, before: string): string[] {
+  const text = before + String.fromCodePoint(set[0]);
+  if (target.nullable) return [text];
+  if (text.length >= LONGEST_PHRASE) return [`${text}…`];
+  const moves = liveMoves(pool, target);
+  if (moves.length > MOST_BRANCHES || !moves.every(isFixed)) return [text];
+  const phrases: string[] = [];
+  for (const move of moves) {
+    if (phrases.push(...phrasesOf(pool, move, text)) > MOST_BRANCHES) return [text];
+  }
+  return phrases;
+}

@@ -1,0 +1,48 @@
+import { compile } from '../automata/compile.ts';
+import { Recogniser, type State } from '../automata/recogniser.ts';
+import type { Constraint } from '../ir/expression.ts';
+import { expectedAt } from './expected.ts';
+
+export interface Reading {
+  /** After the longest start of the text that fits. */
+  state: State;
+  /** The length of that start, in UTF-16 units. */
+  offset: number;
+}
+
+/** Runs the engine's own recogniser a character at a time, so as to say where a text stops fitting. */
+export class Reader {
+  readonly #recogniser = new Recogniser();
+  readonly #start: State;
+
+  constructor(constraint: Constraint) {
+    const { pool } = this.#recogniser;
+    // Tokens mean what they do to `Grammar.accepts`.
+    const term = compile(pool, constraint, {
+      literal: (text, tail) => pool.text(text, tail),
+      token: ({ token, negated }) =>
+        negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
+    });
+    this.#start = this.#recogniser.start(term);
+  }
+
+  /** @throws {GrammarError} past the work limit. */
+  read(text: string, from = this.#start): Reading {
+    const recogniser = this.#recogniser;
+    const encoder = new TextEncoder();
+    let [state, offset] = [from, 0];
+    for (const char of text) {
+      recogniser.pool.meter.startOperation();
+      const items = char.isWellFormed() ? recogniser.scan(state, encoder.encode(char)) : [];
+      if (items.length === 0) break;
+      state = recogniser.close(items);
+      offset += char.length;
+    }
+    return { state, offset };
+  }
+
+  expected(state: State): string[] {
+    this.#recogniser.pool.meter.startOperation();
+    return expectedAt(this.#recogniser.pool, state);
+  }
+}

@@ -1,0 +1,57 @@
+import { locate } from '../ir/diagnostic.ts';
+import type { Constraint } from '../ir/expression.ts';
+import { calleesOf, nodesOf } from '../ir/rule-graph.ts';
+import { Reader } from './reader.ts';
+import type { Explanation, Verdict } from './types.ts';
+import { listOf, showText } from './wording.ts';
+
+/** Judges texts against one constraint, with no vocabulary. Its methods throw a GrammarError past the work limit. */
+export class Judge {
+  readonly needsVocabulary: boolean;
+  readonly #reader: Reader;
+
+  constructor(constraint: Constraint) {
+    this.needsVocabulary = namesTokens(constraint);
+    this.#reader = new Reader(constraint);
+  }
+
+  verdict(text: string): Verdict {
+    const { state, offset } = this.#reader.read(text);
+    return {
+      outcome: offset < text.length ? 'rejected' : state.ends ? 'match' : 'unfinished',
+      offset,
+      ...lineAndColumn(text, offset),
+      expected: this.#reader.expected(state),
+      needsVocabulary: this.needsVocabulary,
+    };
+  }
+
+  /** What may follow `before`, and why each candidate may not. The empty candidate stands for the end. */
+  next(before: string, candidates: readonly string[]): Omit<Explanation, 'path'> | undefined {
+    const reader = this.#reader;
+    const start = reader.read(before);
+    if (start.offset < before.length) return undefined;
+    const blocked = candidates.map((candidate) => {
+      const { state, offset } = reader.read(candidate, start.state);
+      if (candidate === '' ? state.ends : offset === candidate.length) return undefined;
+      const place = offset > 0 ? `after ${showText(candidate.slice(0, offset))}, ` : '';
+      return `${place}needs ${listOf(reader.expected(state))}`;
+    });
+    return { expected: reader.expected(start.state), blocked };
+  }
+}
+
+export function lineAndColumn(text: string, offset: number): { line: number; column: number } {
+  const span = { from: offset, to: offset };
+  const [{ line, column }] = locate([{ severity: 'info', code: '', message: '', span }], text);
+  return { line, column };
+}
+
+function namesTokens({ root }: Constraint): boolean {
+  const rules = new Set([root]);
+  for (const { body } of rules) {
+    for (const node of nodesOf(body)) if (node.kind === 'token') return true;
+    for (const callee of calleesOf(body)) rules.add(callee);
+  }
+  return false;
+}

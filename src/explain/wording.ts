@@ -1,0 +1,87 @@
+import { ANY_CHAR, charCount, intersect, invert, rangesOf, type CharSet } from '../ir/char-set.ts';
+
+export const END_OF_TEXT = 'end of text';
+
+const MOST_LISTED = 6;
+const MOST_RANGES = 8;
+const MOST_SINGLES = 4;
+
+/** Larger kinds first, since each takes its members away from the later ones. */
+const KINDS: [name: string, set: CharSet][] = [
+  ['a letter', [0x41, 0x5a, 0x61, 0x7a]],
+  ['a lowercase letter', [0x61, 0x7a]],
+  ['a capital letter', [0x41, 0x5a]],
+  ['a digit', [0x30, 0x39]],
+  ['whitespace', [0x09, 0x0a, 0x0d, 0x0d, 0x20, 0x20]],
+];
+const CONTROLS: CharSet = [0, 0x1f];
+const NAMES = new Map([
+  [' ', 'a space'],
+  ['\n', 'a line break'],
+  ['\t', 'a tab'],
+]);
+const ESCAPES = new Map([
+  ['\n', '\\n'],
+  ['\r', '\\r'],
+  ['\t', '\\t'],
+]);
+
+/** Spells out whatever would not show, or would turn the text around it. */
+export function visible(text: string): string {
+  return text.replace(
+    /(?! )[\p{C}\p{Z}]/gu,
+    (char) => ESCAPES.get(char) ?? `\\u{${char.codePointAt(0)?.toString(16).toUpperCase()}}`,
+  );
+}
+
+/** A fixed text, in backticks as diagnostics have it. */
+export function showText(text: string): string {
+  return NAMES.get(text) ?? (text === '`' ? 'a backtick' : `\`${visible(text)}\``);
+}
+
+export function describeSet(set: CharSet): string[] {
+  if (charCount(set) > charCount(ANY_CHAR) / 2) return [describeExceptions(invert(set))];
+  const names: string[] = [];
+  let rest = set;
+  for (const [name, kind] of KINDS) {
+    if (!includes(rest, kind)) continue;
+    names.push(name);
+    rest = intersect(rest, invert(kind));
+  }
+  return [...names, ...describeMembers(rest)];
+}
+
+function includes(set: CharSet, part: CharSet): boolean {
+  return charCount(intersect(set, part)) === charCount(part);
+}
+
+function describeExceptions(missing: CharSet): string {
+  if (missing.length === 0) return 'any character';
+  const [noun, rest] = includes(missing, CONTROLS)
+    ? ['any printable character', intersect(missing, invert(CONTROLS))]
+    : ['any character', missing];
+  return rest.length === 0 ? noun : `${noun} but ${listOf(describeSet(rest))}`;
+}
+
+function describeMembers(set: CharSet): string[] {
+  const ranges = rangesOf(set);
+  if (charCount(set) <= MOST_SINGLES) {
+    return ranges.flatMap(([from, to]) =>
+      Array.from({ length: to - from + 1 }, (_, index) => showText(String.fromCodePoint(from + index))),
+    );
+  }
+  const show = (char: number): string => visible(String.fromCodePoint(char).replace(/[\\\]^-]/, '\\$&'));
+  const shown = ranges
+    .slice(0, MOST_RANGES)
+    .map(([from, to]) => (from === to ? show(from) : `${show(from)}-${show(to)}`));
+  return [`one of [${shown.join('')}${ranges.length > MOST_RANGES ? '…' : ''}]`];
+}
+
+/** "a, b or c", with a count in place of a long tail. */
+export function listOf(options: readonly string[]): string {
+  const shown =
+    options.length > MOST_LISTED + 1
+      ? [...options.slice(0, MOST_LISTED), `${options.length - MOST_LISTED} more`]
+      : options;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} or ${shown.at(-1)}` : (shown[0] ?? 'nothing');
+}
