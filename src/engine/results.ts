@@ -2,6 +2,7 @@ import type {
   Completion,
   DoneEvent,
   ReasoningEvent,
+  StepsEvent,
   TextEvent,
   TokensEvent,
   ToolCallEvent,
@@ -34,4 +35,4 @@ export interface ResultEvent<Value = unknown> extends DoneEvent {
 }
 
 export type StreamEvent<Value = unknown, Input = Value> =
-  PartialEvent<Input> | ReasoningEvent | ToolCallEvent | TokensEvent | ResultEvent<Value>;
+  PartialEvent<Input> | ReasoningEvent | ToolCallEvent | TokensEvent | StepsEvent | ResultEvent<Value>;

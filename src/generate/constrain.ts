@@ -30,7 +30,7 @@ export function constrain(
 
   if (triggers.length > 0) {
     return {
-      constraint: lazyConstraint(matcher, lookahead, encode),
+      constraint: lazyConstraint(grammar, matcher, lookahead, encode),
       guidesOnceFired: (tokensLeft) => (matcher.isTriggered ? guidesFor(tokensLeft) : undefined),
     };
   }

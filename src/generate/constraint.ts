@@ -13,6 +13,8 @@ export interface Constraint {
   isExhausted(): boolean;
   /** Whether `text` would be a whole answer. */
   isSentence(text: string): boolean;
+  /** The text that the grammar had read when it came into force. Undefined while the output is free. */
+  textAtStart(): string | undefined;
 }
 
 export function grammarConstraint(grammar: Grammar, matcher: Matcher, lookahead: Lookahead): Constraint {
@@ -22,6 +24,7 @@ export function grammarConstraint(grammar: Grammar, matcher: Matcher, lookahead:
     isComplete: () => matcher.isComplete,
     isExhausted: () => lookahead.isFinished(positionOf(matcher)),
     isSentence: (text) => grammar.accepts(text),
+    textAtStart: () => '',
   };
 }
 
@@ -33,5 +36,6 @@ export function freeConstraint(mask: Uint32Array): Constraint {
     isComplete: () => true,
     isExhausted: () => false,
     isSentence: () => true,
+    textAtStart: () => undefined,
   };
 }

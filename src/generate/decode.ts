@@ -20,7 +20,9 @@ export async function decode(
     draft.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
   /** Writes what is forced and reports the step. Returns the tokens that the model has yet to read. */
   const finishStep = (): number[] => {
+    const before = draft.tokens.length;
     draft.writeForced();
+    meter.passesSaved += draft.tokens.length - before;
     const unread = draft.tokens.slice(meter.outputTokens);
     meter.countStep(unread.length, forwardPasses > 0);
     report();
@@ -28,12 +30,16 @@ export async function decode(
   };
 
   // A grammar that no token can start is refused before the prompt costs anything.
-  constraint.mask();
-  meter.cachedTokens = await context.rewindFor(job.cachePrompt ? prompt : []);
+  meter.timeMask(() => constraint.mask());
+  draft.writeReplayed();
+  const cached = await context.rewindFor(job.cachePrompt ? [...prompt, ...draft.tokens] : []);
+  meter.cachedTokens = Math.min(cached, prompt.length);
 
-  let pending = [...prompt.slice(meter.cachedTokens), ...finishStep()];
+  let pending = [...prompt, ...finishStep()].slice(cached);
   while (!draft.isOver) {
-    const [logits, mask] = await maskDuring(context.feed(pending, signal), draft);
+    const [logits, mask] = await maskDuring(context.feed(pending, signal), () =>
+      meter.timeMask(() => draft.mask()),
+    );
     forwardPasses += forwardPasses === 0 ? 1 : context.passesFor(pending.length);
     draft.writeSampled(logits, mask);
     pending = finishStep();
@@ -48,10 +54,10 @@ export async function decode(
 
 async function maskDuring(
   pass: Promise<Float32Array>,
-  draft: Draft,
+  computeMask: () => Uint32Array,
 ): Promise<[logits: Float32Array, mask: Uint32Array]> {
   // A runtime awaits a few times before it hands work to the GPU, so the mask lets it go first.
-  const mask = nextTask().then(() => draft.mask());
+  const mask = nextTask().then(computeMask);
   // Even if the mask fails, the pass must end before the next request may use the backend.
   await Promise.allSettled([pass, mask]);
   return [await pass, await mask];

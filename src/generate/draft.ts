@@ -1,6 +1,11 @@
+import { invalidRequest } from '../errors/check-fields.ts';
+import { EngineError } from '../errors/engine-error.ts';
 import { Answer } from './answer.ts';
+import { allows } from './free-mask.ts';
 import type { Guides, Job } from './job.ts';
 import type { Completion, Delta } from './result.ts';
+import type { Step } from './step.ts';
+import type { Pass } from './tracer.ts';
 import { Transcript } from './transcript.ts';
 
 const NEW_LINE = 0x0a;
@@ -38,12 +43,33 @@ export class Draft {
     return reasoning?.isOver === false ? reasoning.mask(() => constraint.mask()) : constraint.mask();
   }
 
+  /** Writes the tokens that the request starts the output with, or refuses the first that cannot be. */
+  writeReplayed(): void {
+    const { replay = [], reasoning, maxTokens } = this.#job;
+    replay.forEach((token, index) => {
+      const name = `"replay[${index}]" (token ${token})`;
+      const noRoom = (): EngineError =>
+        new EngineError(
+          'limit_too_small',
+          `${name} leaves no room to finish within ${maxTokens} tokens. Raise "maxTokens" or "contextSize".`,
+        );
+      if (index >= maxTokens) throw noRoom();
+      if (this.isOver) throw invalidRequest(`${name} comes after the end of the output.`);
+      const forced = reasoning?.forcedToken;
+      if (forced === undefined ? !allows(this.mask(), token) : token !== forced)
+        throw invalidRequest(`${name} is not allowed there.`);
+      if (!reasoning?.claims(token) && this.#guides?.closeInTime?.admit(token) === false) throw noRoom();
+      this.#write(token, 'replayed');
+    });
+  }
+
   /** Writes the model's choice, or what takes its place so that the output can still be finished. */
   writeSampled(logits: Float32Array, mask: Uint32Array): void {
-    const { sampler, reasoning, probabilities, constraint, vocabulary, maxPredictMs } = this.#job;
+    const { sampler, reasoning, probabilities, constraint, vocabulary, maxPredictMs, tracer } = this.#job;
     this.#deadlineMs ??= performance.now() + maxPredictMs;
     probabilities?.beforeSampling(logits);
     const forced = reasoning?.forcedToken;
+    const pass = forced === undefined ? tracer?.observe(logits, mask) : undefined;
     const drawn = forced ?? sampler.sample(logits, mask);
     const closeInTime = reasoning?.claims(drawn) ? undefined : this.#guides?.closeInTime;
     const token = closeInTime ? closeInTime.steer(drawn, sampler, logits, constraint.mask()) : drawn;
@@ -53,7 +79,7 @@ export class Draft {
     }
     if (probabilities && !vocabulary.isEnd(token))
       this.#transcript.add({ type: 'tokens', tokens: [probabilities.of(token, forced === undefined)] });
-    this.#write(token);
+    this.#write(token, forced !== undefined ? 'forced' : token === drawn ? 'chosen' : 'steered', pass);
   }
 
   /** Writes all that is forced from here. */
@@ -61,7 +87,7 @@ export class Draft {
     const { reasoning, probabilities, constraint, ignoreEos } = this.#job;
     // A token that the model was not asked about has no probability to report.
     while (!probabilities && !this.isOver && reasoning?.forcedToken !== undefined)
-      this.#write(reasoning.forcedToken);
+      this.#write(reasoning.forcedToken, 'forced');
     if (reasoning?.isOver === false) return;
     this.#jumpForward();
     this.#hasEnded ||= ignoreEos && constraint.isExhausted();
@@ -69,12 +95,14 @@ export class Draft {
 
   /** What has become certain since the last call. */
   readDeltas(): Delta[] {
-    return this.#transcript.readDeltas();
+    const steps = this.#job.tracer?.readNew() ?? [];
+    const deltas = this.#transcript.readDeltas();
+    return steps.length > 0 ? [{ type: 'steps', steps }, ...deltas] : deltas;
   }
 
   /** Once it is over. This may leave more deltas to read. */
   finish(): Omit<Completion, 'usage'> {
-    const { constraint, reasoning, probabilities } = this.#job;
+    const { constraint, reasoning, probabilities, tracer } = this.#job;
     const answer = this.#answer;
     this.#transcript.add({ type: 'reasoning', text: reasoning?.flush() ?? '' }, ...answer.flush());
 
@@ -92,6 +120,7 @@ export class Draft {
       ...answer.read(),
       ...(thoughts && { reasoning: thoughts }),
       ...(probabilities && { tokens }),
+      ...(tracer && { steps: tracer.steps }),
     };
     if (isSteered) return { ...parts, finishReason: 'length', steered: true };
     return {
@@ -111,13 +140,14 @@ export class Draft {
       for (const token of forced) {
         // Where the tokenizer's spelling is too long for the limit, a shorter one is steered to.
         if (this.isOver || closeInTime?.admit(token) === false) return;
-        this.#write(token);
+        this.#write(token, 'forced');
       }
     }
   }
 
-  #write(token: number): void {
-    const { vocabulary, constraint, sampler, reasoning, guidesOnceFired, maxTokens } = this.#job;
+  #write(token: number, origin: Step['origin'], pass?: Pass): void {
+    const { vocabulary, constraint, sampler, reasoning, guidesOnceFired, maxTokens, tracer } = this.#job;
+    tracer?.record(token, origin, reasoning?.claims(token) ?? false, pass);
     this.tokens.push(token);
     this.#hasEnded = vocabulary.isEnd(token);
     if (this.#hasEnded) return;

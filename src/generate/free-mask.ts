@@ -15,3 +15,13 @@ export function withTokens(mask: Uint32Array, tokens: readonly number[]): Uint32
   for (const id of tokens) wider[id >> 5] |= 1 << id;
   return wider;
 }
+
+export function allows(mask: Uint32Array, token: number): boolean {
+  return (mask[token >> 5] & (1 << token)) !== 0;
+}
+
+export function countAllowed(mask: Uint32Array): number {
+  let count = 0;
+  for (let bits of mask) for (; bits !== 0; bits &= bits - 1) count++;
+  return count;
+}

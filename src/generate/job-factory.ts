@@ -7,13 +7,14 @@ import { callIds } from './call-ids.ts';
 import { constrain } from './constrain.ts';
 import type { CompiledReply } from './constraint-spec.ts';
 import { freeConstraint } from './constraint.ts';
-import { freeMask, withTokens } from './free-mask.ts';
+import { allows, freeMask, withTokens } from './free-mask.ts';
 import type { Job } from './job.ts';
 import { Probabilities } from './probabilities.ts';
 import { promptOf } from './prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './reasoning-tokens.ts';
 import { Reasoning } from './reasoning.ts';
 import type { ParsedRequest } from './request.ts';
+import { Tracer } from './tracer.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
 export class JobFactory {
@@ -46,6 +47,8 @@ export class JobFactory {
     };
     job.reasoning = this.#reasoningOf(request, phase, job, !compiled);
     if (request.nProbs !== undefined) job.probabilities = new Probabilities(request, sampler, vocabulary);
+    if (request.trace) job.tracer = new Tracer(vocabulary, job.constraint);
+    format.checkIds('replay', (job.replay = request.replay));
     if (compiled?.createParser)
       job.tools = { parser: compiled.createParser(), nextCallId: callIds(prompt, request.sampler.seed) };
     return job;
@@ -92,7 +95,7 @@ export class JobFactory {
     if (tools.tools.length === 0 || tools.localAi) return undefined;
     if ((tools.format ?? this.#format.toolFormat) !== 'qwen-xml') return undefined;
     const id = this.#format.addedTokenAtStartOf('<tool_call>')?.id;
-    return id !== undefined && constraint.mask()[id >> 5] & (1 << id) ? id : undefined;
+    return id !== undefined && allows(constraint.mask(), id) ? id : undefined;
   }
 
   #preservedOf({ preservedTokens }: ParsedRequest): number[] {

@@ -7,6 +7,7 @@ import type { JumpForward } from './jump-forward.ts';
 import type { Probabilities } from './probabilities.ts';
 import type { Reasoning } from './reasoning.ts';
 import type { ParsedRequest } from './request.ts';
+import type { Tracer } from './tracer.ts';
 
 /** What looks ahead in a grammar on the model's behalf. */
 export interface Guides {
@@ -32,4 +33,6 @@ export interface Job extends Pick<
   reasoning?: Reasoning;
   tools?: { parser: ReplyParser; nextCallId: () => string };
   probabilities?: Probabilities;
+  tracer?: Tracer;
+  replay?: readonly number[];
 }

@@ -36,6 +36,8 @@ it('fills in defaults, also for null and undefined', () => {
     preservedTokens: [],
     reasoningBudget: Infinity,
     postSamplingProbs: false,
+    trace: false,
+    replay: [],
     ignoreEos: false,
     maxPredictMs: Infinity,
     nIndent: 0,

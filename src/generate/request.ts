@@ -76,6 +76,10 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   nProbs?: number;
   /** Reports probabilities as the constraint and the samplers left them, not as the model gave them. */
   postSamplingProbs?: boolean;
+  /** Records how each token came about, as `steps`. The output is the same. Default false. */
+  trace?: boolean;
+  /** Token ids that the output starts with, such as those of earlier `steps`. Each must be allowed in its place. */
+  replay?: readonly number[];
   /** Bans the end tokens wherever the output could go on. */
   ignoreEos?: boolean;
   /** Ends the output at the first new line after this long, from the first token. Default -1: never. */
@@ -112,6 +116,8 @@ export interface ParsedRequest {
   reasoningBudget: number;
   nProbs: number | undefined;
   postSamplingProbs: boolean;
+  trace: boolean;
+  replay: number[];
   ignoreEos: boolean;
   maxPredictMs: number;
   nIndent: number;

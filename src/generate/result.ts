@@ -1,4 +1,5 @@
 import type { ToolCall } from '../frontends/tools/index.ts';
+import type { Step } from './step.ts';
 
 /** `length` means cut short: by a limit, the context, or a stop string inside an unfinished sentence. */
 export type FinishReason = 'stop' | 'length' | 'tool_calls';
@@ -40,6 +41,8 @@ export interface Completion {
   toolCalls?: IdentifiedCall[];
   /** Present if the request had `nProbs`. */
   tokens?: OutputToken[];
+  /** Present if the request had `trace`. */
+  steps?: Step[];
   /** The stop string that ended the output, if one did. */
   stopString?: string;
   finishReason: FinishReason;
@@ -57,6 +60,10 @@ export interface GenerateStats {
   firstTokenMs: number;
   /** Measured from then on, forced tokens included, so 0 until the second pass. */
   tokensPerSecond: number;
+  /** Time spent on masks so far. Most of it overlaps with the model's passes. */
+  maskMs: number;
+  /** Tokens so far that were forced, and so took no pass of their own. */
+  passesSaved: number;
 }
 
 /** New text, in whole characters. The deltas of a stream add up to its result's text. */
@@ -92,6 +99,13 @@ export interface TokensEvent {
   stats: GenerateStats;
 }
 
+/** With `trace`: the tokens since the last such event, sent before the text that they settle. */
+export interface StepsEvent {
+  type: 'steps';
+  steps: Step[];
+  stats: GenerateStats;
+}
+
 /** The last event of every stream that does not throw. */
 export interface DoneEvent {
   type: 'done';
@@ -99,7 +113,7 @@ export interface DoneEvent {
   stats: GenerateStats;
 }
 
-export type DecodeEvent = TextEvent | ReasoningEvent | ToolCallEvent | TokensEvent | DoneEvent;
+export type DecodeEvent = TextEvent | ReasoningEvent | ToolCallEvent | TokensEvent | StepsEvent | DoneEvent;
 
 type WithoutStats<Event> = Event extends DecodeEvent ? Omit<Event, 'stats'> : never;
 

@@ -3,6 +3,8 @@ import type { GenerateStats } from './result.ts';
 /** Counts and times the tokens of one generation, from when it is made. */
 export class StatsMeter {
   cachedTokens = 0;
+  passesSaved = 0;
+  #maskMs = 0;
   #outputTokens = 0;
   #timedTokens = 0;
   #isTiming = false;
@@ -23,6 +25,13 @@ export class StatsMeter {
     this.#isTiming = followsPass;
   }
 
+  timeMask(compute: () => Uint32Array): Uint32Array {
+    const startMs = performance.now();
+    const mask = compute();
+    this.#maskMs += performance.now() - startMs;
+    return mask;
+  }
+
   read(): GenerateStats {
     const seconds = (this.#lastTokenAtMs - this.#firstTokenAtMs) / 1000;
     return {
@@ -30,6 +39,8 @@ export class StatsMeter {
       outputTokens: this.#outputTokens,
       firstTokenMs: this.#firstTokenAtMs - this.#startMs,
       tokensPerSecond: seconds > 0 ? this.#timedTokens / seconds : 0,
+      maskMs: this.#maskMs,
+      passesSaved: this.passesSaved,
     };
   }
 }

@@ -9,8 +9,13 @@ export interface Odds {
   top(count: number): { token: number; logprob: number }[];
 }
 
+export interface ModelOdds extends Odds {
+  /** With a mask, only among the tokens that it allows. */
+  top(count: number, mask?: Uint32Array): { token: number; logprob: number }[];
+}
+
 /** The model's own odds, before any bias, mask or sampler. Take them before sampling, which changes `logits`. */
-export function modelOdds(logits: Float32Array): Odds {
+export function modelOdds(logits: Float32Array): ModelOdds {
   const kept = logits.slice();
   let max = -Infinity;
   let total = 0;
@@ -23,12 +28,12 @@ export function modelOdds(logits: Float32Array): Odds {
   const logprobOf = (token: number): number => kept[token] - max - Math.log(total);
   return {
     logprobOf,
-    top(count) {
+    top(count, mask) {
       const ids = new Int32Array(Math.min(count, kept.length));
       if (ids.length === 0) return [];
       const all = new Uint32Array((kept.length + 31) >> 5).fill(-1);
       all[all.length - 1] >>>= -kept.length & 31;
-      return Array.from(ids.subarray(0, selectTopK(kept, all, ids.length, ids)))
+      return Array.from(ids.subarray(0, selectTopK(kept, mask ?? all, ids.length, ids)))
         .sort((a, b) => kept[b] - kept[a] || a - b)
         .map((token) => ({ token, logprob: logprobOf(token) }));
     },

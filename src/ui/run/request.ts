@@ -17,12 +17,15 @@ const NUMBERS = [
 
 export type Question = Pick<Draft, 'constraint' | 'system' | 'prompt'>;
 
-/** The request that Run sends, with no field that the engine would assume anyway. */
-export function requestOf(question: Question, settings: Settings): GenerateRequest {
+/**
+ * The request that Run sends, with no field that the engine would assume anyway.
+ * @throws {GrammarError} if a schema or tools are neither JSON nor YAML.
+ */
+export async function requestOf(question: Question, settings: Settings): Promise<GenerateRequest> {
   const { system, prompt } = question;
   return {
     ...(system.trim() ? { messages: openingOf(question) } : { prompt }),
-    ...(!settings.unconstrained && constraintFieldsOf(question, settings)),
+    ...(!settings.unconstrained && (await constraintFieldsOf(question, settings))),
     ...Object.fromEntries(
       NUMBERS.flatMap((name) => (settings[name] === null ? [] : [[name, settings[name]]])),
     ),
@@ -38,9 +41,9 @@ export function openingOf({ system, prompt }: Question): Message[] {
   return system.trim() ? [{ role: 'system', content: system }, question] : [question];
 }
 
-function constraintFieldsOf({ constraint }: Question, settings: Settings): GenerateRequest {
+async function constraintFieldsOf({ constraint }: Question, settings: Settings): Promise<GenerateRequest> {
   const fields: GenerateRequest = {
-    ...fieldsOf(constraint),
+    ...(await fieldsOf(constraint)),
     ...changed(settings, 'jumpForward', 'closeInTime'),
   };
   if (fields.tools) return { ...fields, ...changed(settings, 'toolChoice', 'parallelToolCalls') };
