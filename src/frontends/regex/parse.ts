@@ -92,8 +92,7 @@ class TreeReader {
           modes.ignoreCase ? this.#caselessSet(node, modes) : this.#set(node, modes),
           node,
         );
-        if (!hasSurrogate(set)) return symbol(set);
-        return this.#unicode ? symbol(intersect(set, ANY_CHAR)) : symbol(set, this.#span(node));
+        return symbol(this.#unicode && hasSurrogate(set) ? intersect(set, ANY_CHAR) : set, this.#span(node));
       }
     }
   }
