@@ -1,29 +1,63 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { children }: { children: Snippet } = $props();
+  interface Props {
+    /** What is being worked on. */
+    work: Snippet;
+    model: Snippet;
+    /** Ways to take the work elsewhere. */
+    outlets: Snippet;
+    /** Lines beneath it. */
+    children: Snippet;
+  }
+
+  const { work, model, outlets, children }: Props = $props();
 </script>
 
 <header>
-  <h1>
-    <svg viewBox="0 0 32 32" aria-hidden="true">
-      <rect width="32" height="32" rx="7" />
-      <g><circle cx="9" cy="16" r="4" /><circle cx="23" cy="16" r="4" /><path d="M13 16h6" /></g>
-    </svg>
-    Bridle
-  </h1>
-  <p>Output that always fits your grammar, from a model on your device</p>
+  <div class="bar">
+    <h1>
+      <svg viewBox="0 0 32 32" aria-hidden="true">
+        <rect width="32" height="32" rx="7" />
+        <g><circle cx="9" cy="16" r="4" /><circle cx="23" cy="16" r="4" /><path d="M13 16h6" /></g>
+      </svg>
+      <span>Bridle</span>
+    </h1>
+    <div class="group work">{@render work()}</div>
+    <div class="group rest">
+      <div class="model">{@render model()}</div>
+      {@render outlets()}
+    </div>
+  </div>
   {@render children()}
 </header>
 
 <style>
   header {
-    display: flex;
     flex: none;
+  }
+
+  .bar {
+    display: grid;
+    grid-template-columns: auto minmax(0, auto) minmax(0, 1fr);
     align-items: center;
-    justify-content: space-between;
-    gap: 16px;
-    padding: 10px 16px;
+    gap: 4px 12px;
+    padding: 8px 10px 8px 16px;
+  }
+
+  .group {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+  }
+
+  .rest {
+    justify-content: end;
+  }
+
+  .model {
+    min-width: 0;
+    margin-right: 8px;
   }
 
   h1 {
@@ -45,18 +79,22 @@
     stroke-width: 2.4;
   }
 
-  p {
-    flex: 1;
-    margin: 0;
-    overflow: hidden;
-    color: var(--bridle-muted);
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
+  @container (width < 900px) {
+    .bar {
+      grid-template-columns: auto minmax(0, 1fr);
+      column-gap: 4px;
+    }
 
-  @container (width < 1080px) {
-    p {
-      display: none;
+    .work {
+      justify-content: end;
+    }
+
+    .rest {
+      grid-column: 1 / -1;
+    }
+
+    .model {
+      flex: 1;
     }
   }
 </style>

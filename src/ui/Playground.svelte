@@ -1,125 +1,180 @@
 <script lang="ts">
-  import { onDestroy } from 'svelte';
-  import { createEngine, type EngineOptions } from '../engine/index.ts';
-  import { modelsFor, type CatalogueModel } from '../models/catalogue.ts';
-  import { probeDevice } from '../models/device.ts';
+  import { onDestroy, untrack, type ComponentProps } from 'svelte';
+  import type { Diagnostic } from '../grammar/index.ts';
   import { startCheckWorker } from './check/check-worker.ts';
   import { Checker } from './check/checker.ts';
   import ConstraintPane from './check/ConstraintPane.svelte';
   import { LiveCheck } from './check/live-check.svelte.ts';
-  import type { Kind } from './constraint.ts';
-  import PaneHeading from './controls/PaneHeading.svelte';
-  import { examples, type Example } from './examples.ts';
+  import { KINDS, type Constraint, type Span } from './constraint.ts';
+  import ExamplesMenu from './examples/ExamplesMenu.svelte';
+  import { openingOn, type Initial } from './examples/opening.ts';
   import Masthead from './Masthead.svelte';
-  import { describeModel, fallbackFor, listChoices } from './model/choices.ts';
-  import { EngineSlot } from './model/engine-slot.svelte.ts';
   import ModelPicker from './model/ModelPicker.svelte';
-  import RunForm from './run/RunForm.svelte';
-  import { Runner } from './run/runner.svelte.ts';
-  import RunResult from './run/RunResult.svelte';
-  import { defaultSettings } from './run/settings.ts';
+  import { Models, type ModelsOptions } from './model/models.svelte.ts';
+  import Panes, { type PaneId } from './Panes.svelte';
+  import GeneratePane from './run/GeneratePane.svelte';
+  import TestPane from './test/TestPane.svelte';
   import './theme.css';
+  import Notices from './workspace/Notices.svelte';
+  import { openFile, openLink } from './workspace/open.ts';
+  import ShareButton from './workspace/ShareButton.svelte';
+  import { WorkspaceStore } from './workspace/store.svelte.ts';
+  import { undoOnKey } from './workspace/undo-keys.ts';
+  import UndoButtons from './workspace/UndoButtons.svelte';
+  import type { Draft } from './workspace/workspace.ts';
+  import WorkspaceMenu from './workspace/WorkspaceMenu.svelte';
 
-  interface Props extends Pick<EngineOptions, 'model' | 'hub' | 'device'> {
+  interface Props extends Omit<ModelsOptions, 'onselect'> {
+    /** Without one, nothing is stored and there is one workspace, which opens on `initial`. */
+    store?: WorkspaceStore;
+    initial?: Initial;
+    /** The address that share links start with. Without one there is no Share. */
+    linkBase?: string;
+    readonly?: boolean;
+    theme?: 'light' | 'dark' | 'auto';
     onmodelchange?: (model: string) => void;
+    /** The draft on screen has been edited, replaced or switched. */
+    onchange?: (draft: Draft) => void;
+    ondiagnostics?: (diagnostics: Diagnostic[]) => void;
+    onevent?: ComponentProps<typeof GeneratePane>['onevent'];
   }
 
-  const { model: requested, hub, device, onmodelchange }: Props = $props();
+  const props: Props = $props();
+  const { linkBase, readonly = false, theme = 'auto', onevent } = $derived(props);
 
+  // These are read once.
+  const { model, hub, device, initial, store: givenStore } = untrack(() => ({ ...props }));
+  const store = givenStore ?? new WorkspaceStore({ opening: openingOn(initial) });
+  const models = new Models({ model, hub, device, onselect: (id) => props.onmodelchange?.(id) });
   const checker = new Checker(startCheckWorker);
   const check = new LiveCheck(checker);
-  const slot = new EngineSlot(createEngine);
-  const runner = new Runner(slot, check);
 
-  let kind: Kind = $state('gbnf');
-  let drafts = $state.raw(examples);
-  let settings = $state({ ...defaultSettings });
-  let offered: CatalogueModel[] = $state.raw([]);
-  let picked: string | undefined = $state();
-  let form: RunForm;
+  const { kind, drafts, settings } = $derived(store.workspace);
+  const draft = $derived(drafts[kind]);
+  const { constraint, tests } = $derived(draft);
+  // Spans belong to one text, so they go when it changes.
+  let highlight: Span[] = $derived(constraint && []);
+  let shown: PaneId = $state('constraint');
+  let generatePane: GeneratePane;
 
-  const { constraint, prompt } = $derived(drafts[kind]);
-  const choices = $derived(listChoices(offered, requested));
-  const model = $derived(picked ?? requested ?? offered.at(0)?.id);
-  const loaded = $derived(slot.infoOn(model));
-  const probed = probeDevice().then((found) => (offered = modelsFor(device === 'wasm' ? {} : found)));
-
-  function edit(change: Partial<Example>): void {
-    drafts = { ...drafts, [kind]: { ...drafts[kind], ...change } };
+  export function run(): void {
+    shown = 'generate';
+    generatePane.run();
   }
 
-  function selectModel(id: string): void {
-    picked = id;
-    runner.dismissUnavailable();
-    onmodelchange?.(id);
+  export function stop(): void {
+    generatePane.stop();
   }
 
-  async function run(): Promise<void> {
-    if (!model) await probed;
-    await runner.run({
-      constraint: settings.unconstrained ? undefined : constraint,
-      load: { model, hub, device, contextSize: settings.contextSize ?? undefined },
-      request: {
-        prompt,
-        temperature: settings.temperature ?? undefined,
-        seed: settings.seed ?? undefined,
-        maxTokens: settings.maxTokens ?? undefined,
-      },
-    });
+  export function followLink(fragment: string): Promise<void> {
+    return openLink(store, fragment, (id) => models.select(id));
   }
 
-  function runOn(fallback: string): void {
-    selectModel(fallback);
-    // The button that offered it is about to go, and would take the focus with it.
-    form.focusRun();
-    form.submit();
+  function editDraft(change: Partial<Draft>): void {
+    store.edit({ drafts: { ...drafts, [kind]: { ...draft, ...change } } });
+  }
+
+  function openConstraint(opened: Constraint): void {
+    const { kind } = opened;
+    const change = { kind, drafts: { ...drafts, [kind]: { ...drafts[kind], constraint: opened } } };
+    const noun = KINDS[kind].noun.toLowerCase();
+    store.replace(change, `replacing the ${noun}`, `Replaced the ${noun}.`);
   }
 
   function runOnShortcut(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    if ((event.target as Element).closest('dialog')) return;
     event.preventDefault();
-    form.submit();
+    run();
   }
 
+  let reported = untrack(() => draft);
+  $effect(() => {
+    if (draft === reported) return;
+    reported = draft;
+    untrack(() => props.onchange?.(draft));
+  });
+
+  $effect(() => {
+    const { report } = check;
+    if (report) untrack(() => props.ondiagnostics?.(report.diagnostics));
+  });
+
   onDestroy(() => {
-    runner.stop();
     check.dispose();
     checker.stopWorker();
-    void slot.empty();
+    models.dispose();
   });
 </script>
 
-<!-- Focusable, so that the shortcut still works after a click on blank space. -->
+<!-- Focusable, so that the shortcuts still work after a click on blank space. -->
 <!-- svelte-ignore a11y_no_static_element_interactions -->
-<div class="bridle" tabindex="-1" onkeydown={runOnShortcut}>
+<div
+  class="bridle"
+  data-theme={theme}
+  tabindex="-1"
+  onkeydown={runOnShortcut}
+  onkeydowncapture={(event) => readonly || undoOnKey(event, store)}
+>
   <Masthead>
-    <ModelPicker {choices} selected={model} {loaded} disabled={runner.busy} onselect={selectModel} />
+    {#snippet work()}
+      {#if !readonly}
+        {#if givenStore}<WorkspaceMenu {store} />{/if}
+        <ExamplesMenu {store} />
+        <UndoButtons {store} />
+      {/if}
+    {/snippet}
+    {#snippet model()}<ModelPicker {models} />{/snippet}
+    {#snippet outlets()}
+      {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
+    {/snippet}
+    <Notices {store} />
   </Masthead>
-  <main>
-    <div class="pane">
-      <ConstraintPane bind:kind {constraint} {check} onchange={(edited) => edit({ constraint: edited })} />
-    </div>
-    <div class="pane">
-      <PaneHeading title="Prompt" />
-      <RunForm
-        bind:this={form}
-        bind:prompt={() => prompt, (edited) => edit({ prompt: edited })}
-        bind:settings
-        busy={runner.busy}
-        stopLabel={runner.state.phase === 'loading' ? 'Cancel' : 'Stop'}
-        onrun={run}
-        onstop={() => runner.stop()}
-      />
-      <RunResult
-        {runner}
-        inEditor={constraint}
-        loadNotice={model && !loaded ? describeModel(model).notice : undefined}
-        fallback={fallbackFor(offered, model)}
-        onfallback={runOn}
-      />
-    </div>
-  </main>
+  <Panes bind:shown constraint={constraintStep} test={testStep} generate={generateStep} />
 </div>
+
+{#snippet constraintStep()}
+  <!-- Keyed, so that the editor's own undo cannot bring one workspace's text into another. -->
+  {#key store.view.open.id}
+    <ConstraintPane
+      {constraint}
+      {check}
+      {highlight}
+      {readonly}
+      onchange={(constraint) => editDraft({ constraint })}
+      onkind={(kind) => store.showKind(kind)}
+      onopen={openConstraint}
+      onworkspacefile={givenStore && ((file) => openFile(store, file))}
+    />
+  {/key}
+{/snippet}
+
+{#snippet testStep()}
+  <TestPane
+    {constraint}
+    {tests}
+    {checker}
+    {readonly}
+    onchange={(tests) => editDraft({ tests })}
+    onhighlight={(spans) => (highlight = spans)}
+  />
+{/snippet}
+
+{#snippet generateStep()}
+  <GeneratePane
+    bind:this={generatePane}
+    {draft}
+    {settings}
+    {models}
+    {check}
+    {checker}
+    {readonly}
+    ondraft={editDraft}
+    onsettings={(settings) => store.edit({ settings })}
+    onhighlight={(spans) => (highlight = spans)}
+    {onevent}
+  />
+{/snippet}
 
 <style>
   .bridle {
@@ -129,33 +184,5 @@
     height: 100%;
     overflow: auto;
     outline: none;
-  }
-
-  main {
-    display: grid;
-    flex: 1;
-    grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
-    min-height: 0;
-  }
-
-  .pane {
-    display: flex;
-    flex-direction: column;
-    overflow: auto;
-  }
-
-  .pane + .pane {
-    border-left: 1px solid var(--bridle-border);
-  }
-
-  @container (width < 860px) {
-    main {
-      flex: 1 0 auto;
-      grid-template: auto 1fr / minmax(0, 1fr);
-    }
-
-    .pane + .pane {
-      border-left: 0;
-    }
   }
 </style>

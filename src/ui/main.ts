@@ -1,19 +1,54 @@
 import { mount } from 'svelte';
 import Playground from './Playground.svelte';
+import { isLink } from './workspace/link.ts';
+import { Shelf } from './workspace/shelf.ts';
+import { WorkspaceStore } from './workspace/store.svelte.ts';
 
-// The address and the document are read only here, so that the playground can be embedded elsewhere.
+// The address, the document and storage are touched only here, so that the playground can be embedded elsewhere.
 const query = new URLSearchParams(location.search);
 
-mount(Playground, {
+function editAddress(edit: (url: URL) => void): void {
+  const url = new URL(location.href);
+  edit(url);
+  history.replaceState(null, '', url);
+}
+
+const store = new WorkspaceStore({
+  shelf: new Shelf(window),
+  onleavelink: () => editAddress((url) => (url.hash = '')),
+});
+
+if (store.view.open.state === 'untouched') {
+  store.notice = {
+    tone: 'info',
+    text: 'A model on your device, held to your grammar. Press Run to try this one, or edit it and watch the tests.',
+  };
+}
+
+const playground = mount(Playground, {
   target: document.body,
   props: {
+    store,
+    linkBase: location.href.replace(/[?#].*/s, ''),
     model: query.get('model')?.trim() || undefined,
     device: (['webgpu', 'wasm'] as const).find((device) => device === query.get('device')),
     hub: document.querySelector<HTMLMetaElement>('meta[name="bridle-hub"]')?.content || undefined,
-    onmodelchange(model: string): void {
-      const url = new URL(location.href);
-      url.searchParams.set('model', model);
-      history.replaceState(null, '', url);
-    },
+    onmodelchange: (model: string) => editAddress((url) => url.searchParams.set('model', model)),
   },
+});
+
+function followLink(): void {
+  if (isLink(location.hash)) void playground.followLink(location.hash);
+}
+
+followLink();
+addEventListener('hashchange', followLink);
+
+for (const type of ['storage', 'pagehide', 'pageshow', 'visibilitychange']) {
+  addEventListener(type, () => store.sync());
+}
+
+addEventListener('beforeunload', (event) => {
+  store.sync();
+  if (store.view.entries.some(({ state }) => state === 'unsaved')) event.preventDefault();
 });

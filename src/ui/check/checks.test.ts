@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import type { Constraint } from '../constraint.ts';
-import { examples } from '../examples.ts';
+import { examples } from '../examples/index.ts';
 import { checks } from './checks.ts';
 
 const marks = (constraint: Constraint) =>
   checks.check(constraint).map(({ severity, from, to }) => [severity, constraint.source.slice(from, to)]);
 
-test.each(Object.entries(examples))('the %s example has no problems', (_, { constraint }) => {
+test.each(examples)('the example $title has no problems', ({ constraint }) => {
   expect(checks.check(constraint)).toEqual([]);
 });
 

@@ -1,0 +1,89 @@
+<script lang="ts" module>
+  export type PaneId = 'constraint' | 'test' | 'generate';
+</script>
+
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Splitter from './controls/Splitter.svelte';
+  import Tabs from './controls/Tabs.svelte';
+
+  interface Props extends Record<PaneId, Snippet> {
+    /** The one on show where there is room for only one. The others stay mounted, so a run goes on. */
+    shown: PaneId;
+  }
+
+  let { shown = $bindable(), constraint, test, generate }: Props = $props();
+
+  const TABS = [
+    { id: 'constraint', label: 'Constraint' },
+    { id: 'test', label: 'Test' },
+    { id: 'generate', label: 'Generate' },
+  ] as const;
+
+  let across = $state(50);
+  let down = $state(64);
+</script>
+
+<main style:--across="{across}%" style:--down="{down}%">
+  <div class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
+  <div class="left">
+    <div class="pane" class:shown={shown === 'constraint'}>{@render constraint()}</div>
+    <Splitter label="Height of the editor" orientation="horizontal" bind:percent={down} />
+    <div class="pane" class:shown={shown === 'test'}>{@render test()}</div>
+  </div>
+  <Splitter label="Width of the editor" orientation="vertical" bind:percent={across} />
+  <div class="pane" class:shown={shown === 'generate'}>{@render generate()}</div>
+</main>
+
+<style>
+  main,
+  .left {
+    display: grid;
+    min-height: 0;
+  }
+
+  main {
+    flex: 1;
+    grid-template: minmax(0, 1fr) / var(--across) 1px minmax(0, 1fr);
+  }
+
+  .left {
+    grid-template: var(--down) 0 minmax(0, 1fr) / minmax(0, 1fr);
+  }
+
+  .pane {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    overflow: auto;
+  }
+
+  .tabs {
+    --bridle-tab-flex: 1;
+    --bridle-tab-height: 38px;
+    --bridle-tabs-inset: 0;
+
+    display: none;
+    border-top: 1px solid var(--bridle-border);
+  }
+
+  @container (width < 900px) {
+    main {
+      grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    }
+
+    .tabs {
+      display: block;
+    }
+
+    .left {
+      display: contents;
+    }
+
+    .pane:not(.shown),
+    main > :global([role='separator']),
+    .left > :global([role='separator']) {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,13 @@
+import type { Example } from './example.ts';
+
+export const date: Example = {
+  title: 'Date',
+  about: 'YYYY-MM-DD, with a real month',
+  constraint: {
+    kind: 'regex',
+    source: String.raw`(19|20)\d{2}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`,
+  },
+  prompt: 'Apollo 11 landed on the Moon on July 20, 1969.\nWrite that date as YYYY-MM-DD.',
+  matches: ['2024-02-29'],
+  fails: ['2024-13-01', 'July 20, 1969'],
+};

@@ -1,0 +1,21 @@
+import type { Example } from './example.ts';
+
+export const numberPair: Example = {
+  title: 'Number pair',
+  about: 'A digit and its name, which always agree',
+  constraint: {
+    kind: 'gbnf',
+    source: String.raw`# Each digit is tied to its name, so the two cannot disagree.
+root ::= "[" pair "]"
+
+pair ::= (
+    "1, \"one\""   | "2, \"two\""   | "3, \"three\""
+  | "4, \"four\""  | "5, \"five\""  | "6, \"six\""
+  | "7, \"seven\"" | "8, \"eight\"" | "9, \"nine\""
+)
+`,
+  },
+  prompt: 'A spider has 8 legs. How many legs does a spider have? Answer with the digit and the word.',
+  matches: ['[8, "eight"]', '[3, "three"]'],
+  fails: ['[8, "nine"]', '[10, "ten"]'],
+};

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import Banner from '../controls/Banner.svelte';
+  import Dialog from '../controls/Dialog.svelte';
+  import Confirm from '../controls/Confirm.svelte';
+  import { download } from './download.ts';
+  import { toFile } from './file.ts';
+  import { documentOf } from './library.ts';
+  import type { WorkspaceStore } from './store.svelte.ts';
+
+  const { store }: { store: WorkspaceStore } = $props();
+
+  const { notice, view } = $derived(store);
+  const full = $derived(view.fault instanceof DOMException && view.fault.name === 'QuotaExceededError');
+  let toDelete: string | undefined = $state();
+</script>
+
+<div aria-live="polite">
+  {#if view.fault}
+    <Banner
+      tone="warning"
+      text={full
+        ? 'Not saved: the browser’s storage is full. Delete a workspace, or keep this one as a file.'
+        : 'Not saved: the browser does not let this page store anything. Your work lasts until you close it.'}
+    >
+      <button
+        type="button"
+        class="bridle-button small"
+        onclick={() => download(toFile(documentOf(view.open)))}
+      >
+        Save as a file
+      </button>
+    </Banner>
+  {/if}
+  {#each view.unreadable as [id, { text, reason }] (id)}
+    <Banner tone="warning" text="Set aside, untouched: a saved workspace {reason}">
+      <button
+        type="button"
+        class="bridle-button small"
+        onclick={() => download(new File([text], 'set-aside.bridle.json'))}
+      >
+        Download it
+      </button>
+      <button type="button" class="bridle-button small" onclick={() => (toDelete = id)}>Delete it…</button>
+    </Banner>
+  {/each}
+  {#if notice}
+    <Banner tone={notice.tone} text={notice.text} ondismiss={() => (store.notice = undefined)}>
+      {#if notice.undoes}
+        <button type="button" class="bridle-button small" onclick={() => store.undo()}>Undo that</button>
+      {/if}
+    </Banner>
+  {/if}
+</div>
+
+<Dialog
+  title="Delete what was set aside?"
+  width={400}
+  bind:open={() => !!toDelete, () => (toDelete = undefined)}
+>
+  <Confirm action="Delete" onconfirm={() => store.remove(toDelete!)}>This cannot be undone.</Confirm>
+</Dialog>

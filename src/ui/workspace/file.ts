@@ -1,0 +1,24 @@
+import {
+  parseDocument,
+  refuseLongLists,
+  stamped,
+  UnreadableError,
+  type WorkspaceDocument,
+} from './document.ts';
+
+export const MAX_FILE_BYTES = 16e6;
+
+export function toFile(document: WorkspaceDocument): File {
+  const json = JSON.stringify(stamped(document), null, 2);
+  return new File([json, '\n'], `${document.name}.bridle.json`, { type: 'application/json' });
+}
+
+/** @throws {UnreadableError} */
+export async function fromFile(file: Blob): Promise<WorkspaceDocument> {
+  if (file.size > MAX_FILE_BYTES) {
+    throw new UnreadableError(`is over ${MAX_FILE_BYTES / 1e6} MB, the limit for a workspace file.`);
+  }
+  const document = parseDocument(await file.text());
+  refuseLongLists(document);
+  return document;
+}

@@ -1,0 +1,173 @@
+import { openingWorkspace } from '../examples/opening.ts';
+import { MAX_NAME_LENGTH, type WorkspaceDocument } from './document.ts';
+import { advance, startHistory, type History } from './history.ts';
+import { randomId, type Shelf, type Unreadable } from './shelf.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The same in every tab, so that two tabs of a first visit share one workspace. */
+const FIRST_ID = 'first';
+
+export interface Entry {
+  id: string;
+  name: string;
+  history: History<Workspace>;
+  /** `untouched` is an opening example or a link, which is worth saving only once it is edited. */
+  state: 'untouched' | 'unsaved' | 'saved';
+}
+
+/** Something that another tab did to a workspace. */
+export type News = { type: 'conflict'; name: string; copy: string } | { type: 'deleted'; name: string };
+
+export function workspaceOf({ kind, drafts, settings }: WorkspaceDocument): Workspace {
+  return { kind, drafts: { ...openingWorkspace.drafts, ...drafts }, settings };
+}
+
+export function documentOf({ name, history }: Entry): WorkspaceDocument {
+  return { name, ...history.present };
+}
+
+/** Every workspace, in memory, so that the page works alike with storage, with full storage and with none. */
+export class Library {
+  readonly entries = new Map<string, Entry>();
+  readonly unreadable = new Map<string, Unreadable>();
+  /** What the storage threw at the last `sync`. */
+  fault: unknown;
+  readonly #shelf: Shelf | undefined;
+  #openId = '';
+  #rememberedId = '';
+
+  constructor(shelf?: Shelf, opening: Workspace = openingWorkspace) {
+    this.#shelf = shelf;
+    this.#withShelf((shelf) => {
+      this.#openId = shelf.lastOpen ?? '';
+      for (const id of shelf.ids()) this.#follow(shelf, id);
+    });
+    this.#openAny(opening);
+  }
+
+  get open(): Entry {
+    return this.entries.get(this.#openId)!;
+  }
+
+  switchTo(id: string): void {
+    if (this.entries.has(id)) this.#openId = id;
+  }
+
+  change(change: Partial<Omit<Entry, 'id'>>): void {
+    this.entries.set(this.#openId, { ...this.open, state: 'unsaved', ...change });
+  }
+
+  /** Gives the new workspace's id. */
+  add(name: string, history: History<Workspace>, state: Entry['state'], id = randomId()): string {
+    this.entries.set(id, { id, name: this.freeName(name), history, state });
+    return id;
+  }
+
+  remove(id: string): void {
+    this.entries.delete(id);
+    this.unreadable.delete(id);
+    // What another tab has only just written is not what the user chose to delete.
+    this.#withShelf((shelf) => shelf.changed(id) || shelf.remove(id));
+    this.#openAny();
+  }
+
+  /** The name, with a number if another workspace has it. */
+  freeName(wanted: string, exceptId?: string): string {
+    const taken = new Set(
+      [...this.entries.values()].filter(({ id }) => id !== exceptId).map(({ name }) => name),
+    );
+    const stem = wanted.trim() || 'Untitled';
+    for (let number = 1; ; number++) {
+      const suffix = number > 1 ? ` ${number}` : '';
+      const name = stem.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
+      if (!taken.has(name)) return name;
+    }
+  }
+
+  /** Takes in what other tabs saved, then saves this one's changes. Where both changed, this one's become a copy. */
+  sync(): News[] {
+    const news: News[] = [];
+    this.#withShelf((shelf) => {
+      const stored = new Set(shelf.ids());
+      for (const id of stored) if (shelf.changed(id)) news.push(...this.#follow(shelf, id));
+      for (const id of this.unreadable.keys()) if (!stored.has(id)) this.unreadable.delete(id);
+      for (const entry of this.entries.values()) {
+        if (entry.state === 'saved' && !stored.has(entry.id)) news.push(...this.#forget(entry));
+      }
+      this.#save(shelf);
+    });
+    return news;
+  }
+
+  #save(shelf: Shelf): void {
+    // One that is too large must not keep the others from being saved.
+    for (const entry of this.entries.values()) {
+      if (entry.state !== 'unsaved') continue;
+      try {
+        shelf.write(entry.id, documentOf(entry));
+        this.entries.set(entry.id, { ...entry, state: 'saved' });
+      } catch (error) {
+        this.fault = error;
+      }
+    }
+    if (this.open.state === 'saved' && this.#openId !== this.#rememberedId) {
+      shelf.lastOpen = this.#rememberedId = this.#openId;
+    }
+  }
+
+  #follow(shelf: Shelf, id: string): News[] {
+    const mine = this.entries.get(id);
+    const lost = mine?.state === 'unsaved' || shelf.overwritten(id);
+    const stored = shelf.take(id);
+    this.unreadable.delete(id);
+    if ('reason' in stored) {
+      this.entries.delete(id);
+      this.unreadable.set(id, stored);
+      return mine ? [this.#keepCopy(mine)] : [];
+    }
+    const workspace = workspaceOf(stored.document);
+    const history = mine && !lost ? followed(mine.history, workspace) : startHistory(workspace);
+    this.entries.set(id, { id, name: stored.document.name || 'Untitled', history, state: 'saved' });
+    return mine && lost ? [this.#keepCopy(mine)] : [];
+  }
+
+  #keepCopy({ id, name, history }: Entry): News {
+    const copyId = this.add(`${name} (this tab)`, history, 'unsaved');
+    if (id === this.#openId) this.#openId = copyId;
+    return { type: 'conflict', name, copy: this.entries.get(copyId)!.name };
+  }
+
+  #forget(entry: Entry): News[] {
+    if (entry.id !== this.#openId) {
+      this.entries.delete(entry.id);
+      return [];
+    }
+    this.change({ state: 'untouched' });
+    return [{ type: 'deleted', name: entry.name }];
+  }
+
+  #openAny(opening: Workspace = openingWorkspace): void {
+    if (this.entries.has(this.#openId)) return;
+    const id = this.unreadable.has(FIRST_ID) ? randomId() : FIRST_ID;
+    this.#openId =
+      this.entries.keys().next().value ?? this.add('My workspace', startHistory(opening), 'untouched', id);
+  }
+
+  #withShelf(use: (shelf: Shelf) => unknown): void {
+    this.fault = undefined;
+    try {
+      if (this.#shelf) use(this.#shelf);
+    } catch (error) {
+      this.fault = error;
+    }
+  }
+}
+
+const OTHER_TAB = 'the changes from another tab';
+
+/** A run of another tab's changes is one step to undo. */
+function followed(history: History<Workspace>, present: Workspace): History<Workspace> {
+  return history.past.at(-1)?.label === OTHER_TAB
+    ? { ...history, present, future: [] }
+    : advance(history, present, OTHER_TAB);
+}

@@ -1,0 +1,58 @@
+import type { Constraint, Kind } from '../constraint.ts';
+import { choiceAt, listAt, objectAt, textAt } from './fields.ts';
+import type { Draft, TestString } from './workspace.ts';
+
+const BOOLEANS = [true, false];
+
+/** Spelt out, because importing the list would bring every format onto the first screen. A test compares them. */
+const TOOL_FORMAT_NAMES = [
+  'deepseek-r1',
+  'function-gemma',
+  'functools',
+  'gemma-4',
+  'generic',
+  'hermes',
+  'json',
+  'llama-json',
+  'llama3.1',
+  'ministral',
+  'mistral',
+  'mistral-small',
+  'phi-4-mini',
+  'qwen-xml',
+] as const;
+
+/** Typed so that an option added to Constraint cannot be forgotten here. */
+const OPTIONS: { [Name in Exclude<keyof Constraint, 'kind' | 'source'>]-?: readonly Constraint[Name][] } = {
+  ignoresUnsupported: BOOLEANS,
+  writesYaml: BOOLEANS,
+  toolFormat: TOOL_FORMAT_NAMES,
+};
+
+/** @throws {TypeError} that names the field at fault. */
+export function readDraft(kind: Kind, value: unknown): Draft {
+  const path = `drafts.${kind}`;
+  const { constraint, system = '', prompt = '', tests = [] } = objectAt(path, value);
+  return {
+    constraint: readConstraint(`${path}.constraint`, kind, constraint),
+    system: textAt(`${path}.system`, system),
+    prompt: textAt(`${path}.prompt`, prompt),
+    tests: listAt(`${path}.tests`, tests).map((test, index) => readTest(`${path}.tests[${index}]`, test)),
+  };
+}
+
+function readConstraint(path: string, kind: Kind, value: unknown): Constraint {
+  const stored = objectAt(path, value);
+  const options = Object.entries(OPTIONS)
+    .filter(([name]) => stored[name] !== undefined)
+    .map(([name, choices]) => [name, choiceAt<unknown>(`${path}.${name}`, stored[name], choices)]);
+  return { kind, source: textAt(`${path}.source`, stored.source), ...Object.fromEntries(options) };
+}
+
+function readTest(path: string, value: unknown): TestString {
+  const { text, shouldMatch } = objectAt(path, value);
+  return {
+    text: textAt(`${path}.text`, text),
+    shouldMatch: choiceAt(`${path}.shouldMatch`, shouldMatch, BOOLEANS),
+  };
+}
