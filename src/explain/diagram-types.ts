@@ -14,8 +14,8 @@ export interface Box {
 export type Shape =
   | Box
   | { kind: 'sequence' | 'choice'; items: Shape[] }
-  /** Once or more, with `between` on the way back. */
-  | { kind: 'loop'; item: Shape; label: string; between?: Shape }
+  /** Once or more. */
+  | { kind: 'loop'; item: Shape; label: string }
   | { kind: 'group'; item: Shape; label: string };
 
 export interface DiagramRule {

@@ -41,7 +41,7 @@ export class Judge {
   }
 }
 
-export function lineAndColumn(text: string, offset: number): { line: number; column: number } {
+function lineAndColumn(text: string, offset: number): { line: number; column: number } {
   const span = { from: offset, to: offset };
   const [{ line, column }] = locate([{ severity: 'info', code: '', message: '', span }], text);
   return { line, column };

@@ -48,7 +48,8 @@ describe('bridle check', () => {
     expect((await checkText(grammar, 'a\né12')).code).toBe(0);
     expect(await checkText(grammar, 'a\nè12')).toMatchObject({
       code: 1,
-      stderr: '--text:2:1: The text does not match <stdin>: "è" cannot come here.\n  2 | è12\n    | ^\n',
+      stderr:
+        '--text:2:1: The text does not match <stdin>: "è" cannot come here. Expected `é`.\n  2 | è12\n    | ^\n',
     });
     expect((await checkText(grammar, 'a\né1')).stderr).toMatch(/^--text:2:3: .*ends too soon/);
     expect((await checkText(grammar, '')).code).toBe(1);

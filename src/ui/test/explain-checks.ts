@@ -1,21 +1,57 @@
 import type { DiagramData } from '../../explain/diagram-types.ts';
-import type { Explanation, Verdict } from '../../explain/types.ts';
+import type { Explanation, PathStep, Verdict } from '../../explain/types.ts';
 import { Judge } from '../../explain/verdict.ts';
-import { compile } from '../../generate/constraint-spec.ts';
-import { parseConstraint } from '../../generate/parse-constraint.ts';
-import { constraintOf } from '../../grammar/grammar.ts';
+import { GrammarError } from '../../ir/diagnostic.ts';
+import { compiled } from '../check/compiled.ts';
 import type { Constraint } from '../constraint.ts';
-import { fieldsOf } from '../constraint.ts';
+import { loadOutline, loadReply } from './load-outline.ts';
+import type { Calling } from './tools-reply.ts';
 
-function judgeOf(constraint: Constraint): Judge {
-  const { spec } = parseConstraint(fieldsOf(constraint));
-  if (!spec) throw new Error('There is no constraint.');
-  return new Judge(constraintOf(compile(spec)));
+/** A text can be past the work limit on its own, which must not cost the others their verdicts. */
+export type Judgement = Verdict | { outcome: 'refused'; reason: string };
+
+async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgement[]> {
+  const judge = new Judge((await compiled(constraint)).ir);
+  return texts.map((text) => {
+    try {
+      return judge.verdict(text);
+    } catch (error) {
+      if (error instanceof GrammarError) return { outcome: 'refused', reason: error.message };
+      throw error;
+    }
+  });
 }
 
-export const explainChecks = {
-  async explainAt(constraint: Constraint, textBefore: string, candidates: string[]): Promise<Explanation> {
-    return { path: [], expected: [], blocked: [], ...judgeOf(constraint).next(textBefore, candidates) };
-  },
-};
-export type { DiagramData, Explanation, Verdict };
+async function sample(constraint: Constraint, seed: number): Promise<string> {
+  const { writeSample } = await import('../../writers/sample/index.ts');
+  return writeSample((await compiled(constraint)).ir.root, seed);
+}
+
+/** What reads the character after the caret in a test string, or the last one if that ends a match. */
+async function pathAt(constraint: Constraint, text: string, caret: number): Promise<PathStep[]> {
+  const { outcome, offset } = new Judge((await compiled(constraint)).ir).verdict(text);
+  if (caret > offset) return [];
+  const at = outcome === 'match' ? Math.max(0, Math.min(caret, offset - 1)) : caret;
+  return (await loadOutline(constraint)).pathAt(text.slice(0, offset), at);
+}
+
+/** For one step of a model's reply. The empty candidate stands for its end. With tools, give the run's `calling`. */
+async function explainAt(
+  constraint: Constraint,
+  textBefore: string,
+  candidates: string[],
+  calling: Calling = {},
+): Promise<Explanation> {
+  const { ir, outline } = await loadReply(constraint, calling);
+  const next = new Judge(ir).next(textBefore, candidates);
+  if (!next) return { path: [], expected: [], blocked: candidates.map(() => undefined) };
+  const read = next.blocked[0] === undefined ? (candidates[0] ?? '') : '';
+  return { ...next, path: outline.pathAt(textBefore + read, textBefore.length) };
+}
+
+async function diagram(constraint: Constraint): Promise<DiagramData> {
+  return (await loadOutline(constraint)).diagram();
+}
+
+/** The checking worker's answers about texts. They throw a GrammarError if the constraint has faults. */
+export const explainChecks = { verdicts, sample, pathAt, explainAt, diagram };

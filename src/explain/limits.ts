@@ -1,0 +1,14 @@
+/** docs/page-test.md lists these for users. */
+export const EXPLAIN_LIMITS = {
+  /** Parser items for one path. */
+  pathWork: 1_000_000,
+  /** Steps of one path; the middle of a longer one is left out. */
+  pathSteps: 24,
+  /** Alternatives of a schema that are tried against the text for one path. */
+  branches: 100,
+  diagramRules: 2000,
+  /** Boxes in one rule's diagram. */
+  diagramBoxes: 300,
+  /** Groups and repetitions inside one another in a diagram. */
+  diagramDepth: 24,
+};

@@ -1,0 +1,125 @@
+import { readJsonSchema } from '../../frontends/json-schema/index.ts';
+import type { Place } from '../../frontends/json-schema/document/place.ts';
+import { readRegex } from '../../frontends/regex/index.ts';
+import { RegularJudge } from '../../automata/regular-judge.ts';
+import { GrammarError } from '../../ir/diagnostic.ts';
+import { EXPLAIN_LIMITS } from '../limits.ts';
+import { Reader } from '../reader.ts';
+import { clipped } from '../shapes.ts';
+import type { PathStep } from '../types.ts';
+import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
+import type { Trail } from './trail.ts';
+
+const DOCUMENT = 'https://schema.invalid/document';
+
+/**
+ * A step for each member or item on the trail, and then the keyword that decides. It follows the schema as
+ * written, because its grammar has merged subschemas past telling them apart.
+ */
+export function schemaPath(source: SchemaSource, { levels, part }: Trail): PathStep[] {
+  const walk = new Walk(source);
+  const steps: PathStep[] = [];
+  let declared = [source.root];
+  let schemas: Place[] = [];
+  for (const { key, json } of levels) {
+    if (key !== undefined) {
+      declared = schemas.flatMap((schema) => membersOf(schema, key));
+      const name = typeof key === 'number' ? `[${key}]` : clipped(`.${key}`);
+      steps.push({ name, span: source.spanOf(declared[0]) });
+    }
+    schemas = walk.applying(declared, json);
+  }
+  const keyword = part === 'key' ? undefined : decidingKeyword(schemas, levels[levels.length - 1].json, part);
+  return keyword ? [...steps, { name: `${keyword.key}`, span: source.spanOf(keyword) }] : steps;
+}
+
+function decidingKeyword(schemas: Place[], json: string, part: Trail['part']): Place | undefined {
+  const listed = keywordOf(schemas, ['const', 'enum']);
+  if (listed) return listed;
+  if (json[0] === '{') {
+    const others = ['properties', 'patternProperties', 'propertyNames', 'additionalProperties', 'type'];
+    return keywordOf(schemas, part === 'end' ? ['required', ...others] : others);
+  }
+  if (json[0] === '[') return keywordOf(schemas, [part === 'end' ? 'minItems' : 'maxItems', 'type', 'items']);
+  return scalarKeywordOf(schemas, json[0] === '"');
+}
+
+function membersOf(schema: Place, key: string | number): Place[] {
+  if (typeof key === 'number') {
+    const { first, rest } = itemsOf(schema);
+    return [first[key] ?? rest ?? []].flat();
+  }
+  const patterns = schema.child('patternProperties')?.children() ?? [];
+  const named = [
+    schema.child('properties')?.child(key) ?? [],
+    patterns.filter((pattern) => matches(`${pattern.key}`, key)),
+  ].flat();
+  return named.length > 0 ? named : [schema.child('additionalProperties') ?? []].flat();
+}
+
+/** Not by `RegExp`, which a pattern can keep busy for ever. */
+function matches(pattern: string, text: string): boolean {
+  const { expression } = readRegex(pattern, { flags: 'u', match: 'anywhere' });
+  return expression !== undefined && new RegularJudge().matches(expression, text);
+}
+
+class Walk {
+  readonly #source: SchemaSource;
+  readonly #readers = new Map<Place, Reader | undefined>();
+  #tries = 0;
+
+  constructor(source: SchemaSource) {
+    this.#source = source;
+  }
+
+  /** The schemas, with all that they refer to or combine and that bears on this value. */
+  applying(declared: readonly Place[], json: string): Place[] {
+    const schemas = new Set(declared);
+    for (const schema of schemas) {
+      const condition = schema.child('if');
+      const more = [
+        this.#source.referenceOf(schema)?.target,
+        ...(schema.child('allOf')?.children() ?? []),
+        ...['anyOf', 'oneOf'].map((name) => this.#bestOf(schema.child(name)?.children() ?? [], json)),
+        condition && schema.child(this.#fit(condition, json) === Infinity ? 'then' : 'else'),
+      ];
+      for (const other of more) if (other) schemas.add(other);
+    }
+    return [...schemas];
+  }
+
+  /** Past the limit there is no best one, so that the path is less exact but not wrong. */
+  #bestOf(branches: readonly Place[], json: string): Place | undefined {
+    let best: { branch: Place; fit: number } | undefined;
+    for (const branch of branches) {
+      if (this.#tries++ >= EXPLAIN_LIMITS.branches) return undefined;
+      const fit = this.#fit(branch, json);
+      if (fit === Infinity) return branch;
+      if (!best || fit > best.fit) best = { branch, fit };
+    }
+    return best?.branch;
+  }
+
+  /** How far the engine reads into the value under this schema alone; Infinity if it reads all of it. */
+  #fit(schema: Place, json: string): number {
+    if (!this.#readers.has(schema)) this.#readers.set(schema, this.#readerOf(schema));
+    const reading = this.#readers.get(schema)?.read(json);
+    if (!reading) return -1;
+    const { state, offset } = reading;
+    return offset === json.length || (state.ends && /[\s,\]}]/.test(json[offset])) ? Infinity : offset;
+  }
+
+  #readerOf(schema: Place): Reader | undefined {
+    const reference = { $ref: `${DOCUMENT}#${encodeURI(schema.pointer.toWellFormed())}` };
+    const documents = { [DOCUMENT]: schema.source.text };
+    try {
+      return new Reader(
+        readJsonSchema(reference, { documents, keyOrder: 'any', unsupported: 'ignore' }).constraint,
+      );
+    } catch (error) {
+      // One alternative may have no values at all.
+      if (error instanceof GrammarError) return undefined;
+      throw error;
+    }
+  }
+}

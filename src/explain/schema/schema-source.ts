@@ -1,0 +1,60 @@
+import { Place } from '../../frontends/json-schema/document/place.ts';
+import { References } from '../../frontends/json-schema/document/references.ts';
+import { isObject, Source } from '../../frontends/json-schema/document/source.ts';
+import type { Span } from '../../ir/expression.ts';
+
+/** Where a JSON pointer leads in the text that the user wrote. */
+export type SpanFinder = (pointer: string) => Span | undefined;
+
+/** The keywords that may decide a scalar, the most telling first. */
+const SCALAR_KEYWORDS = {
+  string: ['const', 'enum', 'pattern', 'format', 'maxLength', 'minLength', 'type'],
+  other: [
+    ...['const', 'enum', 'multipleOf'],
+    ...['maximum', 'exclusiveMaximum', 'minimum', 'exclusiveMinimum', 'type'],
+  ],
+};
+
+/** A schema with no faults, and the way back to its text. */
+export class SchemaSource {
+  readonly root: Place;
+  readonly #references: References;
+  readonly #findSpan: SpanFinder;
+
+  constructor(json: string, findSpan: SpanFinder) {
+    this.root = new Place(new Source(json, ''));
+    this.#references = new References(this.root, {});
+    this.#findSpan = findSpan;
+  }
+
+  spanOf(place: Place | undefined): Span | undefined {
+    return place && this.#findSpan(place.pointer);
+  }
+
+  /** Its `$ref`, with the schema that this names. */
+  referenceOf(schema: Place): { keyword: Place; target: Place } | undefined {
+    const keyword = keywordOf([schema], ['$ref', '$dynamicRef', '$recursiveRef']);
+    const target = typeof keyword?.value === 'string' ? this.#references.resolve(keyword) : undefined;
+    return keyword && target && { keyword, target };
+  }
+}
+
+/** The first of `names` that any of the schemas has. */
+export function keywordOf(schemas: readonly Place[], names: readonly string[]): Place | undefined {
+  return names.flatMap((name) => schemas.flatMap((schema) => schema.child(name) ?? []))[0];
+}
+
+export function scalarKeywordOf(schemas: readonly Place[], isString: boolean): Place | undefined {
+  return keywordOf(schemas, SCALAR_KEYWORDS[isString ? 'string' : 'other']);
+}
+
+/** The schemas of an array's first items, and of the rest, in either of the two spellings. */
+export function itemsOf(schema: Place): { first: Place[]; rest?: Place } {
+  const items = schema.child('items');
+  if (Array.isArray(items?.value)) return { first: items.children(), rest: schema.child('additionalItems') };
+  return { first: schema.child('prefixItems')?.children() ?? [], rest: items };
+}
+
+export function hasKeywords(schema: Place | undefined): schema is Place {
+  return isObject(schema?.value);
+}

@@ -1,0 +1,137 @@
+<script lang="ts">
+  import type { PathStep } from '../../explain/types.ts';
+  import Icon from '../controls/Icon.svelte';
+  import Mark from '../controls/Mark.svelte';
+  import Message from '../controls/Message.svelte';
+  import type { TestString } from '../workspace/workspace.ts';
+  import type { Judgement } from './explain-checks.ts';
+  import MarkedText from './MarkedText.svelte';
+  import { describe, passes } from './results.ts';
+
+  interface Props {
+    test: TestString;
+    number: number;
+    judgement: Judgement | undefined;
+    /** The judgement is of an earlier constraint. */
+    isStale: boolean;
+    /** What is open at the caret, if that is in this row. */
+    path: PathStep[];
+    readonly: boolean;
+    onchange: (test: TestString) => void;
+    onremove: () => void;
+    oncaret: (offset: number | undefined) => void;
+  }
+
+  const { test, number, judgement, isStale, path, readonly, onchange, onremove, oncaret }: Props = $props();
+  const verdictId = $props.id();
+
+  let field: MarkedText;
+  const result = $derived(passes(test, judgement));
+
+  export function focus(): void {
+    field.focus();
+  }
+</script>
+
+<li class:stale={isStale} class:failing={result === false}>
+  <span class="mark"><Mark tone={result === undefined ? 'idle' : result ? 'ok' : 'error'} /></span>
+  <MarkedText
+    bind:this={field}
+    text={test.text}
+    label="Test string {number}"
+    describedBy={verdictId}
+    rejectedAt={judgement?.outcome === 'rejected' ? judgement.offset : undefined}
+    {readonly}
+    oninput={(text) => onchange({ ...test, text })}
+    {oncaret}
+  />
+  <select
+    class="bridle-button quiet small"
+    aria-label="Expectation of test {number}"
+    value={test.shouldMatch ? 'match' : 'fail'}
+    disabled={readonly}
+    onchange={({ currentTarget }) => onchange({ ...test, shouldMatch: currentTarget.value === 'match' })}
+  >
+    <option value="match">Should match</option>
+    <option value="fail">Should fail</option>
+  </select>
+  {#if !readonly}
+    <button class="bridle-button quiet small remove" aria-label="Remove test {number}" onclick={onremove}>
+      <Icon name="close" />
+    </button>
+  {/if}
+  <p>
+    <span id={verdictId}>
+      {#if result !== undefined}<b>{result ? 'Pass' : 'Fail'}{isStale ? ' (stale)' : ''}</b>{/if}
+      <Message text={judgement ? describe(judgement, test.text) : 'Not checked yet'} />
+    </span>
+    {#if path.length > 0}
+      <span class="path">
+        <span class="bridle-unseen">At the caret: </span>{path.map(({ name }) => name).join(' › ')}
+      </span>
+    {/if}
+  </p>
+</li>
+
+<style>
+  li {
+    position: relative;
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto auto;
+    gap: 1px 6px;
+    align-items: start;
+    padding: 3px 0;
+  }
+
+  .mark {
+    display: flex;
+    padding: 4px 2px 0 0;
+  }
+
+  .stale .mark {
+    filter: grayscale(1);
+  }
+
+  select.bridle-button {
+    height: 27px;
+    padding: 0 2px;
+    color: var(--bridle-muted);
+    font-weight: 400;
+  }
+
+  option {
+    background: var(--bridle-surface);
+    color: var(--bridle-text);
+  }
+
+  button.remove {
+    height: 27px;
+    padding: 0 4px;
+    color: var(--bridle-muted);
+  }
+
+  p {
+    display: flex;
+    flex-wrap: wrap;
+    grid-column: 2 / -1;
+    justify-content: space-between;
+    gap: 0 12px;
+    margin: 0 6px 0 9px;
+    color: var(--bridle-muted);
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+
+  b {
+    margin-right: 4px;
+    font-weight: 600;
+  }
+
+  .failing:not(.stale) b {
+    color: var(--bridle-error);
+  }
+
+  .path {
+    color: var(--bridle-accent);
+  }
+</style>

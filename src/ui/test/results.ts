@@ -1,0 +1,25 @@
+import { listOf } from '../../explain/wording.ts';
+import type { TestString } from '../workspace/workspace.ts';
+import type { Judgement } from './explain-checks.ts';
+
+/** Text that is only valid so far is no match. Undefined if there is no verdict. */
+export function passes({ shouldMatch }: TestString, judgement: Judgement | undefined): boolean | undefined {
+  if (!judgement || judgement.outcome === 'refused') return undefined;
+  return shouldMatch === (judgement.outcome === 'match');
+}
+
+/** With fixed texts in backticks. */
+export function describe(judgement: Judgement, text: string): string {
+  if (judgement.outcome === 'refused') return `No verdict. ${judgement.reason}`;
+  const { outcome, line, column, expected } = judgement;
+  if (outcome === 'match') return 'Match';
+  if (outcome === 'unfinished') return `Valid so far. Next: ${listOf(expected)}`;
+  const place = /[\r\n]/.test(text) ? `line ${line}, column ${column}` : `column ${column}`;
+  return `Rejected at ${place}. Expected ${listOf(expected)}`;
+}
+
+export function summarise(results: readonly (boolean | undefined)[]): string {
+  const failing = results.filter((result) => result === false).length;
+  const passing = results.filter(Boolean).length;
+  return `${passing} of ${results.length} pass${failing > 0 ? `, ${failing} ${failing > 1 ? 'fail' : 'fails'}` : ''}`;
+}
