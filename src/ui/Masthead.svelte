@@ -97,4 +97,11 @@
       flex: 1;
     }
   }
+
+  @container (width < 480px) {
+    span {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+  }
 </style>

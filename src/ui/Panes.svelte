@@ -1,18 +1,11 @@
-<script lang="ts" module>
-  export type PaneId = 'constraint' | 'test' | 'generate';
-</script>
-
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { tick, type Snippet } from 'svelte';
   import Splitter from './controls/Splitter.svelte';
   import Tabs from './controls/Tabs.svelte';
 
-  interface Props extends Record<PaneId, Snippet> {
-    /** The one on show where there is room for only one. The others stay mounted, so a run goes on. */
-    shown: PaneId;
-  }
+  type PaneId = 'constraint' | 'test' | 'generate';
 
-  let { shown = $bindable(), constraint, test, generate }: Props = $props();
+  const { constraint, test, generate }: Record<PaneId, Snippet> = $props();
 
   const TABS = [
     { id: 'constraint', label: 'Constraint' },
@@ -20,12 +13,24 @@
     { id: 'generate', label: 'Generate' },
   ] as const;
 
+  /** The one on show where there is room for only one. The others stay mounted, so a run goes on. */
+  let shown: PaneId = $state('constraint');
   let across = $state(50);
   let down = $state(64);
+  let tabs: HTMLElement;
+
+  /** Where that hides the pane that has the focus, the focus goes to the tab. */
+  export async function show(id: PaneId): Promise<void> {
+    if (shown === id) return;
+    const hadFocus = tabs.parentElement?.matches(':focus-within');
+    shown = id;
+    await tick();
+    if (hadFocus) tabs.querySelector<HTMLElement>('[aria-selected=true]')?.focus();
+  }
 </script>
 
 <main style:--across="{across}%" style:--down="{down}%">
-  <div class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
+  <div bind:this={tabs} class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
   <div class="left">
     <div class="pane" class:shown={shown === 'constraint'}>{@render constraint()}</div>
     <Splitter label="Height of the editor" orientation="horizontal" bind:percent={down} />

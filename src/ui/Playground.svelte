@@ -8,10 +8,11 @@
   import { KINDS, type Constraint, type Span } from './constraint.ts';
   import ExamplesMenu from './examples/ExamplesMenu.svelte';
   import { openingOn, type Initial } from './examples/opening.ts';
+  import ExportButton from './export/ExportButton.svelte';
   import Masthead from './Masthead.svelte';
   import ModelPicker from './model/ModelPicker.svelte';
   import { Models, type ModelsOptions } from './model/models.svelte.ts';
-  import Panes, { type PaneId } from './Panes.svelte';
+  import Panes from './Panes.svelte';
   import GeneratePane from './run/GeneratePane.svelte';
   import TestPane from './test/TestPane.svelte';
   import './theme.css';
@@ -30,6 +31,8 @@
     initial?: Initial;
     /** The address that share links start with. Without one there is no Share. */
     linkBase?: string;
+    /** The module that an exported tag loads. */
+    elementUrl: string;
     readonly?: boolean;
     theme?: 'light' | 'dark' | 'auto';
     onmodelchange?: (model: string) => void;
@@ -40,7 +43,7 @@
   }
 
   const props: Props = $props();
-  const { linkBase, readonly = false, theme = 'auto', onevent } = $derived(props);
+  const { linkBase, elementUrl, readonly = false, theme = 'auto', onevent } = $derived(props);
 
   // These are read once.
   const { model, hub, device, initial, store: givenStore } = untrack(() => ({ ...props }));
@@ -54,12 +57,12 @@
   const { constraint, tests } = $derived(draft);
   // Spans belong to one text, so they go when it changes.
   let highlight: Span[] = $derived(constraint && []);
-  let shown: PaneId = $state('constraint');
+  let panes: Panes;
   let generatePane: GeneratePane;
 
   export function run(): void {
-    shown = 'generate';
-    generatePane.run();
+    // The form must be on show first, or it could not point at a faulty field.
+    void panes.show('generate').then(() => generatePane.run());
   }
 
   export function stop(): void {
@@ -127,10 +130,11 @@
     {#snippet model()}<ModelPicker {models} />{/snippet}
     {#snippet outlets()}
       {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
+      <ExportButton question={draft} {settings} model={models.selected} {checker} {elementUrl} />
     {/snippet}
     <Notices {store} />
   </Masthead>
-  <Panes bind:shown constraint={constraintStep} test={testStep} generate={generateStep} />
+  <Panes bind:this={panes} constraint={constraintStep} test={testStep} generate={generateStep} />
 </div>
 
 {#snippet constraintStep()}

@@ -30,6 +30,7 @@ const playground = mount(Playground, {
   props: {
     store,
     linkBase: location.href.replace(/[?#].*/s, ''),
+    elementUrl: new URL('element.js', location.href).href,
     model: query.get('model')?.trim() || undefined,
     device: (['webgpu', 'wasm'] as const).find((device) => device === query.get('device')),
     hub: document.querySelector<HTMLMetaElement>('meta[name="bridle-hub"]')?.content || undefined,

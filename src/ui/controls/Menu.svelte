@@ -92,7 +92,6 @@
 <style>
   .opener {
     display: inline-flex;
-    flex: 0 1 auto;
     align-items: center;
     gap: 4px;
     min-width: 0;

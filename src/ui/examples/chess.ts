@@ -2,7 +2,7 @@ import type { Example } from './example.ts';
 
 export const chess: Example = {
   title: 'Chess moves',
-  about: 'Standard notation, though not the rules of play',
+  about: 'Algebraic notation',
   constraint: {
     kind: 'gbnf',
     source: `# Three moves in algebraic notation. A grammar holds the model

@@ -15,7 +15,7 @@ pair ::= (
 )
 `,
   },
-  prompt: 'A spider has 8 legs. How many legs does a spider have? Answer with the digit and the word.',
+  prompt: 'Write the number 8 as a JSON array: first the digit, then the word.',
   matches: ['[8, "eight"]', '[3, "three"]'],
   fails: ['[8, "nine"]', '[10, "ten"]'],
 };

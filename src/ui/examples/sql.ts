@@ -24,7 +24,7 @@ number    ::= [0-9]{1,4}
 `,
   },
   prompt:
-    'Table: books(title, author, year, price)\nWrite a SQL query for the title of the books with a price below 20.',
+    'Table: books(title, author, year, price)\nWrite a SQL query that finds the books whose author is Jane Austen.',
   matches: ["SELECT title, year FROM books WHERE author = 'Jane Austen' ORDER BY year;"],
   fails: ['SELECT isbn FROM books;', 'DROP TABLE books;'],
 };

@@ -2,19 +2,19 @@ import type { Example } from './example.ts';
 
 export const yaml: Example = {
   title: 'YAML',
-  about: 'A schema written in YAML, answered in YAML',
+  about: 'Schema and answer both in YAML',
   constraint: {
     kind: 'schema',
     writesYaml: true,
     source: `type: object
 properties:
-  host: { type: string, pattern: '^[a-z]+([.][a-z]+){1,2}$', maxLength: 30 }
-  port: { type: integer, minimum: 1, maximum: 65535 }
-  protocol: { enum: [http, https] }
-required: [host, port, protocol]
+  title: { type: string, maxLength: 40 }
+  author: { type: string, maxLength: 40 }
+  year: { type: integer, minimum: 1450, maximum: 2100 }
+required: [title, author, year]
 `,
   },
-  prompt: 'The server is at https://shop.example.com:8443.\nGive its host, port and protocol.',
-  matches: ['host: example.org\nport: 80\nprotocol: http\n'],
-  fails: ['host: example.org\nport: 70000\nprotocol: http\n'],
+  prompt: 'Dune is a novel by Frank Herbert, published in 1965.\nGive its title, author and year.',
+  matches: ['title: Emma\nauthor: Jane Austen\nyear: 1815'],
+  fails: ['title: Emma\nauthor: Jane Austen\nyear: long ago', 'title: Emma\nyear: 1815'],
 };

@@ -71,7 +71,7 @@
 <style>
   b {
     display: block;
-    max-width: 200px;
+    max-width: min(200px, 100cqw - 260px);
     overflow: hidden;
     font-weight: 500;
     text-overflow: ellipsis;

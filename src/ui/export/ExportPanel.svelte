@@ -1,0 +1,131 @@
+<script lang="ts">
+  import { messageOf } from '../../errors/engine-error.ts';
+  import type { Checker } from '../check/checker.ts';
+  import type { Constraint } from '../constraint.ts';
+  import CopyButton from '../controls/CopyButton.svelte';
+  import Message from '../controls/Message.svelte';
+  import Tabs from '../controls/Tabs.svelte';
+  import { requestOf, type Question } from '../run/request.ts';
+  import type { Settings } from '../run/settings.ts';
+  import { download } from '../workspace/download.ts';
+  import { curlSnippet } from './curl.ts';
+  import { elementSnippet } from './element.ts';
+  import { librarySnippet } from './library.ts';
+  import type { Snippet } from './snippet.ts';
+
+  interface Props {
+    question: Question;
+    settings: Settings;
+    model: string | undefined;
+    checker: Checker;
+    /** The address of the module that registers the elements. */
+    elementUrl: string;
+  }
+
+  const { question, settings, model, checker, elementUrl }: Props = $props();
+
+  const FORMS = [
+    {
+      id: 'gbnf',
+      label: 'GBNF',
+      file: 'grammar.gbnf',
+      write: async () => ({ text: await toGbnf(question.constraint), notes: [] }),
+    },
+    {
+      id: 'library',
+      label: 'JavaScript',
+      file: 'generate.mjs',
+      write: async () =>
+        librarySnippet(await requestOf(question, settings), {
+          model,
+          contextSize: settings.contextSize ?? undefined,
+        }),
+    },
+    { id: 'curl', label: 'curl', file: 'request.sh', write: () => curlSnippet(question, settings, toGbnf) },
+    {
+      id: 'element',
+      label: 'HTML tag',
+      file: 'playground.html',
+      write: async () => elementSnippet(question, model, elementUrl),
+    },
+  ] satisfies { id: string; label: string; file: string; write: () => Promise<Snippet> }[];
+
+  let selected = $state('gbnf');
+  const form = $derived(FORMS.find(({ id }) => id === selected)!);
+
+  async function toGbnf(constraint: Constraint): Promise<string> {
+    if (constraint.kind === 'gbnf') return constraint.source;
+    const written = await checker.call('toGbnf', constraint);
+    if ('refusal' in written) throw new Error(written.refusal);
+    return written.gbnf;
+  }
+
+  async function write({ write }: typeof form): Promise<Snippet> {
+    const [{ text, notes }, { diagnostics }] = await Promise.all([
+      write(),
+      checker.check(question.constraint),
+    ]);
+    const fault = diagnostics.find(({ severity }) => severity === 'error');
+    return { text, notes: fault ? [`The constraint has an error: ${fault.message}`, ...notes] : notes };
+  }
+</script>
+
+<div class="panel" {@attach (panel) => panel.querySelector('button')?.focus()}>
+  <Tabs label="Export as" tabs={FORMS} bind:selected>
+    {#await write(form)}
+      <p>Writing…</p>
+    {:then { text, notes }}
+      <textarea class="bridle-field" aria-label="Exported text" readonly wrap="off" value={text}></textarea>
+      <div class="foot">
+        <p><Message text={notes.join(' ')} /></p>
+        <button type="button" class="bridle-button" onclick={() => download(new File([text], form.file))}>
+          Download
+        </button>
+        <CopyButton {text} look="primary" />
+      </div>
+    {:catch error}
+      <p role="alert"><Message text={messageOf(error)} /></p>
+    {/await}
+  </Tabs>
+</div>
+
+<style>
+  .panel {
+    --bridle-tabs-inset: 0;
+
+    display: flex;
+    flex-direction: column;
+    gap: 10px;
+    height: min(480px, 68dvh);
+  }
+
+  textarea {
+    flex: 1;
+    padding: 10px 12px;
+    border-color: var(--bridle-border);
+    background: var(--bridle-chrome);
+    font: var(--bridle-code-font);
+    font-size: 12px;
+    resize: none;
+  }
+
+  .foot {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: end;
+    gap: 8px;
+    margin-top: 12px;
+  }
+
+  p {
+    flex: 1 1 280px;
+    margin: 0;
+    color: var(--bridle-muted);
+    font-size: 12px;
+  }
+
+  [role='alert'] {
+    color: var(--bridle-error);
+  }
+</style>

@@ -1,0 +1,111 @@
+import type { Settings, TriggerSetting } from '../run/settings.ts';
+import { fieldsOf, type Constraint } from '../constraint.ts';
+import { openingOf, type Question } from '../run/request.ts';
+import type { Snippet } from './snippet.ts';
+
+const SERVER = 'http://127.0.0.1:8080';
+
+const SAMPLER_FIELDS = {
+  temperature: 'temperature',
+  seed: 'seed',
+  maxTokens: 'max_tokens',
+  topK: 'top_k',
+  topP: 'top_p',
+  minP: 'min_p',
+  repeatPenalty: 'repeat_penalty',
+  presencePenalty: 'presence_penalty',
+  frequencyPenalty: 'frequency_penalty',
+} as const;
+
+/** The server wants a token's id, which only the model knows. It finds that itself for a preserved word. */
+const TRIGGER_CODES = { word: 1, token: 1, pattern: 2, pattern_full: 3 };
+
+type Fields = Record<string, unknown>;
+type ToGbnf = (constraint: Constraint) => Promise<string>;
+
+/** JSON text to write as it is, since parsing it would round long numbers and reorder keys such as "2". */
+class RawJson {
+  readonly text: string;
+
+  constructor(text: string) {
+    // In JSON a tab can only be white space, and in a terminal it would start completion.
+    this.text = text.trim().replaceAll('\t', '  ');
+  }
+}
+
+/** A request to llama.cpp's server. */
+export async function curlSnippet(question: Question, settings: Settings, toGbnf: ToGbnf): Promise<Snippet> {
+  const { constraint } = question;
+  const constrained = !settings.unconstrained;
+  const triggers = settings.triggers.filter(({ value }) => value !== '');
+  const sampler = samplerFields(settings);
+
+  if (constrained && constraint.kind !== 'tools' && triggers.length > 0) {
+    const prompt = openingOf(question)
+      .map(({ content }) => content)
+      .join('\n\n');
+    const body = { prompt, grammar: await toGbnf(constraint), ...triggerFields(triggers), ...sampler };
+    const note =
+      'llama-server follows triggers only on /completion, which applies no chat template to the prompt.';
+    return { text: command('/completion', body), notes: [note] };
+  }
+
+  const body: Fields = {
+    messages: openingOf(question),
+    ...(constrained && (await constraintFields(constraint, settings, toGbnf))),
+    ...sampler,
+    chat_template_kwargs: { enable_thinking: settings.thinking },
+    reasoning_budget_tokens: settings.thinking ? settings.reasoningBudget : null,
+  };
+  const notes = [
+    (body.json_schema || body.tools) && 'llama-server skips schema keywords that it cannot enforce.',
+    body.json_schema &&
+      'It does not show the schema to the model. For an exact constraint, send the GBNF as "grammar".',
+    body.grammar &&
+      settings.thinking &&
+      'llama-server applies a grammar from the first token, so the model cannot think first.',
+  ];
+  return {
+    text: command('/v1/chat/completions', body),
+    notes: notes.filter((note) => typeof note === 'string'),
+  };
+}
+
+function samplerFields(settings: Settings): Fields {
+  return Object.fromEntries(
+    Object.entries(SAMPLER_FIELDS).map(([name, field]) => [field, settings[name as keyof Settings]]),
+  );
+}
+
+async function constraintFields(constraint: Constraint, settings: Settings, toGbnf: ToGbnf): Promise<Fields> {
+  const { schema, tools, as } = await fieldsOf(constraint);
+  if (tools)
+    return { tools, tool_choice: settings.toolChoice, parallel_tool_calls: settings.parallelToolCalls };
+  if (typeof schema === 'string' && as !== 'yaml') return { json_schema: new RawJson(schema) };
+  return { grammar: await toGbnf(constraint) };
+}
+
+function triggerFields(triggers: TriggerSetting[]): Fields {
+  return {
+    grammar_lazy: true,
+    grammar_triggers: triggers.map(({ type, value }) => ({ type: TRIGGER_CODES[type], value })),
+    preserved_tokens: triggers.filter(({ type }) => TRIGGER_CODES[type] === 1).map(({ value }) => value),
+  };
+}
+
+// The shell expands nothing in a quoted here-document, and no line of JSON can be the word that ends it.
+function command(route: string, body: Fields): string {
+  const members = Object.entries(body)
+    .filter(([, value]) => value !== null)
+    .map(
+      ([name, value]) =>
+        `"${name}": ${value instanceof RawJson ? value.text : JSON.stringify(value, null, 2)}`,
+    );
+  return `curl ${SERVER}${route} \\
+  -H 'Content-Type: application/json' --data-binary @- <<'END'
+{
+  ${members.join(',\n').replaceAll('\n', '\n  ')}
+}
+END
+`;
+}

@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { TOOL_FORMAT_NAMES } from '../../frontends/tools/index.ts';
+import { openingWorkspace } from '../examples/opening.ts';
+import { defaultSettings } from '../run/settings.ts';
+import { MAX_ROWS, parseDocument } from './document.ts';
+import { fromFile, MAX_FILE_BYTES, toFile } from './file.ts';
+import { documentOf, Library } from './library.ts';
+import { fromFragment, MAX_LINK_BYTES, toFragment } from './link.ts';
+import { Shelf } from './shelf.ts';
+import { MemoryArea } from './testing/memory-area.ts';
+
+// What users hold. Never regenerate these: add a new set for a new version.
+const fixture = (name: string) => readFileSync(new URL(`testing/${name}-v1.txt`, import.meta.url), 'utf8');
+
+const tests = [
+  { text: 'yes', shouldMatch: true },
+  { text: 'no\n', shouldMatch: false },
+];
+const VERSION_ONE = {
+  name: 'Version one',
+  kind: 'gbnf',
+  drafts: {
+    gbnf: {
+      constraint: { kind: 'gbnf', source: 'root ::= "yes"\n' },
+      system: 'Be brief.',
+      prompt: 'Say “yes” 🐴',
+      tests,
+    },
+    schema: { constraint: { source: 'type: string', writesYaml: true, ignoresUnsupported: true } },
+    tools: { constraint: { source: '[]', toolFormat: 'hermes' } },
+  },
+  settings: { seed: 7, triggers: [{ type: 'word', value: 'y' }] },
+};
+const edited = (change: object) => JSON.stringify({ ...JSON.parse(fixture('file')), ...change });
+const linkTo = (json: string | Buffer) => `#w=1.${deflateSync(json).toString('base64url')}`;
+const holding = (prompt: string) => ({
+  ...openingWorkspace,
+  name: 'A',
+  drafts: { gbnf: { ...openingWorkspace.drafts.gbnf, prompt } },
+});
+
+test('a file, a link and storage of version 1 open', async () => {
+  expect(await fromFile(new Blob([fixture('file')]))).toMatchObject(VERSION_ONE);
+  expect(await fromFragment(fixture('link').trim())).toMatchObject({
+    ...VERSION_ONE,
+    model: 'someone/model',
+  });
+  const localStorage = Object.assign(new MemoryArea(), { items: new Map(JSON.parse(fixture('storage'))) });
+  const library = new Library(new Shelf({ localStorage, sessionStorage: new MemoryArea() }));
+  expect(documentOf(library.open)).toMatchObject(VERSION_ONE);
+});
+
+test('any text comes back from a file and a link', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.string({ unit: fc.nat(0xffff).map((unit) => String.fromCharCode(unit)) }),
+      async (text) => {
+        expect(await fromFile(toFile(holding(text)))).toEqual(holding(text));
+        expect(await fromFragment(await toFragment(holding(text)))).toEqual(holding(text));
+      },
+    ),
+    { numRuns: 30 },
+  ));
+
+test('a file with a BOM, CRLF, tabs and blank lines opens alike', async () => {
+  const untidy = `\uFEFF\r\n${fixture('file').replaceAll('\n', '\r\n\r\n\t')}`;
+  expect(await fromFile(new Blob([untidy]))).toEqual(parseDocument(fixture('file')));
+});
+
+test('a newer version is refused as such, whatever it holds', async () => {
+  expect(() => parseDocument(edited({ version: 2, drafts: 0 }))).toThrow('newer Bridle (format 2');
+  await expect(fromFragment('#w=2.anything')).rejects.toThrow('newer Bridle (format 2');
+});
+
+test.each([
+  [{ format: undefined }, 'is not a Bridle workspace'],
+  [{ version: '1' }, '"version" must be 1'],
+  [{ kind: '__proto__' }, '"kind" must be "gbnf" or'],
+  [{ kind: 'regex' }, '"drafts.regex" must be an object'],
+  [{ drafts: { gbnf: { constraint: { source: 1 } } } }, '"drafts.gbnf.constraint.source" must be a string'],
+  [{ drafts: { gbnf: { constraint: { source: '' }, tests: [{ text: '' }] } } }, 'tests[0].shouldMatch'],
+  [{ settings: { seed: 'x' } }, '"settings.seed"'],
+])('%j is refused by name', (change, message) => {
+  expect(() => parseDocument(edited(change))).toThrow(message);
+});
+
+test('unknown keys are dropped and missing settings take their defaults', () => {
+  const hostile = '"__proto__": {"seed": 1}, "constructor": 1, "later": 1';
+  const json = `{${hostile}, "format": "bridle-workspace", "version": 1, "kind": "regex", "settings": {${hostile}},
+    "drafts": {${hostile}, "regex": {${hostile}, "constraint": {${hostile}, "source": "a"}}}}`;
+  expect(parseDocument(json)).toStrictEqual({
+    name: '',
+    kind: 'regex',
+    drafts: { regex: { constraint: { kind: 'regex', source: 'a' }, system: '', prompt: '', tests: [] } },
+    settings: defaultSettings,
+  });
+});
+
+test.each(TOOL_FORMAT_NAMES)('the tool format %s is kept', (toolFormat) => {
+  const json = edited({ kind: 'tools', drafts: { tools: { constraint: { source: '', toolFormat } } } });
+  expect(parseDocument(json).drafts.tools?.constraint.toolFormat).toBe(toolFormat);
+});
+
+test.each(['#w=', '#w=1.', '#w=1.%%%', fixture('link').trim().slice(0, -9)])(
+  'the link %s is damaged',
+  (link) => expect(fromFragment(link)).rejects.toThrow('is damaged'),
+);
+
+test('what is past a limit is refused, and no link is made that would be', async () => {
+  await expect(fromFragment(linkTo(Buffer.alloc(20 * MAX_LINK_BYTES)))).rejects.toThrow('over 1 MB');
+  await expect(toFragment(holding('x'.repeat(MAX_LINK_BYTES)))).rejects.toThrow('over 1 MB');
+  const nearly = holding('x'.repeat(MAX_LINK_BYTES - 5000));
+  expect(await fromFragment(await toFragment(nearly))).toEqual(nearly);
+  await expect(fromFile(new Blob([new Uint8Array(MAX_FILE_BYTES + 1)]))).rejects.toThrow('over 16 MB');
+  const many = edited({
+    drafts: { gbnf: { constraint: { source: '' }, tests: Array(MAX_ROWS + 1).fill(tests[0]) } },
+  });
+  await expect(fromFragment(linkTo(many))).rejects.toThrow('over 1000 test strings');
+});
