@@ -17,7 +17,7 @@ const HINTS: Record<string, string> = {
   '\ufffd': 'The file is not UTF-8; save it as UTF-8.',
 };
 
-const CLASS_SHORTHANDS: Record<string, string> = {
+export const CLASS_SHORTHANDS: Record<string, string> = {
   '\\d': '[0-9]',
   '\\w': '[a-zA-Z0-9_]',
   '\\s': '[ \\t\\r\\n]',

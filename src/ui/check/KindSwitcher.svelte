@@ -47,4 +47,10 @@
   input:checked {
     border-bottom: 2px solid var(--bridle-accent);
   }
+
+  @container (width < 440px) {
+    label {
+      padding: 0 7px;
+    }
+  }
 </style>

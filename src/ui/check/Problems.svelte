@@ -1,65 +1,63 @@
 <script lang="ts">
-  import type { Diagnostic } from '../../grammar/index.ts';
+  import type { Fix } from '../../frontends/gbnf/editing/fixes.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
-  import PaneHeading from '../controls/PaneHeading.svelte';
-  import { countOf } from '../format.ts';
+  import type { Problem } from './checks.ts';
 
   interface Props {
-    /** Undefined until the first check ends. */
-    diagnostics: Diagnostic[] | undefined;
+    /** Errors first. Undefined until the first check ends. */
+    diagnostics: Problem[] | undefined;
     /** The text has changed, and its check has not ended. */
     stale: boolean;
-    onselect: (diagnostic: Diagnostic) => void;
+    onselect: (problem: Problem) => void;
+    /** Without it, no fix is offered. */
+    onfix?: (fix: Fix) => void;
+    /** For JSON that was pasted as GBNF. */
+    onmove?: () => void;
   }
 
-  const { diagnostics, stale, onselect }: Props = $props();
+  const { diagnostics, stale, onselect, onfix, onmove }: Props = $props();
 
   // A pasted novel has thousands of faults, and a row for each would block typing.
   const MOST_ROWS = 100;
-  const SEVERITIES = [
-    { severity: 'error', noun: 'error' },
-    { severity: 'warning', noun: 'warning' },
-    { severity: 'info', noun: 'note' },
-  ];
-
-  const groups = $derived(
-    SEVERITIES.map(({ severity, noun }) => ({
-      noun,
-      members: diagnostics?.filter((diagnostic) => diagnostic.severity === severity) ?? [],
-    })).filter(({ members }) => members.length > 0),
-  );
-  const rows = $derived(groups.flatMap(({ members }) => members));
-  const summary = $derived(groups.map(({ noun, members }) => countOf(members.length, noun)).join(', '));
 </script>
 
-<PaneHeading title="Problems"><span aria-live="polite">{summary}</span></PaneHeading>
 <section aria-label="Problems" aria-busy={stale}>
   {#if !diagnostics}
     <p><Mark tone="busy" />Checking…</p>
-  {:else if rows.length === 0}
+  {:else if diagnostics.length === 0}
     <p><Mark tone="ok" />No problems</p>
   {:else}
     <ul>
-      {#each rows.slice(0, MOST_ROWS) as diagnostic, index (index)}
+      {#each diagnostics.slice(0, MOST_ROWS) as diagnostic, index (index)}
         <li>
-          <button type="button" onclick={() => onselect(diagnostic)}>
+          <button type="button" class="problem" onclick={() => onselect(diagnostic)}>
             <Mark tone={diagnostic.severity} />
             <span class="bridle-unseen">{diagnostic.severity}:</span>
             <span class="message"><Message text={diagnostic.message} /></span>
             <span class="place">{diagnostic.line}:{diagnostic.column}</span>
           </button>
+          <div class="fixes">
+            {#each (onfix && diagnostic.fixes) ?? [] as fix, place (place)}
+              <button type="button" class="bridle-button small" onclick={() => onfix?.(fix)}>
+                <Message text={fix.title} />
+              </button>
+            {/each}
+            {#if onmove && diagnostic.code === 'source_is_json'}
+              <button type="button" class="bridle-button small" onclick={onmove}>Open as JSON</button>
+            {/if}
+          </div>
         </li>
       {/each}
     </ul>
-    {#if rows.length > MOST_ROWS}<p>and {rows.length - MOST_ROWS} more</p>{/if}
+    {#if diagnostics.length > MOST_ROWS}<p>and {diagnostics.length - MOST_ROWS} more</p>{/if}
   {/if}
 </section>
 
 <style>
   section {
-    flex: none;
-    height: clamp(100px, 24vh, 240px);
+    flex: 1;
+    min-height: 0;
     padding: 6px 0;
     overflow: auto;
   }
@@ -77,7 +75,7 @@
   }
 
   p,
-  button {
+  .problem {
     position: relative;
     display: flex;
     gap: 8px;
@@ -86,7 +84,7 @@
     padding: 5px 16px;
   }
 
-  button {
+  .problem {
     border: 0;
     background: none;
     text-align: start;
@@ -94,7 +92,7 @@
     cursor: pointer;
   }
 
-  button:hover {
+  .problem:hover {
     background: var(--bridle-hover);
   }
 
@@ -109,10 +107,10 @@
     font-variant-numeric: tabular-nums;
   }
 
-  @container (width < 860px) {
-    section {
-      height: auto;
-      max-height: 160px;
-    }
+  .fixes:has(button) {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+    padding: 0 16px 6px 38px;
   }
 </style>

@@ -1,21 +1,52 @@
+import { fixesFor, type Fix } from '../../frontends/gbnf/editing/fixes.ts';
+import { Outline } from '../../frontends/gbnf/editing/outline.ts';
 import { GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
+import { countOf } from '../format.ts';
+import { explainChecks } from '../test/explain-checks.ts';
 import { compiled, loadCompiler } from './compiled.ts';
+
+export interface Problem extends Diagnostic {
+  fixes?: Fix[];
+}
 
 /** Plain data, since a thrown error loses its diagnostics on the way out of the worker. */
 export interface Checked {
-  diagnostics: Diagnostic[];
+  diagnostics: Problem[];
+  /** Such as "12 rules". Absent if there is nothing to count. */
+  size?: string;
+  milliseconds?: number;
 }
 
 export type AsGbnf = { gbnf: string } | { refusal: string };
 
+/** Some fixes read the whole source, and a pasted novel has thousands of faults. */
+const MOST_FIXED = 30;
+
+function withFixes(outline: Outline, diagnostics: readonly Diagnostic[]): Problem[] {
+  return diagnostics.map((diagnostic, index) =>
+    index < MOST_FIXED ? { ...diagnostic, fixes: fixesFor(outline, diagnostic) } : diagnostic,
+  );
+}
+
 async function check(constraint: Constraint): Promise<Checked> {
-  try {
-    return { diagnostics: [...(await compiled(constraint)).diagnostics] };
-  } catch (error) {
-    if (error instanceof GrammarError) return { diagnostics: error.diagnostics };
+  const start = performance.now();
+  const { diagnostics, toolCount } = await compiled(constraint).catch((error: unknown) => {
+    if (error instanceof GrammarError) return { diagnostics: error.diagnostics, toolCount: undefined };
     throw error;
+  });
+  let checked: Checked = {
+    diagnostics: [...diagnostics],
+    size: toolCount ? countOf(toolCount, 'tool') : undefined,
+  };
+  if (constraint.kind === 'gbnf' && diagnostics[0]?.code !== 'limit_source') {
+    const outline = new Outline(constraint.source);
+    checked = {
+      diagnostics: withFixes(outline, diagnostics),
+      size: countOf(outline.definitions.size, 'rule'),
+    };
   }
+  return { ...checked, milliseconds: performance.now() - start };
 }
 
 async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
@@ -34,6 +65,7 @@ export const checks = {
   ready: async (constraint: Constraint): Promise<void> => void (await loadCompiler(constraint)),
   check,
   toGbnf,
+  ...explainChecks,
 };
 
 export type Checks = typeof checks;

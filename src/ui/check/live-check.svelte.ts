@@ -3,7 +3,8 @@ import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { Checker } from './checker.ts';
 import type { Checked } from './checks.ts';
 
-const TYPING_PAUSE_MS = 80;
+/** Long enough to gather a burst of edits, and short enough to leave most of 100 ms to the check. */
+const TYPING_PAUSE_MS = 15;
 
 export interface Report extends Checked {
   constraint: Constraint;

@@ -2,22 +2,30 @@
   import type { Snippet } from 'svelte';
   import Icon from './Icon.svelte';
   import Mark from './Mark.svelte';
+  import Message from './Message.svelte';
   import type { Tone } from './tone.ts';
 
   interface Props {
     tone: Tone;
     text: string;
+    /** What the text has in backticks is set as code. */
+    quotes?: boolean;
     ondismiss?: () => void;
     /** Buttons. */
     children?: Snippet;
   }
 
-  const { tone, text, ondismiss, children }: Props = $props();
+  const { tone, text, quotes, ondismiss, children }: Props = $props();
 </script>
 
 <div style:--tone="var(--bridle-{tone})">
   <Mark {tone} />
-  <p><span>{text}</span> {@render children?.()}</p>
+  <p>
+    <span>
+      {#if quotes}<Message {text} />{:else}{text}{/if}
+    </span>
+    {@render children?.()}
+  </p>
   {#if ondismiss}
     <button type="button" class="bridle-button quiet small icon" aria-label="Dismiss" onclick={ondismiss}>
       <Icon name="close" />

@@ -1,0 +1,152 @@
+import { quote, type Diagnostic } from '../../../ir/diagnostic.ts';
+import type { Span } from '../../../ir/expression.ts';
+import { CLASS_SHORTHANDS, type Code } from '../findings.ts';
+import { nearestName } from '../nearest-name.ts';
+import { insertion, type Edit } from './edit.ts';
+import type { Outline } from './outline.ts';
+import { renameRule } from './rename.ts';
+
+/** Plain data, so that it can leave a worker. */
+export interface Fix {
+  title: string;
+  edits: Edit[];
+  /** What the user is to write over next, in the text after the edits. */
+  selection?: Span;
+}
+
+/** Where a diagnostic points. */
+interface Fault {
+  outline: Outline;
+  span: Span;
+  text: string;
+}
+
+type Fixer = (fault: Fault) => (Fix | undefined | false)[];
+
+function replace(span: Span, insert: string, title = `Change to ${quote(insert)}`): Fix {
+  return { title, edits: [{ ...span, insert }] };
+}
+
+function rename(outline: Outline, name: string, newName: string): Fix | undefined {
+  const change = renameRule(outline, name, newName);
+  return 'edits' in change ? { title: `Rename to ${quote(newName)}`, ...change } : undefined;
+}
+
+function addRule({ source }: Outline, name: string): Fix {
+  const head = `${/(^|\n)$/.test(source) ? '' : '\n'}${name} ::= `;
+  const body = `"${name}"`;
+  const from = source.length + head.length;
+  return {
+    title: `Add the rule ${quote(name)}`,
+    edits: [insertion(source.length, `${head}${body}\n`)],
+    selection: { from, to: from + body.length },
+  };
+}
+
+function remove(outline: Outline, { from, to }: Span, title: string): Fix {
+  const [restOfLine] = /^[ \t]*(#.*)?\r?\n?/.exec(outline.source.slice(to)) as RegExpExecArray;
+  const startsLine = from === 0 || outline.source[from - 1] === '\n';
+  return replace({ from, to: startsLine ? to + restOfLine.length : to }, '', title);
+}
+
+/** What people write from the habits of other notations. */
+function translation(text: string): string | undefined {
+  if (/^('.*'|“.*”)$/.test(text)) return `"${text.slice(1, -1).replace(/\\.|"/g, escapeQuote)}"`;
+  if (text.startsWith('//')) return `#${text.slice(2)}`;
+  if (/^\u00a0+$/.test(text)) return ' '.repeat(text.length);
+  return /^(;+|\)|`{3}\w*)$/.test(text) ? '' : undefined;
+}
+
+function escapeQuote(text: string): string {
+  return text === '"' ? '\\"' : text;
+}
+
+function hyphenateAll(outline: Outline): Fix | undefined {
+  const names = [...outline.definitions.keys()];
+  const hyphenate = (name: string): string => name.replaceAll('_', '-');
+  const clashes = new Set(names.map(hyphenate)).size < names.length;
+  if (clashes || names.filter((name) => name.includes('_')).length < 2) return undefined;
+  if (outline.lexemes.some(({ kind }) => kind === 'unclosed')) return undefined;
+  const mentions = outline.lexemes.filter(({ kind, text }) => kind === 'name' && text.includes('_'));
+  const edits = mentions.map(({ span, text }) => ({ ...span, insert: hyphenate(text) }));
+  return { title: 'Use hyphens in every name', edits };
+}
+
+const FIXERS: Partial<Record<Code, Fixer>> = {
+  rule_undefined({ outline, span, text }) {
+    const nearest = nearestName(text, [...outline.definitions.keys()]);
+    return [nearest !== undefined && replace(span, nearest), addRule(outline, text)];
+  },
+  root_missing({ outline, span, text }) {
+    if (!text) return [addRule(outline, 'root')];
+    const rule = `root ::= ${text}`;
+    const edits = [insertion((outline.rules[0]?.span ?? span).from, `${rule}\n`)];
+    return [{ title: `Add ${quote(rule)}`, edits }, rename(outline, text, 'root')];
+  },
+  rule_unused({ outline, text }) {
+    const rule = outline.definitions.get(text);
+    if (!rule) return [];
+    // Another unreached rule may still name it.
+    const isOwn = ({ from }: Span): boolean => rule.span.from <= from && from < rule.span.to;
+    const isFree = outline.mentionsOf(text).every(({ span }) => isOwn(span));
+    return [isFree && remove(outline, rule.span, 'Delete the rule')];
+  },
+  rule_duplicate({ outline, span, text }) {
+    const earlier = outline.rules.findLast(({ name }) => name.text === text && name.span.from < span.from);
+    return [earlier && remove(outline, earlier.span, 'Delete the earlier definition')];
+  },
+  syntax_unexpected({ span, text }) {
+    const insert = translation(text);
+    if (insert === undefined) return [];
+    return [replace(span, insert, insert.trim() ? undefined : insert ? 'Use a plain space' : 'Remove it')];
+  },
+  syntax_define_expected({ outline, span }) {
+    const [, space, sign] = /^([ \t]*)([:=]+|->)/.exec(outline.source.slice(span.to)) ?? [];
+    if (!sign) return [];
+    return [replace({ from: span.to, to: span.to + space.length + sign.length }, ' ::=', 'Write `::=`')];
+  },
+  syntax_rule_runs_on: ({ span }) => [{ title: 'Start a new line', edits: [insertion(span.from, '\n')] }],
+  syntax_item_expected: ({ span, text }) => [
+    text === '|' && replace(span, '', 'Remove it'),
+    { title: 'Add `""`', edits: [insertion(span.to, ' ""')] },
+  ],
+  syntax_unclosed({ outline, span, text }) {
+    const closer = { '"': '"', '[': ']', '(': ')' }[text[0]] ?? '>';
+    const rule = outline.rules.findLast((rule) => rule.span.from < span.from);
+    const end = closer === ')' ? rule?.span.to : span.from + text.search(/[\r\n]|$/);
+    return [end !== undefined && { title: `Add \`${closer}\` at the end`, edits: [insertion(end, closer)] }];
+  },
+  syntax_count({ span, text }) {
+    const [, min, max] = /^\{\s*(\d*)\s*(?:,|-|\.\.)\s*(\d+)\s*\}$/.exec(text) ?? [];
+    return [max !== undefined && replace(span, `{${min || 0},${max}}`)];
+  },
+  count_reversed: ({ span, text }) => [replace(span, text.replace(/(\d+)(\s*,\s*)(\d+)/, '$3$2$1'))],
+  range_reversed: ({ span, text }) => [/^\w-\w$/.test(text) && replace(span, `${text[2]}-${text[0]}`)],
+  escape_unknown({ outline, span, text }) {
+    const [item, shorthand] = [outline.at(span.from), CLASS_SHORTHANDS[text]];
+    return [
+      shorthand !== undefined && item?.kind === 'class' && replace(span, shorthand.slice(1, -1)),
+      shorthand !== undefined && item?.text === `"${text}"` && replace(item.span, shorthand),
+      replace(span, `\\${text}`, 'Match the backslash itself'),
+    ];
+  },
+  // Without its backslash, a caret could negate the class.
+  llama_escape: ({ span, text }) => [replace(span, text === '\\^' ? '\\x5E' : text[1])],
+  llama_byte_order_mark: ({ span }) => [replace(span, '', 'Remove it')],
+  llama_underscore: ({ outline, text }) => [
+    rename(outline, text, text.replaceAll('_', '-')),
+    hyphenateAll(outline),
+  ],
+  llama_leading_bar({ outline, span }) {
+    const before = outline.lexemes.findLast((lexeme) => lexeme.span.to <= span.from);
+    const edits = before && [insertion(before.span.to, ' |'), { ...span, insert: ' ' }];
+    return [edits && { title: 'Move `|` to the line before', edits }];
+  },
+};
+
+/** The changes that would mend a fault of the outlined source, the likeliest first. */
+export function fixesFor(outline: Outline, { code, from, to }: Diagnostic): Fix[] {
+  const span = { from, to };
+  const fixes = FIXERS[code as Code]?.({ outline, span, text: outline.textOf(span) }) ?? [];
+  return fixes.filter((fix) => typeof fix === 'object');
+}

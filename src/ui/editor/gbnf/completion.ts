@@ -1,0 +1,90 @@
+import {
+  snippetCompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+} from '@codemirror/autocomplete';
+import type { Outline } from '../../../frontends/gbnf/editing/outline.ts';
+import { outlineOf } from './outline-of.ts';
+
+/** Beyond this, reading the grammar at each key would be felt, so suggestions wait to be asked for. */
+const LONGEST_UNASKED = 200_000;
+const LONGEST_DETAIL = 48;
+
+/** Whole rules, offered where a rule can start and where one is named that does not exist. */
+const RULES = {
+  ws: String.raw`[ \t\n]{0,20}`,
+  integer: '"-"? ("0" | [1-9] [0-9]{0,14})',
+  number: '"-"? ("0" | [1-9] [0-9]{0,14}) ("." [0-9]{1,15})?',
+  string: String.raw`"\"" ([^"\\\x00-\x1F] | "\\" ["\\/bfnrt])* "\""`,
+  boolean: '"true" | "false"',
+  word: '[a-zA-Z]{1,20}',
+  line: String.raw`[^\n]+ "\n"`,
+  date: '[0-9]{4} "-" ("0" [1-9] | "1" [0-2]) "-" ("0" [1-9] | [12] [0-9] | "3" [01])',
+};
+
+const PATTERNS = [
+  ['list', '${item} (", " ${item})*', 'items with commas between'],
+  ['choice', '("${yes}" | "${no}")', 'one of some texts'],
+  ['optional', '(${item})?', 'once or not at all'],
+].map(([label, template, detail]) => snippetCompletion(template, { label, detail, boost: -2 }));
+
+function inCommentOrText(outline: Outline, at: number): boolean {
+  const lexeme = outline.lexemes.findLast(({ span }) => span.from < at);
+  if (lexeme && lexeme.kind !== 'name' && at < lexeme.span.to) return true;
+  if (lexeme?.kind === 'unclosed' && at === lexeme.span.to) return true;
+  return /#.*$/.test(outline.source.slice(lexeme?.span.to ?? 0, at));
+}
+
+function definitionsToWrite(outline: Outline, typed: string): Completion[] {
+  const used = outline.lexemes.filter(({ kind }) => kind === 'name').map(({ text }) => text);
+  const isMissing = (name: string): boolean =>
+    !outline.definitions.has(name) && (name !== typed || outline.mentionsOf(name).length > 1);
+  const missing = [...new Set(['root', ...used])].filter(isMissing);
+  const ready = Object.entries(RULES).filter(([name]) => !outline.definitions.has(name));
+  return [
+    ...missing.map((label) => ({ label, apply: `${label} ::= `, detail: 'not yet defined', boost: 1 })),
+    ...ready.map(([label, body]) => ({ label, apply: `${label} ::= ${body}`, detail: `::= ${body}` })),
+  ];
+}
+
+function itemsToWrite(outline: Outline): Completion[] {
+  const { source, definitions } = outline;
+  const names = Array.from(definitions, ([label, { name, span }]): Completion => {
+    const body = source.slice(name.span.to, Math.min(span.to, name.span.to + 4 * LONGEST_DETAIL));
+    return { label, detail: body.replace(/\s+/g, ' ').trim().slice(0, LONGEST_DETAIL).toWellFormed() };
+  });
+  const ready = Object.entries(RULES)
+    .filter(([name]) => !definitions.has(name))
+    .map(([label, body]): Completion => ({
+      label,
+      detail: 'adds this rule too',
+      boost: -1,
+      apply(view, _completion, from, to) {
+        const { doc } = view.state;
+        const rule = `${doc.line(doc.lines).length > 0 ? '\n' : ''}${label} ::= ${body}\n`;
+        const changes = [
+          { from, to, insert: label },
+          { from: doc.length, insert: rule },
+        ];
+        view.dispatch({ changes, selection: { anchor: from + label.length } });
+      },
+    }));
+  return [...names, ...ready, ...PATTERNS];
+}
+
+export function completeGbnf(context: CompletionContext): CompletionResult | null {
+  const { state, pos, explicit } = context;
+  const word = context.matchBefore(/[\w-]+/);
+  if (!explicit && (!word || state.doc.length > LONGEST_UNASKED)) return null;
+  const outline = outlineOf(state);
+  if (inCommentOrText(outline, pos)) return null;
+  const from = word?.from ?? pos;
+  const line = state.doc.lineAt(pos);
+  // The name of a rule that is already there is being edited.
+  if (/^[\w-]*\s*::=/.test(state.sliceDoc(pos, line.to))) return null;
+  const before = outline.lexemes.findLast(({ span }) => span.to <= from);
+  const startsRule = from === line.from && !['bar', 'define', 'open'].includes(before?.kind ?? '');
+  const options = startsRule ? definitionsToWrite(outline, word?.text ?? '') : itemsToWrite(outline);
+  return { from, options, validFor: /^[\w-]*$/ };
+}

@@ -1,0 +1,17 @@
+import { hoverTooltip } from '@codemirror/view';
+import { describeAt } from '../../../frontends/gbnf/editing/describe.ts';
+import { quotedText } from '../quoted-text.ts';
+import { outlineOf } from './outline-of.ts';
+
+export const gbnfHover = hoverTooltip(
+  ({ state }, pos, side) => {
+    const description = describeAt(outlineOf(state), side < 0 ? pos - 1 : pos);
+    if (!description) return null;
+    const { span, text, definition } = description;
+    const dom = Object.assign(document.createElement('div'), { className: 'cm-description' });
+    if (definition) dom.append(Object.assign(document.createElement('pre'), { textContent: definition }));
+    dom.append(quotedText(text));
+    return { pos: span.from, end: span.to, above: true, create: () => ({ dom }) };
+  },
+  { hideOnChange: true },
+);
