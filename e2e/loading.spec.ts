@@ -1,28 +1,30 @@
-import { TEST_MODEL } from '../src/models/catalogue.ts';
-import { expect, test } from './support/fixtures.ts';
-import { LOADING } from './support/playground.ts';
+import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
+import { findModel, TEST_MODEL } from '../src/models/catalogue.ts';
+import { expect } from './support/fixtures.ts';
+import { test } from './support/models.ts';
 
+// Loading is the same for any checkpoint, so these use a tiny one. The shared page loads the real model.
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is Paris the capital of France?' };
-const WEIGHTS = /model\.safetensors$/;
 
-test('a download can be cancelled and run again, and is then kept', async ({ visit, network, page }) => {
-  network.stalled = WEIGHTS;
-  const playground = await visit({ model: TEST_MODEL });
+test('a download can be cancelled and run again, and is then kept', async ({ visit, host, page }) => {
+  host.stalled = /model\.safetensors$/;
+  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
   await playground.fill(yesOrNo);
   await playground.runButton.click();
-  await expect(page.getByText(/^\d\d MB of 271 MB$/)).toBeVisible(LOADING);
+  await expect(page.getByText(/^\d+ kB of 40\d kB$/)).toBeVisible();
   await expect(page.getByRole('progressbar')).toBeVisible();
 
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(playground.status).toContainText('Cancelled');
-  network.stalled = undefined;
+  host.stalled = undefined;
   expect(await playground.run()).toMatch(/^(yes|no)$/);
 
-  // Another context size loads the model again, this time with no hub to ask.
-  network.unavailable = /^\/hub\//;
-  const job = { ...yesOrNo, grammar: 'root ::= [a-z]{100}', contextSize: 48 };
+  // Another context size loads the model again, this time with no host to ask.
+  host.requested.length = 0;
+  const job = { grammar: 'root ::= [a-z]{100}', prompt: 'Go', contextSize: 32 };
   expect(await playground.run(job)).toMatch(/^[a-z]{100}$/);
   await expect(playground.status).toContainText(/Cut short.*fit the context/);
+  expect(host.requested).toEqual([]);
 });
 
 test('a default model that cannot be had is explained, and the next is offered', async ({
@@ -31,6 +33,9 @@ test('a default model that cannot be had is explained, and the next is offered',
   page,
 }) => {
   network.unavailable = /^\/hub\/.*SmolLM2-360M/;
+  for (const [name, bytes] of tinyCheckpoint().set('generation_config.json', Buffer.from('{}'))) {
+    network.files.set(`/hub/${TEST_MODEL}/resolve/${findModel(TEST_MODEL)?.revision}/${name}`, bytes);
+  }
   const playground = await visit({ device: 'wasm' });
   expect(await playground.run(yesOrNo)).toBe('');
   await expect(playground.status).toContainText(/Model unavailable.*SmolLM2-360M.*503/);

@@ -1,9 +1,10 @@
 import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { findModel, modelsFor } from '../models/catalogue.ts';
+import { modelsFor } from '../models/catalogue.ts';
 import { probeDevice } from '../models/device.ts';
 import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
 import { findBatchSize } from './batch-check.ts';
 import { rememberBatchSize } from './batch-memory.ts';
+import { blameGguf, findRuntime } from './formats.ts';
 import { guardBackend } from './guard-backend.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -18,7 +19,7 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
     return await openAndCheck(options);
   } catch (cause) {
     options.signal?.throwIfAborted();
-    if (cause instanceof EngineError) throw cause;
+    if (cause instanceof EngineError) throw blameGguf(options.model, cause);
     throw new EngineError(
       'inference_failed',
       `The model could not be started (${messageOf(cause)}). Try again, or choose a smaller model.`,
@@ -32,7 +33,7 @@ async function openAndCheck(options: LoadOptions): Promise<LoadedModel> {
   signal?.throwIfAborted();
   const device = await probeDevice();
   const id = options.model ?? modelsFor(options.device === 'wasm' ? {} : device)[0].id;
-  const runtime = findModel(id)?.runtime ?? 'onnx';
+  const runtime = await findRuntime(id, options);
   const { openModel } = await runtimes[runtime]();
   const { batchTrial, build, ...model } = await openModel(id, device, options);
 

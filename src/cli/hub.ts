@@ -12,7 +12,7 @@ const MODEL_FILES = [
   /^(config|generation_config|tokenizer|tokenizer_config|model\.safetensors\.index)\.json$/,
   /^chat_template\.jinja$/,
   /\.safetensors$/,
-  /^(mlc-chat-config|tensor-cache)\.json$/,
+  /^(mlc-chat-config|tensor-cache|ndarray-cache)\.json$/,
   /^params_shard_\d+\.bin$/,
 ];
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, statfs } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { STORE_FORMAT, type FileStore, type StoredFile, type StoreKey } from './file-store.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
@@ -33,6 +33,13 @@ export function diskStore(cacheFolder: string): FileStore {
     },
 
     remove: (key) => rm(pathOf(key), { force: true }),
+
+    async list(folder) {
+      const paths = (await readdir(pathOf(folder), { recursive: true }).catch(ignoreMissing)) ?? [];
+      const keys = paths.map((path) => [...folder, ...path.split(sep)]);
+      const files = await Promise.all(keys.map((key) => openDiskFile(pathOf(key))));
+      return keys.filter((_, index) => files[index]);
+    },
 
     async freeBytes() {
       await mkdir(root, { recursive: true });

@@ -24,7 +24,7 @@ export function meteredFolder(
   }
 
   return {
-    location: folder.location,
+    ...folder,
     async open(name) {
       if (!sizes.has(name)) return folder.open(name);
       const loadedBefore = loadedBytes;

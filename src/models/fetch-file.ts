@@ -1,11 +1,15 @@
 import { platform } from '#platform';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { HUGGING_FACE } from './model-folder.ts';
 
 export interface Download {
   size: number | undefined;
   /** Throws when the transfer breaks off. */
   chunks: AsyncIterable<Uint8Array<ArrayBuffer>>;
 }
+
+/** A web page or a refusal, which some hosts also give for a file that they merely lack. */
+export class UnclearAnswer extends EngineError {}
 
 /** Starts a download. Undefined when the server has no such file. */
 export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download | undefined> {
@@ -19,15 +23,17 @@ export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download
   }).catch((cause: unknown) => {
     throw new EngineError(
       'download_failed',
-      `Could not reach ${url} (${messageOf(cause)}). Check the connection, or set another hub.`,
+      `Could not reach ${url} (${messageOf(cause)}). Check the connection, or set another hub.${corsAdvice(url)}`,
       { cause },
     );
   });
 
-  if (response.status === 404) return undefined;
+  // Hugging Face also answers 404 for a whole repository or revision, which says nothing about this file.
+  const lacksModel = /^(Repo|Revision)NotFound$/.test(response.headers.get('X-Error-Code') ?? '');
+  if (response.status === 404 && !lacksModel) return undefined;
   if (response.status !== 200 || !response.body) throw refusal(url, response);
   if (response.headers.get('Content-Type')?.startsWith('text/html')) {
-    throw new EngineError(
+    throw new UnclearAnswer(
       'download_failed',
       `${url} is a web page, not a model file. Check the address, and whether the network wants a sign-in.`,
     );
@@ -37,9 +43,30 @@ export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download
   return { size, chunks: readBody(url, response.body) };
 }
 
+/** A browser does not tell a host that forbids the page from one that is down. */
+function corsAdvice(url: URL): string {
+  const isForeign = 'location' in globalThis && ![location.origin, HUGGING_FACE].includes(url.origin);
+  return isForeign ? ' A host of your own must allow this page with CORS headers.' : '';
+}
+
 function refusal(url: URL, { status, headers }: Response): EngineError {
-  if (status === 401 || status === 403) {
+  const hubCode = headers.get('X-Error-Code');
+  if (hubCode === 'GatedRepo') {
     return new EngineError(
+      'model_not_found',
+      `${url} belongs to a gated model. Accept its terms on its page, then set HF_TOKEN where Node runs ` +
+        '(`npm start`, `bridle pull`): a page cannot sign in.',
+    );
+  }
+  if (status === 404) {
+    const lacking = hubCode === 'RevisionNotFound' ? 'revision' : 'repository';
+    return new EngineError(
+      'model_not_found',
+      `${url} names a ${lacking} that the hub lacks. Check the address.`,
+    );
+  }
+  if (status === 401 || status === 403) {
+    return new UnclearAnswer(
       'model_not_found',
       `${url} was refused (HTTP ${status}): the model is private, gated or not on this hub. ` +
         'Check its name, set HF_TOKEN where Node runs, or choose another model.',

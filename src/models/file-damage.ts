@@ -9,6 +9,7 @@ export async function findDamage(name: string, file: StoredFile): Promise<string
   const opening = new TextDecoder().decode(await file.read(0, Math.min(file.size, SNIFFED_BYTES)));
   if (/^\s*<(!doctype html|html|head|body)\b/i.test(opening)) return 'is a web page, not a model file';
   if (opening.startsWith('version https://git-lfs')) return 'is a Git LFS pointer, not the file itself';
+  if (name.endsWith('.wasm') && !opening.startsWith('\0asm')) return 'is not WebAssembly';
   if (name.endsWith('.json')) return findJsonDamage(await readText(file));
   if (name.endsWith('.safetensors')) return findSafetensorsDamage(file);
   return undefined;

@@ -17,6 +17,8 @@ export interface FileStore {
   /** All or nothing: when `chunks` throws, or the process dies, `open` finds no part of them. */
   write(key: StoreKey, chunks: Chunks): Promise<void>;
   remove(key: StoreKey): Promise<void>;
+  /** Every file in `folder` and below it. */
+  list(folder: StoreKey): Promise<StoreKey[]>;
   /** Infinity where it is unknown. */
   freeBytes(): Promise<number>;
 }
@@ -28,9 +30,16 @@ export function blobFile(blob: Blob): StoredFile {
   };
 }
 
+/** A blob to each chunk, so that the browser may move them out of memory as they come. */
+export async function blobOf(chunks: Chunks): Promise<Blob> {
+  const parts: Blob[] = [];
+  for await (const chunk of chunks) parts.push(new Blob([chunk]));
+  return new Blob(parts);
+}
+
 const READ_BYTES = 4 * 2 ** 20;
 
-export async function* chunksOf(file: StoredFile): AsyncIterable<Uint8Array> {
+export async function* chunksOf(file: StoredFile): AsyncIterable<Uint8Array<ArrayBuffer>> {
   for (let start = 0; start < file.size; start += READ_BYTES) {
     yield await file.read(start, Math.min(start + READ_BYTES, file.size));
   }

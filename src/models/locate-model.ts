@@ -1,35 +1,41 @@
 import { platform } from '#platform';
 import { EngineError } from '../errors/engine-error.ts';
 import { catalogue, findModel } from './catalogue.ts';
-import type { LoadOptions } from './loaded-model.ts';
+import { plainAddress, REPOSITORY_ID } from './model-address.ts';
 import type { ModelFolder } from './model-folder.ts';
-import { folderUrl, hubFolderUrl, remoteFolder } from './remote-folder.ts';
+import { PICKED_PREFIX, pickedFolder, type PickedFiles } from './picked-folder.ts';
+import { folderUrl, hubFolderUrl, remoteFolder, type FolderOptions } from './remote-folder.ts';
 
-const REPOSITORY_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf'> {
+  hub?: string;
+  picked?: PickedFiles;
+}
 
-/** Finds the files of a catalogue id, a URL, a folder or a Hugging Face id, in that order. */
-export async function locateModel(id: string, options: LoadOptions): Promise<ModelFolder> {
+/** Finds the files of a catalogue id, a URL, a folder or a Hugging Face id, in that order. Fetches nothing. */
+export async function locateModel(model: string, options: LocateOptions): Promise<ModelFolder> {
+  const id = plainAddress(model);
   const listed = findModel(id);
   if (listed) return hubFolder(id, listed.revision, options);
 
-  const isAddress = /^https?:\/\//i.test(id) || (id.startsWith('/') && 'location' in globalThis);
-  if (isAddress) return remoteFolder(folderUrl(id), options.signal);
+  const isAddress = /^https?:\/\//i.test(id) || (/^\.{0,2}\//.test(id) && 'location' in globalThis);
+  if (isAddress) return remoteFolder(folderUrl(id), options);
 
   const folder = await platform.localFolder(id);
   if (folder) return folder;
+  if (id.startsWith(PICKED_PREFIX)) return pickedFolder(id, options.picked, options);
   if (REPOSITORY_ID.test(id)) return hubFolder(id, undefined, options);
 
   throw new EngineError(
     'model_not_found',
     `There is no model "${id}". Give a Hugging Face id (OWNER/NAME), a URL, a folder (in Node) ` +
-      `or one of: ${catalogue.map((model) => model.id).join(', ')}.`,
+      `or one of: ${catalogue.map((entry) => entry.id).join(', ')}.`,
   );
 }
 
 export function hubFolder(
   repository: string,
   revision: string | undefined,
-  { hub = platform.defaultHub(), signal }: Pick<LoadOptions, 'hub' | 'signal'>,
+  options: LocateOptions,
 ): ModelFolder {
-  return remoteFolder(hubFolderUrl(hub, repository, revision), signal);
+  return remoteFolder(hubFolderUrl(options.hub ?? platform.defaultHub(), repository, revision), options);
 }

@@ -1,7 +1,14 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { readText, type FileStore, type StoredFile } from './file-store.ts';
+import type { LoadedModel } from './loaded-model.ts';
 
 export const HUGGING_FACE = 'https://huggingface.co';
+
+/** The file that marks a folder as a model for each runtime. */
+export const CONFIG_FILES: Record<LoadedModel['runtime'], string> = {
+  onnx: 'config.json',
+  'web-llm': 'mlc-chat-config.json',
+};
 
 /** Told of a download as it happens; told nothing when the file was stored already. */
 export interface DownloadWatcher {
@@ -17,6 +24,10 @@ export interface ModelFolder {
   readonly location: string;
   /** The file, checked to be whole; undefined when the model has none of that name. */
   open(name: string, watcher?: DownloadWatcher): Promise<StoredFile | undefined>;
+  /** What is at hand with no network, unchecked. 'absent' when the model is known to have no such file. */
+  stored(name: string): Promise<StoredFile | 'absent' | undefined>;
+  /** Bridle's copy of the files. A folder that is read where it lies has none. */
+  readonly copy?: { remove(name: string): Promise<void>; clear(): Promise<void> };
 }
 
 /** What differs between a browser and Node. Import it from `#platform`. */
@@ -42,6 +53,15 @@ export async function requireFile(folder: ModelFolder, name: string): Promise<St
 
 export async function requireJson(folder: ModelFolder, name: string): Promise<JsonObject> {
   return JSON.parse(await readText(await requireFile(folder, name)));
+}
+
+/** Undefined when it is not stored, or is damaged: the next load fetches it again. */
+export async function storedJson(folder: ModelFolder, name: string): Promise<JsonObject | undefined> {
+  const file = await folder.stored(name);
+  if (typeof file !== 'object') return undefined;
+  return readText(file)
+    .then((text) => JSON.parse(text) ?? undefined)
+    .catch(() => undefined);
 }
 
 export async function optionalJson(folder: ModelFolder, name: string): Promise<JsonObject | undefined> {

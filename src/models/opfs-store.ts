@@ -20,9 +20,14 @@ export const opfsStore: FileStore = {
   },
 
   async remove(key) {
-    await parentFolder(key, false)
+    await folderHandle(key.slice(0, -1), false)
       .then((folder) => folder.removeEntry(key[key.length - 1]))
       .catch(ignoreMissing);
+  },
+
+  async list(folder) {
+    const handle = await folderHandle(folder, false).catch(ignoreMissing);
+    return handle ? filesUnder(handle, folder) : [];
   },
 
   async freeBytes() {
@@ -31,16 +36,35 @@ export const opfsStore: FileStore = {
   },
 };
 
-async function parentFolder(key: StoreKey, create: boolean): Promise<FileSystemDirectoryHandle> {
+/** False on plain HTTP, where site data is blocked, in some private windows, and in Safari before 26. */
+export async function hasOpfs(): Promise<boolean> {
+  try {
+    await navigator.storage.getDirectory();
+    return 'createWritable' in FileSystemFileHandle.prototype;
+  } catch {
+    return false;
+  }
+}
+
+async function filesUnder(folder: FileSystemDirectoryHandle, path: StoreKey): Promise<StoreKey[]> {
+  const keys: StoreKey[] = [];
+  for await (const entry of folder.values()) {
+    const key = [...path, entry.name];
+    keys.push(...(entry.kind === 'directory' ? await filesUnder(entry, key) : [key]));
+  }
+  return keys;
+}
+
+async function folderHandle(path: StoreKey, create: boolean): Promise<FileSystemDirectoryHandle> {
   let folder = await navigator.storage.getDirectory();
-  for (const name of ['bridle', STORE_FORMAT, ...key.slice(0, -1)]) {
+  for (const name of ['bridle', STORE_FORMAT, ...path]) {
     folder = await folder.getDirectoryHandle(name, { create });
   }
   return folder;
 }
 
 async function fileHandle(key: StoreKey, create: boolean): Promise<FileSystemFileHandle> {
-  return (await parentFolder(key, create)).getFileHandle(key[key.length - 1], { create });
+  return (await folderHandle(key.slice(0, -1), create)).getFileHandle(key[key.length - 1], { create });
 }
 
 function ignoreMissing(error: unknown): undefined {

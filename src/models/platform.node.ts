@@ -21,6 +21,7 @@ export const platform: Platform = {
 function diskFolder(location: string): ModelFolder {
   return {
     location,
+    stored: async (name) => (await openDiskFile(join(location, name))) ?? 'absent',
     async open(name) {
       const path = join(location, name);
       const file = await openDiskFile(path);

@@ -14,7 +14,7 @@ const sendHalf = (response, then) =>
 
 let cache, files, server;
 const open = (name = NAME, signal, watcher) =>
-  remoteFolder(folderUrl(server.origin), signal).open(name, watcher);
+  remoteFolder(folderUrl(server.origin), { signal }).open(name, watcher);
 
 beforeEach(async () => {
   cache = await scratchCache();

@@ -1,9 +1,11 @@
-import { platform } from '#platform';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { fetchFile, type Download } from './fetch-file.ts';
+import { fetchIfPresent } from './fetch-if-present.ts';
 import { findDamage } from './file-damage.ts';
-import { formatBytes, writeText, type FileStore, type StoredFile, type StoreKey } from './file-store.ts';
+import type { StoredFile } from './file-store.ts';
 import type { DownloadWatcher, ModelFolder } from './model-folder.ts';
+import { storeShelf, type Shelf } from './shelf.ts';
+import { requireSpace } from './space.ts';
 
 /** Many models lack these. Their absence is stored too, so that a stored model loads with no network. */
 const OPTIONAL_FILES = new Set([
@@ -12,6 +14,14 @@ const OPTIONAL_FILES = new Set([
   'chat_template.jinja',
   'model.safetensors.index.json',
 ]);
+const WEIGHTS = /\.(safetensors|bin)$/;
+
+export interface FolderOptions {
+  signal?: AbortSignal;
+  shelf?: Shelf;
+  /** Where a file that is not stored comes from. Default: the network. */
+  source?: (url: URL, signal: AbortSignal) => Promise<Download | undefined>;
+}
 
 export function hubFolderUrl(hub: string, repository: string, revision = 'main'): URL {
   return folderUrl(`${hub.replace(/\/+$/, '')}/${repository}/resolve/${revision}`);
@@ -19,7 +29,7 @@ export function hubFolderUrl(hub: string, repository: string, revision = 'main')
 
 /** In a browser, `address` may be relative to the site. */
 export function folderUrl(address: string): URL {
-  const base = globalThis.location?.href;
+  const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new EngineError('invalid_request', `"${address}" is not a web address. Start it with https://.`);
@@ -28,16 +38,54 @@ export function folderUrl(address: string): URL {
   return url;
 }
 
-/** The files under `base`, each downloaded once and read from the store from then on. */
-export function remoteFolder(base: URL, signal?: AbortSignal): ModelFolder {
-  const store = platform.store();
+/** The files under `base`, each downloaded once and read from the shelf from then on. */
+export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolder {
+  const { signal, shelf = storeShelf, source = fromNetwork } = options;
+  const urlOf = (name: string): URL => new URL(name, base);
+  const absenceOf = (name: string): URL => urlOf(`${name}.absent`);
+
+  async function stored(name: string): ReturnType<ModelFolder['stored']> {
+    return (await shelf.open(urlOf(name))) ?? ((await shelf.open(absenceOf(name))) && 'absent');
+  }
+
+  async function openOrDownload(
+    name: string,
+    transfer: AbortSignal,
+    watcher?: DownloadWatcher,
+  ): Promise<StoredFile | undefined> {
+    const url = urlOf(name);
+    const kept = await stored(name);
+    if (kept === 'absent') return undefined;
+    if (kept && !(await findDamage(name, kept))) return kept;
+    if (kept) await shelf.remove(url);
+
+    const download = await source(url, transfer);
+    if (!download) {
+      if (OPTIONAL_FILES.has(name)) await shelf.write(absenceOf(name), [new TextEncoder().encode('404')]);
+      return undefined;
+    }
+    await requireSpace(download.size ?? 0, name);
+    await shelf.write(url, watched(download, transfer, watcher));
+
+    const file = await shelf.open(url);
+    const damage = file ? await findDamage(name, file) : 'is empty';
+    if (!damage) return file;
+    await shelf.remove(url);
+    throw new EngineError(
+      'model_damaged',
+      `${url} ${damage}. It was not kept: try again, or use another copy.`,
+    );
+  }
+
   return {
     location: base.href,
+    stored,
+    copy: { remove: (name) => shelf.remove(urlOf(name)), clear: () => shelf.clear(base) },
     async open(name, watcher) {
       const finished = new AbortController();
       try {
         const transfer = AbortSignal.any(signal ? [signal, finished.signal] : [finished.signal]);
-        return await openOrDownload(store, new URL(name, base), transfer, watcher);
+        return await openOrDownload(name, transfer, watcher);
       } catch (cause) {
         signal?.throwIfAborted();
         if (cause instanceof EngineError) throw cause;
@@ -55,51 +103,19 @@ export function remoteFolder(base: URL, signal?: AbortSignal): ModelFolder {
   };
 }
 
-async function openOrDownload(
-  store: FileStore,
-  url: URL,
+function fromNetwork(url: URL, signal: AbortSignal): Promise<Download | undefined> {
+  return WEIGHTS.test(url.pathname) ? fetchFile(url, signal) : fetchIfPresent(url, signal);
+}
+
+async function* watched(
+  { size, chunks }: Download,
   signal: AbortSignal,
   watcher?: DownloadWatcher,
-): Promise<StoredFile | undefined> {
-  const folder = [url.host, ...url.pathname.split('/')].filter(Boolean).map(encodeURIComponent);
-  const name = folder.pop() ?? '';
-  const key: StoreKey = ['files', ...folder, name];
-  const absenceKey: StoreKey = ['files', ...folder, `${name}.absent`];
-
-  const stored = await store.open(key);
-  if (stored && !(await findDamage(name, stored))) return stored;
-  if (stored) await store.remove(key);
-  if (await store.open(absenceKey)) return undefined;
-
-  const download = await fetchFile(url, signal);
-  if (!download) {
-    if (OPTIONAL_FILES.has(name)) await writeText(store, absenceKey, '404');
-    return undefined;
-  }
-  await requireSpace(store, download.size ?? 0, name);
-  await store.write(key, watched(download, watcher));
-
-  const file = await store.open(key);
-  const damage = file ? await findDamage(name, file) : 'is empty';
-  if (!damage) return file;
-  await store.remove(key);
-  throw new EngineError('model_damaged', `${url} ${damage}. It was not kept: try again, or use another hub.`);
-}
-
-async function requireSpace(store: FileStore, bytes: number, what: string): Promise<void> {
-  const free = await store.freeBytes();
-  if (bytes <= free) return;
-  throw new EngineError(
-    'storage_failed',
-    `${what} needs ${formatBytes(bytes)} of storage and ${formatBytes(free)} is free. ` +
-      'Free some space, or choose a smaller model.',
-  );
-}
-
-async function* watched({ size, chunks }: Download, watcher?: DownloadWatcher): Download['chunks'] {
+): Download['chunks'] {
   watcher?.start(size);
   for await (const chunk of chunks) {
     await watcher?.chunk(chunk);
+    signal.throwIfAborted();
     yield chunk;
   }
 }

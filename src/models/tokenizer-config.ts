@@ -1,6 +1,8 @@
 import { readText } from './file-store.ts';
 import { optionalJson, type JsonObject, type ModelFolder } from './model-folder.ts';
 
+export const TOKENIZER_CONFIG_FILES = ['tokenizer_config.json', 'chat_template.jinja'];
+
 /** `tokenizer_config.json`, with the template that newer checkpoints keep in a file of its own. */
 export async function readTokenizerConfig(folder: ModelFolder): Promise<JsonObject> {
   const config = (await optionalJson(folder, 'tokenizer_config.json')) ?? {};

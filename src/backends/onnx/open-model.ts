@@ -1,17 +1,15 @@
 import { importRuntime } from '#onnx-runtime';
 import type { Device } from '../../models/device.ts';
-import { meteredFolder } from '../../models/download-meter.ts';
-import type { StoredFile } from '../../models/file-store.ts';
 import type { LoadOptions } from '../../models/loaded-model.ts';
 import { locateModel } from '../../models/locate-model.ts';
-import { optionalJson, requireFile, requireJson, type JsonObject } from '../../models/model-folder.ts';
+import { optionalJson, requireJson, type JsonObject } from '../../models/model-folder.ts';
 import { readTokenizerConfig } from '../../models/tokenizer-config.ts';
 import { chooseContextSize, type OpenedModel } from '../runtime.ts';
 import { readArchitecture } from './architecture.ts';
 import { Checkpoint } from './checkpoint.ts';
+import { downloadCheckpoint } from './download.ts';
 import { createOnnxBackend } from './onnx-backend.ts';
 import { choosePlacement } from './placement.ts';
-import { listWeightFiles } from './weight-files.ts';
 
 /** On WASM a larger batch gains little, and delays a stop. */
 const LARGEST_BATCH = { wasm: 32, webgpu: 64, native: 64 };
@@ -28,19 +26,13 @@ export async function openModel(id: string, device: Device, options: LoadOptions
   const generationConfig = await optionalJson(folder, 'generation_config.json');
   const tokenizerConfig = await readTokenizerConfig(folder);
 
-  const weightFiles = await listWeightFiles(folder, config, model);
-  const downloads = meteredFolder(
-    folder,
-    new Map([['tokenizer.json', 0], ...weightFiles]),
-    options.onProgress,
-  );
-  const tokenizerJson = await requireJson(downloads, 'tokenizer.json');
-  const files: StoredFile[] = [];
-  for (const name of weightFiles.keys()) files.push(await requireFile(downloads, name));
+  const files = await downloadCheckpoint(folder, id, options);
+  const tokenizerJson = await requireJson(folder, 'tokenizer.json');
+  const weights = [...files].filter(([name]) => name.endsWith('.safetensors')).map(([, file]) => file);
 
   options.onProgress?.({ phase: 'prepare', loadedBytes: 0, totalBytes: 0 });
   const ort = await importRuntime(placement.device);
-  const checkpoint = await Checkpoint.open(files, options.signal);
+  const checkpoint = await Checkpoint.open(weights, options.signal);
   return {
     backend: await createOnnxBackend(ort, model, checkpoint, { ...placement, contextSize }),
     device: placement.device,

@@ -1,10 +1,7 @@
 import { EngineError } from '../../errors/engine-error.ts';
 import { optionalJson, type JsonObject, type ModelFolder } from '../../models/model-folder.ts';
 import { countWeights, type Architecture } from './architecture.ts';
-
-const INDEX = 'model.safetensors.index.json';
-/** An index may name only files beside it. */
-const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
+import { SHARD_INDEX, shardNames } from './shards.ts';
 
 /** The files that hold the weights, each with a guess at its size. */
 export async function listWeightFiles(
@@ -12,18 +9,15 @@ export async function listWeightFiles(
   config: JsonObject,
   model: Architecture,
 ): Promise<Map<string, number>> {
-  const index = await optionalJson(folder, INDEX);
-  const names: unknown[] = index
-    ? [...new Set(Object.values(index.weight_map ?? {}))]
-    : ['model.safetensors'];
-  if (names.length === 0 || !names.every((name) => SHARD_NAME.test(String(name)))) {
+  const names = shardNames(await optionalJson(folder, SHARD_INDEX));
+  if (!names) {
     throw new EngineError(
       'model_damaged',
-      `${INDEX} in ${folder.location} does not list safetensors files beside it. Export the checkpoint again.`,
+      `${SHARD_INDEX} in ${folder.location} does not list safetensors files beside it. Export the checkpoint again.`,
     );
   }
   const { layers, embedding } = countWeights(model);
   const bytesPerWeight = (config.dtype ?? config.torch_dtype) === 'float32' ? 4 : 2;
   const totalBytes = (layers + embedding * (model.tiedHead ? 1 : 2)) * bytesPerWeight;
-  return new Map(names.map((name) => [String(name), Math.round(totalBytes / names.length)]));
+  return new Map(names.map((name) => [name, Math.round(totalBytes / names.length)]));
 }

@@ -1,6 +1,5 @@
 import type { ModelRecord } from '@mlc-ai/web-llm';
 import { EngineError, messageOf, type EngineErrorCode } from '../../errors/engine-error.ts';
-import { evictDamagedFiles } from './browser-cache.ts';
 
 /** web-llm exports few of its error classes and also throws strings, so failures are known by their words. */
 const KNOWN_FAILURES: [RegExp, EngineErrorCode, string][] = [
@@ -16,18 +15,18 @@ const KNOWN_FAILURES: [RegExp, EngineErrorCode, string][] = [
     'This GPU cannot run it: choose a SmolLM2 model.',
   ],
   [
-    /fetch|network|Load failed|'add' on 'Cache'/i,
-    'download_failed',
-    'Check that the hub and raw.githubusercontent.com can be reached, or choose another model.',
+    /CompileError|LinkError/,
+    'model_damaged',
+    'Its compiled library is not sound: delete the model and get it again.',
+  ],
+  [
+    /fetch|network|Load failed|on 'Cache'/i,
+    'storage_failed',
+    'A stored file went missing meanwhile: try again.',
   ],
 ];
 
-export async function explainLoadFailure(cause: unknown, record: ModelRecord): Promise<EngineError> {
-  const evicted = await evictDamagedFiles(record).catch(() => []);
-  if (evicted.length > 0) {
-    const message = `${evicted[0]} arrived damaged and has been removed. Try again, or use another hub.`;
-    return new EngineError('model_damaged', message, { cause });
-  }
+export function explainLoadFailure(cause: unknown, record: ModelRecord): EngineError {
   const detail = messageOf(cause);
   const words = `${(cause as Error | undefined)?.name} ${detail}`;
   const known = KNOWN_FAILURES.find(([pattern]) => pattern.test(words));

@@ -1,25 +1,23 @@
 import { Template } from '@huggingface/jinja';
-import { MLCEngine } from '@mlc-ai/web-llm';
+import { hasModelInCache, MLCEngine, prebuiltAppConfig } from '@mlc-ai/web-llm';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { catalogue } from '../../models/catalogue.ts';
+import { deleteModel, inspectModel } from '../stored-models.ts';
+import { stubCaches } from '../testing/fake-caches.ts';
 import { scratchCache, serveFiles } from '../testing/scratch.ts';
-import { tinyTokenizerJson } from '../testing/tiny-tokenizer.ts';
+import { EMPTY_WASM, TINY_MLC_LIBRARY, tinyMlcModel } from '../testing/tiny-mlc-model.ts';
 import { openModel } from './open-model.ts';
 
 // The engine needs a GPU, so a double stands in for it. The list of models is the real package's.
 vi.mock('@mlc-ai/web-llm', async (original) => ({ ...(await original()), MLCEngine: vi.fn() }));
 
-const json = (value) => Buffer.from(JSON.stringify(value));
-let hub, engine, config, cached;
+let files, hub, engine, config;
 
 beforeEach(async () => {
   await scratchCache();
-  hub = await serveFiles(
-    new Map([
-      ['mlc-chat-config.json', json({ vocab_size: 3, context_window_size: 8192 })],
-      ['tokenizer.json', json(tinyTokenizerJson())],
-    ]),
-  );
+  stubCaches();
+  files = tinyMlcModel();
+  hub = await serveFiles(files);
   engine = {
     reload: vi.fn(async () => undefined),
     unload: vi.fn(async () => undefined),
@@ -33,37 +31,96 @@ beforeEach(async () => {
     config = given;
     return engine;
   });
-  cached = new Map();
-  const match = async (url) => (cached.has(url) ? new Response(cached.get(url)) : undefined);
-  const keys = async () => [...cached.keys()].map((url) => ({ url }));
-  vi.stubGlobal('caches', {
-    match,
-    open: async () => ({ match, keys, delete: (url) => cached.delete(url) }),
-  });
 });
 afterEach(() => void vi.unstubAllGlobals());
 
-const base = () => `${hub.origin}/mlc-ai/Qwen3-0.6B-q4f32_1-MLC/resolve/main/`;
-const open = (options, gpu, id = 'Qwen3-0.6B') =>
-  openModel(id, { gpu: { suitsWebLlm: true, shaderF16: false, ...gpu } }, { hub: hub.origin, ...options });
+const gpu = { suitsWebLlm: true, shaderF16: false };
+const open = (options, features, id = 'Qwen3-0.6B') =>
+  openModel(id, { gpu: { ...gpu, ...features } }, { hub: hub.origin, ...options });
+const inspect = (id = 'Qwen3-0.6B') => inspectModel(id, { gpu }, { hub: hub.origin });
+const weightRequests = () => hub.requests.filter(({ path }) => path.endsWith('.bin'));
+const put = async (cache, url, bytes) => (await caches.open(cache)).put(url, new Response(bytes));
+const prebuilt = (name) => prebuiltAppConfig.model_list.find(({ model_id }) => model_id === name);
 
 test.each(catalogue.filter(({ runtime }) => runtime === 'web-llm'))(
-  '$id suits either GPU',
+  "$id suits either GPU, with web-llm's own library",
   async ({ id }) => {
-    for (const [shaderF16, variant] of [
-      [true, 'q4f16_1'],
-      [false, 'q4f32_1'],
-    ]) {
-      await open({}, { shaderF16 }, id);
+    for (const quantization of ['q4f16_1', 'q4f32_1']) {
+      const { model_id, model_lib } = prebuilt(`${id}-${quantization}-MLC`);
+      await put('webllm/wasm', model_lib, EMPTY_WASM);
+      files.set('mlc-chat-config.json', tinyMlcModel({ quantization }).get('mlc-chat-config.json'));
+      await open({}, { shaderF16: quantization === 'q4f16_1' }, id);
       expect(config.appConfig.model_list).toMatchObject([
-        {
-          model: `${hub.origin}/mlc-ai/${id}-${variant}-MLC/resolve/main/`,
-          model_lib: expect.stringMatching(`^https://.*/${id}-${variant}`),
-        },
+        { model: `${hub.origin}/mlc-ai/${model_id}/resolve/main/`, model_lib },
       ]);
     }
   },
 );
+
+test("a fine-tune on one's own host is put where web-llm looks, opens offline, and can be deleted", async () => {
+  const id = `${hub.origin}/tuned/`;
+  await open({}, {}, id);
+  const [record] = config.appConfig.model_list;
+  expect(await hasModelInCache(id, config.appConfig)).toBe(true);
+  expect(await caches.match(record.model_lib, { cacheName: 'webllm/wasm' })).toBeDefined();
+  expect(
+    await caches.match(`${record.model}mlc-chat-config.json`, { cacheName: 'webllm/config' }),
+  ).toBeDefined();
+  expect(await inspect(id)).toMatchObject({
+    state: 'whole',
+    stored: expect.arrayContaining([...files.keys()]),
+  });
+
+  hub.stop();
+  await open({}, {}, id);
+  await deleteModel(id, { gpu }, {});
+  expect(await hasModelInCache(id, config.appConfig)).toBe(false);
+  expect(await caches.match(record.model_lib, { cacheName: 'webllm/wasm' })).toBeUndefined();
+  expect(await inspect(id)).toMatchObject({ state: 'none' });
+});
+
+test('what web-llm itself downloaded counts as stored, and only the rest is fetched', async () => {
+  const base = `${hub.origin}/mlc-ai/Qwen3-0.6B-q4f32_1-MLC/resolve/main/`;
+  await put('webllm/wasm', prebuilt('Qwen3-0.6B-q4f32_1-MLC').model_lib, EMPTY_WASM);
+  for (const name of ['tensor-cache.json', 'tokenizer.json', 'params_shard_0.bin']) {
+    await put('webllm/model', base + name, files.get(name));
+  }
+  expect(await inspect()).toMatchObject({
+    state: 'partly',
+    missing: expect.arrayContaining(['params_shard_1.bin']),
+  });
+  await open();
+  expect(weightRequests()).toMatchObject([{ path: expect.stringMatching(/shard_1/) }]);
+  expect(await inspect()).toMatchObject({ state: 'whole', missing: [] });
+});
+
+test('an older conversion, whose index has another name, opens', async () => {
+  files.set('ndarray-cache.json', files.get('tensor-cache.json')).delete('tensor-cache.json');
+  await open({}, {}, 'me/tuned-MLC');
+  expect(await hasModelInCache('me/tuned-MLC', config.appConfig)).toBe(true);
+});
+
+test.each([
+  [{ quantization: 'q4f16_1' }, 'device_unsupported', 'q4f32_1 build'],
+  [{ quantization: 'q3f16_1' }, 'model_unsupported', 'quantised as q3f16_1'],
+  [{ model_type: 'gemma2' }, 'model_unsupported', 'gemma2 28 1024'],
+])('refuses %j before the weights', async (changes, code, words) => {
+  files.set('mlc-chat-config.json', tinyMlcModel(changes).get('mlc-chat-config.json'));
+  await expect(open({}, {}, 'me/tuned')).rejects.toMatchObject({
+    code,
+    message: expect.stringContaining(words),
+  });
+  expect(weightRequests()).toEqual([]);
+});
+
+test('refuses weights that would not fit together, before fetching any', async () => {
+  files.set(
+    'tensor-cache.json',
+    JSON.stringify({ records: [{ dataPath: 'params_shard_0.bin', nbytes: 1e15 }] }),
+  );
+  await expect(open()).rejects.toMatchObject({ code: 'storage_failed' });
+  expect(weightRequests()).toEqual([]);
+});
 
 test('refuses a weak GPU before any download', async () => {
   await expect(open({}, { suitsWebLlm: false })).rejects.toMatchObject({ code: 'device_unsupported' });
@@ -86,10 +143,8 @@ test('gives the logits of plain arrays, marking batches as prefill', async () =>
   await expect(backend.forward([1])).rejects.toThrow('The GPU was lost');
 });
 
-test("takes the tokenizer from web-llm's cache, and supplies stops and a template", async () => {
-  cached.set(`${base()}tokenizer.json`, json(tinyTokenizerJson()));
+test('supplies stops and a template', async () => {
   const { endTokens, tokenizerConfig } = await open();
-  expect(hub.requests.filter(({ path }) => path.endsWith('tokenizer.json'))).toEqual([]);
   expect(endTokens).toEqual([267, 269]);
 
   const template = new Template(tokenizerConfig.chat_template);
@@ -99,20 +154,12 @@ test("takes the tokenizer from web-llm's cache, and supplies stops and a templat
   expect(template.render({ ...chat, enable_thinking: false })).toBe(`${prompt}<think>\n\n</think>\n\n`);
 });
 
-test('reports the download once, though web-llm counts three times', async () => {
-  engine.reload.mockImplementation(async () => {
-    for (const text of [
-      'Fetching param cache[1/2]',
-      'Loading model from cache',
-      'Loading GPU shader modules',
-    ]) {
-      config.initProgressCallback({ progress: 0.5, text });
-    }
-  });
+test('reports the download in bytes, then the preparation', async () => {
   const onProgress = vi.fn();
   await open({ onProgress });
-  expect(onProgress.mock.calls.flat()).toEqual([
-    { phase: 'download', loadedBytes: 175e6, totalBytes: 350e6 },
+  const totalBytes = files.get('tokenizer.json').length + 2 * files.get('params_shard_0.bin').length;
+  expect(onProgress.mock.calls.flat().slice(-2)).toEqual([
+    { phase: 'download', loadedBytes: totalBytes, totalBytes },
     { phase: 'prepare', loadedBytes: 0, totalBytes: 0 },
   ]);
 });
@@ -133,7 +180,8 @@ test('an abort rejects at once, stops later steps and unloads what they loaded',
 
 test.each([
   [new DOMException('No room', 'QuotaExceededError'), 'storage_failed'],
-  [new TypeError('Failed to fetch'), 'download_failed'],
+  [new TypeError('Failed to fetch'), 'storage_failed'],
+  [new WebAssembly.LinkError('Import #0'), 'model_damaged'],
   [new Error('Unable to find a compatible GPU.'), 'device_unsupported'],
   [{ name: 'DeviceLostError', message: 'Lost' }, 'device_unsupported'],
   ['a bare string', 'inference_failed'],
@@ -143,13 +191,19 @@ test.each([
   expect(engine.unload).toHaveBeenCalled();
 });
 
-test("evicts this model's damaged files after a failure, and no others", async () => {
-  const records = ['whole.bin', 'short.bin'].map((dataPath) => ({ dataPath, nbytes: 4 }));
-  cached.set(`${base()}tensor-cache.json`, json({ records })).set(`${base()}whole.bin`, '1234');
-  cached.set(`${hub.origin}/another/page`, '<html>');
-  const sound = [...cached.keys()];
-  cached.set(`${base()}short.bin`, '12').set(`${base()}tokenizer.json`, '<!DOCTYPE html>');
-  engine.reload.mockRejectedValue(new Error('Program terminated with exit(1)'));
-  await expect(open()).rejects.toMatchObject({ code: 'model_damaged' });
-  expect([...cached.keys()]).toEqual(sound);
+test.each([
+  ['params_shard_1.bin', '12'],
+  ['tokenizer.json', '<!DOCTYPE html>'],
+  [TINY_MLC_LIBRARY, 'Not found'],
+])('a damaged %s never reaches web-llm, and the next try works', async (name, damaged) => {
+  const sound = files.get(name);
+  files.set(name, damaged);
+  await expect(open()).rejects.toMatchObject({
+    code: 'model_damaged',
+    message: expect.stringContaining(name),
+  });
+  expect(engine.reload).not.toHaveBeenCalled();
+  files.set(name, sound);
+  await open();
+  expect(await inspect()).toMatchObject({ state: 'whole' });
 });

@@ -1,4 +1,4 @@
-import { MLCEngine, type InitProgressCallback, type LogitProcessor, type ModelRecord } from '@mlc-ai/web-llm';
+import { MLCEngine, type LogitProcessor, type ModelRecord } from '@mlc-ai/web-llm';
 import { EngineError } from '../../errors/engine-error.ts';
 import type { Backend } from '../../generate/backend.ts';
 import { explainLoadFailure } from './load-failure.ts';
@@ -6,7 +6,6 @@ import { explainLoadFailure } from './load-failure.ts';
 interface Settings {
   logitCount: number;
   contextSize: number;
-  onReport: InitProgressCallback;
   signal?: AbortSignal;
 }
 
@@ -38,11 +37,8 @@ export async function startEngine(record: ModelRecord, settings: Settings): Prom
   const engine = new MLCEngine({
     appConfig: { model_list: [record] },
     logitProcessorRegistry: new Map([[record.model_id, onlooker]]),
-    initProgressCallback(report) {
-      // An unload misses steps that have not begun, and the downloads beside one that failed.
-      giveUp.signal.throwIfAborted();
-      settings.onReport(report);
-    },
+    // An unload misses the steps that have not begun.
+    initProgressCallback: () => giveUp.signal.throwIfAborted(),
   });
   await load(engine, record, settings, giveUp);
 
@@ -82,7 +78,7 @@ async function load(
   } catch (error) {
     giveUp.abort();
     await unload();
-    if (!signal?.aborted) throw await explainLoadFailure(error, record);
+    if (!signal?.aborted) throw explainLoadFailure(error, record);
     void loading.then(unload, unload);
     throw signal.reason;
   } finally {

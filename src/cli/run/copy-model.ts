@@ -2,6 +2,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openDiskFile } from '../../models/disk-store.node.ts';
 import { chunksOf, readText, type StoredFile } from '../../models/file-store.ts';
+import { CONFIG_FILES } from '../../models/model-folder.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure } from '../command/files.ts';
 
@@ -26,8 +27,10 @@ export async function copyModel(files: ReadonlyMap<string, StoredFile>, folder: 
 
 /** Copying there would overwrite the user's file, or mix two models' files. */
 async function refuseOtherModel(files: ReadonlyMap<string, StoredFile>, folder: string): Promise<void> {
-  const [ours, theirs] = [files.get('config.json'), await openDiskFile(join(folder, 'config.json'))];
-  if (ours && theirs && (await readText(ours)) !== (await readText(theirs))) {
-    throw new Failure(`${folder}: This folder already holds a different config.json. Choose an empty one.`);
+  for (const name of Object.values(CONFIG_FILES)) {
+    const [ours, theirs] = [files.get(name), await openDiskFile(join(folder, name))];
+    if (theirs && (!ours || (await readText(ours)) !== (await readText(theirs)))) {
+      throw new Failure(`${folder}: This folder already holds a different ${name}. Choose an empty one.`);
+    }
   }
 }

@@ -2,12 +2,13 @@
   import type { LoadProgress } from '../../engine/index.ts';
   import { formatBytes } from '../format.ts';
 
-  const { progress }: { progress: LoadProgress } = $props();
+  const { progress, label = 'Download' }: { progress: LoadProgress; label?: string } = $props();
+  const { loadedBytes, totalBytes } = $derived(progress);
 </script>
 
 <div>
-  <progress aria-label="Download" value={progress.loadedBytes} max={progress.totalBytes}></progress>
-  <span>{formatBytes(progress.loadedBytes)} of {formatBytes(progress.totalBytes)}</span>
+  <progress aria-label={label} value={loadedBytes} max={totalBytes || 1}></progress>
+  <span>{totalBytes ? `${formatBytes(loadedBytes)} of ${formatBytes(totalBytes)}` : 'Starting…'}</span>
 </div>
 
 <style>

@@ -1,12 +1,22 @@
 <script lang="ts">
   import type { ModelInfo } from '../../engine/index.ts';
+  import Dialog from '../controls/Dialog.svelte';
   import type { Models } from './models.svelte.ts';
 
   const { models, disabled = false }: { models: Models; disabled?: boolean } = $props();
-  const { choices, selected, loaded } = $derived(models);
+  const { choices, selected, loaded, progress } = $derived(models);
   const id = $props.id();
 
   const DEVICE_NAMES: Record<ModelInfo['device'], string> = { webgpu: 'GPU', wasm: 'CPU', native: 'CPU' };
+  const STORED_NOTES = { whole: ' · stored', partly: ' · partly stored', none: '' };
+
+  let managing = $state(false);
+
+  const summary = $derived.by(() => {
+    if (loaded) return `Loaded on ${DEVICE_NAMES[loaded.device]}`;
+    if (!progress?.totalBytes) return 'Not loaded';
+    return `Downloading ${Math.floor((100 * progress.loadedBytes) / progress.totalBytes)}%`;
+  });
 </script>
 
 <div>
@@ -19,35 +29,46 @@
     onchange={({ currentTarget }) => models.select(currentTarget.value)}
   >
     {#each choices as choice (choice.id)}
-      <option value={choice.id}>{choice.label}</option>
+      <option value={choice.id}>{choice.label}{STORED_NOTES[choice.stored?.state ?? 'none']}</option>
     {/each}
   </select>
-  <span class={{ loaded }}>{loaded ? `Loaded on ${DEVICE_NAMES[loaded.device]}` : 'Not loaded'}</span>
+  <button type="button" class="bridle-button quiet" aria-haspopup="dialog" onclick={() => (managing = true)}>
+    Manage<span class="bridle-unseen">&nbsp;models</span>
+  </button>
+  <span class={['summary', { loaded }]}>{summary}</span>
 </div>
+
+<Dialog title="Models" bind:open={managing}>
+  {#await import('./ModelManager.svelte') then { default: ModelManager }}
+    <ModelManager {models} {disabled} />
+  {:catch}
+    <p role="alert">This part of the page could not be fetched. Check the connection, then reload.</p>
+  {/await}
+</Dialog>
 
 <style>
   div {
     position: relative;
     display: flex;
     align-items: center;
-    gap: 10px;
+    gap: 6px;
     min-width: 0;
     color: var(--bridle-muted);
     white-space: nowrap;
   }
 
   select {
-    width: 310px;
+    width: 260px;
     color: var(--bridle-text);
     text-overflow: ellipsis;
   }
 
-  span {
-    min-width: 14ch;
+  .summary {
+    min-width: 16ch;
     font-size: 12px;
   }
 
-  span::before {
+  .summary::before {
     content: '';
     display: inline-block;
     width: 7px;
@@ -62,7 +83,7 @@
   }
 
   @container (width < 640px) {
-    span {
+    .summary {
       display: none;
     }
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { catalogue, modelsFor, TEST_MODEL } from '../../models/catalogue.ts';
-import { describeModel, fallbackFor, listChoices } from './choices.ts';
+import { describeModel, fallbacksFor, noticeFor } from './choices.ts';
 
 const withoutGpu = modelsFor({});
 const withGpu = [...catalogue];
@@ -10,20 +10,33 @@ test('a catalogue model shows its size, and an estimate says so', () => {
   expect(describeModel('Qwen3-4B').label).toBe('Qwen3 4B · about 2.3 GB');
 });
 
-test('a requested model is listed once, whether or not the device offers it', () => {
-  const ids = (requested: string) => listChoices(withoutGpu, requested).map(({ id }) => id);
-  const offered = withoutGpu.map(({ id }) => id);
-  expect(ids(TEST_MODEL)).toEqual(offered);
-  expect(ids('me/fine-tune')).toEqual(['me/fine-tune', ...offered]);
+const stored = (state, storedBytes) => ({ state, storedBytes, stored: [], missing: [] });
+const space = { usedBytes: 0, freeBytes: 100e6, persistent: false };
+
+test.each([
+  [TEST_MODEL, {}, 'Run downloads SmolLM2 135M (271 MB) once.'],
+  [TEST_MODEL, { stored: stored('whole', 271e6), space }, undefined],
+  [
+    TEST_MODEL,
+    { stored: stored('partly', 200e6), space },
+    'Run downloads the rest of SmolLM2 135M (271 MB).',
+  ],
+  [TEST_MODEL, { space }, expect.stringContaining('Needs 271 MB of storage, and 100 MB is free')],
+  [TEST_MODEL, { space: 'none' }, expect.stringContaining('not kept')],
+  ['Qwen3-4B', { device: {} }, expect.stringContaining('WebGPU is not available')],
+  ['Qwen3-4B', { device: { gpu: { suitsWebLlm: false } } }, expect.stringContaining('limits too low')],
+  ['me/fine-tune', { device: {}, space }, 'Run downloads this model once. Its size shows as it starts.'],
+])('the notice for %s in %j', (id, circumstances, notice) => {
+  expect(noticeFor(describeModel(id, circumstances), circumstances.space !== 'none')).toEqual(notice);
 });
 
 test('fallbacks go down the list and end, leaving out the largest model', () => {
-  expect(fallbackFor(withGpu, 'Qwen3-1.7B')?.id).toBe('Qwen3-0.6B');
-  expect(fallbackFor(withoutGpu, withoutGpu[0].id)?.id).toBe(TEST_MODEL);
-  expect(fallbackFor(withGpu, TEST_MODEL)).toBeUndefined();
+  expect(fallbacksFor(withGpu, 'Qwen3-1.7B')[0]).toBe('Qwen3-0.6B');
+  expect(fallbacksFor(withoutGpu, withoutGpu[0].id)).toEqual([TEST_MODEL]);
+  expect(fallbacksFor(withGpu, TEST_MODEL)).toEqual([]);
 });
 
 test('the largest model and an unlisted one fall back to the default', () => {
-  expect(fallbackFor(withGpu, 'Qwen3-4B')?.id).toBe('Qwen3-1.7B');
-  expect(fallbackFor(withGpu, 'me/fine-tune')?.id).toBe('Qwen3-1.7B');
+  expect(fallbacksFor(withGpu, 'Qwen3-4B')[0]).toBe('Qwen3-1.7B');
+  expect(fallbacksFor(withGpu, 'me/fine-tune')[0]).toBe('Qwen3-1.7B');
 });

@@ -1,35 +1,78 @@
-import { findModel, type CatalogueModel } from '../../models/catalogue.ts';
+import type { StoredModel } from '../../backends/stored-models.ts';
+import { findModel, modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
+import type { Device } from '../../models/device.ts';
+import { PICKED_PREFIX } from '../../models/picked-folder.ts';
 import { formatBytes } from '../format.ts';
+import type { StorageSpace } from './storage-space.ts';
+
+/** What is known of this device and its store. Each part is undefined until it has been found out. */
+export interface Circumstances {
+  device?: Device;
+  space?: StorageSpace | 'none';
+  stored?: StoredModel;
+}
 
 export interface ModelChoice {
   id: string;
+  name: string;
+  /** Undefined for a user's own model until it is stored, since nothing is fetched to find out. */
+  size: string | undefined;
   /** For a menu: the name, and the size where it is known. */
   label: string;
-  /** What choosing it will cost. */
-  notice: string;
+  stored: StoredModel | undefined;
+  /** Why this device cannot run it. */
+  obstacle: string | undefined;
+  /** Present when what is missing of it is more than the free storage. */
+  shortage: string | undefined;
 }
 
-export function describeModel(id: string): ModelChoice {
+export function describeModel(id: string, { device, space, stored }: Circumstances = {}): ModelChoice {
   const listed = findModel(id);
-  if (!listed)
-    return { id, label: id, notice: 'Run downloads this model once. Its size shows as it starts.' };
-  const size = `${listed.runtime === 'web-llm' ? 'about ' : ''}${formatBytes(listed.downloadBytes)}`;
+  const name =
+    listed?.label ?? (id.startsWith(PICKED_PREFIX) ? `${id.slice(PICKED_PREFIX.length)} (folder)` : id);
+  const estimate =
+    listed && `${listed.runtime === 'web-llm' ? 'about ' : ''}${formatBytes(listed.downloadBytes)}`;
+  const isWhole = stored?.state === 'whole';
+  const size = isWhole ? formatBytes(stored.storedBytes) : estimate;
+  const neededBytes = listed && !isWhole ? listed.downloadBytes - (stored?.storedBytes ?? 0) : 0;
   return {
     id,
-    label: `${listed.label} · ${size}`,
-    notice: `Run downloads ${listed.label} (${size}), unless this browser has it already.`,
+    name,
+    size,
+    label: size ? `${name} · ${size}` : name,
+    stored,
+    obstacle:
+      listed && device && !modelsFor(device).includes(listed)
+        ? `Needs a GPU. ${describeGpu(device)}`
+        : undefined,
+    shortage:
+      typeof space === 'object' && neededBytes > space.freeBytes
+        ? `Needs ${formatBytes(neededBytes)} of storage, and ${formatBytes(space.freeBytes)} is free.`
+        : undefined,
   };
 }
 
-/** The device's models, after the one that was asked for if it is none of them. */
-export function listChoices(offered: CatalogueModel[], requested: string | undefined): ModelChoice[] {
-  const ids = offered.map(({ id }) => id);
-  return (requested && !ids.includes(requested) ? [requested, ...ids] : ids).map(describeModel);
+export function describeGpu({ gpu }: Device): string {
+  if (!gpu) return 'WebGPU is not available here.';
+  if (gpu.software) return 'WebGPU is only emulated here.';
+  const name = gpu.name ? `This GPU (${gpu.name})` : 'This GPU';
+  return gpu.suitsWebLlm ? `${name} can run every model listed.` : `${name} has limits too low for web-llm.`;
+}
+
+/** What pressing Run would cost. Undefined when the model is stored and can run. */
+export function noticeFor(choice: ModelChoice, canStore: boolean): string | undefined {
+  const { name, size, stored, obstacle, shortage } = choice;
+  if (obstacle) return `${name}: ${obstacle} Choose another model.`;
+  if (stored?.state === 'whole') return undefined;
+  if (shortage) return `${name}: ${shortage} Delete a stored model under Manage, or choose a smaller one.`;
+  const what = size ? `${name} (${size})` : 'this model';
+  if (!canStore) return `Run downloads ${what}. This browser allows no storage, so it is not kept.`;
+  if (stored?.state === 'partly') return `Run downloads the rest of ${what}.`;
+  return `Run downloads ${what} once.${size ? '' : ' Its size shows as it starts.'}`;
 }
 
 /** What to offer when `failed` cannot be had. Never more than the default's download, and never in a circle. */
-export function fallbackFor(offered: CatalogueModel[], failed: string | undefined): ModelChoice | undefined {
+export function fallbacksFor(offered: CatalogueModel[], failed: string | undefined): string[] {
   const modest = offered.filter(({ downloadBytes }) => downloadBytes <= offered[0].downloadBytes);
-  const next = modest.at(modest.findIndex(({ id }) => id === failed) + 1);
-  return next && describeModel(next.id);
+  return modest.slice(modest.findIndex(({ id }) => id === failed) + 1).map(({ id }) => id);
 }

@@ -4,9 +4,9 @@ import type { EngineChoice, EnginePool, Lease } from './engine-pool.ts';
 
 /** Holds at most one of the pool's engines, and keeps it from run to run. */
 export class EngineHolder {
-  progress: LoadProgress | undefined = $state.raw();
   readonly #pool: EnginePool;
   #lease: Lease | undefined;
+  #loading: { id: string | undefined; progress: LoadProgress } | undefined = $state.raw();
   #loaded: { id: string | undefined; info: ModelInfo } | undefined = $state.raw();
 
   constructor(pool: EnginePool) {
@@ -18,16 +18,24 @@ export class EngineHolder {
     return this.#loaded?.id === id ? this.#loaded?.info : undefined;
   }
 
+  progressOf(id: string | undefined): LoadProgress | undefined {
+    return this.#loading?.id === id ? this.#loading?.progress : undefined;
+  }
+
+  holds(choice: EngineChoice): boolean {
+    return this.#lease?.serves(choice) ?? false;
+  }
+
   async engine(choice: EngineChoice, signal?: AbortSignal): Promise<Engine> {
     // First, because two models may not fit in memory together.
-    if (!this.#lease?.serves(choice)) await this.release();
+    if (!this.holds(choice)) await this.release();
     signal?.throwIfAborted();
     const lease = (this.#lease ??= this.#borrow(choice));
     try {
       const engine = await abortable(lease.engine, signal);
       if (this.#lease === lease) {
         this.#loaded = { id: choice.model, info: engine.model };
-        this.progress = undefined;
+        this.#loading = undefined;
       }
       return engine;
     } catch (error) {
@@ -38,7 +46,7 @@ export class EngineHolder {
 
   async release(): Promise<void> {
     const lease = this.#lease;
-    this.#lease = this.#loaded = this.progress = undefined;
+    this.#lease = this.#loaded = this.#loading = undefined;
     await lease?.release();
   }
 
@@ -46,7 +54,7 @@ export class EngineHolder {
     return this.#pool.borrow(choice, {
       onProgress: (progress) => {
         // A report can still be on its way from the worker when the load ends.
-        if (!this.#loaded) this.progress = progress;
+        if (!this.#loaded) this.#loading = { id: choice.model, progress };
       },
       onLost: () => void this.release(),
     });

@@ -6,10 +6,10 @@ export const QWEN3_TEMPLATE =
   "{% endfor %}{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n' }}" +
   "{% if enable_thinking is false %}{{ '<think>\\n\\n</think>\\n\\n' }}{% endif %}{% endif %}";
 
-const END_TOKENS = ['<|im_end|>', '<|endoftext|>'];
+const END_TOKENS = ['<|im_end|>', '<|endoftext|>', '<|eot_id|>', '<|eom_id|>', '<|end_of_text|>'];
 
 /** Looked up by name, because the stop ids in MLC's configuration come from a preset and can be wrong. */
-export function qwen3EndTokens(tokenizerJson: JsonObject): number[] {
+export function endTokensIn(tokenizerJson: JsonObject): number[] {
   const added = (tokenizerJson.added_tokens ?? []) as { id: number; content: string }[];
   return added.filter(({ content }) => END_TOKENS.includes(content)).map(({ id }) => id);
 }

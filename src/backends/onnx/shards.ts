@@ -1,0 +1,12 @@
+import type { JsonObject } from '../../models/model-folder.ts';
+
+export const SHARD_INDEX = 'model.safetensors.index.json';
+/** An index may name only files beside it. */
+const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
+
+/** The files that hold the weights. Undefined when the index names none, or names something else. */
+export function shardNames(index: JsonObject | undefined): string[] | undefined {
+  if (!index) return ['model.safetensors'];
+  const names = [...new Set(Object.values(index.weight_map ?? {}).map(String))];
+  return names.length > 0 && names.every((name) => SHARD_NAME.test(name)) ? names : undefined;
+}

@@ -1,0 +1,101 @@
+import { EngineError } from '../../errors/engine-error.ts';
+import type { Device } from '../../models/device.ts';
+import { downloadFiles, openPresent, type ModelFiles } from '../../models/download-files.ts';
+import { readText, type StoredFile } from '../../models/file-store.ts';
+import {
+  HUGGING_FACE,
+  requireFile,
+  requireJson,
+  type JsonObject,
+  type ModelFolder,
+} from '../../models/model-folder.ts';
+import type { DownloadOptions } from '../model-format.ts';
+import {
+  libraryFor,
+  MLC_CONFIG,
+  shardSizes,
+  SMALL_FILES,
+  TENSOR_INDEX,
+  upstreamLibraries,
+} from './layout.ts';
+import type { Library } from './libraries.ts';
+
+const OLD_TENSOR_INDEX = 'ndarray-cache.json';
+
+/** All that can refuse a model comes before its weights are fetched. */
+export async function downloadMlc(
+  folder: ModelFolder,
+  id: string,
+  { runsOn, signal, onProgress }: DownloadOptions,
+): Promise<{ files: ModelFiles; libraryUrl: string }> {
+  if (runsOn) requireGpu(id, runsOn);
+  const config = await requireJson(folder, MLC_CONFIG);
+  const library = libraryFor(id, config);
+  if (runsOn) requireFloat16(id, config, runsOn);
+
+  const files = await openPresent(folder, SMALL_FILES);
+  const index =
+    (await folder.open(TENSOR_INDEX)) ??
+    (await folder.open(OLD_TENSOR_INDEX)) ??
+    (await requireFile(folder, TENSOR_INDEX));
+  const shards = shardSizes(JSON.parse(await readText(index)));
+  if (!shards) {
+    throw new EngineError(
+      'model_damaged',
+      `${TENSOR_INDEX} in ${folder.location} does not list weights beside it. Convert the model again.`,
+    );
+  }
+  const { file, url } = await openLibrary(folder, library, signal);
+  const large = await downloadFiles(folder, new Map([['tokenizer.json', 0], ...shards]), onProgress);
+  await refuseShortShards(folder, large, shards);
+  return {
+    files: new Map([...files, [TENSOR_INDEX, index], [library.hostedName, file], ...large]),
+    libraryUrl: url,
+  };
+}
+
+export function requireGpu(id: string, { gpu }: Device): void {
+  if (gpu?.suitsWebLlm) return;
+  throw new EngineError(
+    'device_unsupported',
+    `${id} needs WebGPU, and ${gpu ? "this GPU's limits are too low" : 'there is none here'}. ` +
+      'Choose a SmolLM2 model, which runs without a GPU.',
+  );
+}
+
+/** web-llm finds out that float16 is missing only after it has read the weights. */
+function requireFloat16(id: string, { quantization }: JsonObject, { gpu }: Device): void {
+  if (gpu?.shaderF16 || !String(quantization).includes('f16')) return;
+  throw new EngineError(
+    'device_unsupported',
+    `${id} computes in float16 (${quantization}), which this GPU lacks. Choose its q4f32_1 build.`,
+  );
+}
+
+/** A stored copy, then one beside the model, so that a host of one's own is enough; then MLC's. */
+async function openLibrary(
+  folder: ModelFolder,
+  { hostedName, upstreamName }: Library,
+  signal: AbortSignal | undefined,
+): Promise<{ file: StoredFile; url: string }> {
+  const upstream = upstreamLibraries(signal);
+  const mayHostIt = !folder.location.startsWith(HUGGING_FACE) && !(await upstream.stored(upstreamName));
+  const hosted = mayHostIt && (await folder.open(hostedName));
+  if (hosted) return { file: hosted, url: folder.location + hostedName };
+  return { file: await requireFile(upstream, upstreamName), url: upstream.location + upstreamName };
+}
+
+/** A shard has no header by which to tell that it is whole. */
+async function refuseShortShards(
+  folder: ModelFolder,
+  files: ModelFiles,
+  sizes: ReadonlyMap<string, number>,
+): Promise<void> {
+  const short = [...files].filter(([name, file]) => file.size < (sizes.get(name) ?? 0)).map(([name]) => name);
+  if (short.length === 0) return;
+  for (const name of short) await folder.copy?.remove(name);
+  throw new EngineError(
+    'model_damaged',
+    `${short[0]} in ${folder.location} is cut short. It was not kept: try again, or use another copy.`,
+  );
+}

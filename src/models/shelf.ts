@@ -1,0 +1,34 @@
+import { platform } from '#platform';
+import type { Chunks, StoredFile, StoreKey } from './file-store.ts';
+
+/** Downloads, by the address that each came from. */
+export interface Shelf {
+  open(url: URL): Promise<StoredFile | undefined>;
+  /** All or nothing. */
+  write(url: URL, chunks: Chunks): Promise<void>;
+  remove(url: URL): Promise<void>;
+  /** Removes the files directly in `folder`. A folder within it may be another model. */
+  clear(folder: URL): Promise<void>;
+}
+
+const ROOT = 'files';
+
+function keyOf(url: URL): StoreKey {
+  return [ROOT, ...[url.host, ...url.pathname.split('/')].filter(Boolean).map(encodeURIComponent)];
+}
+
+export const storeShelf: Shelf = {
+  open: (url) => platform.store().open(keyOf(url)),
+  write: (url, chunks) => platform.store().write(keyOf(url), chunks),
+  remove: (url) => platform.store().remove(keyOf(url)),
+  async clear(url) {
+    const [store, folder] = [platform.store(), keyOf(url)];
+    for (const key of await store.list(folder)) if (key.length === folder.length + 1) await store.remove(key);
+  },
+};
+
+/** The folders that hold a file of one of these names, each as `HOST/PATH/`: the store keeps no scheme. */
+export async function storedFoldersWith(names: string[]): Promise<string[]> {
+  const keys = (await platform.store().list([ROOT])).filter((key) => names.includes(key[key.length - 1]));
+  return [...new Set(keys.map((key) => `${key.slice(1, -1).map(decodeURIComponent).join('/')}/`))];
+}

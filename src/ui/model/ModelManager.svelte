@@ -1,0 +1,69 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { catalogue } from '../../models/catalogue.ts';
+  import { hasHardwareGpu } from '../../models/device.ts';
+  import { formatBytes } from '../format.ts';
+  import AddModel from './AddModel.svelte';
+  import { describeGpu } from './choices.ts';
+  import ModelRow from './ModelRow.svelte';
+  import type { Models } from './models.svelte.ts';
+
+  const { models, disabled }: { models: Models; disabled: boolean } = $props();
+  const { device, space, own } = $derived(models.inventory);
+
+  const group = $props.id();
+  let list: HTMLElement;
+
+  const choices = $derived(
+    [...catalogue.map(({ id }) => id), ...own]
+      .map((id) => models.inventory.describe(id))
+      .sort((a, b) => Number(Boolean(a.obstacle)) - Number(Boolean(b.obstacle))),
+  );
+
+  // Another tab may have stored or deleted something.
+  onMount(() => void models.inventory.refresh());
+</script>
+
+<p>
+  Models run on this device, and none is downloaded until you ask.
+  {#if device}
+    {describeGpu(device)}
+    {#if !hasHardwareGpu(device)}The smaller models run on the CPU, and writing and testing need no model.{/if}
+  {/if}
+</p>
+
+<ul bind:this={list} aria-label="Models" tabindex="-1">
+  {#each choices as choice (choice.id)}
+    <ModelRow {models} {choice} {group} {disabled} onleave={() => list.focus()} />
+  {/each}
+</ul>
+
+<p>
+  {#if space === 'none'}
+    This browser lets the page store nothing. Run still works with the models that need no GPU, and downloads
+    the model again on each visit.
+  {:else if space}
+    Storage: {formatBytes(space.usedBytes)} used, {formatBytes(space.freeBytes)} free.
+    {space.persistent
+      ? 'The browser keeps it until you delete it.'
+      : 'The browser may clear it if the disk fills.'}
+  {/if}
+</p>
+
+<AddModel {models} {disabled} />
+
+<style>
+  p {
+    margin: 0;
+    color: var(--bridle-muted);
+  }
+
+  ul {
+    margin: 12px 0 8px;
+    padding: 0;
+    border: 1px solid var(--bridle-border);
+    border-radius: 8px;
+    outline: none;
+    list-style: none;
+  }
+</style>

@@ -1,0 +1,72 @@
+import { otherStoredModels } from '../../backends/list-stored.ts';
+import { deleteModel, inspectModel, type StoredModel } from '../../backends/stored-models.ts';
+import { catalogue, findModel } from '../../models/catalogue.ts';
+import { probeDevice, type Device } from '../../models/device.ts';
+import { changeAddedModels, readAddedModels } from './added-models.ts';
+import { describeModel, type ModelChoice } from './choices.ts';
+import { measureStorage, type StorageSpace } from './storage-space.ts';
+
+/** What this device can run and what its browser holds. Finding that out uses no network. */
+export class Inventory {
+  device: Device | undefined = $state.raw();
+  space: StorageSpace | 'none' | undefined = $state.raw();
+  /** The models outside the catalogue: added, stored, or asked for during this visit. */
+  own: string[] = $state.raw([]);
+  readonly probed: Promise<Device>;
+  readonly #hub: string | undefined;
+  #stored: ReadonlyMap<string, StoredModel | undefined> = $state.raw(new Map());
+  #lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(hub: string | undefined) {
+    this.#hub = hub;
+    this.probed = probeDevice().then((device) => (this.device = device));
+  }
+
+  describe(id: string): ModelChoice {
+    return describeModel(id, { device: this.device, space: this.space, stored: this.#stored.get(id) });
+  }
+
+  /** Lists `id` for this visit. */
+  include(id: string): void {
+    if (!findModel(id) && !this.own.includes(id)) this.own = [...this.own, id];
+  }
+
+  /** Lists `id` from now on. */
+  async add(id: string): Promise<void> {
+    this.include(id);
+    if (!findModel(id)) await changeAddedModels((ids) => [...ids, id]);
+    await this.refresh();
+  }
+
+  /** Deletes a model's files. One of the user's own leaves the list too. */
+  async delete(id: string): Promise<void> {
+    await this.#inTurn(async () => {
+      // An id that leads nowhere has no files, and must still be able to leave the list.
+      if (this.#stored.get(id)) await deleteModel(id, await this.probed, { hub: this.#hub });
+      await changeAddedModels((ids) => ids.filter((added) => added !== id));
+      this.own = this.own.filter((own) => own !== id);
+    }).finally(() => this.refresh());
+  }
+
+  /** Never rejects: what cannot be read counts as not stored. */
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => {
+      const [device, options] = [await this.probed, { hub: this.#hub }];
+      const listed = (): string[] => [...catalogue.map(({ id }) => id), ...this.own];
+      for (const id of await readAddedModels()) this.include(id);
+      for (const id of await otherStoredModels(listed(), device, options).catch(() => [])) this.include(id);
+      const inspections = listed().map(
+        async (id) => [id, await inspectModel(id, device, options).catch(() => undefined)] as const,
+      );
+      this.#stored = new Map(await Promise.all(inspections));
+      this.space = await measureStorage().catch(() => undefined);
+    });
+  }
+
+  /** So that an earlier look at the store cannot overwrite a later one. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.#lastChange.then(work);
+    this.#lastChange = turn.catch(() => undefined);
+    return turn;
+  }
+}
