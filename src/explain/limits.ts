@@ -4,8 +4,8 @@ export const EXPLAIN_LIMITS = {
   pathWork: 1_000_000,
   /** Steps of one path; the middle of a longer one is left out. */
   pathSteps: 24,
-  /** Alternatives of a schema that are tried against the text for one path. */
-  branches: 100,
+  /** Characters read while a schema's alternatives are tried against the text, for one path. */
+  branchWork: 150_000,
   diagramRules: 2000,
   /** Boxes in one rule's diagram. */
   diagramBoxes: 300,

@@ -67,9 +67,9 @@ test.each([
   ['root ::= "yes" | "no" | [0-9]+', '', '`no`, `yes` or a digit'],
   ['root ::= "0" | [1-9] [0-9]*', '', 'a digit'],
   ['root ::= [0-9]+ "."?', '1', '`.`, a digit or end of text'],
-  ['root ::= [a-zA-Z_] | "\\n"', '', 'a line break, a letter or `_`'],
+  ['root ::= [a-zA-Z_] | "\\n"', '', 'a letter, a line break or `_`'],
   ['root ::= [^"\\\\]', '', 'any character but `"` or `\\`'],
-  ['root ::= [a-h] | "\\u202e"', '', '`\\u{202E}` or one of [a-h]'],
+  ['root ::= [a-h] | "\\u202e"', '', 'one of [a-h\\u{202E}]'],
   ['root ::= "x"{1000000}', '', `\`${'x'.repeat(32)}…\``],
 ])('%s after %j expects %s', (source, text, expected) => {
   expect(listOf(gbnf(source).verdict(text).expected)).toBe(expected);

@@ -74,14 +74,22 @@ function describeMembers(set: CharSet): string[] {
   const shown = ranges
     .slice(0, MOST_RANGES)
     .map(([from, to]) => (from === to ? show(from) : `${show(from)}-${show(to)}`));
-  return [`one of [${shown.join('')}${ranges.length > MOST_RANGES ? '…' : ''}]`];
+  return [`one of [${shown.join('').replaceAll('`', '\\x60')}${ranges.length > MOST_RANGES ? '…' : ''}]`];
 }
 
-/** "a, b or c", with a count in place of a long tail. */
-export function listOf(options: readonly string[]): string {
+/** The options as a sentence has them, with a count in place of a long tail. */
+export function listParts(options: readonly string[]): string[] {
+  if (options.length === 0) return ['nothing'];
+  // The last option stays, since it may be the end of the text.
   const shown =
-    options.length > MOST_LISTED + 1
-      ? [...options.slice(0, MOST_LISTED), `${options.length - MOST_LISTED} more`]
+    options.length > MOST_LISTED + 2
+      ? [...options.slice(0, MOST_LISTED), `${options.length - MOST_LISTED - 1} others`, ...options.slice(-1)]
       : options;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} or ${shown.at(-1)}` : (shown[0] ?? 'nothing');
+  return shown.flatMap((option, index) =>
+    index === 0 ? [option] : [index === shown.length - 1 ? ' or ' : ', ', option],
+  );
+}
+
+export function listOf(options: readonly string[]): string {
+  return listParts(options).join('');
 }

@@ -105,7 +105,7 @@ class Drawing {
     if (type === 'object') return this.#object(schema, name);
     if (type === 'array') return this.#array(schema, name);
     const label = describeScalar(type, schema.value as JsonObject);
-    return this.#box('set', label, scalarKeywordOf([schema], type === 'string'));
+    return this.#box('set', label, scalarKeywordOf([schema], type));
   }
 
   #object(schema: Place, name: string): Shape {

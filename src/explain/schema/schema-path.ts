@@ -11,6 +11,8 @@ import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema
 import type { Trail } from './trail.ts';
 
 const DOCUMENT = 'https://schema.invalid/document';
+/** Compiling an alternative counts as reading this many characters. */
+const COMPILING_WORK = 1000;
 
 /**
  * A step for each member or item on the trail, and then the keyword that decides. It follows the schema as
@@ -41,7 +43,10 @@ function decidingKeyword(schemas: Place[], json: string, part: Trail['part']): P
     return keywordOf(schemas, part === 'end' ? ['required', ...others] : others);
   }
   if (json[0] === '[') return keywordOf(schemas, [part === 'end' ? 'minItems' : 'maxItems', 'type', 'items']);
-  return scalarKeywordOf(schemas, json[0] === '"');
+  return scalarKeywordOf(
+    schemas,
+    json === '' ? undefined : json[0] === '"' ? 'string' : /^[-\d]/.test(json) ? 'number' : 'word',
+  );
 }
 
 function membersOf(schema: Place, key: string | number): Place[] {
@@ -66,10 +71,14 @@ function matches(pattern: string, text: string): boolean {
 class Walk {
   readonly #source: SchemaSource;
   readonly #readers = new Map<Place, Reader | undefined>();
-  #tries = 0;
+  #work = 0;
 
   constructor(source: SchemaSource) {
     this.#source = source;
+  }
+
+  get #isSpent(): boolean {
+    return this.#work > EXPLAIN_LIMITS.branchWork;
   }
 
   /** The schemas, with all that they refer to or combine and that bears on this value. */
@@ -81,7 +90,9 @@ class Walk {
         this.#source.referenceOf(schema)?.target,
         ...(schema.child('allOf')?.children() ?? []),
         ...['anyOf', 'oneOf'].map((name) => this.#bestOf(schema.child(name)?.children() ?? [], json)),
-        condition && schema.child(this.#fit(condition, json) === Infinity ? 'then' : 'else'),
+        condition &&
+          !this.#isSpent &&
+          schema.child(this.#fit(condition, json) === Infinity ? 'then' : 'else'),
       ];
       for (const other of more) if (other) schemas.add(other);
     }
@@ -92,7 +103,7 @@ class Walk {
   #bestOf(branches: readonly Place[], json: string): Place | undefined {
     let best: { branch: Place; fit: number } | undefined;
     for (const branch of branches) {
-      if (this.#tries++ >= EXPLAIN_LIMITS.branches) return undefined;
+      if (this.#isSpent) return undefined;
       const fit = this.#fit(branch, json);
       if (fit === Infinity) return branch;
       if (!best || fit > best.fit) best = { branch, fit };
@@ -106,10 +117,12 @@ class Walk {
     const reading = this.#readers.get(schema)?.read(json);
     if (!reading) return -1;
     const { state, offset } = reading;
+    this.#work += offset;
     return offset === json.length || (state.ends && /[\s,\]}]/.test(json[offset])) ? Infinity : offset;
   }
 
   #readerOf(schema: Place): Reader | undefined {
+    this.#work += COMPILING_WORK;
     const reference = { $ref: `${DOCUMENT}#${encodeURI(schema.pointer.toWellFormed())}` };
     const documents = { [DOCUMENT]: schema.source.text };
     try {

@@ -6,13 +6,10 @@ import type { Span } from '../../ir/expression.ts';
 /** Where a JSON pointer leads in the text that the user wrote. */
 export type SpanFinder = (pointer: string) => Span | undefined;
 
-/** The keywords that may decide a scalar, the most telling first. */
+/** The keywords that may decide a string or a number, the most telling first. */
 const SCALAR_KEYWORDS = {
-  string: ['const', 'enum', 'pattern', 'format', 'maxLength', 'minLength', 'type'],
-  other: [
-    ...['const', 'enum', 'multipleOf'],
-    ...['maximum', 'exclusiveMaximum', 'minimum', 'exclusiveMinimum', 'type'],
-  ],
+  string: ['pattern', 'format', 'maxLength', 'minLength'],
+  number: ['multipleOf', 'maximum', 'exclusiveMaximum', 'minimum', 'exclusiveMinimum'],
 };
 
 /** A schema with no faults, and the way back to its text. */
@@ -44,8 +41,11 @@ export function keywordOf(schemas: readonly Place[], names: readonly string[]): 
   return names.flatMap((name) => schemas.flatMap((schema) => schema.child(name) ?? []))[0];
 }
 
-export function scalarKeywordOf(schemas: readonly Place[], isString: boolean): Place | undefined {
-  return keywordOf(schemas, SCALAR_KEYWORDS[isString ? 'string' : 'other']);
+/** With no `type`, the value may yet be of any. */
+export function scalarKeywordOf(schemas: readonly Place[], type?: string): Place | undefined {
+  const { string, number } = SCALAR_KEYWORDS;
+  const own = { string, number, integer: number, any: [...string, ...number] }[type ?? 'any'] ?? [];
+  return keywordOf(schemas, [...own, 'type']);
 }
 
 /** The schemas of an array's first items, and of the rest, in either of the two spellings. */

@@ -24,21 +24,25 @@ export function toolsOutline(
 
   function pathAt(text: string, offset: number): PathStep[] {
     const parser = createParser();
-    parser.push(text.slice(0, offset));
-    const argumentsBefore = parser.calls.at(-1)?.argumentsText;
     const [char = ''] = text.slice(offset, offset + 2);
-    const isProse = parser.push(char).some(({ type }) => type === 'text');
-    const call = parser.calls.at(-1);
+    parser.push(text.slice(0, offset));
+    const events = parser.push(char);
+    const readSoFar = parser.calls.map(({ argumentsText }) => argumentsText.length);
+    // The parser holds back what may be a marker or a name, so the next thing it tells is what is being read.
+    const [event] = [...events, ...parser.push(text.slice(offset + char.length))];
+    if (event?.type === 'text' || (!event && parser.calls.length === 0 && parser.text !== ''))
+      return [{ name: 'text' }];
+    const index = event?.index ?? parser.calls.length - 1;
+    const call = parser.calls.at(index);
     const part = parts.find(({ name }) => name === call?.name);
-    if (isProse || !call || !part) return [{ name: isProse ? 'text' : 'call' }];
+    if (!call || !part) return [];
 
-    const { argumentsText } = call;
     const tool = { name: part.name, span: part.span };
-    if (argumentsText === '' || (call.complete && argumentsText === argumentsBefore)) return [tool];
-    const index = parser.calls.length - 1;
-    parser.push(text.slice(offset + char.length));
-    const trail = jsonTrail(parser.calls[index].argumentsText, argumentsText.length - 1);
-    return shortened([tool, ...schemaPath(part.source, trail)]);
+    const isPastArguments =
+      !events.some(({ type }) => type === 'call-arguments') &&
+      (event ? event.type === 'call-end' : call.complete);
+    if (!readSoFar[index] || isPastArguments) return [tool];
+    return shortened([tool, ...schemaPath(part.source, jsonTrail(call.argumentsText, readSoFar[index] - 1))]);
   }
 
   return { pathAt, diagram: () => schemaDiagram(parts) };

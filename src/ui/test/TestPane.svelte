@@ -109,7 +109,7 @@
 
 <section aria-label="Test">
   <PaneHeading title="Test" step={2}>
-    <span class="summary" class:failing={!isStale && results.includes(false)} role="status">
+    <span class="summary" class:failing={!isStale && results.includes(false)} aria-live="polite">
       {summary}{summary && isStale ? ' (stale)' : ''}
     </span>
     {#if !readonly}

@@ -63,7 +63,10 @@
   <p>
     <span id={verdictId}>
       {#if result !== undefined}<b>{result ? 'Pass' : 'Fail'}{isStale ? ' (stale)' : ''}</b>{/if}
-      <Message text={judgement ? describe(judgement, test.text) : 'Not checked yet'} />
+      {#each judgement ? describe(judgement, test.text) : ['Not checked yet'] as part, index (index)}
+        <!-- A fixed text may hold backticks of its own. -->
+        {#if part.startsWith('`')}<code>{part.slice(1, -1)}</code>{:else}<Message text={part} />{/if}
+      {/each}
     </span>
     {#if path.length > 0}
       <span class="path">
@@ -120,6 +123,17 @@
     color: var(--bridle-muted);
     font-size: 12px;
     overflow-wrap: anywhere;
+  }
+
+  code {
+    padding: 0 3px;
+    border-radius: 3px;
+    background: color-mix(in srgb, currentColor 9%, transparent);
+    color: var(--bridle-text);
+    font: var(--bridle-code-font);
+    font-size: 12px;
+    line-height: 1;
+    white-space: pre-wrap;
   }
 
   b {

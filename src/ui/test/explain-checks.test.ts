@@ -87,8 +87,9 @@ describe('paths', () => {
     [{ ...pet, writesYaml: true }, 'name: Rex\ntags:\n  - o‸ld', '$ .tags [0] enum', '"enum"'],
     [{ ...pet, writesYaml: true }, 'na‸me: Rex', '$ .name', '"name"'],
     [TOOLS, '{"name": "weather", "arguments": {"city": "O‸slo"}}', 'weather .city enum', '"enum"'],
+    [TOOLS, '{"name": "now", "arguments": {}‸}', 'now', '"name"'],
     [TOOLS, '{"name": "wea‸ther", "arguments": {"city": "Oslo"}}', 'weather', '"name"'],
-  ] as const)('%#: $source at %j', async (constraint, text, path, innermost) => {
+  ] as const)('%#: of a place in a text', async (constraint, text, path, innermost) => {
     expect(await traced(constraint, text)).toEqual([path, innermost]);
   });
 

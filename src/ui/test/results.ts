@@ -1,4 +1,4 @@
-import { listOf } from '../../explain/wording.ts';
+import { listParts } from '../../explain/wording.ts';
 import type { TestString } from '../workspace/workspace.ts';
 import type { Judgement } from './explain-checks.ts';
 
@@ -8,14 +8,14 @@ export function passes({ shouldMatch }: TestString, judgement: Judgement | undef
   return shouldMatch === (judgement.outcome === 'match');
 }
 
-/** With fixed texts in backticks. */
-export function describe(judgement: Judgement, text: string): string {
-  if (judgement.outcome === 'refused') return `No verdict. ${judgement.reason}`;
+/** In parts, each of them words or one fixed text in backticks. */
+export function describe(judgement: Judgement, text: string): string[] {
+  if (judgement.outcome === 'refused') return [`No verdict. ${judgement.reason}`];
   const { outcome, line, column, expected } = judgement;
-  if (outcome === 'match') return 'Match';
-  if (outcome === 'unfinished') return `Valid so far. Next: ${listOf(expected)}`;
+  if (outcome === 'match') return ['Match'];
   const place = /[\r\n]/.test(text) ? `line ${line}, column ${column}` : `column ${column}`;
-  return `Rejected at ${place}. Expected ${listOf(expected)}`;
+  const lead = outcome === 'unfinished' ? 'Valid so far. Next: ' : `Rejected at ${place}. Expected `;
+  return [lead, ...listParts(expected)];
 }
 
 export function summarise(results: readonly (boolean | undefined)[]): string {
