@@ -5,12 +5,12 @@ export const classification: Example = {
   about: 'One label from a fixed set',
   constraint: {
     kind: 'gbnf',
-    source: `# The answer is one of these labels, and nothing else.
-root ::= "positive" | "negative" | "neutral"
+    source: `# A small model picks the label better after a few words that lead up to it.
+root  ::= "The sentiment is " label
+label ::= "positive" | "negative" | "neutral"
 `,
   },
-  prompt:
-    'Review: "The soup was cold and the waiter was rude. Terrible."\nIs this review positive, negative or neutral?',
-  matches: ['positive', 'neutral'],
-  fails: ['Negative', 'negative, I think'],
+  prompt: 'Review: "Lovely food and kind staff. We will be back!"\nWhat is the sentiment of this review?',
+  matches: ['The sentiment is neutral'],
+  fails: ['The sentiment is mixed', 'The sentiment is negative, I think'],
 };

@@ -1,5 +1,5 @@
 import type { Constraint } from '../constraint.ts';
-import { defaultSettings, type Settings } from '../run/settings.ts';
+import { defaultSettings } from '../run/settings.ts';
 import type { Draft, Workspace } from '../workspace/workspace.ts';
 
 export interface Example {
@@ -11,9 +11,7 @@ export interface Example {
   prompt: string;
   matches: string[];
   fails: string[];
-  /** Where they differ from the page's defaults. */
-  settings?: Partial<Settings>;
-  /** Set if the smallest model does not answer it sensibly. A sentence for the page. */
+  /** A sentence for the page, where going further takes more than the smallest model. */
   needs?: string;
 }
 
@@ -25,12 +23,12 @@ export function draftOf({ constraint, system = '', prompt, matches, fails }: Exa
   return { constraint, system, prompt, tests };
 }
 
-/** The context size stays, since changing it would reload the model. */
+/** It runs on the default settings. The context size stays, since changing it would reload the model. */
 export function withExample({ drafts, settings }: Workspace, example: Example): Workspace {
   const { kind } = example.constraint;
   return {
     kind,
     drafts: { ...drafts, [kind]: draftOf(example) },
-    settings: { ...defaultSettings, contextSize: settings.contextSize, ...example.settings },
+    settings: { ...defaultSettings, contextSize: settings.contextSize },
   };
 }

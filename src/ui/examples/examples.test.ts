@@ -7,7 +7,7 @@ describe.each(examples)('$title', ({ constraint, matches, fails }) => {
   test('has no problems, and its test strings say the truth', async () => {
     const { ir, diagnostics } = await compiled(constraint);
     const grammar = grammarOf(ir, () => []);
-    expect(diagnostics).toEqual([]);
+    expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
     expect(Math.min(matches.length, fails.length)).toBeGreaterThan(0);
     expect([...matches, ...fails].filter((text) => grammar.accepts(text))).toEqual(matches);
   });

@@ -6,13 +6,15 @@ export const think: Example = {
   constraint: {
     kind: 'gbnf',
     source: String.raw`# A sentence or two of reasoning, then an answer that a program can read.
-root     ::= "Reasoning: " sentence (" " sentence)? "\nAnswer: " number
+root     ::= thought "\n" answer
 
+thought  ::= "Reasoning: " sentence (" " sentence)?
 sentence ::= [A-Z0-9] [^.\n]{10,160} "."
-number   ::= [0-9]{1,6}
+answer   ::= "The answer is " [0-9]{1,6} "."
 `,
   },
-  prompt: 'Tom has 3 apples and buys 4 more. How many apples does he have now?',
-  matches: ['Reasoning: Two pairs make 2 + 2 = 4.\nAnswer: 4'],
-  fails: ['Answer: 4', 'Reasoning: Two pairs make 2 + 2 = 4.\nAnswer: four'],
+  prompt: 'Tom has 3 apples and gets 4 apples from Ann. How many apples does he have in total?',
+  needs: 'The smallest model gets this sum right, but few others: for your own, try Qwen3 1.7B.',
+  matches: ['Reasoning: Two pairs make 2 + 2 = 4.\nThe answer is 4.'],
+  fails: ['The answer is 4.', 'Reasoning: Two pairs make 2 + 2 = 4.\nThe answer is four.'],
 };

@@ -36,7 +36,8 @@ export const weather: Example = {
 ]
 `,
   },
-  prompt: 'What is the weather in Oslo now?',
+  prompt: 'Call get_weather to see if it is raining in London.',
+  needs: 'The smallest model makes this call, but seldom chooses one unprompted: for that, try Qwen3 1.7B.',
   matches: ['{"name": "get_weather", "arguments": {"city": "Oslo"}}'],
   fails: [
     '{"name": "get_forecast", "arguments": {"city": "Oslo", "days": 30}}',

@@ -60,13 +60,16 @@
     return written.gbnf;
   }
 
-  async function write({ write }: typeof form): Promise<Snippet> {
+  async function write({ id, write }: typeof form): Promise<Snippet> {
     const [{ text, notes }, { diagnostics }] = await Promise.all([
       write(),
       checker.check(question.constraint),
     ]);
     const fault = diagnostics.find(({ severity }) => severity === 'error');
-    return { text, notes: fault ? [`The constraint has an error: ${fault.message}`, ...notes] : notes };
+    if (fault) return { text, notes: [`The constraint has an error: ${fault.message}`] };
+    const difference =
+      ['gbnf', 'curl'].includes(id) && diagnostics.find(({ code }) => code.startsWith('llama_'));
+    return { text, notes: difference ? [difference.message, ...notes] : notes };
   }
 </script>
 

@@ -12,9 +12,16 @@
   const { notice, view } = $derived(store);
   const full = $derived(view.fault instanceof DOMException && view.fault.name === 'QuotaExceededError');
   let toDelete: string | undefined = $state();
+  let list: HTMLElement;
+
+  /** The button is about to go, and would take the focus out of the playground. */
+  function keepingFocus(action: () => void): void {
+    list.focus();
+    action();
+  }
 </script>
 
-<div aria-live="polite">
+<div bind:this={list} aria-live="polite" tabindex="-1">
   {#if view.fault}
     <Banner
       tone="warning"
@@ -44,9 +51,15 @@
     </Banner>
   {/each}
   {#if notice}
-    <Banner tone={notice.tone} text={notice.text} ondismiss={() => (store.notice = undefined)}>
+    <Banner
+      tone={notice.tone}
+      text={notice.text}
+      ondismiss={() => keepingFocus(() => (store.notice = undefined))}
+    >
       {#if notice.undoes}
-        <button type="button" class="bridle-button small" onclick={() => store.undo()}>Undo that</button>
+        <button type="button" class="bridle-button small" onclick={() => keepingFocus(() => store.undo())}>
+          Undo that
+        </button>
       {/if}
     </Banner>
   {/if}
@@ -59,3 +72,9 @@
 >
   <Confirm action="Delete" onconfirm={() => store.remove(toDelete!)}>This cannot be undone.</Confirm>
 </Dialog>
+
+<style>
+  div {
+    outline: none;
+  }
+</style>
