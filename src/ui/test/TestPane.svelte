@@ -146,7 +146,7 @@
             number={index + 1}
             judgement={judgements[index]}
             {isStale}
-            path={(index === caretRow && path) || []}
+            isJson={constraint.kind === 'tools' || (constraint.kind === 'schema' && !constraint.writesYaml)}
             {readonly}
             onchange={(changed) => onchange(tests.with(index, changed))}
             onremove={() => remove(index)}
@@ -157,6 +157,12 @@
       </ul>
     {/if}
   </div>
+  {#if tests.length > 0}
+    <p class="path" class:found={path?.length}>
+      {path?.map(({ name }) => name).join(' › ') ||
+        (path ? 'No rule to show here.' : 'Put the caret in a string to see what reads it.')}
+    </p>
+  {/if}
 </section>
 
 <style>
@@ -204,6 +210,20 @@
     color: var(--bridle-warning);
     font-size: 12px;
     overflow-wrap: anywhere;
+  }
+
+  .path {
+    margin: 0;
+    padding: 3px 16px;
+    border-top: 1px solid var(--bridle-border);
+    color: var(--bridle-muted);
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+
+  .path.found {
+    color: var(--bridle-accent);
+    font-weight: 500;
   }
 
   .empty {

@@ -1,12 +1,11 @@
 <script lang="ts">
-  import type { PathStep } from '../../explain/types.ts';
   import Icon from '../controls/Icon.svelte';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import type { TestString } from '../workspace/workspace.ts';
   import type { Judgement } from './explain-checks.ts';
   import MarkedText from './MarkedText.svelte';
-  import { describe, passes } from './results.ts';
+  import { describe, isOfSpacing, passes } from './results.ts';
 
   interface Props {
     test: TestString;
@@ -14,15 +13,15 @@
     judgement: Judgement | undefined;
     /** The judgement is of an earlier constraint. */
     isStale: boolean;
-    /** What is open at the caret, if that is in this row. */
-    path: PathStep[];
+    /** The constraint is of JSON, which a run lays out in one way. */
+    isJson: boolean;
     readonly: boolean;
     onchange: (test: TestString) => void;
     onremove: () => void;
     oncaret: (offset: number | undefined) => void;
   }
 
-  const { test, number, judgement, isStale, path, readonly, onchange, onremove, oncaret }: Props = $props();
+  const { test, number, judgement, isStale, isJson, readonly, onchange, onremove, oncaret }: Props = $props();
   const verdictId = $props.id();
 
   let field: MarkedText;
@@ -60,18 +59,14 @@
       <Icon name="close" />
     </button>
   {/if}
-  <p>
-    <span id={verdictId}>
-      {#if result !== undefined}<b>{result ? 'Pass' : 'Fail'}{isStale ? ' (stale)' : ''}</b>{/if}
-      {#each judgement ? describe(judgement, test.text) : ['Not checked yet'] as part, index (index)}
-        <!-- A fixed text may hold backticks of its own. -->
-        {#if part.startsWith('`')}<code>{part.slice(1, -1)}</code>{:else}<Message text={part} />{/if}
-      {/each}
-    </span>
-    {#if path.length > 0}
-      <span class="path">
-        <span class="bridle-unseen">At the caret: </span>{path.map(({ name }) => name).join(' › ')}
-      </span>
+  <p id={verdictId}>
+    {#if result !== undefined}<b>{result ? 'Pass' : 'Fail'}{isStale ? ' (stale)' : ''}</b>{/if}
+    {#each judgement ? describe(judgement, test.text) : ['Not checked yet'] as part, index (index)}
+      <!-- A fixed text may hold backticks of its own. -->
+      {#if part.startsWith('`')}<code>{part.slice(1, -1)}</code>{:else}<Message text={part} />{/if}
+    {/each}
+    {#if isJson && isOfSpacing(judgement, test.text)}
+      <Message text="(a run writes JSON on one line, with one space after `:` and `,`)" />
     {/if}
   </p>
 </li>
@@ -114,11 +109,7 @@
   }
 
   p {
-    display: flex;
-    flex-wrap: wrap;
     grid-column: 2 / -1;
-    justify-content: space-between;
-    gap: 0 12px;
     margin: 0 6px 0 9px;
     color: var(--bridle-muted);
     font-size: 12px;
@@ -143,9 +134,5 @@
 
   .failing:not(.stale) b {
     color: var(--bridle-error);
-  }
-
-  .path {
-    color: var(--bridle-accent);
   }
 </style>

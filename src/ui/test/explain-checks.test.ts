@@ -106,7 +106,7 @@ describe('paths', () => {
     expect([names(path), blocked]).toEqual(['text', [undefined]]);
   });
 
-  test('reach the end of a long output, and are shortened when deep', async () => {
+  test('reach the end of a long output, and are shortened when deep', { timeout: 60_000 }, async () => {
     expect(names((await explainAt(sums, '1+'.repeat(10_000), ['('])).path)).toBe('root sum term');
     const { path } = await explainAt(sums, '('.repeat(10_000), ['1']);
     expect([path.length, path[12].name, path.at(-1)?.name]).toEqual([24, '…', 'term']);

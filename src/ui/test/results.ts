@@ -18,6 +18,13 @@ export function describe(judgement: Judgement, text: string): string[] {
   return [lead, ...listParts(expected)];
 }
 
+/** Whether JSON was rejected for the white space between its tokens, which no validator would mind. */
+export function isOfSpacing(judgement: Judgement | undefined, text: string): boolean {
+  if (judgement?.outcome !== 'rejected') return false;
+  const outsideStrings = text.slice(0, judgement.offset + 1).replace(/"(?:[^"\\]+|\\[^]?)*"?/g, '"');
+  return /\s$|[:,][^\]}]$/.test(outsideStrings);
+}
+
 export function summarise(results: readonly (boolean | undefined)[]): string {
   const failing = results.filter((result) => result === false).length;
   const passing = results.filter(Boolean).length;
