@@ -45,7 +45,7 @@ test('a second tab follows, and edits made at the same moment are both kept', as
   await expect.poll(saved).toMatch(/(?=.*Only in a)(?=.*Only in b)/);
   await expect(a.prompt).toHaveValue('Only in a');
   await expect(b.prompt).toHaveValue('Only in b');
-  expect((await a.masthead.textContent())! + (await b.masthead.textContent())).toContain('Both are kept');
+  expect(`${await a.masthead.textContent()} ${await b.masthead.textContent()}`).toContain('Both are kept');
 });
 
 test('workspaces are named, copied, deleted, and moved as files', async ({ visit }) => {

@@ -32,12 +32,12 @@
 <main style:--across="{across}%" style:--down="{down}%">
   <div bind:this={tabs} class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
   <div class="left">
-    <div class="pane" class:shown={shown === 'constraint'}>{@render constraint()}</div>
+    <div class={['pane', { shown: shown === 'constraint' }]}>{@render constraint()}</div>
     <Splitter label="Height of the editor" orientation="horizontal" bind:percent={down} />
-    <div class="pane" class:shown={shown === 'test'}>{@render test()}</div>
+    <div class={['pane', { shown: shown === 'test' }]}>{@render test()}</div>
   </div>
   <Splitter label="Width of the editor" orientation="vertical" bind:percent={across} />
-  <div class="pane" class:shown={shown === 'generate'}>{@render generate()}</div>
+  <div class={['pane', { shown: shown === 'generate' }]}>{@render generate()}</div>
 </main>
 
 <style>

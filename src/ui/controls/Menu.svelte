@@ -67,7 +67,7 @@
   </span>
   <Icon name="down" />
 </button>
-<div bind:this={menu} id={uid} class:open popover role="menu" aria-label={label} ontoggle={onToggle}>
+<div bind:this={menu} id={uid} class={{ open }} popover role="menu" aria-label={label} ontoggle={onToggle}>
   {#each items as item, index (index)}
     {#if item.startsGroup}<hr />{/if}
     <button

@@ -23,8 +23,8 @@
   }
 
   function drag({ pointerId, clientX, clientY }: PointerEvent): void {
-    if (!line.hasPointerCapture(pointerId)) return;
-    const { left, top, width, height } = line.parentElement!.getBoundingClientRect();
+    if (!line.hasPointerCapture(pointerId) || !line.parentElement) return;
+    const { left, top, width, height } = line.parentElement.getBoundingClientRect();
     moveTo(100 * (orientation === 'vertical' ? (clientX - left) / width : (clientY - top) / height));
   }
 

@@ -51,7 +51,7 @@
   ] satisfies { id: string; label: string; file: string; write: () => Promise<Snippet> }[];
 
   let selected = $state('gbnf');
-  const form = $derived(FORMS.find(({ id }) => id === selected)!);
+  const form = $derived(FORMS.find(({ id }) => id === selected) ?? FORMS[0]);
 
   async function toGbnf(constraint: Constraint): Promise<string> {
     if (constraint.kind === 'gbnf') return constraint.source;

@@ -70,7 +70,9 @@
   width={400}
   bind:open={() => !!toDelete, () => (toDelete = undefined)}
 >
-  <Confirm action="Delete" onconfirm={() => store.remove(toDelete!)}>This cannot be undone.</Confirm>
+  <Confirm action="Delete" onconfirm={() => toDelete && store.remove(toDelete)}>
+    This cannot be undone.
+  </Confirm>
 </Dialog>
 
 <style>

@@ -58,7 +58,7 @@ test('so is one that was saved, then overwritten by a tab that had not yet seen 
   const a = type(openTab(area), 'a');
   a.sync();
   type(openTab(lagging), 'b').sync();
-  area.setItem(KEY, lagging.getItem(KEY)!);
+  area.items = lagging.items;
   expect(a.sync()).toMatchObject([{ type: 'conflict' }]);
   expect(savedIn(area)).toEqual(['a', 'b']);
 });
@@ -81,7 +81,7 @@ test('each tab reloads into its own workspace', () => {
   const [area, session] = [new MemoryArea(), new MemoryArea()];
   type(openTab(area, session), 'a').sync();
   const b = openTab(area);
-  b.switchTo(b.add('My workspace', startHistory(openingWorkspace), 'unsaved'));
+  b.switchTo(b.add('My workspace', startHistory(openingWorkspace), 'unsaved').id);
   b.sync();
   expect([openTab(area, session).open.name, openTab(area).open.name]).toEqual([
     'My workspace',

@@ -33,20 +33,21 @@ export class Library {
   /** What the storage threw at the last `sync`. */
   fault: unknown;
   readonly #shelf: Shelf | undefined;
+  readonly #opening: Workspace;
   #openId = '';
   #rememberedId = '';
 
   constructor(shelf?: Shelf, opening: Workspace = openingWorkspace) {
     this.#shelf = shelf;
+    this.#opening = opening;
     this.#withShelf((shelf) => {
       this.#openId = shelf.lastOpen ?? '';
       for (const id of shelf.ids()) this.#follow(shelf, id);
     });
-    this.#openAny(opening);
   }
 
   get open(): Entry {
-    return this.entries.get(this.#openId)!;
+    return this.entries.get(this.#openId) ?? this.#openAnother();
   }
 
   switchTo(id: string): void {
@@ -54,13 +55,13 @@ export class Library {
   }
 
   change(change: Partial<Omit<Entry, 'id'>>): void {
-    this.entries.set(this.#openId, { ...this.open, state: 'unsaved', ...change });
+    this.entries.set(this.open.id, { ...this.open, state: 'unsaved', ...change });
   }
 
-  /** Gives the new workspace's id. */
-  add(name: string, history: History<Workspace>, state: Entry['state'], id = randomId()): string {
-    this.entries.set(id, { id, name: this.freeName(name), history, state });
-    return id;
+  add(name: string, history: History<Workspace>, state: Entry['state'], id = randomId()): Entry {
+    const entry = { id, name: this.freeName(name), history, state };
+    this.entries.set(id, entry);
+    return entry;
   }
 
   remove(id: string): void {
@@ -68,7 +69,6 @@ export class Library {
     this.unreadable.delete(id);
     // What another tab has only just written is not what the user chose to delete.
     this.#withShelf((shelf) => shelf.changed(id) || shelf.remove(id));
-    this.#openAny();
   }
 
   /** The name, with a number if another workspace has it. */
@@ -132,9 +132,9 @@ export class Library {
   }
 
   #keepCopy({ id, name, history }: Entry): News {
-    const copyId = this.add(`${name} (this tab)`, history, 'unsaved');
-    if (id === this.#openId) this.#openId = copyId;
-    return { type: 'conflict', name, copy: this.entries.get(copyId)!.name };
+    const copy = this.add(`${name} (this tab)`, history, 'unsaved');
+    if (id === this.#openId) this.#openId = copy.id;
+    return { type: 'conflict', name, copy: copy.name };
   }
 
   #forget(entry: Entry): News[] {
@@ -146,11 +146,12 @@ export class Library {
     return [{ type: 'deleted', name: entry.name }];
   }
 
-  #openAny(opening: Workspace = openingWorkspace): void {
-    if (this.entries.has(this.#openId)) return;
+  #openAnother(): Entry {
     const id = this.unreadable.has(FIRST_ID) ? randomId() : FIRST_ID;
-    this.#openId =
-      this.entries.keys().next().value ?? this.add('My workspace', startHistory(opening), 'untouched', id);
+    const [entry = this.add('My workspace', startHistory(this.#opening), 'untouched', id)] =
+      this.entries.values();
+    this.#openId = entry.id;
+    return entry;
   }
 
   #withShelf(use: (shelf: Shelf) => unknown): void {

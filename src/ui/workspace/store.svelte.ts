@@ -81,12 +81,12 @@ export class WorkspaceStore {
   }
 
   create(name: string, workspace: Workspace): void {
-    this.switchTo(this.#library.add(name, startHistory(workspace), 'unsaved'));
+    this.switchTo(this.#library.add(name, startHistory(workspace), 'unsaved').id);
   }
 
   /** Opens it beside the saved ones. It is saved once it is edited; until then the link holds it. */
   visit(name: string, workspace: Workspace): void {
-    this.#linkId = this.#library.add(name, startHistory(workspace), 'untouched');
+    this.#linkId = this.#library.add(name, startHistory(workspace), 'untouched').id;
     this.switchTo(this.#linkId);
   }
 
