@@ -4,7 +4,7 @@ import type { Span } from '../../ir/expression.ts';
 import type { DiagramData, DiagramRule, Shape } from '../diagram-types.ts';
 import { clipped, diagramOf, listed, repeated, Sketch, skippable } from '../shapes.ts';
 import { describeScalar, otherConditions, typesOf } from './describe.ts';
-import { hasKeywords, itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
+import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
 
 /** A subschema that has a diagram of its own. */
 export interface Part {
@@ -53,7 +53,7 @@ class Drawing {
 
   /** All that the schema asks of one value. */
   #value(schema: Place | undefined, name: string): Shape {
-    if (!hasKeywords(schema))
+    if (!schema || !isObject(schema.value))
       return this.#box('set', schema?.value === false ? 'nothing' : 'any value', schema);
     return this.#sketch.nested(this.#part.source.spanOf(schema), () => {
       const reference = this.#part.source.referenceOf(schema);

@@ -1,6 +1,6 @@
 import { Place } from '../../frontends/json-schema/document/place.ts';
 import { References } from '../../frontends/json-schema/document/references.ts';
-import { isObject, Source } from '../../frontends/json-schema/document/source.ts';
+import { Source } from '../../frontends/json-schema/document/source.ts';
 import type { Span } from '../../ir/expression.ts';
 
 /** Where a JSON pointer leads in the text that the user wrote. */
@@ -53,8 +53,4 @@ export function itemsOf(schema: Place): { first: Place[]; rest?: Place } {
   const items = schema.child('items');
   if (Array.isArray(items?.value)) return { first: items.children(), rest: schema.child('additionalItems') };
   return { first: schema.child('prefixItems')?.children() ?? [], rest: items };
-}
-
-export function hasKeywords(schema: Place | undefined): schema is Place {
-  return isObject(schema?.value);
 }

@@ -48,7 +48,7 @@
         </text>{/each}
     </g>
     {#each drawing.boxes as box, index (index)}
-      {@const { kind, label, x, y, width, height } = box}
+      {const { kind, label, x, y, width, height } = $derived(box)}
       <g
         class="box {kind}"
         role="button"

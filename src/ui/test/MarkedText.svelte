@@ -30,7 +30,7 @@
   <div class="stack">
     <!-- A textarea cannot mark its text, so a copy behind it does, and gives it its height. -->
     <div class="copy" aria-hidden="true">
-      {text.slice(0, rejectedAt)}{#if rejectedAt !== undefined}<mark class:break={fault === '\n'}>
+      {text.slice(0, rejectedAt)}{#if rejectedAt !== undefined}<mark class={{ break: fault === '\n' }}>
           {fault}
         </mark><span>{text.slice(rejectedAt + fault.length)}</span>{/if}&ZeroWidthSpace;
     </div>

@@ -109,7 +109,7 @@
 
 <section aria-label="Test">
   <PaneHeading title="Test" step={2}>
-    <span class="summary" class:failing={!isStale && results.includes(false)} aria-live="polite">
+    <span class={['summary', { failing: !isStale && results.includes(false) }]} aria-live="polite">
       {summary}{summary && isStale ? ' (stale)' : ''}
     </span>
     {#if !readonly}
@@ -158,7 +158,7 @@
     {/if}
   </div>
   {#if tests.length > 0}
-    <p class="path" class:found={path?.length}>
+    <p class={['path', { found: path?.length }]}>
       {path?.map(({ name }) => name).join(' › ') ||
         (path ? 'No rule to show here.' : 'Put the caret in a string to see what reads it.')}
     </p>

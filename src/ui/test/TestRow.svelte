@@ -32,7 +32,7 @@
   }
 </script>
 
-<li class:stale={isStale} class:failing={result === false}>
+<li class={{ stale: isStale, failing: result === false }}>
   <span class="mark"><Mark tone={result === undefined ? 'idle' : result ? 'ok' : 'error'} /></span>
   <MarkedText
     bind:this={field}
@@ -134,5 +134,25 @@
 
   .failing:not(.stale) b {
     color: var(--bridle-error);
+  }
+
+  /* The text takes the whole width, and its controls join the verdict. */
+  @container (width < 520px) {
+    li > :global(.bridle-field) {
+      grid-column: 2 / -1;
+    }
+
+    p {
+      grid-area: 2 / 2;
+      margin: 4px 0 0;
+    }
+
+    select {
+      grid-area: 2 / 3;
+    }
+
+    .remove {
+      grid-area: 2 / 4;
+    }
   }
 </style>
