@@ -86,5 +86,11 @@
     .summary {
       display: none;
     }
+
+    label {
+      position: absolute;
+      clip-path: inset(50%);
+      pointer-events: none;
+    }
   }
 </style>
