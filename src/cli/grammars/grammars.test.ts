@@ -33,6 +33,24 @@ describe('bridle check', () => {
     );
   });
 
+  it('reads a schema in YAML, in every command, and shows its faults there', async () => {
+    const good = await scratchFile('good.yml', '\ufeff# Two values\r\nenum: [left, right]\r\n');
+    expect((await runBridle(['check', good, '--text', '"left"'])).code).toBe(0);
+    expect((await runBridle(['sample', good])).stdout).toMatch(/^"(left|right)"\n$/);
+    expect(Grammar.fromGbnf((await runBridle(['convert', good])).stdout).accepts('"right"')).toBe(true);
+    expect((await checkText('const: 7', '7', '--kind', 'schema')).code).toBe(0);
+
+    const bad = await scratchFile('bad.yaml', 'type: array\nitems:\n  minLength: -1\n');
+    for (const command of [
+      ['check', bad],
+      ['run', 'unloaded/model', 'Hi', '--format', bad],
+    ]) {
+      expect((await runBridle(command)).stderr).toContain(`${bad}:3:3: \`minLength\``);
+    }
+    const lax = await scratchFile('lax.yaml', 'type: array\nuniqueItems: true\n');
+    expect((await runBridle(['check', lax, '--unsupported', 'ignore'])).stderr).toContain(':2:1: warning');
+  });
+
   it('names a space that only looks like one', async () => {
     expect((await runBridle(['check', '-'], 'root\u00a0::= "a"')).stderr).toContain('U+00A0');
   });

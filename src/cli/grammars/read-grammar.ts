@@ -1,4 +1,8 @@
 import { extname } from 'node:path';
+import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
+import { isYaml } from '../../frontends/documents/syntax.ts';
+import { readYaml } from '../../frontends/documents/yaml.ts';
+import { constraintOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';
 import { formatDiagnostics } from '../command/code-frame.ts';
 import { Failure } from '../command/failure.ts';
@@ -10,6 +14,8 @@ const KINDS_BY_EXTENSION: Partial<Record<string, Kind>> = {
   '.gbnf': 'gbnf',
   '.bnf': 'gbnf',
   '.json': 'schema',
+  '.yaml': 'schema',
+  '.yml': 'schema',
   '.regex': 'regex',
 };
 
@@ -32,9 +38,26 @@ export function compileSource(source: Source, options: ReadOptions): Grammar {
     (looksLikeSchema(text) ? 'schema' : 'gbnf');
   return locatingFaults(source, () => {
     if (kind === 'gbnf') return Grammar.fromGbnf(text, { root: options.root });
-    if (kind === 'schema') return Grammar.fromJsonSchema(text, schemaOptionsOf(options));
+    if (kind === 'schema')
+      return compileSchema(source, (json) => Grammar.fromJsonSchema(json, schemaOptionsOf(options))).grammar;
     return Grammar.fromRegex(text.replace(/\n$/, ''));
   });
+}
+
+/**
+ * Gives `compile` a schema's JSON text, though it be written in YAML, and keeps its faults in their places.
+ * @throws {GrammarError}
+ */
+export function compileSchema(
+  { name, text }: Source,
+  compile: (json: string) => Grammar,
+): { grammar: Grammar; json: string } {
+  const isYamlSource = /\.ya?ml$/i.test(name) || (!/\.json$/i.test(name) && isYaml(text));
+  if (!isYamlSource) return { grammar: compile(text), json: text };
+  const document = readYaml(text, 'The schema');
+  const grammar = placingFaults(document, () => compile(document.json));
+  const diagnostics = placeIn(document, grammar.diagnostics);
+  return { grammar: grammarOf(constraintOf(grammar), () => diagnostics), json: document.json };
 }
 
 /** Turns a `GrammarError` of `work` into a failure that shows the places in `source`. */

@@ -5,6 +5,7 @@ import { readJson, type Source } from '../command/files.ts';
 import { schemaOptionsOf, type Kind, type ReadOptions } from '../command/options.ts';
 import type { Terminal } from '../command/terminal.ts';
 import {
+  compileSchema,
   locatingFaults,
   looksLikeSchema,
   printWarnings,
@@ -21,9 +22,19 @@ export function checkedConstraint(
 ): ConstraintFields {
   const { text } = source;
   const schemaOptions = schemaOptionsOf(options);
-  const grammar = locatingFaults(source, () => compile({ kind, source: text, options: schemaOptions }));
-  printWarnings(source, grammar, terminal);
-  return { gbnf: { grammar: text }, regex: { regex: text }, schema: { schema: text, schemaOptions } }[kind];
+  if (kind === 'schema') {
+    const { grammar, json } = locatingFaults(source, () =>
+      compileSchema(source, (schema) => compile({ kind, source: schema, options: schemaOptions })),
+    );
+    printWarnings(source, grammar, terminal);
+    return { schema: json, schemaOptions };
+  }
+  printWarnings(
+    source,
+    locatingFaults(source, () => compile({ kind, source: text })),
+    terminal,
+  );
+  return kind === 'gbnf' ? { grammar: text } : { regex: text };
 }
 
 /** `value` is `json`, a schema's text, or the path of one. */

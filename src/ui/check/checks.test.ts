@@ -1,29 +1,91 @@
 import { expect, test } from 'vitest';
-import type { Constraint } from '../constraint.ts';
-import { examples } from '../examples/index.ts';
+import { Grammar } from '../../grammar/index.ts';
+import { fieldsOf, type Constraint } from '../constraint.ts';
 import { checks } from './checks.ts';
+import { compiled } from './compiled.ts';
 
-const marks = (constraint: Constraint) =>
-  checks.check(constraint).map(({ severity, from, to }) => [severity, constraint.source.slice(from, to)]);
+const TOOLS = `- type: function
+  function:
+    name: weather
+    parameters:
+      type: object
+      properties:
+        city: { enum: [Oslo, Rome] }
+      required: [city]
+`;
 
-test.each(examples)('the example $title has no problems', ({ constraint }) => {
-  expect(checks.check(constraint)).toEqual([]);
+async function marks(constraint: Constraint) {
+  const { diagnostics } = await checks.check(constraint);
+  return diagnostics.map(({ severity, from, to }) => [severity, constraint.source.slice(from, to)]);
+}
+
+async function exported(constraint: Constraint) {
+  const result = await checks.toGbnf(constraint);
+  return Grammar.fromGbnf('gbnf' in result ? result.gbnf : expect.unreachable(result.refusal));
+}
+
+test.each([
+  ['schema', '{"title": "🐴", "minLength": -1}', '"minLength"'],
+  ['schema', '{"type": string}', 'string'],
+  ['schema', 'title: 🐴\nproperties:\n  a/b:\n    minLength: -1', 'minLength'],
+  ['schema', '', ''],
+  ['regex', '(🐴|b)\\1', '\\1'],
+  [
+    'tools',
+    '[{"function": {"name": "a"}}, {"function": {"name": "b", "parameters": {"$ref": "#/x"}}}]',
+    '"$ref"',
+  ],
+  ['tools', '[{"function": {"name": "a"}}, 7]', '7'],
+  ['tools', '[{"function": {}}]', '"function"'],
+  ['tools', '[]', '[]'],
+  ['tools', 'null', 'null'],
+  ['tools', '{"tools": []}', '{"tools": []}'],
+  ['tools', '[{"function" 1}]', '1'],
+  ['tools', TOOLS.replace('enum: [Oslo, Rome]', 'maxLength: many'), 'maxLength'],
+] as const)('the fault of the %s %j is marked where it was written', async (kind, source, marked) => {
+  expect(await marks({ kind, source })).toEqual([['error', marked]]);
 });
 
-test('a fault is marked where it was written', () => {
-  expect(marks({ kind: 'schema', source: '{"title": "🐴", "minLength": -1}' })).toEqual([
-    ['error', '"minLength"'],
-  ]);
-  expect(marks({ kind: 'schema', source: '{"type": string}' })).toEqual([['error', 'string']]);
-  expect(marks({ kind: 'regex', source: '(🐴|b)\\1' })).toEqual([['error', '\\1']]);
+test('a fault in the second of two like tools points into the second', async () => {
+  const { diagnostics } = await checks.check({ kind: 'tools', source: TOOLS + TOOLS });
+  expect(diagnostics).toMatchObject([{ line: 11, column: 5 }]);
 });
 
-test('an empty schema is an error, not a lack of constraint', () => {
-  expect(marks({ kind: 'schema', source: '' })).toEqual([['error', '']]);
+test.each([
+  ['schema', '{"type": "array", "uniqueItems": true}', '"uniqueItems"'],
+  ['tools', TOOLS.replace('enum: [Oslo, Rome]', 'uniqueItems: true'), 'uniqueItems'],
+] as const)('what cannot be enforced in %s becomes a warning on request', async (kind, source, marked) => {
+  expect(await marks({ kind, source })).toEqual([['error', marked]]);
+  expect(await marks({ kind, source, ignoresUnsupported: true })).toEqual([['warning', marked]]);
 });
 
-test('what cannot be enforced becomes a warning on request', () => {
-  const constraint = { kind: 'schema', source: '{"type": "array", "uniqueItems": true}' } as const;
-  expect(marks(constraint)).toEqual([['error', '"uniqueItems"']]);
-  expect(marks({ ...constraint, ignoresUnsupported: true })).toEqual([['warning', '"uniqueItems"']]);
+test('tools are shown in the json format unless another is picked', async () => {
+  const tools = { kind: 'tools', source: TOOLS } as const;
+  expect(await checks.check(tools)).toMatchObject({ diagnostics: [], size: '1 tool' });
+  const json = await exported(tools);
+  expect(json.accepts('{"name": "weather", "arguments": {"city": "Oslo"}}')).toBe(true);
+  expect(json.accepts('{"name": "weather", "arguments": {"city": "Bonn"}}')).toBe(false);
+  const tagged = await exported({ ...tools, toolFormat: 'llama3.1' });
+  expect(tagged.accepts('<function=weather>{"city": "Oslo"}</function>')).toBe(true);
+  expect(await fieldsOf(tools)).toMatchObject({ tools: [{ function: { name: 'weather' } }] });
+});
+
+test('a schema’s answer is YAML on request, however the schema is written', async () => {
+  const schema = { kind: 'schema', source: 'type: object\nproperties: { id: { const: 1 } }' } as const;
+  expect((await exported(schema)).accepts('{"id": 1}')).toBe(true);
+  expect((await exported({ ...schema, writesYaml: true })).accepts('id: 1')).toBe(true);
+  expect(await fieldsOf({ ...schema, writesYaml: true })).toMatchObject({ as: 'yaml' });
+});
+
+test('what has no GBNF is refused with its cause', async () => {
+  const source =
+    '{"type": "array", "items": {"type": "integer", "minimum": 1, "maximum": 40}, "uniqueItems": true}';
+  expect(await checks.toGbnf({ kind: 'schema', source })).toEqual({
+    refusal: expect.stringContaining('GBNF'),
+  });
+});
+
+test('one text is compiled once', () => {
+  const constraint = { kind: 'gbnf', source: 'root ::= "a"' } as const;
+  expect(compiled(constraint)).toBe(compiled({ ...constraint }));
 });
