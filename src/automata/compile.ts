@@ -9,6 +9,7 @@ import {
 import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './liveness.ts';
+import { MenuCompiler } from './menu-compiler.ts';
 import { isPart } from './parts.ts';
 import type { Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
@@ -18,6 +19,8 @@ export interface Binding {
   token(reference: TokenReference): Term;
   /** `text`, then `tail`. */
   literal(text: string, tail: Term): Term;
+  /** Whether `literal` finds more in `text` than its characters. */
+  namesToken?(text: string): boolean;
 }
 
 /** Rules of up to this many nodes are written out in place; the rest are called. */
@@ -33,6 +36,7 @@ class Compiler {
   readonly #pool: TermPool;
   readonly #binding: Binding;
   readonly #shortest: Shortest;
+  readonly #menus: MenuCompiler;
   readonly #terms = new Map<Expression | Rule, Term>();
   readonly #sizes = new Map<Rule, number>();
 
@@ -41,7 +45,13 @@ class Compiler {
     this.#binding = binding;
     this.#shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
     this.#shortest.add([root]);
-    // Calls keep their grammar alive for as long as the pool lives.
+    this.#menus = new MenuCompiler({
+      pool,
+      shortest: this.#shortest,
+      namesToken: (text) => binding.namesToken?.(text) ?? false,
+      termOf: (expression) => this.#term(expression),
+    });
+    // Calls keep their grammar alive until the pool forgets it.
     pool.meter.bytes += NODE_BYTES * this.#shortest.size + source.length;
   }
 
@@ -49,12 +59,13 @@ class Compiler {
     let term = this.#terms.get(rule);
     if (term) return term;
     const shortest = this.#shortest.ofRule(rule);
-    const body = (): Term => this.#term(rule.body);
+    let compiled: Term | undefined;
+    const body = (): Term => (compiled ??= this.#menus.compile(rule) ?? this.#term(rule.body));
     if (shortest === Infinity) term = this.#pool.nothing;
     else
       term =
         this.#sizeOfRule(rule, LARGEST_INLINED) <= LARGEST_INLINED
-          ? body()
+          ? this.#term(rule.body)
           : this.#pool.call(body, shortest === 0);
     this.#terms.set(rule, term);
     return term;

@@ -1,6 +1,7 @@
 import { ANY_CHAR, isScalar, type CharSet } from '../ir/char-set.ts';
 import type { Machine } from '../ir/expression.ts';
 import { afterBackslash, isUnescaped, quotedEdges } from './json-string.ts';
+import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from './sort.ts';
 import { Kind, type Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
@@ -16,7 +17,7 @@ const ascending = (a: number, b: number): number => a - b;
 export function edgesOf(pool: TermPool, term: Term): readonly Edge[] {
   if (term.edges) return term.edges;
   const edges = derive(pool, term);
-  pool.meter.retain(EDGE_BYTES * (edges.length + 1));
+  pool.meter.retain(EDGE_BYTES * (edges.length + 1), term.regular);
   return (term.edges = edges);
 }
 
@@ -36,16 +37,30 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   // A literal is its own automaton, and needs no edges.
   if (term.lead >= 0)
     return term.lead === codePoint ? (term.kind === Kind.Cat ? term.items[1] : pool.empty) : pool.nothing;
+  if (term.kind === Kind.Menu) return afterMenuChar(pool, term, codePoint);
   // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
   if (term.kind === Kind.Quoted && isUnescaped(codePoint))
     return pool.quoted(afterChar(pool, term.items[0], codePoint));
   if (term.kind === Kind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
+  if (term.kind === Kind.Or && !term.edges && term.items.every(isSpelt))
+    return afterSpeltChar(pool, term.items, codePoint);
   if (pool.isLengthBound(term) && isScalar(codePoint))
     return pool.repeat(pool.anyChar, Math.max(term.min - 1, 0), term.max - 1);
   const edges = edgesOf(pool, term);
   const index = seekEdge(edges, codePoint);
   return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;
+}
+
+function isSpelt({ kind, lead }: Term): boolean {
+  return lead >= 0 || kind === Kind.Empty;
+}
+
+function afterSpeltChar(pool: TermPool, options: readonly Term[], codePoint: number): Term {
+  const rests: Term[] = [];
+  for (const option of options) if (option.lead === codePoint) rests.push(afterChar(pool, option, codePoint));
+  pool.meter.spend(options.length >> 4);
+  return rests.length > 0 ? pool.or(rests) : pool.nothing;
 }
 
 function derive(pool: TermPool, term: Term): readonly Edge[] {
@@ -80,6 +95,8 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
       return quotedEdges(pool, items[0], edgesOf(pool, items[0]));
     case Kind.Escaped:
       return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0])));
+    case Kind.Menu:
+      return menuEdges(pool, term);
     default:
       return [];
   }

@@ -1,6 +1,6 @@
 import { edgesOf } from './derivatives.ts';
 import { Kind, type Term } from './term.ts';
-import type { TermPool } from './term-pool.ts';
+import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
 /** Whether a term matches any text at all. Exact masks need this for intersections and complements. */
 export function isLive(pool: TermPool, term: Term): boolean {
@@ -20,6 +20,8 @@ function decide(pool: TermPool, term: Term): boolean {
     case Kind.Repeat:
     case Kind.Quoted:
       return term.items.some((item) => isLive(pool, item));
+    case Kind.Not:
+      return term.items[0].longest < UNBOUNDED || search(pool, term);
     case Kind.Escaped:
       return edgesOf(pool, term.items[0]).some(({ target }) => isLive(pool, target));
     case Kind.And: {

@@ -1,6 +1,6 @@
 import { afterByte } from './bytes.ts';
 import { Closure } from './closure.ts';
-import type { Frame, Item } from './frame.ts';
+import { Draft, type Frame, type Item } from './frame.ts';
 import { Frames } from './frames.ts';
 import { isPart } from './parts.ts';
 import { sortInPlace } from './sort.ts';
@@ -28,11 +28,16 @@ const isToken = ({ rest }: Item): boolean => rest.kind === Kind.Token;
 
 /** An Earley recogniser over lazy automata. It serves every grammar that is compiled into its pool. */
 export class Recogniser {
-  readonly pool = new TermPool();
+  readonly pool: TermPool;
   readonly states: State[] = [];
-  readonly #frames = new Frames(this.pool.meter, this.pool.empty);
+  readonly #frames: Frames;
   readonly #keys = new TupleInterner();
   #closures = 0;
+
+  constructor(pool = new TermPool()) {
+    this.pool = pool;
+    this.#frames = new Frames(pool.meter, pool.empty);
+  }
 
   start(term: Term): State {
     return this.#closeFully([{ rest: term, frame: this.#frames.end }]);
@@ -41,6 +46,13 @@ export class Recogniser {
   /** The state once a part has matched. */
   resume(frame: Frame): State {
     return (frame.resumed ??= this.#closeFully([{ rest: this.pool.empty, frame }]));
+  }
+
+  /** The frame for a part that is followed by `rest`, and then by `frame`. */
+  frameOf(rest: Term, frame: Frame): Frame {
+    const draft = new Draft(rest, { rest, frame });
+    this.#frames.settle([draft]);
+    return draft.result as Frame;
   }
 
   /** May reorder `seeds`, and keep them. */
@@ -62,13 +74,16 @@ export class Recogniser {
     for (let i = from + 1; i < to && items.length > 0; i++) {
       // Between bytes, the parser is needed only where a part may have ended.
       let finished: Item | undefined;
-      let finishedCount = 0;
-      for (let j = 0; j < items.length; j++) {
-        if (items[j].rest.nullable && finishedCount++ === 0) finished = items[j];
+      let needsClosure = false;
+      for (let j = 0; j < items.length && !needsClosure; j++) {
+        const { rest } = items[j];
+        const hasLeftMenu = !rest.regular && rest.kind !== Kind.Menu;
+        needsClosure = hasLeftMenu || (rest.nullable && finished !== undefined);
+        if (rest.nullable) finished = items[j];
       }
-      const stepped = this.#step(finishedCount > 1 ? this.#closeFully(items).parts : items, bytes[i], []);
+      const stepped = this.#step(needsClosure ? this.#closeFully(items).parts : items, bytes[i], []);
       items =
-        finished && finishedCount === 1
+        finished && !needsClosure
           ? this.#step(this.resume(finished.frame).parts, bytes[i], stepped)
           : stepped;
     }

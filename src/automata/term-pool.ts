@@ -4,7 +4,7 @@ import { LIMITS } from '../ir/limits.ts';
 import { Meter } from './meter.ts';
 import { sortDistinct } from './sort.ts';
 import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
-import { TupleInterner } from './tuple-interner.ts';
+import { TermTable } from './term-table.ts';
 
 const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
 const ALL_TRAITS = Nullable | Regular | Plain | Narrow | Unquoted;
@@ -13,10 +13,15 @@ const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
 export const UNBOUNDED = 2 ** 30 - 1;
 
+function sharedLength(a: string, b: string, most: number): number {
+  let length = 0;
+  while (length < most && a.charCodeAt(length) === b.charCodeAt(length)) length++;
+  return length;
+}
+
 /** Makes terms. Its constructors simplify, which keeps the derivatives of any term finite in number. */
 export class TermPool {
   readonly meter = new Meter();
-  readonly terms: Term[] = [];
   readonly nothing: Term;
   readonly empty: Term;
   readonly anyChar: Term;
@@ -26,28 +31,35 @@ export class TermPool {
   /** By character set: the ways to escape its members in a JSON string. */
   readonly escapes = new Map<Term, Term>();
   readonly #machines = new Map<string, number>();
-  readonly #keys = new TupleInterner();
+  readonly #regular = new TermTable(0);
+  #irregular = new TermTable(1);
   readonly #ascii: (Term | undefined)[] = new Array(128);
 
   constructor() {
-    this.nothing = this.#add(this.#keys.push(Kind.Nothing).intern(), Kind.Nothing, Regular, UNBOUNDED, 0);
+    this.nothing = this.#combine(Kind.Nothing, [], Regular, UNBOUNDED, 0);
     this.nothing.live = false;
-    this.empty = this.#add(this.#keys.push(Kind.Empty).intern(), Kind.Empty, ALL_TRAITS, 0, 0);
+    this.empty = this.#combine(Kind.Empty, [], ALL_TRAITS, 0, 0);
     this.anyChar = this.chars(ANY_CHAR);
     this.anyText = this.repeat(this.anyChar, 0, Infinity);
   }
 
+  /** Keeps only the regular terms, which belong to no one grammar. No other term may be used again. */
+  forgetGrammars(): void {
+    this.#irregular = new TermTable(1);
+    this.meter.releaseUnshared();
+  }
+
   chars(set: CharSet): Term {
     if (set.length === 0) return this.nothing;
-    this.#keys.push(Kind.Chars);
-    for (const bound of set) this.#keys.push(bound);
-    const id = this.#keys.intern();
-    if (id < this.terms.length) return this.terms[id];
+    this.#regular.push(Kind.Chars);
+    for (const bound of set) this.#regular.push(bound);
+    const known = this.#regular.find();
+    if (known) return known;
     const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
-    const term = this.#add(id, Kind.Chars, traits, 1, 1);
+    const term = this.#add(Kind.Chars, traits, 1, 1);
     term.payload = set;
     if (set.length === 2 && set[0] === set[1] && set[0] < 0x80) term.lead = set[0];
-    this.meter.bytes += 12 * set.length;
+    this.meter.hold(12 * set.length, true);
     return term;
   }
 
@@ -68,11 +80,12 @@ export class TermPool {
   cat(head: Term, tail: Term): Term {
     if (head === this.empty || tail === this.nothing) return tail;
     if (tail === this.empty || head === this.nothing) return head;
-    const id = this.#keys.push(Kind.Cat).push(head.id).push(tail.id).intern();
-    if (id < this.terms.length) return this.terms[id];
+    const traits = head.traits & tail.traits;
+    const known = this.#tableFor(traits).push(Kind.Cat).push(head.id).push(tail.id).find();
+    if (known) return known;
     const shortest = head.shortest + tail.shortest;
     const longest = head.longest + tail.longest;
-    const term = this.#add(id, Kind.Cat, head.traits & tail.traits, shortest, longest, [head, tail]);
+    const term = this.#add(Kind.Cat, traits, shortest, longest, [head, tail]);
     term.depth = Math.max(head.depth + 1, tail.depth);
     if (head.kind === Kind.Chars) term.lead = head.lead;
     return term;
@@ -174,10 +187,10 @@ export class TermPool {
     }
 
     const bound = max === Infinity ? -1 : max;
-    const id = this.#keys.push(Kind.Repeat).push(item.id).push(min).push(bound).intern();
-    if (id < this.terms.length) return this.terms[id];
+    const known = this.#tableFor(item.traits).push(Kind.Repeat).push(item.id).push(min).push(bound).find();
+    if (known) return known;
     const traits = (item.traits & (Regular | Plain | Unquoted)) | (min === 0 ? Nullable : 0);
-    const term = this.#add(id, Kind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
+    const term = this.#add(Kind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
     term.depth = item.depth + 1;
     term.min = min;
     term.max = max;
@@ -187,13 +200,13 @@ export class TermPool {
   machine(machine: Machine, state: number): Term {
     if (!this.#machines.has(machine.key)) this.#machines.set(machine.key, this.#machines.size);
     const traits = Regular | (machine.accepts(state) ? Nullable : 0);
-    const id = this.#keys
+    const known = this.#regular
       .push(Kind.Machine)
       .push(this.#machines.get(machine.key) as number)
       .push(state)
-      .intern();
-    if (id < this.terms.length) return this.terms[id];
-    const term = this.#add(id, Kind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
+      .find();
+    if (known) return known;
+    const term = this.#add(Kind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
     term.payload = machine;
     term.min = state;
     return term;
@@ -219,16 +232,38 @@ export class TermPool {
 
   /** A new call, equal to no other. The rule must match something. */
   call(callee: Callee, nullable: boolean): Term {
-    const id = this.#keys.push(Kind.Call).push(this.terms.length).intern();
-    const term = this.#add(id, Kind.Call, Plain | (nullable ? Nullable : 0), 0, UNBOUNDED);
+    this.#irregular.push(Kind.Call).push(this.#irregular.nextId).find();
+    const term = this.#add(Kind.Call, Plain | (nullable ? Nullable : 0), 0, UNBOUNDED);
     term.payload = callee;
     return term;
   }
 
+  /** `text` then `rest`, which is a call, or else the options of `next`. Every text is longer than `read`. */
+  menu(text: string, rest: Term, next: Term | undefined, read = 0): Term {
+    const known = this.#irregular
+      .push(Kind.Menu)
+      .push(rest.id)
+      .push(next?.id ?? -1)
+      .push(read)
+      .find();
+    if (known) return known;
+    const term = this.#add(Kind.Menu, Plain, 1, UNBOUNDED, next ? [rest, next] : [rest]);
+    term.payload = text;
+    term.min = read;
+    term.max = text.length - 1;
+    if (next) term.max = sharedLength(text, next.payload as string, Math.min(term.max, next.max));
+    return term;
+  }
+
   token(test: TokenTest): Term {
-    const id = this.#keys.push(Kind.Token).push(test.id).push(Number(test.negated)).push(test.utf8).intern();
-    if (id < this.terms.length) return this.terms[id];
-    const term = this.#add(id, Kind.Token, Plain, 0, UNBOUNDED);
+    const known = this.#irregular
+      .push(Kind.Token)
+      .push(test.id)
+      .push(Number(test.negated))
+      .push(test.utf8)
+      .find();
+    if (known) return known;
+    const term = this.#add(Kind.Token, Plain, 0, UNBOUNDED);
     term.payload = test;
     return term;
   }
@@ -245,25 +280,30 @@ export class TermPool {
   }
 
   #combine(kind: Kind, items: Term[], traits: number, shortest: number, longest: number): Term {
-    this.#keys.push(kind);
-    for (const item of items) this.#keys.push(item.id);
-    const id = this.#keys.intern();
-    if (id < this.terms.length) return this.terms[id];
-    const term = this.#add(id, kind, traits, shortest, longest, items.slice());
+    const table = this.#tableFor(traits).push(kind);
+    for (const item of items) table.push(item.id);
+    const known = table.find();
+    if (known) return known;
+    const term = this.#add(kind, traits, shortest, longest, items.slice());
     for (const item of items) term.depth = Math.max(term.depth, item.depth + 1);
-    this.meter.bytes += 12 * items.length;
+    this.meter.hold(12 * items.length, term.regular);
     return term;
   }
 
+  #tableFor(traits: number): TermTable {
+    return traits & Regular ? this.#regular : this.#irregular;
+  }
+
   /** Must not throw: the caller has yet to finish the term. */
-  #add(id: number, kind: Kind, traits: number, shortest: number, longest: number, items?: Term[]): Term {
-    const term = new Term(id, kind, items);
+  #add(kind: Kind, traits: number, shortest: number, longest: number, items?: Term[]): Term {
+    const table = this.#tableFor(traits);
+    const term = new Term(table.nextId, kind, items);
     term.traits = traits;
     term.shortest = Math.min(shortest, UNBOUNDED) | 0;
     term.longest = Math.min(longest, UNBOUNDED) | 0;
     if (traits & Plain) term.live = true;
-    this.terms.push(term);
-    this.meter.bytes += TERM_BYTES;
+    table.add(term);
+    this.meter.hold(TERM_BYTES, term.regular);
     return term;
   }
 }

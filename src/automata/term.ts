@@ -18,6 +18,8 @@ export const Kind = {
   Quoted: 11,
   /** The same, just after a backslash. */
   Escaped: 12,
+  /** See menus.ts. */
+  Menu: 13,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
@@ -68,12 +70,15 @@ export class Term {
   longest = 0;
   /** How deep recursion over this term goes; the tail of a `Cat` is looped over and does not count. */
   depth = 0;
-  /** The counts of a `Repeat`. A `Machine` keeps its state in `min`. */
+  /**
+   * The counts of a `Repeat`. A `Machine` keeps its state in `min`. A `Menu` has read `min` characters,
+   * and up to `max` its options are spelt alike and none ends.
+   */
   min = 0;
   max = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | Machine | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | Machine | string | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;

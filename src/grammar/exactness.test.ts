@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Grammar, Matcher } from './index.ts';
 import { derives, stepsOf, type Node, type Output } from './testing/oracle.ts';
-import { printGbnf, randomGrammars } from './testing/random-grammars.ts';
+import { printGbnf, randomGrammars, randomMenus } from './testing/random-grammars.ts';
 import {
   allowedIds,
   byteLevelVocabulary,
@@ -77,7 +77,11 @@ function expectedIds(rules: Node[], tokens: TestVocabulary, history: number[]): 
   return isWhole && derives(rules, output, false) ? [...ids, ...tokens.ends] : ids;
 }
 
-function compareAlongRandomOutputs(tokens: TestVocabulary, grammars: fc.Arbitrary<Node[]>) {
+function compareAlongRandomOutputs(
+  tokens: TestVocabulary,
+  grammars: fc.Arbitrary<Node[]>,
+  numRuns = options.numRuns,
+) {
   let comparedMasks = 0;
   fc.assert(
     fc.property(grammars, fc.array(fc.nat(), { minLength: 7, maxLength: 7 }), (rules, choices) => {
@@ -104,9 +108,9 @@ function compareAlongRandomOutputs(tokens: TestVocabulary, grammars: fc.Arbitrar
         matcher.accept(history.at(-1) as number);
       }
     }),
-    options,
+    { ...options, numRuns },
   );
-  expect(comparedMasks).toBeGreaterThan(2 * options.numRuns);
+  expect(comparedMasks).toBeGreaterThan(2 * numRuns);
 }
 
 describe.each([
@@ -125,6 +129,15 @@ describe.each([
   test('on SentencePiece with byte fallback', { timeout }, () => {
     const tokens = sentencePieceVocabulary(BYTES, [...WORDS, ...WIDE_WORDS], cacheBytes);
     compareAlongRandomOutputs(tokens, randomGrammars(ALPHABET));
+  });
+
+  test('on options that start with fixed text', { timeout }, () => {
+    const tokens = byteLevelVocabulary([...WORDS, ...WIDE_WORDS].map(utf8), cacheBytes);
+    compareAlongRandomOutputs(
+      tokens,
+      randomMenus(['a', 'a', 'b', 'b', 'c', ' ', 'é']),
+      Math.ceil(options.numRuns / 4),
+    );
   });
 
   test('with token references', { timeout }, () => {

@@ -130,6 +130,21 @@ describe('hard grammars', () => {
     expect(allowedIds(waiting)).toEqual([id(')')]);
   });
 
+  test('a grammar is forgotten once the next starts, and its matchers go on', () => {
+    const tokens = byteLevelVocabulary(PIECES).vocabulary;
+    const deep = matcherFor('root ::= "(" root ")" | "x"', '('.repeat(500), tokens);
+    const withDeep = retained(tokens);
+    const other = matcherFor('root ::= "a" root | "."', 'aa', tokens);
+    expect(retained(tokens)).toBeLessThan(withDeep / 2);
+
+    expect(allowedIds(deep)).toContain(id('x'));
+    const { epoch } = cacheOf(tokens);
+    matcherFor('root ::= "x"', '', tokens);
+    expect(other.accept(id('.'))).toBe(true);
+    // Matchers that run side by side are not made to replay again.
+    expect(cacheOf(tokens).epoch).toBe(epoch);
+  });
+
   test('parses that double with each byte of a long token', () => {
     const matcher = matcherFor(
       'root ::= " " root "a" | [ x] root "b" | [ w-z] root "c" | [ -#] root "d" | "."',

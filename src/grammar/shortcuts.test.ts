@@ -10,12 +10,12 @@ import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts
 const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 100), seed: Number(process.env.FUZZ_SEED ?? 1) };
 const timeout = 1000 * options.numRuns;
 
-const UNITS = [...'aaabbx  ""\\nu0-,:{}[]1.\né😀', '\\"', '\\u00', '":', '", "', '\\ud83d'];
+const UNITS = [...'aaabbx  ""\\nu0-,:{}[]1.\né😀\u00a0\u2028\u2010', '\\"', '\\u00', '":', '", "', '\\ud83d'];
 const words = fc.sample(
   fc.noBias(fc.string({ unit: fc.constantFrom(...UNITS), minLength: 2, maxLength: 4 })),
   { numRuns: 500, seed: 1 },
 );
-const loops = fc.sample(fc.noBias(fc.stringMatching(/^"?[abé]{2,9}("|",| a|\n)?$/)), {
+const loops = fc.sample(fc.noBias(fc.stringMatching(/^"?[abé]{2,9}(\u3000a|\u2028|"|",| a|\n)?$/)), {
   numRuns: 200,
   seed: 1,
 });
@@ -36,6 +36,7 @@ const pattern = fc.constantFrom(
   '^(a{1,6} ?){1,7}$',
   '^[^x]*$',
   '^\\S+ b',
+  '^.*$',
   '^(?!ab)',
   '^a*(bbbbb)?$',
 );

@@ -50,6 +50,10 @@ export class VocabularyBinding implements Binding {
     return pool.cat(pool.sequence(items), pool.text(text.slice(done), tail));
   }
 
+  namesToken(text: string): boolean {
+    return this.#tokens.spellsControl(text);
+  }
+
   #reference(id: number, negated: boolean): Term {
     return this.#pool.token({ id, negated, utf8: BETWEEN_CHARACTERS });
   }

@@ -30,7 +30,7 @@ export class ByteTable {
     let state = this.#states.get(term);
     if (state !== undefined) return state;
     const edges = edgesOf(this.#pool, term);
-    this.#pool.meter.retain(1100);
+    this.#pool.meter.retain(1100, true);
     state = this.#terms.length << 8;
     if (state === this.next.length) {
       const larger = new Int32Array(2 * state);

@@ -37,9 +37,13 @@ export class Frontier {
   visit(stamp: number): boolean {
     if (this.#stamp === stamp) return false;
     this.#stamp = stamp;
+    this.forgetWaiting();
+    return true;
+  }
+
+  forgetWaiting(): void {
     this.#frames = undefined;
     this.#taken = 0;
-    return true;
   }
 
   /** Notes, after a visit, that `frame` follows here. Returns whether nothing else was waiting. */
@@ -81,10 +85,10 @@ export class Frontier {
         const nodes = children.get(byte[child])?.nodes as number[] | undefined;
         if (nodes) nodes.push(child);
         else children.set(byte[child], new Frontier([child]));
-        meter.bytes += 16;
+        meter.hold(16, true);
       }
     }
-    meter.bytes += FRONTIER_BYTES * (children.size + 1);
+    meter.hold(FRONTIER_BYTES * (children.size + 1), true);
     return children;
   }
 }
@@ -111,7 +115,7 @@ export class Frontiers {
     const id = this.#keys.intern();
     if (id === this.#known.length) {
       this.#known.push(new Frontier(distinct));
-      this.#meter.bytes += FRONTIER_BYTES + 16 * distinct.length;
+      this.#meter.hold(FRONTIER_BYTES + 16 * distinct.length, true);
     }
     return this.#known[id];
   }

@@ -1,6 +1,7 @@
 import type { Frame, Item } from '../automata/frame.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
 import type { TokenTest } from '../automata/term.ts';
+import type { SharedMasks } from './shared-masks.ts';
 import { paint, type TokenSet } from './token-set.ts';
 import { Role, type TokenTable } from './token-table.ts';
 import { afterContinuation, BETWEEN_CHARACTERS, INVALID, utf8After } from './utf8.ts';
@@ -15,10 +16,10 @@ const LONGEST_SPLIT_RUN = 8;
 export class NamedTokens {
   readonly #tokens: TokenTable;
   readonly #recogniser: Recogniser;
-  /** The text tokens, by the UTF-8 state before and after them. */
-  readonly #byUtf8 = new Map<number, Map<number, Uint32Array>>();
+  readonly #byUtf8: SharedMasks['byUtf8'];
 
-  constructor(tokens: TokenTable, recogniser: Recogniser) {
+  constructor(tokens: TokenTable, recogniser: Recogniser, { byUtf8 }: SharedMasks) {
+    this.#byUtf8 = byUtf8;
     this.#tokens = tokens;
     this.#recogniser = recogniser;
   }
@@ -80,7 +81,7 @@ export class NamedTokens {
       if (!group) groups.set(after, (group = new Uint32Array(this.#tokens.wordCount)));
       group[id >> 5] |= 1 << id;
     }
-    this.#recogniser.pool.meter.bytes += 4 * this.#tokens.wordCount * groups.size;
+    this.#recogniser.pool.meter.hold(4 * this.#tokens.wordCount * groups.size, true);
     return groups;
   }
 }

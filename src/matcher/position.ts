@@ -31,7 +31,7 @@ export class Position {
   }
 
   static start(cache: MaskCache, constraint: Constraint): Position {
-    cache.evictIfFull();
+    cache.makeRoomFor(constraint);
     return new Position(cache, constraint, cache.automaton.start(constraint));
   }
 

@@ -35,7 +35,7 @@ export class Splitter {
     if (split) return split;
     split = this.#find(part, frontier);
     (frontier.splits ??= new Map()).set(part, split);
-    this.#pool.meter.bytes += SPLIT_BYTES;
+    this.#pool.meter.hold(SPLIT_BYTES, true);
     return split;
   }
 

@@ -127,7 +127,10 @@ export class StringBodies {
         for (let i = firstToken[node++]; i < firstToken[node]; i++) ids.push(tokens[i]);
       }
     }
-    this.#pool.meter.bytes += open.reduce((total, ids) => total + 100 + 8 * ids.length, 500);
+    this.#pool.meter.hold(
+      open.reduce((total, ids) => total + 100 + 8 * ids.length, 500),
+      true,
+    );
     return {
       open,
       upTo: [],

@@ -1,11 +1,13 @@
 import { afterByte, firstByte } from '../automata/bytes.ts';
 import { edgesOf } from '../automata/derivatives.ts';
 import type { Frame } from '../automata/frame.ts';
+import { afterOpening, nextOption, openingOf } from '../automata/menus.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
-import type { Term } from '../automata/term.ts';
-import { Frontier } from './frontier.ts';
+import { Kind, type Term } from '../automata/term.ts';
+import type { Frontier } from './frontier.ts';
 import { walkWithParser } from './parser-walk.ts';
-import { Splitter } from './splitter.ts';
+import type { SharedMasks } from './shared-masks.ts';
+import type { Splitter } from './splitter.ts';
 import type { TokenSet } from './token-set.ts';
 import type { TokenTrie } from './token-trie.ts';
 import type { TokenTable } from './token-table.ts';
@@ -18,29 +20,30 @@ export class TextTokens {
   readonly #trie: TokenTrie;
   readonly #recogniser: Recogniser;
   readonly #splitter: Splitter;
-  readonly #root = new Frontier([0]);
+  readonly #shared: SharedMasks;
   #stamp = 0;
   #sets: TokenSet[] = [];
   /** The frontiers that are waiting to be advanced in this search, each with what follows there. */
   #waiting: Frontier[] = [];
   #visits = 0;
 
-  constructor(tokens: TokenTable, recogniser: Recogniser) {
+  constructor(tokens: TokenTable, recogniser: Recogniser, shared: SharedMasks) {
     this.#trie = tokens.trie;
     this.#recogniser = recogniser;
-    this.#splitter = new Splitter(tokens, recogniser.pool);
+    this.#splitter = shared.splitter;
+    this.#shared = shared;
   }
 
   /** None of the sets is empty. */
   allowedIn(state: State): TokenSet[] {
     this.#visits = 0;
-    const sets = this.#search(state, this.#root);
+    const sets = this.#search(state, this.#shared.root);
     return this.#visits > MOST_VISITS ? walkWithParser(this.#recogniser, this.#trie, state) : sets;
   }
 
   #search(state: State, start: Frontier): TokenSet[] {
     const recogniser = this.#recogniser;
-    this.#stamp++;
+    this.#stamp = ++this.#shared.searches;
     this.#sets = [];
     const waiting = (this.#waiting = [] as Frontier[]);
     this.#advance(state, start);
@@ -54,6 +57,8 @@ export class TextTokens {
           : recogniser.close(frames.map((frame) => ({ rest: recogniser.pool.empty, frame })));
       this.#advance(next, frontier);
     }
+    // Frontiers outlive grammars, and would keep this one alive.
+    for (const frontier of waiting) frontier.forgetWaiting();
     return this.#sets;
   }
 
@@ -65,6 +70,7 @@ export class TextTokens {
   #follow(part: Term, frame: Frame, frontier: Frontier): void {
     if (part.lead >= 0) return this.#spellByte(part, part.lead, frame, frontier);
     if (part.narrow) return this.#spell(part, frame, frontier);
+    if (part.kind === Kind.Menu) return this.#spellMenu(part, frame, frontier);
     const { inside, exits } = this.#splitter.split(part, frontier);
     if (inside && !this.#sets.includes(inside)) this.#sets.push(inside);
     if (!exits) return;
@@ -91,6 +97,27 @@ export class TextTokens {
     this.#reach(child);
     if (rest.nullable) this.#leave(frame, child);
     if (rest !== pool.empty) this.#follow(rest, frame, child);
+  }
+
+  #spellMenu(menu: Term, frame: Frame, frontier: Frontier): void {
+    const shared = Math.max(menu.min, menu.max);
+    const fork = this.#spellText(openingOf(menu), menu.min, shared, frontier);
+    if (!fork?.goesOn(this.#trie)) return;
+    for (let option: Term | undefined = menu; option; option = nextOption(option)) {
+      const text = openingOf(option);
+      const end = this.#spellText(text, shared, text.length, fork);
+      if (end?.goesOn(this.#trie)) this.#leave(this.#recogniser.frameOf(afterOpening(option), frame), end);
+    }
+  }
+
+  #spellText(text: string, from: number, to: number, start: Frontier): Frontier | undefined {
+    const { meter } = this.#recogniser.pool;
+    let frontier: Frontier | undefined = start;
+    for (let i = from; i < to && frontier; i++) {
+      frontier = frontier.child(text.charCodeAt(i), this.#trie, meter);
+      if (frontier) this.#reach(frontier);
+    }
+    return frontier;
   }
 
   #reach(frontier: Frontier): void {

@@ -5,6 +5,7 @@ import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
 import { VocabularyBinding } from './binding.ts';
 import { NamedTokens } from './named-tokens.ts';
+import type { SharedMasks } from './shared-masks.ts';
 import { TextTokens } from './text-tokens.ts';
 import { bytesHeldBy, isDense, paint, type TokenSet } from './token-set.ts';
 import { Role, type TokenTable } from './token-table.ts';
@@ -20,18 +21,19 @@ const COSTLIEST_PAINT = 6000;
  */
 export class TokenAutomaton {
   readonly #tokens: TokenTable;
-  readonly #recogniser = new Recogniser();
+  readonly #recogniser: Recogniser;
   readonly #text: TextTokens;
   readonly #named: NamedTokens;
-  readonly #starts = new WeakMap<Constraint, number>();
+  readonly #starts = new Map<Constraint, number>();
   readonly #moves = new TupleInterner();
   readonly #targets: (number | undefined)[] = [];
   readonly #masks = new Map<number, TokenSet[]>();
 
-  constructor(tokens: TokenTable) {
+  constructor(tokens: TokenTable, shared: SharedMasks) {
+    this.#recogniser = new Recogniser(shared.pool);
     this.#tokens = tokens;
-    this.#text = new TextTokens(tokens, this.#recogniser);
-    this.#named = new NamedTokens(tokens, this.#recogniser);
+    this.#text = new TextTokens(tokens, this.#recogniser, shared);
+    this.#named = new NamedTokens(tokens, this.#recogniser, shared);
   }
 
   get recogniser(): Recogniser {
@@ -40,6 +42,10 @@ export class TokenAutomaton {
 
   get bytes(): number {
     return this.#recogniser.pool.meter.bytes;
+  }
+
+  knows(constraint: Constraint): boolean {
+    return this.#starts.has(constraint);
   }
 
   start(constraint: Constraint): number {

@@ -58,7 +58,7 @@ export class TokenSetBuilder {
     if (word === words.length) return undefined;
     // Setting a bit costs about as much as merging three words.
     const set = 3 * this.count > words.length ? words.slice() : idsIn(words, word);
-    this.#meter.bytes += bytesHeldBy(set);
+    this.#meter.hold(bytesHeldBy(set), true);
     return set;
   }
 }

@@ -80,9 +80,13 @@ export class TokenTable {
   }
 
   /** Where `text` spells out control tokens. */
+  spellsControl(text: string): boolean {
+    return text.search(this.#anyControl) >= 0;
+  }
+
   findControls(text: string): Iterable<RegExpExecArray> {
     // `matchAll` copies the expression, which costs more than the search.
-    return text.search(this.#anyControl) < 0 ? [] : text.matchAll(this.#anyControl);
+    return this.spellsControl(text) ? text.matchAll(this.#anyControl) : [];
   }
 
   /** The token that is spelt exactly so. Control and end tokens come before text. */

@@ -46,6 +46,25 @@ export function randomGrammars(alphabet: string[], tokenIds: number[] = []): fc.
   });
 }
 
+/** Rules whose options mostly start with fixed text and fall through to another rule, as optional keys do. */
+export function randomMenus(alphabet: string[]): fc.Arbitrary<Node[]> {
+  const text = (minLength: number) =>
+    fc
+      .string({ unit: fc.constantFrom(...alphabet), minLength, maxLength: 3 })
+      .map((text): Node => ({ type: 'text', text }));
+  const rule = fc.nat(2).map((index): Node => ({ type: 'rule', index }));
+  const rest = fc.oneof(
+    rule,
+    text(0),
+    rule.map((item): Node => ({ type: 'repeat', item, min: 0, max: 1 })),
+  );
+  const option = fc.tuple(text(1), rest).map((items): Node => ({ type: 'sequence', items }));
+  const body = fc
+    .tuple(fc.array(option, { minLength: 1, maxLength: 4 }), fc.oneof(rule, rule, text(0)))
+    .map(([options, last]): Node => ({ type: 'choice', items: [...options, last] }));
+  return fc.array(body, { minLength: 3, maxLength: 3 });
+}
+
 function print(node: Node): string {
   switch (node.type) {
     case 'text':

@@ -1,4 +1,5 @@
 import type { Frame, Item } from '../../automata/frame.ts';
+import { unfoldMenu } from '../../automata/menus.ts';
 import type { State } from '../../automata/recogniser.ts';
 import { Kind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
 import type { TermPool } from '../../automata/term-pool.ts';
@@ -62,6 +63,8 @@ export class Distances {
         return this.#prices.token(term.payload as TokenTest);
       case Kind.Cat:
         return costOf(term.items[0]) + costOf(term.items[1]);
+      case Kind.Menu:
+        return costOf(unfoldMenu(this.#pool, term));
       case Kind.Call: {
         const callee = term.payload as Callee;
         // Deferred parts lead to more of their kind, without end.

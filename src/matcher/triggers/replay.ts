@@ -25,7 +25,7 @@ export class Replay {
   }
 
   static start(cache: MaskCache, constraint: Constraint): Replay {
-    cache.evictIfFull();
+    cache.makeRoomFor(constraint);
     return new Replay(cache, (automaton) => automaton.start(constraint));
   }
 
