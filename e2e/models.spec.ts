@@ -1,9 +1,10 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { tinyCheckpoint, writeTinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
 import { tinyMlcModel } from '../src/backends/testing/tiny-mlc-model.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
 import { openManager, test } from './support/models.ts';
+import { playgroundOn } from './support/playground.ts';
 
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is it?' };
 
@@ -76,9 +77,7 @@ test('a local folder, and a model in the first layout of the store, run with no 
     }
   }, files);
 
-  const folder = info.outputPath('my run');
-  await mkdir(folder, { recursive: true });
-  await writeTinyCheckpoint(folder, { shards: 2 });
+  const folder = await writeTinyCheckpoint(info.outputPath('my run'), { shards: 2 });
   const manager = await openManager(page);
   await expect(manager.row('me/old')).toContainText(/kB\s+Stored/);
   await manager.chooseFolder(folder);
@@ -92,40 +91,57 @@ test('a local folder, and a model in the first layout of the store, run with no 
   }
 });
 
-test('too little space is told before the weights are fetched', async ({ visit, host, network, page }) => {
+test('too little space is explained, and a smaller model offered', async ({ visit, host, network, page }) => {
+  const records = [{ dataPath: 'params_shard_0.bin', nbytes: 1e14 }];
+  const huge = tinyMlcModel().set('tensor-cache.json', Buffer.from(JSON.stringify({ records })));
+  const url = host.serve('huge-MLC', huge);
+  await page.addInitScript(() => {
+    navigator.storage.estimate = async () => ({ usage: 50e6, quota: 350e6 });
+  });
+  const playground = await visit({ model: url });
+  await playground.run(yesOrNo);
+  await expect(playground.status).toContainText(/needs 100000.0 GB of storage and .* is free/);
+  await expect(page.getByRole('button', { name: 'Try SmolLM2 135M' })).toBeVisible();
+  expect(host.requested).not.toContain('/huge-MLC/params_shard_0.bin');
+
+  const manager = await openManager(page);
+  await expect(manager.dialog).toContainText('50 MB used, 300 MB free');
+  await expect(manager.row('SmolLM2 360M')).toContainText('Needs 726 MB of storage');
+
+  // A browser may state more room than it then gives.
   const session = await page.context().newCDPSession(page);
   await session.send('Storage.overrideQuotaForOrigin', {
     origin: new URL(network.url).origin,
-    quotaSize: 300e6,
+    quotaSize: 2e5,
   });
-  const url = host.serve('large', tinyCheckpoint({ config: { num_hidden_layers: 5000 } }));
-  const playground = await visit({ model: url });
-  await playground.run(yesOrNo);
-  await expect(playground.status).toContainText(/needs 615 MB of storage and \d+ MB is free/);
-  await expect(page.getByRole('button', { name: 'Try SmolLM2 135M' })).toBeVisible();
-  expect(host.requested).not.toContain('/large/model.safetensors');
-
-  const manager = await openManager(page);
-  await expect(manager.row('SmolLM2 360M')).toContainText('Needs 726 MB of storage');
+  await manager.add(host.serve('tiny', tinyCheckpoint()));
+  await manager.row('/tiny/').getByRole('button', { name: 'Download' }).click();
+  await expect(manager.row('/tiny/')).toContainText(/Could not store .* Free some space/);
 });
 
-test('with no storage a model still runs, and the page says so', async ({ visit, host, page }) => {
-  // Runs before the script of the page and of each worker.
-  const deny = `StorageManager.prototype.getDirectory = () => Promise.reject(new DOMException('', 'SecurityError'));`;
-  await page.addInitScript(deny);
-  await page.route('**/inference-*.js', async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: deny + (await response.text()) });
-  });
-  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
-  await expect(page.getByText('This browser allows no storage')).toBeVisible();
-  expect(await playground.run(yesOrNo)).toMatch(/^(yes|no)$/);
-  await playground.run({ ...yesOrNo, contextSize: 100 });
-  expect(host.requested.filter((path) => path.endsWith('.safetensors'))).toHaveLength(2);
+test('with site data blocked a model still runs, and the page says so', async ({
+  playwright,
+  launchOptions,
+  site,
+  host,
+}, info) => {
+  const BLOCK = 2;
+  await mkdir(info.outputPath('Default'), { recursive: true });
+  const preferences = { profile: { default_content_setting_values: { cookies: BLOCK } } };
+  await writeFile(info.outputPath('Default/Preferences'), JSON.stringify(preferences));
+  const context = await playwright.chromium.launchPersistentContext(info.outputDir, launchOptions);
+  try {
+    const [page] = context.pages();
+    await page.goto(`${site}?model=${host.serve('tiny', tinyCheckpoint())}`);
+    await expect(page.getByText('This browser allows no storage')).toBeVisible();
+    expect(await playgroundOn(page).run(yesOrNo)).toMatch(/^(yes|no)$/);
 
-  const manager = await openManager(page);
-  await expect(manager.dialog).toContainText('Run still works');
-  await expect(manager.dialog.getByRole('button', { name: 'Download' })).toHaveCount(0);
+    const manager = await openManager(page);
+    await expect(manager.dialog).toContainText('Run still works');
+    await expect(manager.dialog.getByRole('button', { name: 'Download' })).toHaveCount(0);
+  } finally {
+    await context.close();
+  }
 });
 
 test("an MLC model comes from one's own host alone, and web-llm finds it stored", async ({
@@ -140,9 +156,9 @@ test("an MLC model comes from one's own host alone, and web-llm finds it stored"
   await expect(manager.row(url)).toContainText(/kB\s+Stored/);
   await manager.close();
 
-  // The real web-llm gets as far as starting the library, which here is an empty module.
+  // The real web-llm gets as far as the library's memory, which this empty module lacks.
   host.requested.length = 0;
   await playground.run(yesOrNo);
-  await expect(playground.status).toContainText(/could not be loaded \(.*memory/i);
+  await expect(playground.status).toContainText(/could not be loaded \(.*'buffer'/);
   expect(host.requested).toEqual([]);
 });

@@ -11,14 +11,14 @@
   let fault: string | undefined = $state();
   let chooser: HTMLInputElement;
 
-  function add(event: SubmitEvent): void {
+  async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const checked = checkAddress(typed);
     fault = 'fault' in checked ? checked.fault : undefined;
     if ('fault' in checked) return;
-    void models.inventory.add(checked.id);
-    if (!disabled) models.select(checked.id);
     typed = '';
+    await models.inventory.add(checked.id);
+    if (!disabled) models.select(checked.id);
   }
 
   async function importFolder(): Promise<void> {

@@ -39,6 +39,7 @@
       !id.startsWith(PICKED_PREFIX) &&
       models.inventory.space !== 'none',
   );
+  const action = $derived(downloading ? 'Cancel' : 'Download');
   const removal = $derived(kept === 'none' ? 'Remove' : confirming ? 'Really delete' : 'Delete');
 
   function listMissing(names: string[]): string {
@@ -75,7 +76,6 @@
       {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading ? 'Downloading' : STATE_NAMES[kept]}
     </span>
     {#if downloading || canDownload}
-      {@const action = downloading ? 'Cancel' : 'Download'}
       <button
         type="button"
         class="bridle-button small"

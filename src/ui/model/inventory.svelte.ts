@@ -33,9 +33,9 @@ export class Inventory {
 
   /** Lists `id` from now on. */
   async add(id: string): Promise<void> {
-    this.include(id);
     if (!findModel(id)) await changeAddedModels((ids) => [...ids, id]);
-    await this.refresh();
+    this.include(id);
+    void this.refresh();
   }
 
   /** Deletes a model's files. One of the user's own leaves the list too. */
