@@ -71,7 +71,7 @@
     <span><b>{name}</b> <span class="muted">{size}</span></span>
   </label>
 
-  <div class="actions">
+  <div class={['actions', { idle: obstacle && kept === 'none' }]}>
     <span class="muted" aria-live="polite">
       {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading ? 'Downloading' : STATE_NAMES[kept]}
     </span>
@@ -158,6 +158,10 @@
 
   .actions {
     margin-left: 23px;
+  }
+
+  .actions.idle {
+    display: none;
   }
 
   .actions span {

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { otherStoredModels } from '../../backends/list-stored.ts';
 import { deleteModel, inspectModel, type StoredModel } from '../../backends/stored-models.ts';
 import { catalogue, findModel } from '../../models/catalogue.ts';
@@ -14,8 +15,9 @@ export class Inventory {
   own: string[] = $state.raw([]);
   readonly probed: Promise<Device>;
   readonly #hub: string | undefined;
-  #stored: ReadonlyMap<string, StoredModel | undefined> = $state.raw(new Map());
+  readonly #stored = new SvelteMap<string, StoredModel | undefined>();
   #lastChange: Promise<unknown> = Promise.resolve();
+  #nextLook: Promise<void> | undefined;
 
   constructor(hub: string | undefined) {
     this.#hub = hub;
@@ -44,13 +46,16 @@ export class Inventory {
       // An id that leads nowhere has no files, and must still be able to leave the list.
       if (this.#stored.get(id)) await deleteModel(id, await this.probed, { hub: this.#hub });
       await changeAddedModels((ids) => ids.filter((added) => added !== id));
+      this.#stored.delete(id);
       this.own = this.own.filter((own) => own !== id);
     }).finally(() => this.refresh());
   }
 
   /** Never rejects: what cannot be read counts as not stored. */
   refresh(): Promise<void> {
-    return this.#inTurn(async () => {
+    // One look that has not yet begun serves everyone who asks meanwhile.
+    return (this.#nextLook ??= this.#inTurn(async () => {
+      this.#nextLook = undefined;
       const [device, options] = [await this.probed, { hub: this.#hub }];
       const listed = (): string[] => [...catalogue.map(({ id }) => id), ...this.own];
       for (const id of await readAddedModels()) this.include(id);
@@ -58,9 +63,9 @@ export class Inventory {
       const inspections = listed().map(
         async (id) => [id, await inspectModel(id, device, options).catch(() => undefined)] as const,
       );
-      this.#stored = new Map(await Promise.all(inspections));
+      for (const [id, stored] of await Promise.all(inspections)) this.#stored.set(id, stored);
       this.space = await measureStorage().catch(() => undefined);
-    });
+    }));
   }
 
   /** So that an earlier look at the store cannot overwrite a later one. */
