@@ -8,13 +8,13 @@ import { movesOf, type Move } from '../writers/moves.ts';
 import { describeSet, END_OF_TEXT, showText } from './wording.ts';
 
 const LONGEST_PHRASE = 32;
-/** A phrase that goes on in more ways than this stops where they part. */
+/** A phrase that goes on in more ways than this stops where they first part. */
 const MOST_BRANCHES = 12;
 
 /** What may come next: fixed texts spelt out, then kinds of character, then the end. */
 export function expectedAt(pool: TermPool, state: State): string[] {
   const moves = state.parts.flatMap(({ rest }) => liveMoves(pool, rest));
-  const phrases = moves.filter(isFixed).flatMap((move) => phrasesOf(pool, move, ''));
+  const phrases = moves.filter(isFixed).flatMap((move) => phrasesOf(pool, move));
   const lone = phrases.map(codePointsOf).filter((chars) => chars.length === 1);
   const loose = unite([
     ...moves.filter((move) => !isFixed(move)).map(({ set }) => set),
@@ -45,15 +45,21 @@ function holds(set: CharSet, char: string): boolean {
 }
 
 /** The fixed texts that start with a move, each followed for as long as no free choice of character comes. */
-function phrasesOf(pool: TermPool, { set, target }: Move<Term>, before: string): string[] {
-  const text = before + String.fromCodePoint(set[0]);
-  if (target.nullable) return [text];
-  if (text.length >= LONGEST_PHRASE) return [`${text}…`];
-  const moves = liveMoves(pool, target);
-  if (moves.length > MOST_BRANCHES || !moves.every(isFixed)) return [text];
+function phrasesOf(pool: TermPool, first: Move<Term>): string[] {
   const phrases: string[] = [];
-  for (const move of moves) {
-    if (phrases.push(...phrasesOf(pool, move, text)) > MOST_BRANCHES) return [text];
+  let stem: string | undefined;
+  const open = [{ move: first, before: '' }];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const { set, target } = next.move;
+    const text = next.before + String.fromCodePoint(set[0]);
+    const moves = target.nullable ? [] : liveMoves(pool, target);
+    if (moves.length === 0 || !moves.every(isFixed)) phrases.push(text);
+    else if (text.length >= LONGEST_PHRASE) phrases.push(`${text}…`);
+    else {
+      if (moves.length > 1) stem ??= text;
+      for (const move of moves) open.push({ move, before: text });
+    }
+    if (stem && phrases.length + open.length > MOST_BRANCHES) return [stem];
   }
   return phrases;
 }

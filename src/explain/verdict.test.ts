@@ -81,6 +81,11 @@ test('spells out the keys that a schema allows', () => {
   expect(expected).toEqual(['`"age":`', '`"name":`', '`}`']);
 });
 
+test('does not spell out numbers whose every digit leads to its own state', () => {
+  const judge = judgeOf(Grammar.fromJsonSchema({ type: 'integer', multipleOf: 97 }));
+  expect(judge.verdict('1').expected).toEqual(['a digit']);
+});
+
 test('gives the line and column, and rejects half a character', () => {
   expect(gbnf('root ::= [^x]*').verdict('a\r\n😀x')).toMatchObject({ offset: 5, line: 2, column: 3 });
   expect(gbnf('root ::= .*').verdict('a\ud83d')).toMatchObject({ outcome: 'rejected', offset: 1 });

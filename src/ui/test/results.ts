@@ -26,7 +26,5 @@ export function isOfSpacing(judgement: Judgement | undefined, text: string): boo
 }
 
 export function summarise(results: readonly (boolean | undefined)[]): string {
-  const failing = results.filter((result) => result === false).length;
-  const passing = results.filter(Boolean).length;
-  return `${passing} of ${results.length} pass${failing > 0 ? `, ${failing} ${failing > 1 ? 'fail' : 'fails'}` : ''}`;
+  return `${results.filter(Boolean).length} of ${results.length} pass`;
 }
