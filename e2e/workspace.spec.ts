@@ -21,6 +21,8 @@ test('work survives a reload at once, and an example can be undone', async ({ vi
   await grammar.press('Control+z');
   await expect(grammar).toHaveText('root ::= "mine"');
   await expect(prompt).toHaveValue('My prompt');
+  await grammar.press('Control+z');
+  await expect(grammar).toHaveText('root ::= "mine"');
   await button('Redo').click();
   await expect(grammar).toContainText('SELECT');
   await expect(prompt).toHaveValue(/books/);

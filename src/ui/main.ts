@@ -21,7 +21,7 @@ const store = new WorkspaceStore({
 if (store.view.open.state === 'untouched') {
   store.notice = {
     tone: 'info',
-    text: 'A model on your device, held to your grammar. Press Run to try this one, or edit it and watch the tests.',
+    text: 'A model on your device, held to your grammar. Try this one with Run, under Generate, or edit it and watch the tests.',
   };
 }
 

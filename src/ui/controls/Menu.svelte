@@ -25,10 +25,12 @@
   function onToggle(event: ToggleEvent): void {
     open = event.newState === 'open';
     if (!open) return;
-    const { left, bottom } = button.getBoundingClientRect();
+    const { left, top, bottom } = button.getBoundingClientRect();
     menu.style.left = `${Math.max(MARGIN_PX, Math.min(left, innerWidth - menu.offsetWidth - MARGIN_PX))}px`;
-    menu.style.top = `${bottom + 4}px`;
-    menu.style.maxHeight = `${innerHeight - bottom - 2 * MARGIN_PX}px`;
+    const below = innerHeight - bottom;
+    const upwards = below < menu.scrollHeight + 2 * MARGIN_PX && top > below;
+    menu.style.maxHeight = `${(upwards ? top : below) - 2 * MARGIN_PX}px`;
+    menu.style.top = `${upwards ? top - menu.offsetHeight - 4 : bottom + 4}px`;
     rows[0]?.focus();
   }
 

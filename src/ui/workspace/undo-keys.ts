@@ -12,9 +12,12 @@ export function undoOnKey(event: KeyboardEvent, store: WorkspaceStore): void {
   const { past, future } = store.view.open.history;
   const step = (redoes ? future : past).at(-1);
   const inField = target.isContentEditable || target.matches('input, textarea');
-  if (!step || target.closest('dialog') || (inField && !step.label)) return;
+  // Once undoing has begun here it goes on here, since a field would take the last undo for typing.
+  const leftToField = inField && !step?.label && future.length === 0;
+  if (leftToField || target.closest('dialog')) return;
   event.preventDefault();
   event.stopPropagation();
+  if (!step) return;
   if (redoes) store.redo();
   else store.undo();
 }
