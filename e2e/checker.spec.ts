@@ -16,7 +16,7 @@ test('a runaway check is ended and explained, and the next check works', async (
   await page.workers()[0].evaluate(() => {
     const reply = self.postMessage.bind(self);
     self.postMessage = (message) => {
-      while (message.value?.length);
+      while (message.value?.diagnostics?.length);
       reply(message);
     };
   });
@@ -33,7 +33,8 @@ test('a result for text that has since changed is dropped', async ({ visit, page
   const held = await page.workers()[0].evaluateHandle(() => {
     const reply = self.postMessage.bind(self);
     const replies: (() => void)[] = [];
-    self.postMessage = (message) => (message.value ? replies.push(() => reply(message)) : reply(message));
+    self.postMessage = (message) =>
+      message.value?.diagnostics ? replies.push(() => reply(message)) : reply(message);
     return replies;
   });
   const heldCount = () => held.evaluate((replies) => replies.length);

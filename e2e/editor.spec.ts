@@ -48,7 +48,9 @@ test('the keyboard can run from the editor, and can leave it', async ({ visit, p
   await expect(status).toContainText('Grammar refused');
   await expect(grammar.locator('.cm-line')).toHaveCount(1);
   await page.keyboard.press('Tab');
-  await expect(page.getByRole('button', { name: /missing/ })).toBeFocused();
+  await expect(page.getByRole('tab', { name: 'Problems' })).toBeFocused();
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('button', { name: /^error.*missing/ })).toBeFocused();
 });
 
 test('the grammar is highlighted, in colours that follow the system', async ({ visit, page }) => {

@@ -24,6 +24,7 @@
   let result: (AsGbnf & { report: Report }) | undefined = $state.raw();
   let isFirst = true;
 
+  const gbnf = $derived(result && 'gbnf' in result ? result.gbnf : '');
   const stale = $derived(result?.report !== report);
 
   async function write({ constraint, diagnostics }: Report): Promise<AsGbnf> {
@@ -51,7 +52,6 @@
   {:else if 'refusal' in result}
     <p><Mark tone="error" /><span><Message text={result.refusal} /></span></p>
   {:else}
-    {@const { gbnf } = result}
     <div class="actions" inert={stale}>
       <span>In a form that llama.cpp loads</span>
       <CopyButton text={gbnf} />

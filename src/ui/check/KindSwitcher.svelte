@@ -48,9 +48,9 @@
     border-bottom: 2px solid var(--bridle-accent);
   }
 
-  @container (width < 440px) {
+  @container (width < 420px) {
     label {
-      padding: 0 7px;
+      padding: 0 4px;
     }
   }
 </style>

@@ -33,7 +33,7 @@
 
 {#snippet unloaded()}<p>This could not be loaded. Reload the page to try again.</p>{/snippet}
 
-<div class="views" class:tall={selected !== 'problems'}>
+<div class={['views', { tall: selected !== 'problems' }]}>
   <Tabs label="Views of the constraint" tabs={TABS} bind:selected>
     {#if selected === 'problems'}
       <Problems diagnostics={report?.diagnostics} {stale} {onselect} {onfix} {onmove} />

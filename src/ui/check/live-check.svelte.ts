@@ -3,9 +3,6 @@ import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { Checker } from './checker.ts';
 import type { Checked } from './checks.ts';
 
-/** Long enough to gather a burst of edits, and short enough to leave most of 100 ms to the check. */
-const TYPING_PAUSE_MS = 15;
-
 export interface Report extends Checked {
   constraint: Constraint;
 }
@@ -15,7 +12,6 @@ export class LiveCheck {
   report: Report | undefined = $state.raw();
   readonly checker: Checker;
   #latest: Constraint | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
   #checking = false;
 
   constructor(checker: Checker) {
@@ -24,11 +20,10 @@ export class LiveCheck {
 
   edited(constraint: Constraint): void {
     this.#latest = constraint;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#catchUp(), TYPING_PAUSE_MS);
+    void this.#catchUp();
   }
 
-  /** Checks without waiting for a pause in typing. */
+  /** For a caller that needs the faults of this very text. */
   async checkNow(constraint: Constraint): Promise<Diagnostic[]> {
     const checked = await this.checker.check(constraint);
     this.show({ constraint, ...checked });
@@ -40,11 +35,10 @@ export class LiveCheck {
   }
 
   dispose(): void {
-    clearTimeout(this.#timer);
     this.#latest = undefined;
   }
 
-  // One check at a time, so that edits made during a slow one do not pile up behind it.
+  // One check at a time, so that edits made during a slow one do not pile up. That leaves no need for a pause.
   async #catchUp(): Promise<void> {
     if (this.#checking) return;
     this.#checking = true;

@@ -58,7 +58,9 @@
     if (kind === shownKind) return;
     parked[shownKind] = view.state;
     shownKind = kind;
-    untrack(() => view.setState(parked[kind] ?? freshState()));
+    // Not `setState`: completion's timers would go on to look for their fields in the other kind's state.
+    view.destroy();
+    view = untrack(() => new EditorView({ parent, state: parked[kind] ?? freshState() }));
     reply = undefined;
   });
 

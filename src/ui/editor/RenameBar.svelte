@@ -54,8 +54,8 @@
   }
 
   input {
-    flex: 0 1 180px;
-    width: 80px;
+    flex: 1;
+    max-width: 200px;
     min-height: 24px;
     font: var(--bridle-code-font);
   }

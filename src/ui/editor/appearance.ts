@@ -50,6 +50,11 @@ const theme = EditorView.theme({
   },
   '.cm-tooltip-section:not(:first-child)': { borderTop: '1px solid var(--bridle-border)' },
   '.cm-tooltip :is(code, pre)': { font: 'var(--bridle-code-font)', fontSize: '12px' },
+  '.cm-tooltip code': {
+    padding: '0 3px',
+    borderRadius: '3px',
+    background: 'color-mix(in srgb, currentColor 9%, transparent)',
+  },
   '.cm-description, .cm-diagnostic': { padding: '6px 10px' },
   '.cm-description pre': { margin: '0 0 2px', whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' },
   '.cm-description pre + span': { color: 'var(--bridle-muted)' },

@@ -53,7 +53,7 @@ function times(count: number): string {
 }
 
 function describeItem({ kind, text }: Lexeme): string | undefined {
-  if (kind === 'literal') return text === '""' ? 'The empty text.' : 'Exactly this text.';
+  if (kind === 'literal') return text === '""' ? 'The empty text.' : undefined;
   if (kind === 'class' && /^\[\^?\]$/.test(text)) return 'The empty text, since it lists no character.';
   if (kind === 'class') return `One character that is ${text[1] === '^' ? 'not ' : ''}among those listed.`;
   if (kind === 'token') {

@@ -79,6 +79,7 @@ export function completeGbnf(context: CompletionContext): CompletionResult | nul
   if (!explicit && (!word || state.doc.length > LONGEST_UNASKED)) return null;
   const outline = outlineOf(state);
   if (inCommentOrText(outline, pos)) return null;
+  if (!explicit && word && outline.definitions.has(word.text)) return null;
   const from = word?.from ?? pos;
   const line = state.doc.lineAt(pos);
   // The name of a rule that is already there is being edited.
@@ -86,5 +87,5 @@ export function completeGbnf(context: CompletionContext): CompletionResult | nul
   const before = outline.lexemes.findLast(({ span }) => span.to <= from);
   const startsRule = from === line.from && !['bar', 'define', 'open'].includes(before?.kind ?? '');
   const options = startsRule ? definitionsToWrite(outline, word?.text ?? '') : itemsToWrite(outline);
-  return { from, options, validFor: /^[\w-]*$/ };
+  return { from, options };
 }

@@ -1,7 +1,7 @@
 import {
   acceptCompletion,
   autocompletion,
-  completionKeymap,
+  moveCompletionSelection,
   selectedCompletion,
 } from '@codemirror/autocomplete';
 import { Facet, Prec, StateEffect } from '@codemirror/state';
@@ -24,23 +24,17 @@ const goToRuleOnClick = EditorView.domEventHandlers({
   },
 });
 
-/** Enter after a name that is already whole means a new line, even if the list is still open. */
-function acceptUnlessTyped(view: EditorView): boolean {
-  const { state } = view;
-  const typed = outlineOf(state).nameAt(state.selection.main.head)?.text;
-  return selectedCompletion(state)?.label !== typed && acceptCompletion(view);
+function acceptFirstOrSelected(view: EditorView): boolean {
+  return (
+    (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view)
+  );
 }
 
 const services = [
   installed.of(true),
-  autocompletion({ override: [completeGbnf], icons: false, defaultKeymap: false }),
-  Prec.high(
-    keymap.of([
-      { key: 'Enter', run: (view) => selectedCompletion(view.state) !== null && acceptUnlessTyped(view) },
-      { key: 'Tab', run: acceptCompletion },
-      ...completionKeymap.filter(({ key }) => key !== 'Enter'),
-    ]),
-  ),
+  // A line often ends in a name that is yet to be defined, and Enter must not swap it for a suggestion.
+  autocompletion({ override: [completeGbnf], icons: false, selectOnOpen: false }),
+  Prec.high(keymap.of([{ key: 'Tab', run: acceptFirstOrSelected }])),
   gbnfHover,
   goToRuleOnClick,
 ];
