@@ -21,7 +21,7 @@ test('a download can be cancelled and run again, and is then kept', async ({ vis
 
   // Another context size loads the model again, this time with no host to ask.
   host.requested.length = 0;
-  const job = { grammar: 'root ::= [a-z]{100}', prompt: 'Go', contextSize: 32 };
+  const job = { grammar: 'root ::= [a-z]{100}', prompt: 'Go', maxTokens: 100, contextSize: 60 };
   expect(await playground.run(job)).toMatch(/^[a-z]{100}$/);
   await expect(playground.status).toContainText(/Cut short.*fit the context/);
   expect(host.requested).toEqual([]);

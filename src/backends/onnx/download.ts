@@ -2,7 +2,7 @@ import { downloadFiles, openPresent, type ModelFiles } from '../../models/downlo
 import { requireJson, type ModelFolder } from '../../models/model-folder.ts';
 import type { DownloadOptions } from '../model-format.ts';
 import { readArchitecture } from './architecture.ts';
-import { SMALL_FILES } from './format.ts';
+import { SMALL_FILES } from './layout.ts';
 import { choosePlacement } from './placement.ts';
 import { listWeightFiles } from './weight-files.ts';
 

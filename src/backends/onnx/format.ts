@@ -1,10 +1,7 @@
 import { locateModel } from '../../models/locate-model.ts';
 import { storedJson } from '../../models/model-folder.ts';
-import { TOKENIZER_CONFIG_FILES } from '../../models/tokenizer-config.ts';
 import { lookUpFiles, type ModelFormat } from '../model-format.ts';
-import { SHARD_INDEX, shardNames } from './shards.ts';
-
-export const SMALL_FILES = ['config.json', 'generation_config.json', ...TOKENIZER_CONFIG_FILES, SHARD_INDEX];
+import { SHARD_INDEX, shardNames, SMALL_FILES } from './layout.ts';
 
 /** A plain Hugging Face checkpoint. */
 export const checkpointFormat: ModelFormat = {

@@ -1,7 +1,7 @@
 import { EngineError } from '../../errors/engine-error.ts';
 import { optionalJson, type JsonObject, type ModelFolder } from '../../models/model-folder.ts';
 import { countWeights, type Architecture } from './architecture.ts';
-import { SHARD_INDEX, shardNames } from './shards.ts';
+import { SHARD_INDEX, shardNames } from './layout.ts';
 
 /** The files that hold the weights, each with a guess at its size. */
 export async function listWeightFiles(

@@ -8,7 +8,7 @@
   const id = $props.id();
 
   const DEVICE_NAMES: Record<ModelInfo['device'], string> = { webgpu: 'GPU', wasm: 'CPU', native: 'CPU' };
-  const STORED_NOTES = { whole: ' · stored', partly: ' · partly stored', none: '' };
+  const STORED_NOTES = { whole: ' · stored', partly: ' · partial', none: '' };
 
   let managing = $state(false);
 
@@ -58,7 +58,7 @@
   }
 
   select {
-    width: 260px;
+    width: 285px;
     color: var(--bridle-text);
     text-overflow: ellipsis;
   }

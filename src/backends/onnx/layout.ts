@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../models/model-folder.ts';
+import { TOKENIZER_CONFIG_FILES } from '../../models/tokenizer-config.ts';
 
 export const SHARD_INDEX = 'model.safetensors.index.json';
+export const SMALL_FILES = ['config.json', 'generation_config.json', ...TOKENIZER_CONFIG_FILES, SHARD_INDEX];
 /** An index may name only files beside it. */
 const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
 
