@@ -89,7 +89,7 @@ export class Runner {
     this.state = { phase: 'generating' };
     for await (const event of engine.stream({
       ...request,
-      ...(constraint && fieldsOf(constraint)),
+      ...(constraint && (await fieldsOf(constraint))),
       signal,
     })) {
       this.stats = event.stats;
