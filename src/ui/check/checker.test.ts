@@ -62,6 +62,14 @@ test('any call that runs away is ended, but a refusal keeps the worker', async (
   expect(stuck.terminate).toHaveBeenCalledOnce();
 });
 
+test('a constraint whose check ran away is given to no other call', async () => {
+  const checker = checkerOn(worker({ check: () => new Promise(() => {}) }));
+  void checker.check(sound);
+  const refused = expect(checker.call('verdicts', sound, ['a'])).rejects.toThrow('ended after 5 seconds');
+  await vi.advanceTimersByTimeAsync(CHECK_DEADLINE_MS);
+  await refused;
+});
+
 test('a check goes ahead of the other calls that wait', async () => {
   const checker = checkerOn(worker());
   const order: string[] = [];

@@ -1,5 +1,5 @@
 import { messageOf } from '../../errors/engine-error.ts';
-import type { Constraint } from '../constraint.ts';
+import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { CheckWorker } from './check-worker.ts';
 import type { Checked, Checks } from './checks.ts';
 
@@ -19,6 +19,8 @@ export class Checker {
   readonly #waiting: (() => Promise<void>)[] = [];
   #worker: CheckWorker | undefined;
   #working = false;
+  /** The last one whose check ran away. Other calls about it would each hold the worker as long again. */
+  #runaway: Constraint | undefined;
 
   constructor(startWorker: () => CheckWorker) {
     this.#startWorker = startWorker;
@@ -62,12 +64,15 @@ export class Checker {
     this.#working = false;
   }
 
-  async #callNow(name: keyof Checks, args: unknown[]): Promise<unknown> {
+  async #callNow(name: keyof Checks, args: [Constraint, ...unknown[]]): Promise<unknown> {
+    const [constraint] = args;
+    if (name !== 'check' && this.#runaway && sameConstraint(constraint, this.#runaway)) throw new Runaway();
+    if (name === 'check') this.#runaway = undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
       const worker = (this.#worker ??= this.#startWorker());
       // The clock starts after this, so that a slow network is not blamed on the grammar.
-      await worker.call('ready', args.slice(0, 1));
+      await worker.call('ready', [constraint]);
       const deadline = new Promise<never>((_, reject) => {
         timer = setTimeout(() => reject(new Runaway()), CHECK_DEADLINE_MS);
       });
@@ -77,6 +82,7 @@ export class Checker {
       if (error instanceof Error && error.name === 'GrammarError') throw error;
       // A script that failed to load is never tried again by the same worker.
       this.stopWorker();
+      if (error instanceof Runaway && name === 'check') this.#runaway = constraint;
       if (error instanceof Runaway) throw error;
       throw new Error(`The checker failed: ${messageOf(error)}. Edit or run to try again.`, { cause: error });
     } finally {

@@ -26,10 +26,10 @@ export class Outline {
     let rule: OutlinedRule | undefined;
     for (const [index, lexeme] of this.lexemes.entries()) {
       if (lexeme.kind === 'name' && this.lexemes[index + 1]?.kind === 'define') {
-        rule = { name: lexeme, span: { ...lexeme.span } };
+        rule = { name: lexeme, span: lexeme.span };
         this.rules.push(rule);
         this.definitions.set(lexeme.text, rule);
-      } else if (rule) rule.span.to = lexeme.span.to;
+      } else if (rule) rule.span = { from: rule.span.from, to: lexeme.span.to };
     }
   }
 

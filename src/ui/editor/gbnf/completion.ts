@@ -5,10 +5,8 @@ import {
   type CompletionResult,
 } from '@codemirror/autocomplete';
 import type { Outline } from '../../../frontends/gbnf/editing/outline.ts';
-import { outlineOf } from './outline-of.ts';
+import { LONGEST_UNASKED, outlineOf } from './outline-of.ts';
 
-/** Beyond this, reading the grammar at each key would be felt, so suggestions wait to be asked for. */
-const LONGEST_UNASKED = 200_000;
 const LONGEST_DETAIL = 48;
 
 /** Whole rules, offered where a rule can start and where one is named that does not exist. */
