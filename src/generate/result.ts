@@ -1,4 +1,4 @@
-import type { ToolCall } from '../frontends/tools/index.ts';
+import type { ToolCall, ToolFormatName } from '../frontends/tools/index.ts';
 import type { Step } from './step.ts';
 
 /** `length` means cut short: by a limit, the context, or a stop string inside an unfinished sentence. */
@@ -43,6 +43,8 @@ export interface Completion {
   tokens?: OutputToken[];
   /** Present if the request had `trace`. */
   steps?: Step[];
+  /** With `trace` and tools: the format that the steps write calls in. */
+  toolFormat?: ToolFormatName;
   /** The stop string that ended the output, if one did. */
   stopString?: string;
   finishReason: FinishReason;

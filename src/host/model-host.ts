@@ -1,7 +1,7 @@
 import { ChatFormat } from '../chat/chat-format.ts';
 import { unquote } from '../chat/quoting.ts';
 import type { Backend } from '../generate/backend.ts';
-import { replySpecOf, type CompiledReply } from '../generate/constraint-spec.ts';
+import { replySpecOf, toolSetupOf, type CompiledReply } from '../generate/constraint-spec.ts';
 import { Context } from '../generate/context.ts';
 import { decode } from '../generate/decode.ts';
 import { JobFactory } from '../generate/job-factory.ts';
@@ -53,6 +53,7 @@ export class ModelHost implements Host {
       const completion = await decode(job, this.#context, signal, onEvent);
       return {
         ...completion,
+        ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
         warnings: structuredClone(
           compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
         ),

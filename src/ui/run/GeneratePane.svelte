@@ -1,15 +1,22 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
+  import type { Message } from '../../engine/index.ts';
   import type { Checker } from '../check/checker.ts';
   import type { LiveCheck } from '../check/live-check.svelte.ts';
   import type { Span } from '../constraint.ts';
   import PaneHeading from '../controls/PaneHeading.svelte';
+  import LoadMeter from '../model/LoadMeter.svelte';
   import type { Models } from '../model/models.svelte.ts';
   import type { Draft } from '../workspace/workspace.ts';
-  import { requestOf } from './request.ts';
-  import RunForm from './RunForm.svelte';
+  import Figures from './Figures.svelte';
+  import RunForm from './form/RunForm.svelte';
+  import { jobOf } from './job.ts';
+  import type { RunEvent } from './run-state.ts';
   import { Runner } from './runner.svelte.ts';
-  import RunResult from './RunResult.svelte';
   import type { Settings } from './settings.ts';
+  import { describeRun, READY } from './status.ts';
+  import StatusLine from './StatusLine.svelte';
+  import Views from './Views.svelte';
 
   interface Props {
     draft: Draft;
@@ -21,22 +28,36 @@
     ondraft: (change: Partial<Draft>) => void;
     onsettings: (settings: Settings) => void;
     onhighlight?: (spans: Span[]) => void;
-    onevent?: (event: { type: 'tokens' | 'result' | 'error'; detail: unknown }) => void;
+    onevent?: (event: RunEvent) => void;
   }
 
-  const { draft, settings, models, check, ondraft, onsettings }: Props = $props();
-
-  // svelte-ignore state_referenced_locally
-  const runner = new Runner(
-    {
-      matching: () => undefined,
-      load: (options) => models.engine(options),
-      empty: async () => models.unload(),
-    },
+  const {
+    draft,
+    settings,
+    models,
     check,
-  );
-  let form: RunForm;
+    checker,
+    readonly = false,
+    ondraft,
+    onsettings,
+    onhighlight,
+    onevent,
+  }: Props = $props();
 
+  // svelte-ignore state_referenced_locally (they last as long as the page)
+  const runner = new Runner(models, check, (event) => onevent?.(event));
+  let form: RunForm;
+  let results: HTMLElement;
+
+  const reported = $derived.by(() => {
+    const take = runner.working ?? runner.shown;
+    // That one model could not be had says nothing of the next.
+    return take?.state.phase === 'unavailable' && take.model !== models.selected ? undefined : take;
+  });
+  const status = $derived(reported ? describeRun(reported, draft, models.progress) : READY);
+  const phase = $derived(reported?.state.phase);
+
+  /** As the button does, so the settings are validated first. */
   export function run(): void {
     form.submit();
   }
@@ -44,27 +65,77 @@
   export function stop(): void {
     runner.stop();
   }
+
+  /** The tools and settings are the page's present ones, so that either can be put right between turns. */
+  function goOn(history: Message[]): void {
+    if (!runner.shown) return;
+    const { question } = runner.shown.job;
+    const { constraint } = draft.constraint.kind === 'tools' ? draft : question;
+    void runner.run(jobOf({ ...question, constraint }, { ...settings, unconstrained: false }, history));
+  }
+
+  function runOn(fallback: string): void {
+    models.select(fallback);
+    // The button that offered it is about to go, and would take the focus with it.
+    form.focusRun();
+    form.submit();
+  }
+
+  // On a phone the answer starts below the edge of the screen.
+  $effect(() => {
+    if (runner.busy) results.scrollIntoView({ block: 'nearest' });
+  });
+
+  onDestroy(stop);
 </script>
 
-<PaneHeading title="Generate" />
+<PaneHeading step={3} title="Generate" />
 <RunForm
   bind:this={form}
-  bind:prompt={() => draft.prompt, (prompt) => ondraft({ prompt })}
-  bind:settings={() => settings, onsettings}
+  {draft}
+  {settings}
+  {readonly}
+  {ondraft}
+  {onsettings}
   busy={runner.busy}
-  stopLabel={runner.state.phase === 'loading' ? 'Cancel' : 'Stop'}
-  onrun={() =>
-    runner.run({
-      constraint: settings.unconstrained ? undefined : draft.constraint,
-      load: { contextSize: settings.contextSize ?? undefined },
-      request: requestOf(draft, settings),
-    })}
+  stopLabel={phase === 'loading' && !models.loaded ? 'Cancel' : 'Stop'}
+  onrun={() => runner.run(jobOf(draft, settings))}
   onstop={stop}
 />
-<RunResult
-  {runner}
-  inEditor={draft.constraint}
-  loadNotice={models.notice}
-  fallback={undefined}
-  onfallback={run}
-/>
+<div bind:this={results}>
+  <StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
+    {#if phase === 'loading' && models.progress?.totalBytes}
+      <LoadMeter progress={models.progress} />
+    {:else if phase === 'unavailable' && models.fallback}
+      {@const { fallback } = models}
+      <button class="bridle-button" type="button" onclick={() => runOn(fallback)}>
+        Try {models.labelOf(fallback)}
+      </button>
+    {/if}
+  </StatusLine>
+  <Views {runner} {checker} onPage={draft} {onhighlight} ongoon={goOn} onleave={() => form.focusRun()} />
+  {#if runner.shown?.reply.stats}
+    {@const { seed } = runner.shown.job.settings}
+    <Figures
+      stats={runner.shown.reply.stats}
+      {seed}
+      isSeedKept={settings.seed === seed}
+      onkeepseed={readonly ? undefined : (keep) => onsettings({ ...settings, seed: keep ? seed : null })}
+    />
+  {/if}
+</div>
+
+<style>
+  div {
+    container-type: inline-size;
+    display: flex;
+    flex: 1 0 440px;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  /* In line with the status text, past its icon. */
+  button {
+    margin: 0 0 6px 23px;
+  }
+</style>

@@ -1,56 +1,49 @@
 <script lang="ts">
+  import { EMPTY_REPLY } from './reply.ts';
+  import type { Take } from './take.svelte.ts';
+
   interface Props {
-    text: string;
-    streaming: boolean;
-    /** Shown while there is no text, from outside the region, which holds the model's text alone. */
-    hint: string;
+    take: Take | undefined;
+    label?: string;
   }
 
-  const { text, streaming, hint }: Props = $props();
+  const { take, label = 'Output' }: Props = $props();
 
-  let region: HTMLElement;
-  let following = true;
-
-  // Follow the stream, unless the reader has scrolled up.
-  function noteScroll(): void {
-    following = region.scrollHeight - region.scrollTop - region.clientHeight < 24;
-  }
-
-  export function reveal(): void {
-    region.scrollIntoView({ block: 'nearest' });
-  }
-
-  $effect(() => {
-    if (!text) following = true;
-    else if (following) region.scrollTop = region.scrollHeight;
+  const { text, reasoning, calls } = $derived(take?.reply ?? EMPTY_REPLY);
+  const phase = $derived(take?.state.phase);
+  const hint = $derived.by(() => {
+    if (text || calls.length > 0) return undefined;
+    if (phase === 'finished') return 'The answer is empty.';
+    return !phase || phase === 'checking' || phase === 'loading' ? 'The answer will appear here.' : undefined;
   });
 </script>
 
+{#if reasoning}
+  <details open>
+    <summary>Reasoning</summary>
+    <p>{reasoning}</p>
+  </details>
+{/if}
 <div>
+  <!-- It holds the answer's text and nothing else. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-  <section aria-label="Output" aria-busy={streaming} tabindex="0" bind:this={region} onscroll={noteScroll}>
-    {text}
-  </section>
-  {#if !text && !streaming}<p>{hint}</p>{/if}
+  <section aria-label={label} aria-busy={phase === 'generating'} tabindex="0">{text}</section>
+  {#if hint}<span>{hint}</span>{/if}
 </div>
 
 <style>
   div {
-    position: relative;
-    flex: 1;
-    min-height: 140px;
+    display: grid;
+    flex: var(--output-flex, 1 0 auto);
   }
 
   section,
-  p {
-    position: absolute;
-    inset: 0;
-    margin: 0;
-    padding: 12px 16px;
+  span {
+    grid-area: 1 / 1;
+    padding: var(--output-padding, 12px 16px);
   }
 
   section {
-    overflow: auto;
     outline-offset: -2px;
     font: var(--bridle-code-font);
     white-space: pre-wrap;
@@ -63,8 +56,27 @@
     border-left: 2px solid var(--bridle-accent);
   }
 
-  p {
+  span {
     color: var(--bridle-muted);
     pointer-events: none;
+  }
+
+  details {
+    margin: 12px 16px 0;
+    padding-left: 10px;
+    border-left: 2px solid var(--bridle-border);
+    color: var(--bridle-muted);
+  }
+
+  summary {
+    font-size: 12px;
+    font-weight: 600;
+    cursor: pointer;
+  }
+
+  p {
+    margin: 4px 0 0;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
 </style>

@@ -25,7 +25,7 @@
     gap: 6px 16px;
     min-height: 43px;
     padding: 6px 16px;
-    border-bottom: 1px solid var(--bridle-border);
+    border-block: 1px solid var(--bridle-border);
     background: color-mix(in srgb, var(--tone) 6%, transparent);
   }
 

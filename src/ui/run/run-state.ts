@@ -1,21 +1,17 @@
-import type { GenerateResult, LoadProgress } from '../../engine/index.ts';
-import type { Constraint } from '../constraint.ts';
+import type { GenerateResult } from '../../engine/index.ts';
 
 export type RunState =
-  | { phase: 'idle' }
-  | { phase: 'checking' }
-  | { phase: 'loading'; progress?: LoadProgress }
-  | { phase: 'generating' }
+  | { phase: 'checking' | 'loading' | 'generating' | 'cancelled' | 'stopped' }
   | {
       phase: 'finished';
       result: GenerateResult;
-      /** What the output was held to, if anything. */
-      constraint?: Constraint;
       /** The token limit that was asked for, unless the context left less room. */
       maxTokens?: number;
     }
-  | { phase: 'cancelled' }
-  | { phase: 'stopped' }
-  | { phase: 'refused'; message: string; constraint: Constraint }
-  | { phase: 'unavailable'; message: string }
-  | { phase: 'failed'; message: string };
+  | { phase: 'refused' | 'unavailable' | 'failed'; message: string };
+
+/** For a host of the page, such as a web component. */
+export type RunEvent =
+  | { type: 'tokens'; detail: { text: string; steps: NonNullable<GenerateResult['steps']> } }
+  | { type: 'result'; detail: GenerateResult }
+  | { type: 'error'; detail: unknown };

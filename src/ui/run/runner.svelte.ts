@@ -1,124 +1,148 @@
 import { abortable } from '../../engine/abortable.ts';
-import {
-  EngineError,
-  GrammarError,
-  type Engine,
-  type EngineOptions,
-  type GenerateRequest,
-  type GenerateStats,
-} from '../../engine/index.ts';
-import { messageOf } from '../../errors/engine-error.ts';
+import type { Engine } from '../../engine/index.ts';
+import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { GrammarError } from '../../ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
-import { fieldsOf, type Constraint } from '../constraint.ts';
-import type { EngineSlot } from '../model/engine-slot.svelte.ts';
-import type { RunState } from './run-state.ts';
+import type { Constraint } from '../constraint.ts';
+import type { Models } from '../model/models.svelte.ts';
+import { constraintOf, limitOf, requestFor, type Job } from './job.ts';
+import { readByFrame, withEvents } from './reply.ts';
+import type { RunEvent } from './run-state.ts';
+import { Take } from './take.svelte.ts';
 
-export interface Job {
-  /** Absent for an unconstrained run. */
-  constraint?: Constraint;
-  load: Pick<EngineOptions, 'model' | 'hub' | 'device' | 'contextSize'>;
-  request: Pick<GenerateRequest, 'prompt' | 'temperature' | 'seed' | 'maxTokens'>;
-}
+const NO_ROOM_TO_BRANCH = 'That token leaves no room to finish. Raise Max tokens and run again.';
 
-/** Takes one job at a time through its check, the model's load and generation. */
+/** Takes one job at a time through its check, the model's load and generation, and keeps what came of them. */
 export class Runner {
-  state: RunState = $state.raw({ phase: 'idle' });
-  text = $state('');
-  /** What the text so far settles of a schema's value. */
-  partial: unknown = $state.raw();
-  stats: GenerateStats | undefined = $state.raw();
-  readonly #slot: EngineSlot;
+  /** The latest reply, then the branches from it. */
+  branches: Take[] = $state.raw([]);
+  shown: Take | undefined = $state.raw();
+  /** The same prompt with no constraint. */
+  comparison: Take | undefined = $state.raw();
+  #working: { take: Take; controller: AbortController } | undefined = $state.raw();
+  readonly #models: Models;
   readonly #check: LiveCheck;
-  #controller: AbortController | undefined = $state.raw();
+  readonly #onEvent: (event: RunEvent) => void;
 
-  constructor(slot: EngineSlot, check: LiveCheck) {
-    this.#slot = slot;
+  constructor(models: Models, check: LiveCheck, onEvent: (event: RunEvent) => void) {
+    this.#models = models;
     this.#check = check;
+    this.#onEvent = onEvent;
+  }
+
+  get working(): Take | undefined {
+    return this.#working?.take;
   }
 
   get busy(): boolean {
-    return this.#controller !== undefined;
+    return this.#working !== undefined;
+  }
+
+  /** Why the shown reply cannot be branched from or compared with just now, if it cannot. */
+  get hindrance(): string | undefined {
+    if (this.busy) return 'The model is busy.';
+    return this.shown?.model === this.#models.selected
+      ? undefined
+      : 'Another model wrote this. Run again first.';
   }
 
   async run(job: Job): Promise<void> {
     if (this.busy) return;
-    const { signal } = (this.#controller = new AbortController());
-    this.text = '';
-    this.partial = undefined;
-    this.stats = undefined;
-    try {
-      if (job.constraint) await this.#requireSound(job.constraint, signal);
-      const engine = this.#slot.matching(job.load) ?? (await this.#load(job, signal));
-      await this.#generate(engine, job, signal);
-    } catch (error) {
-      if (signal.aborted) this.state = { phase: this.state.phase === 'generating' ? 'stopped' : 'cancelled' };
-      else await this.#fail(error, job);
-    } finally {
-      this.#controller = undefined;
-    }
+    this.clear();
+    await this.#add(job);
+  }
+
+  /** Writes the shown reply again as far as step `index`, puts `token` there, and goes on. */
+  async branch(index: number, token: number): Promise<void> {
+    if (!this.shown || this.hindrance) return;
+    const { job, reply } = this.shown;
+    await this.#add({ ...job, fork: { steps: reply.steps.slice(0, index + 1), token } });
+  }
+
+  async compare(): Promise<void> {
+    if (!this.shown || this.hindrance) return;
+    this.comparison = new Take({ ...this.shown.job, fork: undefined, isComparison: true });
+    await this.#work(this.comparison);
   }
 
   stop(): void {
-    this.#controller?.abort();
+    this.#working?.controller.abort();
   }
 
-  /** Forgets that a model could not be had, once another is chosen. */
-  dismissUnavailable(): void {
-    if (this.state.phase === 'unavailable') this.state = { phase: 'idle' };
+  clear(): void {
+    this.stop();
+    this.branches = [];
+    this.shown = this.comparison = undefined;
+  }
+
+  #add(job: Job): Promise<void> {
+    this.shown = new Take(job);
+    this.branches = [...this.branches, this.shown];
+    return this.#work(this.shown);
+  }
+
+  async #work(take: Take): Promise<void> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const constraint = constraintOf(take.job);
+    this.#working = { take, controller };
+    try {
+      if (constraint && !take.job.fork) await this.#requireSound(constraint, signal);
+      take.state = { phase: 'loading' };
+      const contextSize = take.job.settings.contextSize ?? undefined;
+      const engine = await this.#models.engine({ contextSize, signal }).finally(() => {
+        take.model = this.#models.selected;
+      });
+      await this.#generate(take, engine, signal);
+    } catch (error) {
+      if (signal.aborted) take.state = { phase: take.state.phase === 'generating' ? 'stopped' : 'cancelled' };
+      else this.#fail(take, error);
+    } finally {
+      this.#working = undefined;
+    }
   }
 
   async #requireSound(constraint: Constraint, signal: AbortSignal): Promise<void> {
-    this.state = { phase: 'checking' };
     const diagnostics = await abortable(this.#check.checkNow(constraint), signal);
     if (diagnostics.some(({ severity }) => severity === 'error')) throw new GrammarError(diagnostics);
   }
 
-  #load({ load }: Job, signal: AbortSignal): Promise<Engine> {
-    this.state = { phase: 'loading' };
-    return this.#slot.load({
-      ...load,
-      signal,
-      onProgress: (progress) => {
-        // A report can still be on its way from the worker when the load ends.
-        if (!signal.aborted && this.state.phase === 'loading') this.state = { phase: 'loading', progress };
-      },
+  async #generate(take: Take, engine: Engine, signal: AbortSignal): Promise<void> {
+    const { job } = take;
+    take.state = { phase: 'generating' };
+    await readByFrame(engine.stream({ ...(await requestFor(job)), signal }), (events) => {
+      const before = take.reply;
+      const { text, steps } = (take.reply = withEvents(before, events, job.fork));
+      if (steps.length === before.steps.length && text === before.text) return;
+      const detail = { text: text.slice(before.text.length), steps: steps.slice(before.steps.length) };
+      this.#announce(take, { type: 'tokens', detail });
     });
+    const { result } = take.reply;
+    if (!result) throw new Error('The engine gave no result');
+    take.state = { phase: 'finished', result, maxTokens: limitOf(job, result.usage.promptTokens, engine) };
+    this.#announce(take, { type: 'result', detail: result });
   }
 
-  async #generate(engine: Engine, { constraint, request }: Job, signal: AbortSignal): Promise<void> {
-    this.state = { phase: 'generating' };
-    for await (const event of engine.stream({
-      ...request,
-      ...(constraint && (await fieldsOf(constraint))),
-      signal,
-    })) {
-      this.stats = event.stats;
-      if (event.type === 'text') {
-        this.text += event.text;
-        this.partial = event.partial;
-      } else if (event.type === 'done') {
-        const { result } = event;
-        const { maxTokens = -1 } = request;
-        const isTighter = maxTokens >= 0 && result.usage.promptTokens + maxTokens <= engine.model.contextSize;
-        this.state = { phase: 'finished', result, constraint, maxTokens: isTighter ? maxTokens : undefined };
-      }
-    }
-  }
-
-  async #fail(error: unknown, { constraint }: Job): Promise<void> {
+  #fail(take: Take, error: unknown): void {
     const message =
       error instanceof EngineError || error instanceof GrammarError ? error.message : messageOf(error);
     const code = error instanceof EngineError ? error.code : undefined;
-    if (error instanceof GrammarError && constraint && !this.text) {
+    const constraint = constraintOf(take.job);
+    if (error instanceof GrammarError && constraint && take.reply.steps.length === 0) {
       // Some faults, such as a token that this model lacks, are found only by the engine.
-      this.#check.show({ constraint, diagnostics: error.diagnostics });
-      this.state = { phase: 'refused', message, constraint };
-    } else if (this.state.phase === 'loading' && code !== 'invalid_request') {
-      this.state = { phase: 'unavailable', message };
+      if (take.state.phase === 'generating') this.#check.show({ constraint, diagnostics: error.diagnostics });
+      take.state = { phase: 'refused', message };
+    } else if (take.state.phase === 'loading' && code !== 'invalid_request') {
+      take.state = { phase: 'unavailable', message };
     } else {
-      // A lost worker or GPU does not come back, so the next run starts a new one.
-      if (code === 'worker_failed' || code === 'inference_failed') await this.#slot.empty();
-      this.state = { phase: 'failed', message };
+      const hasNoRoom = take.job.fork && code === 'limit_too_small';
+      take.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message };
     }
+    this.#announce(take, { type: 'error', detail: error });
+  }
+
+  /** A host must not take a comparison's text for the constrained answer. */
+  #announce({ job }: Take, event: RunEvent): void {
+    if (!job.isComparison) this.#onEvent(event);
   }
 }

@@ -1,34 +1,39 @@
 import { expect, test } from 'vitest';
-import type { RunState } from './run-state.ts';
+import { jobOf } from './job.ts';
+import { defaultSettings } from './settings.ts';
 import { describeRun } from './status.ts';
 
-const constraint = { kind: 'gbnf', source: 'root ::= "a"' } as const;
-const edited = { kind: 'gbnf', source: 'root ::= "b"' } as const;
+const question = { constraint: { kind: 'gbnf', source: 'root ::= "a"' }, system: '', prompt: 'Hi' } as const;
+const edited = { ...question, constraint: { kind: 'gbnf', source: 'root ::= "b"' } } as const;
 const usage = { promptTokens: 30, outputTokens: 4, forwardPasses: 4 };
-const whole = { text: 'a', finishReason: 'stop', usage, warnings: [] } as const;
-const cut = { ...whole, finishReason: 'length' } as const;
+const job = jobOf(question, defaultSettings);
+const lazy = jobOf(question, { ...defaultSettings, triggers: [{ type: 'word', value: 'a' }] });
+const finished = (change = {}, maxTokens?: number) => ({
+  phase: 'finished',
+  result: { text: 'a', finishReason: 'stop', usage, warnings: [], ...change },
+  maxTokens,
+});
+const cut = { finishReason: 'length' };
 
-test.each<[string, string, RunState]>([
-  ['Complete', 'ok', { phase: 'finished', result: whole, constraint }],
-  ['Out of date', 'info', { phase: 'finished', result: whole, constraint: edited }],
-  ['Unconstrained', 'info', { phase: 'finished', result: whole }],
-  ['Cut off', 'warning', { phase: 'finished', result: cut, constraint }],
-  [
-    'Partly enforced',
-    'warning',
-    { phase: 'finished', result: { ...whole, warnings: [{ code: 'keyword_ignored' }] }, constraint },
-  ],
-  ['Cut short', 'warning', { phase: 'finished', result: { ...cut, steered: true }, constraint }],
-  ['Stopped', 'warning', { phase: 'stopped' }],
-  ['Grammar refused', 'error', { phase: 'refused', message: 'No root.', constraint }],
-  ['Ready', 'idle', { phase: 'refused', message: 'No root.', constraint: edited }],
-])('"%s" has the tone %s', (title, tone, state) => {
-  expect(describeRun(state, constraint)).toMatchObject({ title, tone });
+test.each([
+  ['Complete', 'ok', job, finished()],
+  ['Out of date', 'info', jobOf(edited, defaultSettings), finished()],
+  ['Out of date', 'info', jobOf({ ...question, prompt: 'Ho' }, defaultSettings), finished()],
+  ['Unconstrained', 'info', jobOf(question, { ...defaultSettings, unconstrained: true }), finished()],
+  ['No trigger fired', 'info', lazy, finished({ steps: [{ special: 'end', phase: 'free' }] })],
+  ['Cut off', 'warning', job, finished(cut)],
+  ['Cut off', 'warning', jobOf(edited, defaultSettings), finished(cut)],
+  ['Partly enforced', 'warning', job, finished({ warnings: [{ code: 'keyword_ignored' }] })],
+  ['Cut short', 'warning', job, finished({ ...cut, steered: true })],
+  ['Stopped', 'warning', job, { phase: 'stopped' }],
+  ['Grammar refused', 'error', job, { phase: 'refused', message: 'No root.' }],
+  ['Ready', 'idle', jobOf(edited, defaultSettings), { phase: 'refused', message: 'No root.' }],
+])('"%s" has the tone %s', (title, tone, job, state) => {
+  expect(describeRun({ job, state }, question)).toMatchObject({ title, tone });
 });
 
 test('a cut-off answer names the limit that it met', () => {
-  const detail = (maxTokens?: number) =>
-    describeRun({ phase: 'finished', result: cut, constraint, maxTokens }, constraint).detail;
+  const detail = (limit?: number) => describeRun({ job, state: finished(cut, limit) }, question).detail;
   expect(detail(4)).toContain('limit of 4 tokens');
   expect(detail(5)).toContain('context');
   expect(detail()).toContain('context');

@@ -1,7 +1,9 @@
-import type { LoadProgress } from '../../engine/index.ts';
+import type { GenerateResult, LoadProgress } from '../../engine/index.ts';
 import { KINDS, sameConstraint, type Constraint } from '../constraint.ts';
 import type { Tone } from '../controls/tone.ts';
 import { countOf } from '../format.ts';
+import { constraintOf, hasTriggers, type Job } from './job.ts';
+import type { Question } from './request.ts';
 import type { RunState } from './run-state.ts';
 
 export interface Status {
@@ -10,36 +12,42 @@ export interface Status {
   detail?: string;
 }
 
+export const READY: Status = { tone: 'idle', title: 'Ready' };
+
 const LOAD_TITLES: Record<LoadProgress['phase'], string> = {
   download: 'Downloading the model',
   prepare: 'Preparing the model',
   check: 'Testing the model on this device',
 };
 
-/** The tone is `ok` only for a whole answer that was held to the grammar now in the editor. */
-export function describeRun(state: RunState, inEditor: Constraint): Status {
+/** The tone is `ok` only for a whole answer to the question now on the page, held to its constraint. */
+export function describeRun(
+  { job, state }: { job: Job; state: RunState },
+  onPage: Question,
+  progress?: LoadProgress,
+): Status {
+  const { constraint } = job.question;
   switch (state.phase) {
-    case 'idle':
-      return { tone: 'idle', title: 'Ready' };
     case 'checking':
-      return { tone: 'busy', title: `Checking the ${nounOf(inEditor)}` };
+      return { tone: 'busy', title: `Checking the ${nounOf(constraint)}` };
     case 'loading':
-      return {
-        tone: 'busy',
-        title: state.progress ? LOAD_TITLES[state.progress.phase] : 'Loading the model',
-      };
+      return { tone: 'busy', title: progress ? LOAD_TITLES[progress.phase] : 'Loading the model' };
     case 'generating':
-      return { tone: 'busy', title: 'Generating' };
+      return { tone: 'busy', title: job.isComparison ? 'Generating with no constraint' : 'Generating' };
     case 'finished':
-      return describeFinish(state, inEditor);
+      return markedIfStale(describeCut(state) ?? describeWhole(state.result, job), job, onPage);
     case 'cancelled':
       return { tone: 'idle', title: 'Cancelled', detail: 'Nothing was generated.' };
     case 'stopped':
-      return { tone: 'warning', title: 'Stopped', detail: 'The answer is unfinished.' };
+      return markedIfStale(
+        { tone: 'warning', title: 'Stopped', detail: 'The answer is unfinished.' },
+        job,
+        onPage,
+      );
     case 'refused':
-      return sameConstraint(state.constraint, inEditor)
-        ? { tone: 'error', title: `${KINDS[inEditor.kind].noun} refused`, detail: state.message }
-        : { tone: 'idle', title: 'Ready' };
+      return sameConstraint(constraint, onPage.constraint)
+        ? { tone: 'error', title: `${KINDS[constraint.kind].noun} refused`, detail: state.message }
+        : READY;
     case 'unavailable':
       return { tone: 'error', title: 'Model unavailable', detail: state.message };
     case 'failed':
@@ -47,10 +55,8 @@ export function describeRun(state: RunState, inEditor: Constraint): Status {
   }
 }
 
-function describeFinish(
-  { result, constraint, maxTokens }: Extract<RunState, { phase: 'finished' }>,
-  inEditor: Constraint,
-): Status {
+function describeCut({ result, maxTokens }: Extract<RunState, { phase: 'finished' }>): Status | undefined {
+  if (result.finishReason !== 'length') return undefined;
   if (result.steered) {
     const limit = maxTokens === undefined ? 'the context' : `the limit of ${countOf(maxTokens, 'token')}`;
     return {
@@ -59,33 +65,53 @@ function describeFinish(
       detail: `It was steered to a valid ending, to fit ${limit}.`,
     };
   }
-  if (result.finishReason === 'length') {
-    const limit =
-      maxTokens !== undefined && result.usage.outputTokens >= maxTokens
-        ? `It reached the limit of ${countOf(maxTokens, 'token')}.`
-        : 'It filled the context.';
-    return { tone: 'warning', title: 'Cut off', detail: `The answer is unfinished. ${limit}` };
-  }
-  if (!constraint)
-    return { tone: 'info', title: 'Unconstrained', detail: `The ${nounOf(inEditor)} was not applied.` };
-  if (!sameConstraint(constraint, inEditor)) {
-    const detail =
-      constraint.kind === inEditor.kind
-        ? `The ${nounOf(constraint)} has changed since this answer.`
-        : `This answer was held to the ${nounOf(constraint)}, not the ${nounOf(inEditor)}.`;
-    return { tone: 'info', title: 'Out of date', detail };
-  }
-  const ignored = result.warnings.filter(({ code }) => code === 'keyword_ignored').length;
-  if (ignored > 0) {
-    return {
-      tone: 'warning',
-      title: 'Partly enforced',
-      detail: `The answer may break ${countOf(ignored, 'ignored keyword')}.`,
-    };
-  }
-  return { tone: 'ok', title: 'Complete', detail: `The answer fits the ${nounOf(constraint)}.` };
+  const limit =
+    maxTokens !== undefined && result.usage.outputTokens >= maxTokens
+      ? `It reached the limit of ${countOf(maxTokens, 'token')}.`
+      : 'It filled the context.';
+  return { tone: 'warning', title: 'Cut off', detail: `The answer is unfinished. ${limit}` };
 }
 
-function nounOf({ kind }: Constraint): string {
+function describeWhole({ warnings, steps, toolCalls }: GenerateResult, job: Job): Status {
+  const noun = nounOf(job.question.constraint);
+  if (!constraintOf(job)) return { tone: 'info', title: 'Unconstrained', detail: `No ${noun} applied.` };
+  const last = steps?.at(-1);
+  if (hasTriggers(job) && last?.special === 'end' && last.phase !== 'constrained')
+    return { tone: 'info', title: 'No trigger fired', detail: `So the ${noun} never applied.` };
+  const ignored = warnings.filter(({ code }) => code === 'keyword_ignored').length;
+  if (ignored > 0) {
+    const detail = `The answer may break ${countOf(ignored, 'ignored keyword')}.`;
+    return { tone: 'warning', title: 'Partly enforced', detail };
+  }
+  const subject = hasTriggers(job) ? 'From its trigger on, the answer' : 'The answer';
+  const detail = !toolCalls
+    ? `${subject} fits the ${noun}.`
+    : toolCalls.length > 0
+      ? `The model made ${countOf(toolCalls.length, 'valid call')}.`
+      : 'The model answered without a call.';
+  return { tone: 'ok', title: 'Complete', detail };
+}
+
+/** A warning stays one, so that an edit cannot hide a cut. */
+function markedIfStale(status: Status, job: Job, onPage: Question): Status {
+  const change = changeSince(job, onPage);
+  if (!change) return status;
+  return status.tone === 'warning'
+    ? { ...status, detail: `${status.detail} ${change}` }
+    : { tone: 'info', title: 'Out of date', detail: change };
+}
+
+function changeSince(job: Job, { constraint, system, prompt }: Question): string | undefined {
+  const held = constraintOf(job);
+  if (held && held.kind !== constraint.kind)
+    return `This answer was held to the ${nounOf(held)}, not the ${nounOf(constraint)}.`;
+  if (held && !sameConstraint(held, constraint))
+    return `The ${nounOf(held)} ${held.kind === 'tools' ? 'have' : 'has'} changed since this answer.`;
+  if (job.question.prompt !== prompt || job.question.system !== system)
+    return 'The prompt has changed since this answer.';
+  return undefined;
+}
+
+export function nounOf({ kind }: Constraint): string {
   return KINDS[kind].noun.toLowerCase();
 }

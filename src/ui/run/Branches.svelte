@@ -1,0 +1,55 @@
+<script lang="ts">
+  import type { Runner } from './runner.svelte.ts';
+  import type { Take } from './take.svelte.ts';
+  import { quoted } from './tokens/spelling.ts';
+
+  const { runner }: { runner: Runner } = $props();
+
+  function nameOf({ job: { fork } }: Take): string {
+    const picked = fork?.steps.at(-1)?.choice?.candidates.find(({ id }) => id === fork.token);
+    return fork && picked ? `${quoted(picked)} at token ${fork.steps.length}` : 'Original';
+  }
+</script>
+
+<div role="group" aria-label="Branches">
+  <span aria-hidden="true">Branches</span>
+  {#each runner.branches as take (take)}
+    <button
+      class="bridle-button small"
+      type="button"
+      aria-pressed={take === runner.shown}
+      onclick={() => (runner.shown = take)}
+    >
+      {nameOf(take)}
+    </button>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 6px;
+    max-height: 72px;
+    padding: 6px 16px;
+    overflow: auto;
+    border-bottom: 1px solid var(--bridle-border);
+  }
+
+  span {
+    color: var(--bridle-muted);
+    font-size: 12px;
+  }
+
+  button {
+    white-space: pre;
+  }
+
+  button[aria-pressed='true'] {
+    border-color: var(--bridle-accent);
+    background: var(--bridle-selection);
+    font-weight: 700;
+  }
+</style>

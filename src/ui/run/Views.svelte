@@ -1,0 +1,120 @@
+<script lang="ts">
+  import type { Message } from '../../engine/index.ts';
+  import type { Checker } from '../check/checker.ts';
+  import { sameConstraint, type Span } from '../constraint.ts';
+  import CopyButton from '../controls/CopyButton.svelte';
+  import Tabs from '../controls/Tabs.svelte';
+  import Branches from './Branches.svelte';
+  import Follow from './Follow.svelte';
+  import { constraintOf, hasTriggers } from './job.ts';
+  import Output from './Output.svelte';
+  import type { Question } from './request.ts';
+  import type { Runner } from './runner.svelte.ts';
+  import Value from './Value.svelte';
+
+  interface Props {
+    runner: Runner;
+    checker: Checker;
+    onPage: Question;
+    onhighlight?: (spans: Span[]) => void;
+    /** Asks for the reply that follows these turns. */
+    ongoon: (history: Message[]) => void;
+    /** The control that has the focus is about to go. */
+    onleave: () => void;
+  }
+
+  const { runner, checker, onPage, onhighlight, ongoon, onleave }: Props = $props();
+
+  let wanted: 'text' | 'tokens' | 'compare' = $state('text');
+
+  const take = $derived(runner.shown);
+  const held = $derived(take ? constraintOf(take.job) : onPage.constraint);
+  const isConversation = $derived(held?.kind === 'tools');
+  const tabs = $derived([
+    { id: 'text', label: isConversation ? 'Conversation' : 'Text' } as const,
+    { id: 'tokens', label: 'Tokens' } as const,
+    ...(held && !isConversation ? [{ id: 'compare', label: 'Side by side' } as const] : []),
+  ]);
+  const view = $derived(tabs.find(({ id }) => id === wanted)?.id ?? 'text');
+</script>
+
+{#snippet unloaded()}
+  <p>This view could not be loaded. Check the connection, and reload the page.</p>
+{/snippet}
+
+<div class="views">
+  <Tabs {tabs} bind:selected={() => view, (id) => (wanted = id)} label="Views of the answer">
+    <div class="panel">
+      {#if runner.branches.length > 1}<Branches {runner} />{/if}
+      {#if view === 'tokens' && take}
+        {#await import('./tokens/TokenView.svelte') then { default: TokenView }}
+          <TokenView
+            {runner}
+            {take}
+            {checker}
+            onhighlight={held && sameConstraint(held, onPage.constraint) ? onhighlight : undefined}
+          />
+        {:catch}
+          {@render unloaded()}
+        {/await}
+      {:else if view === 'tokens'}
+        <p>Run, to see which tokens the model chose, which were forced, and where it was overruled.</p>
+      {:else if view === 'compare' && take}
+        {#await import('./Comparison.svelte') then { default: Comparison }}
+          <Comparison {runner} {take} {checker} />
+        {:catch}
+          {@render unloaded()}
+        {/await}
+      {:else if view === 'compare'}
+        <p>Run, and then see beside the answer what the model writes with no constraint.</p>
+      {:else if take && isConversation}
+        {#await import('./conversation/Conversation.svelte') then { default: Conversation }}
+          <Conversation
+            {take}
+            busy={runner.busy}
+            {ongoon}
+            onreset={() => {
+              onleave();
+              runner.clear();
+            }}
+          />
+        {:catch}
+          {@render unloaded()}
+        {/await}
+      {:else}
+        <Follow growing={take?.reply}><Output {take} /></Follow>
+        {#if held?.kind === 'schema' && !(take && hasTriggers(take.job))}<Value reply={take?.reply} />{/if}
+      {/if}
+    </div>
+  </Tabs>
+  {#if take?.reply.text && !runner.busy}
+    <span><CopyButton text={take.reply.text} label="Copy text" look="quiet small" /></span>
+  {/if}
+</div>
+
+<style>
+  div {
+    position: relative;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  .panel {
+    border-top: 1px solid var(--bridle-border);
+  }
+
+  span {
+    position: absolute;
+    top: 4px;
+    right: 8px;
+    color: var(--bridle-muted);
+  }
+
+  p {
+    margin: 0;
+    padding: 12px 16px;
+    color: var(--bridle-muted);
+  }
+</style>

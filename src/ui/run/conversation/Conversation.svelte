@@ -1,0 +1,114 @@
+<script lang="ts">
+  import type { Message } from '../../../engine/index.ts';
+  import type { Tone } from '../../controls/tone.ts';
+  import Follow from '../Follow.svelte';
+  import Output from '../Output.svelte';
+  import type { Take } from '../take.svelte.ts';
+  import CallCard from './CallCard.svelte';
+  import History from './History.svelte';
+  import { isWhole, turnsAfter } from './turns.ts';
+
+  interface Props {
+    take: Take;
+    busy: boolean;
+    /** Asks for the reply that follows these turns. */
+    ongoon: (history: Message[]) => void;
+    onreset: () => void;
+  }
+
+  const { take, busy, ongoon, onreset }: Props = $props();
+
+  let form: HTMLFormElement;
+  let sendButton: HTMLButtonElement;
+
+  const { job, reply } = $derived(take);
+  const canGoOn = $derived(isWhole(reply));
+  const standing: { tone: Tone; note: string } = $derived.by(() => {
+    if (canGoOn) return { tone: 'info', note: 'Waiting for its result' };
+    if (take.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
+    return { tone: 'warning', note: 'Cut short: not to be used' };
+  });
+  const action = $derived.by(() => {
+    if (!canGoOn) return busy ? 'Send' : 'Try again';
+    return ['Send', 'Send result', 'Send results'][Math.min(reply.calls.length, 2)];
+  });
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    if (busy) return;
+    // The field that has the focus is about to go.
+    sendButton.focus();
+    ongoon(canGoOn ? [...job.history, ...turnsAfter(reply, take.answers)] : job.history);
+  }
+
+  /** The page's shortcut would start the conversation afresh. */
+  function onkeydown(event: KeyboardEvent): void {
+    const isInField = event.target instanceof HTMLTextAreaElement;
+    const isSend = event.ctrlKey || event.metaKey || (isInField && !event.shiftKey && !event.isComposing);
+    if (event.key !== 'Enter' || !isSend) return;
+    event.preventDefault();
+    event.stopPropagation();
+    form.requestSubmit();
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys are its fields') -->
+<form bind:this={form} {onsubmit} {onkeydown}>
+  <Follow growing={reply}>
+    <History messages={[{ role: 'user', content: job.question.prompt }, ...job.history]} />
+    <Output {take} />
+    {#each reply.calls as { name, argumentsText }, index (index)}
+      <CallCard {name} {argumentsText} {...standing}>
+        {#if canGoOn}
+          <textarea
+            class="bridle-field"
+            aria-label="Result of {name}"
+            placeholder="Type what the tool returns"
+            rows="1"
+            required
+            bind:value={take.answers[index]}></textarea>
+        {/if}
+      </CallCard>
+    {/each}
+  </Follow>
+  <div>
+    {#if canGoOn && reply.calls.length === 0}
+      <textarea
+        class="bridle-field"
+        aria-label="Next message"
+        placeholder="Say something more"
+        rows="1"
+        required
+        bind:value={take.answers[0]}></textarea>
+    {/if}
+    <button bind:this={sendButton} class="bridle-button" aria-disabled={busy}>{action}</button>
+    <button class="bridle-button quiet" type="button" onclick={onreset}>Reset</button>
+  </div>
+</form>
+
+<style>
+  form {
+    --output-flex: none;
+    --output-padding: 0 16px;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  div {
+    display: flex;
+    align-items: end;
+    justify-content: end;
+    gap: 8px;
+    padding: 8px 16px;
+  }
+
+  textarea {
+    flex: 1;
+    field-sizing: content;
+    max-height: 120px;
+    padding: 4px 8px;
+    resize: none;
+  }
+</style>

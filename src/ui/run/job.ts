@@ -1,0 +1,69 @@
+import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
+import type { Step } from '../../generate/step.ts';
+import type { Constraint } from '../constraint.ts';
+import { openingOf, requestOf, type Question } from './request.ts';
+import type { Settings } from './settings.ts';
+
+/** Short enough to read out and type in. */
+const SEED_LIMIT = 1_000_000;
+
+/** Where a branch leaves an earlier reply. */
+export interface Fork {
+  /** The earlier reply's steps, up to and including the one that is replaced. */
+  steps: Step[];
+  token: number;
+}
+
+/** All that decides one reply. */
+export interface Job {
+  question: Question;
+  settings: Settings & { seed: number };
+  /** The turns after the question, in a conversation. */
+  history: Message[];
+  fork?: Fork;
+  /** Sends the prompt as the constraint would have it, but applies no constraint. */
+  isComparison?: boolean;
+}
+
+/** A random seed is drawn here rather than by the engine, so that it can be shown. */
+export function jobOf(question: Question, settings: Settings, history: Message[] = []): Job {
+  const seed = settings.seed ?? Math.floor(Math.random() * SEED_LIMIT);
+  return { question, settings: { ...settings, seed }, history };
+}
+
+/** What the output is held to, if anything. */
+export function constraintOf({ question, settings, isComparison }: Job): Constraint | undefined {
+  return settings.unconstrained || isComparison ? undefined : question.constraint;
+}
+
+export function hasTriggers(job: Job): boolean {
+  const kind = constraintOf(job)?.kind ?? 'tools';
+  return kind !== 'tools' && job.settings.triggers.some(({ value }) => value !== '');
+}
+
+export async function requestFor(job: Job): Promise<GenerateRequest> {
+  const { question, settings, history, fork } = job;
+  const messages = [...openingOf(question), ...history];
+  const held = await requestOf(question, settings);
+  if (job.isComparison) {
+    const free = await requestOf(question, { ...settings, unconstrained: true });
+    return { ...free, prompt: undefined, messages: await asShown(messages, held) };
+  }
+  const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
+  return { ...held, prompt: undefined, messages, trace: true, replay };
+}
+
+/** The engine describes a schema in the prompt, so a fair comparison must too. */
+async function asShown(messages: Message[], held: GenerateRequest): Promise<Message[]> {
+  if (typeof held.schema !== 'string' || held.showSchema === false) return messages;
+  const { showSchema } = await import('../../chat/show-schema.ts');
+  return showSchema(messages, held.schema, held.as ?? 'json');
+}
+
+/** The token limit that was asked for, unless the context left less room. */
+export function limitOf({ settings }: Job, promptTokens: number, { model }: Engine): number | undefined {
+  const { maxTokens } = settings;
+  return maxTokens !== null && maxTokens >= 0 && promptTokens + maxTokens <= model.contextSize
+    ? maxTokens
+    : undefined;
+}
