@@ -14,7 +14,7 @@ test('tokens are marked, inspected and branched from, and compared with a free a
   const grammar = 'root ::= digit " legs in all, for sure"\ndigit ::= [0-9]';
   const answer = await loaded.run({ grammar, prompt: 'How many legs has a cat?', maxTokens: 12 });
   await expect(page.getByRole('group', { name: 'Figures' })).toContainText(
-    /masks [\d.]+ ms.*[1-9] passes saved.*seed \d+/,
+    /masks [\d.]+ ms.*[1-9]\s+passes saved.*seed \d+/s,
   );
 
   await page.getByRole('tab', { name: 'Tokens' }).click();
@@ -22,7 +22,7 @@ test('tokens are marked, inspected and branched from, and compared with a free a
   const inspector = page.getByRole('region', { name: 'Selected token' });
   await expect(tokens).toHaveText(answer);
   await tokens.getByRole('option', { name: 'overruled' }).click();
-  await expect(inspector).toContainText(/root › digit.*10 of 49,152\s+tokens.*blocked: needs a digit/);
+  await expect(inspector).toContainText(/root › digit.*10 of\s+49,152\s+tokens.*blocked:\s+needs a digit/s);
   await expectAccessible(page);
   await tokens.press('ArrowRight');
   await expect(tokens.getByRole('option', { selected: true })).toHaveAccessibleName('“ legs”, forced');

@@ -107,7 +107,7 @@
     {#if phase === 'loading' && models.progress?.totalBytes}
       <LoadMeter progress={models.progress} />
     {:else if phase === 'unavailable' && models.fallback}
-      {@const { fallback } = models}
+      {const fallback = $derived(models.fallback)}
       <button class="bridle-button" type="button" onclick={() => runOn(fallback)}>
         Try {models.labelOf(fallback)}
       </button>
@@ -115,7 +115,7 @@
   </StatusLine>
   <Views {runner} {checker} onPage={draft} {onhighlight} ongoon={goOn} onleave={() => form.focusRun()} />
   {#if runner.shown?.reply.stats}
-    {@const { seed } = runner.shown.job.settings}
+    {const seed = $derived(runner.shown.job.settings.seed)}
     <Figures
       stats={runner.shown.reply.stats}
       {seed}

@@ -22,7 +22,7 @@
   </thead>
   <tbody>
     {#each candidates as candidate, index (candidate.id)}
-      {@const { id, probability, allowed } = candidate}
+      {const { id, probability, allowed } = $derived(candidate)}
       <tr class={{ blocked: !allowed, written: id === written }}>
         <td><code title="Token {id}">{quoted(candidate)}</code></td>
         <td class="share" style:--share="{100 * probability}%">{percentOf(probability)}</td>
