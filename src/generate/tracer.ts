@@ -4,7 +4,7 @@ import type { Constraint } from './constraint.ts';
 import { allows, countAllowed } from './free-mask.ts';
 import type { Choice, Step } from './step.ts';
 
-const FAVOURITES = 8;
+const FAVOURITES = 5;
 /** So that there is something to branch to, however far the model is from the grammar. */
 const BEST_ALLOWED = 3;
 /** The most bytes of a character that can be waiting for the rest. */

@@ -49,7 +49,7 @@
   {#await fit then status}
     {#if status}
       <Mark tone={status.tone} />
-      <span><strong>{status.title}</strong> <Message text={status.detail ?? ''} /></span>
+      <span><strong>{status.title}.</strong> <Message text={status.detail ?? ''} /></span>
     {:else if !free}
       <span>{runner.hindrance ?? `Compare asks the same again, with no ${noun}.`}</span>
     {/if}

@@ -129,9 +129,9 @@
   div {
     container-type: inline-size;
     display: flex;
-    flex: 1 0 440px;
+    flex: 1 0 auto;
     flex-direction: column;
-    min-height: 0;
+    min-height: 340px;
   }
 
   /* In line with the status text, past its icon. */

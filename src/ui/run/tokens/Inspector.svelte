@@ -101,8 +101,8 @@
 
 <style>
   section {
-    flex: 2.2;
-    min-height: 160px;
+    flex: 2.5;
+    min-height: 200px;
     padding: 10px 16px;
     overflow: auto;
     outline-offset: -2px;
