@@ -58,15 +58,15 @@
   // Spans belong to one text, so they go when it changes.
   let highlight: Span[] = $derived(constraint && []);
   let panes: Panes;
-  let generatePane: GeneratePane;
+  let generatePane: GeneratePane | undefined = $state();
 
   export function run(): void {
     // The form must be on show first, or it could not point at a faulty field.
-    void panes.show('generate').then(() => generatePane.run());
+    void panes.show('generate').then(() => generatePane?.run());
   }
 
   export function stop(): void {
-    generatePane.stop();
+    generatePane?.stop();
   }
 
   export function followLink(fragment: string): Promise<void> {
@@ -127,7 +127,7 @@
         <UndoButtons {store} />
       {/if}
     {/snippet}
-    {#snippet model()}<ModelPicker {models} />{/snippet}
+    {#snippet model()}<ModelPicker {models} disabled={generatePane?.isBusy()} />{/snippet}
     {#snippet outlets()}
       {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
       <ExportButton question={draft} {settings} model={models.selected} {checker} {elementUrl} />

@@ -62,6 +62,10 @@
     form.submit();
   }
 
+  export function isBusy(): boolean {
+    return runner.busy;
+  }
+
   export function stop(): void {
     runner.stop();
   }
