@@ -8,9 +8,8 @@ import { Exit, type ExitCode, type Terminal } from './terminal.ts';
 const GRAMMAR_FILE = 'GBNF or JSON Schema; - is standard input';
 const MODEL = 'a Hugging Face id, a URL or a folder';
 
-/** Runs `bridle ARGS…`. Each subcommand's code is imported only when it runs, so that `check` starts quickly. */
-export async function runCommand(args: readonly string[], terminal: Terminal): Promise<ExitCode> {
-  let exitCode: ExitCode = Exit.Ok;
+/** Each subcommand's code is imported only when it runs, so that `check` starts quickly. */
+export function createProgram(terminal: Terminal, setExitCode: (code: ExitCode) => void): Command {
   const program = new Command('bridle')
     .description('Check grammars, and run language models whose output always fits one.')
     .version(manifest.version)
@@ -28,7 +27,7 @@ export async function runCommand(args: readonly string[], terminal: Terminal): P
     .addOption(new Option('--text-file <file>', 'a file whose text must match').conflicts('text'))
     .option('--vocab <file>', "a model's GGUF or tokenizer.json, to check token references");
   addReadOptions(check).action(async (files, options) => {
-    exitCode = await (await import('../grammars/check.ts')).check(files, options, terminal);
+    setExitCode(await (await import('../grammars/check.ts')).check(files, options, terminal));
   });
 
   const convert = program
@@ -59,7 +58,7 @@ export async function runCommand(args: readonly string[], terminal: Terminal): P
     .addOption(new Option('--raw', 'continue the prompt, with no chat template').conflicts('systemPrompt'))
     .option('--verbose', 'print token counts and speed');
   addParameterOptions(addConstraintOptions(addModelOptions(run))).action(async (model, words, options) => {
-    exitCode = await (await import('../run/run.ts')).run(model, words, options, terminal);
+    setExitCode(await (await import('../run/run.ts')).run(model, words, options, terminal));
   });
 
   const serve = program
@@ -86,6 +85,13 @@ export async function runCommand(args: readonly string[], terminal: Terminal): P
       await (await import('../run/pull.ts')).pull(model, options, terminal);
     });
 
+  return program;
+}
+
+/** Runs `bridle ARGS…`. */
+export async function runCommand(args: readonly string[], terminal: Terminal): Promise<ExitCode> {
+  let exitCode: ExitCode = Exit.Ok;
+  const program = createProgram(terminal, (code) => (exitCode = code));
   try {
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
