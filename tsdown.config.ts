@@ -1,12 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
 
 const entry = { index: 'src/engine/index.ts', grammar: 'src/grammar/index.ts' };
-const shared: UserConfig = { format: 'esm', target: 'es2023', fixedExtension: false };
+const shared: UserConfig = { format: 'esm', target: 'es2023', fixedExtension: false, report: false };
+const browser: UserConfig = { ...shared, platform: 'browser', outDir: 'dist/lib/browser', dts: false };
 
 /** Points the engine at the built worker, which lies beside it, where users' bundlers will find it. */
 const builtWorkerUrl: Rolldown.Plugin = {
   name: 'built-worker-url',
   renderChunk: (code) => code.replace('../../workers/inference.ts', './inference.js'),
+};
+
+const STAND_INS: Record<string, string | undefined> = {
+  '#onnx-runtime': resolve('workers/packaged/onnx-runtime.ts'),
+  '@mlc-ai/web-llm': resolve('workers/packaged/web-llm.ts'),
+};
+
+/** Keeps the model runtimes out of the worker that users' bundlers build. */
+const runtimesAsFiles: Rolldown.Plugin = {
+  name: 'runtimes-as-files',
+  resolveId: { order: 'pre', filter: { id: /^[#@]/ }, handler: (id) => STAND_INS[id] },
+  generateBundle() {
+    for (const build of ['wasm', 'webgpu']) {
+      const script = readFileSync(new URL(import.meta.resolve(`onnxruntime-web/${build}`)), 'utf8');
+      // As .js, because many static hosts send .mjs with a type that browsers refuse. Its map stays behind.
+      const source = script.replace(/^\/\/# sourceMappingURL=.*/m, '');
+      this.emitFile({ type: 'asset', fileName: `onnx-${build}.js`, source });
+    }
+  },
 };
 
 // The `#` imports are resolved here, so there is one build for each platform. Within each, the entries
@@ -19,12 +41,12 @@ export default defineConfig([
     outDir: 'dist/lib/node',
     dts: true,
   },
+  { ...browser, entry, plugins: [builtWorkerUrl] },
   {
-    ...shared,
-    entry: { ...entry, inference: 'workers/inference.ts' },
-    platform: 'browser',
-    outDir: 'dist/lib/browser',
-    dts: false,
-    plugins: [builtWorkerUrl],
+    ...browser,
+    entry: { inference: 'workers/inference.ts' },
+    plugins: [runtimesAsFiles],
+    // One file: Vite's default worker format cannot be split.
+    outputOptions: { codeSplitting: false },
   },
 ]);

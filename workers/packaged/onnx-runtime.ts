@@ -1,0 +1,24 @@
+// Stands in for `#onnx-runtime` in the package's worker. The runtime starts its threads from its own URL,
+// so it has to stay a file of its own.
+import type { OnnxRuntime } from '../../src/backends/onnx/runtime.ts';
+import type { ComputeDevice } from '../../src/models/loaded-model.ts';
+import { importFile } from './import-file.ts';
+
+export { nativeMemoryBytes } from '../../src/backends/onnx/runtime.ts';
+
+export async function importRuntime(device: ComputeDevice): Promise<OnnxRuntime> {
+  // Bundlers find a file only when it is named in exactly this form.
+  const [script, wasm] =
+    device === 'webgpu'
+      ? [
+          new URL('./onnx-webgpu.js', import.meta.url),
+          new URL('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url),
+        ]
+      : [
+          new URL('./onnx-wasm.js', import.meta.url),
+          new URL('onnxruntime-web/ort-wasm-simd-threaded.wasm', import.meta.url),
+        ];
+  const runtime = await importFile<OnnxRuntime>(script);
+  runtime.env.wasm.wasmPaths = { wasm: wasm.href };
+  return runtime;
+}
