@@ -1,11 +1,12 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
+import { nameWorkerChunk, offline } from './vite.offline.config.ts';
 
 export default defineConfig({
   // Relative, so that the site works from any sub-folder of a static host.
   base: './',
-  plugins: [svelte()],
+  plugins: [svelte(), offline()],
   // Only module workers can import a model runtime lazily.
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: { output: { chunkFileNames: nameWorkerChunk } } },
   build: { outDir: 'dist/app', target: 'es2023' },
 });

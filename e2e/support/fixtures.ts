@@ -29,7 +29,7 @@ export const test = base.extend<PerTest, Shared>({
 
   loaded: [
     async ({ browser, site }, use) => {
-      const playground = playgroundOn(await browser.newPage());
+      const playground = playgroundOn(await browser.newPage({ serviceWorkers: 'block' }));
       await playground.page.goto(`${site}?model=${TEST_MODEL}`);
       const firstAnswer = await playground.run();
       await expect(playground.status).toContainText('Complete');

@@ -1,10 +1,12 @@
 import type { Device } from '../models/device.ts';
 import type { ModelFiles } from '../models/download-files.ts';
+import type { LoadedModel } from '../models/loaded-model.ts';
 import type { LocateOptions } from '../models/locate-model.ts';
 import { blameGguf, findRuntime, formats, knownRuntime } from './formats.ts';
 import type { DownloadOptions } from './model-format.ts';
 
 export interface StoredModel {
+  runtime: LoadedModel['runtime'];
   /** 'whole' when a load would fetch none of the model's files. */
   state: 'whole' | 'partly' | 'none';
   stored: string[];
@@ -15,11 +17,13 @@ export interface StoredModel {
 
 /** Which of a model's files are stored, and which are missing. Uses no network. */
 export async function inspectModel(id: string, device: Device, options: LocateOptions): Promise<StoredModel> {
-  const format = formats[(await knownRuntime(id, options)) ?? 'onnx'];
+  const runtime = (await knownRuntime(id, options)) ?? 'onnx';
+  const format = formats[runtime];
   const files = [...(await format.survey(await format.locate(id, device, options), id))];
   const stored = files.filter(([, file]) => file).map(([name]) => name);
   const missing = files.filter(([, file]) => !file).map(([name]) => name);
   return {
+    runtime,
     state: missing.length === 0 ? 'whole' : stored.length === 0 ? 'none' : 'partly',
     stored,
     missing,

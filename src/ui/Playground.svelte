@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onDestroy, untrack, type ComponentProps } from 'svelte';
+  import { onDestroy, untrack, type Component, type ComponentProps } from 'svelte';
   import type { Diagnostic } from '../grammar/index.ts';
   import { startCheckWorker } from './check/check-worker.ts';
   import { Checker } from './check/checker.ts';
@@ -33,6 +33,8 @@
     linkBase?: string;
     /** The module that an exported tag loads. */
     elementUrl: string;
+    /** Shown beneath the panes. */
+    footer?: Component<{ models: Models; isRunning: boolean }>;
     readonly?: boolean;
     theme?: 'light' | 'dark' | 'auto';
     onmodelchange?: (model: string) => void;
@@ -135,6 +137,7 @@
     <Notices {store} />
   </Masthead>
   <Panes bind:this={panes} constraint={constraintStep} test={testStep} generate={generateStep} />
+  {#if props.footer}<props.footer {models} isRunning={generatePane?.isBusy() ?? false} />{/if}
 </div>
 
 {#snippet constraintStep()}

@@ -1,4 +1,5 @@
 import { mount } from 'svelte';
+import OfflineBar from './offline/OfflineBar.svelte';
 import Playground from './Playground.svelte';
 import { isLink } from './workspace/link.ts';
 import { Shelf } from './workspace/shelf.ts';
@@ -29,6 +30,8 @@ const playground = mount(Playground, {
   target: document.body,
   props: {
     store,
+    // The development server builds no service worker.
+    footer: import.meta.env.PROD ? OfflineBar : undefined,
     linkBase: location.href.replace(/[?#].*/s, ''),
     elementUrl: new URL('element.js', location.href).href,
     model: query.get('model')?.trim() || undefined,

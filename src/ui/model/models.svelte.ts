@@ -20,6 +20,7 @@ export class Models {
   readonly #options: ModelsOptions;
   readonly #holder = new EngineHolder(sharedPool);
   readonly #lifetime = new AbortController();
+  readonly #opened: Promise<void>;
   #picked: string | undefined = $state();
 
   constructor(options: ModelsOptions = {}) {
@@ -28,7 +29,11 @@ export class Models {
     this.downloads = new Downloads(this.inventory, options);
     this.#picked = options.model;
     if (options.model) this.inventory.include(options.model);
-    void this.inventory.refresh();
+    this.#opened = this.inventory.refresh().then(() => this.#preferStored());
+  }
+
+  get wantedDevice(): EngineOptions['device'] {
+    return this.#options.device;
   }
 
   /** Undefined until the device has been probed. */
@@ -67,6 +72,11 @@ export class Models {
     return device ? modelsFor(this.#options.device === 'wasm' ? {} : device) : [];
   }
 
+  /** The installed page opens with no model named, perhaps offline, where only a stored one runs. */
+  #preferStored(): void {
+    this.#picked ??= this.choices.find(({ stored, obstacle }) => stored?.state === 'whole' && !obstacle)?.id;
+  }
+
   /** A model's name, and its size where that is known. */
   labelOf(id: string): string {
     return this.inventory.describe(id).label;
@@ -87,7 +97,7 @@ export class Models {
   /** The held engine, or a new one. A lost worker or GPU is noticed here, and the next call replaces it. */
   async engine(options: Pick<EngineOptions, 'contextSize' | 'signal'> = {}): Promise<Engine> {
     const signal = AbortSignal.any([this.#lifetime.signal, ...(options.signal ? [options.signal] : [])]);
-    await this.inventory.probed;
+    await this.#opened;
     const model = this.selected ?? '';
     const { hub, device } = this.#options;
     const choice = { model, hub, device, contextSize: options.contextSize };

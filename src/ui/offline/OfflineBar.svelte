@@ -1,0 +1,90 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import Mark from '../controls/Mark.svelte';
+  import type { Models } from '../model/models.svelte.ts';
+  import { Installation } from './installation.svelte.ts';
+  import { Keeper } from './keeper.svelte.ts';
+  import { describeReadiness } from './readiness.ts';
+  import { runtimesFor, type RuntimeName } from './runtimes.ts';
+  import UpdateOffer from './UpdateOffer.svelte';
+
+  const { models, isRunning }: { models: Models; isRunning: boolean } = $props();
+  const { inventory, downloads, choices, selected } = $derived(models);
+
+  const installation = new Installation('service-worker.js');
+  const keeper = new Keeper(installation);
+
+  function runtimesOf(id: string | undefined): RuntimeName[] {
+    const stored = id ? inventory.describe(id).stored : undefined;
+    if (stored?.state !== 'whole') return [];
+    return runtimesFor(stored.runtime, inventory.device ?? {}, models.wantedDevice);
+  }
+
+  const { tone, title, detail } = $derived(
+    describeReadiness({
+      install: installation.state,
+      files: keeper.files,
+      model: choices.find(({ id }) => id === selected),
+      runtimes: runtimesOf(selected),
+      canStoreModels: inventory.space !== 'none',
+    }),
+  );
+
+  // Runs again after each look at the stored models, and each change of service worker.
+  $effect(() => {
+    void [installation.changes, inventory.space];
+    const runtimes = choices.flatMap(({ id }) => runtimesOf(id));
+    untrack(() => keeper.keep(runtimes));
+  });
+
+  /** A browser does not say when it evicts a file, so this is done whenever the user comes back. */
+  function lookAgain(): void {
+    void installation.check();
+    void inventory.refresh();
+  }
+
+  onMount(() => void installation.check());
+</script>
+
+<svelte:window onfocus={lookAgain} ononline={lookAgain} onoffline={lookAgain} />
+
+<footer>
+  <p>
+    <Mark {tone} />
+    <span><strong>{title}</strong> {detail}</span>
+  </p>
+  <div aria-live="polite">
+    {#if installation.hasUpdate}
+      <UpdateOffer {installation} isBusy={isRunning || downloads.progress.size > 0} />
+    {/if}
+  </div>
+</footer>
+
+<style>
+  footer {
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0 16px;
+    padding: 0 10px 0 16px;
+    border-top: 1px solid var(--bridle-border);
+    background: var(--bridle-chrome);
+    font-size: 12px;
+  }
+
+  p {
+    display: flex;
+    gap: 6px;
+    margin: 3px 0;
+    color: var(--bridle-muted);
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    margin-right: 4px;
+    color: var(--bridle-text);
+    font-weight: 500;
+  }
+</style>

@@ -1,0 +1,28 @@
+import type { LoadedModel, LoadOptions } from '../../models/loaded-model.ts';
+import { hasHardwareGpu, type Device } from '../../models/device.ts';
+
+/** The build's large files, by name. They are stored only for a model that needs them. */
+const RUNTIME_FILES = {
+  'onnx-wasm': /\/(ort\.wasm\.|ort-wasm-simd-threaded-)[^/]*$/,
+  'onnx-webgpu': /\/(ort\.webgpu\.|ort-wasm-simd-threaded\.asyncify-)[^/]*$/,
+  // Named in vite.config.ts.
+  'web-llm': /\/web-llm-[^/]*$/,
+};
+
+export type RuntimeName = keyof typeof RUNTIME_FILES;
+
+/** Undefined for a file of the shell: the page, its parts and its workers. */
+export function runtimeOf(url: string): RuntimeName | undefined {
+  return (Object.keys(RUNTIME_FILES) as RuntimeName[]).find((name) => RUNTIME_FILES[name].test(url));
+}
+
+/** What a model may run on here. A checkpoint that does not fit the GPU falls back to WASM. */
+export function runtimesFor(
+  format: LoadedModel['runtime'],
+  device: Device,
+  wanted: LoadOptions['device'],
+): RuntimeName[] {
+  if (format === 'web-llm') return ['web-llm'];
+  const usesGpu = wanted ? wanted === 'webgpu' : hasHardwareGpu(device);
+  return usesGpu ? ['onnx-wasm', 'onnx-webgpu'] : ['onnx-wasm'];
+}
