@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
+import { shadowComponents } from './vite.components.config.ts';
 
 const entry = { index: 'src/engine/index.ts', grammar: 'src/grammar/index.ts' };
 const shared: UserConfig = { format: 'esm', target: 'es2023', fixedExtension: false, report: false };
 const browser: UserConfig = { ...shared, platform: 'browser', outDir: 'dist/lib/browser', dts: false };
 
-/** Points the engine at the built worker, which lies beside it, where users' bundlers will find it. */
+/** Points the code at the built workers, which lie beside it, where users' bundlers will find them. */
 const builtWorkerUrl: Rolldown.Plugin = {
   name: 'built-worker-url',
-  renderChunk: (code) => code.replace('../../workers/inference.ts', './inference.js'),
+  renderChunk: (code) => code.replace(/(?:\.\.\/)+workers\/(\w+)\.ts/g, './$1.js'),
 };
 
 const STAND_INS: Record<string, string | undefined> = {
@@ -36,12 +37,22 @@ const runtimesAsFiles: Rolldown.Plugin = {
 export default defineConfig([
   {
     ...shared,
-    entry: { ...entry, bridle: 'src/cli/bridle.ts' },
+    // A server gets the elements' types and none of their code.
+    entry: { ...entry, element: 'src/ui/element/api.ts', bridle: 'src/cli/bridle.ts' },
     platform: 'node',
     outDir: 'dist/lib/node',
     dts: true,
   },
-  { ...browser, entry, plugins: [builtWorkerUrl] },
+  {
+    ...browser,
+    entry: { ...entry, element: 'src/ui/element/index.ts' },
+    plugins: [shadowComponents(), builtWorkerUrl],
+    // Svelte and CodeMirror are bundled, so that they cannot clash with a user's own.
+    deps: { onlyBundle: false },
+    inputOptions: { resolve: { conditionNames: ['import', 'browser', 'production', 'default'] } },
+    copy: ['src/ui/element/custom-elements.json'],
+  },
+  { ...browser, entry: { check: 'workers/check.ts' }, outputOptions: { codeSplitting: false } },
   {
     ...browser,
     entry: { inference: 'workers/inference.ts' },

@@ -9,6 +9,8 @@ import { sendText } from './send-text.ts';
 const HUB = '/hub';
 /** Any other name is a site that has pointed its DNS at this machine. Tunnels may change the port. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
+/** What an exported tag loads from another site. It is published code, and holds nothing of the user's. */
+const EMBEDDED = /^\/(element\.js$|(element|assets)\/[\w.-]+$)/;
 
 /** Serves the built page from `appFolder`, and the hub that it gets its models from. */
 export function createAppServer(appFolder: string): Server {
@@ -33,6 +35,7 @@ export function createAppServer(appFolder: string): Server {
       return serveHubFile(path.slice(HUB.length), response);
     }
     if (path === '/' || path === '/index.html') return servePage(appFolder, response);
+    if (EMBEDDED.test(path)) response.setHeader('Access-Control-Allow-Origin', '*');
     serveAsset(request, response, () => sendText(response, 404, 'There is no such file.'));
   }
 

@@ -1,6 +1,7 @@
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Host } from '../host/host.ts';
 import type { LoadOptions } from '../models/loaded-model.ts';
+import { fromAnyOrigin } from './any-origin.ts';
 import { openWorkerHost } from './worker-host.ts';
 
 export async function openHost(options: LoadOptions): Promise<Host> {
@@ -21,7 +22,9 @@ function fromPage(url: string): string {
 function startWorker(): Worker {
   try {
     // Bundlers find a worker only when it is started in exactly this form.
-    return new Worker(new URL('../../workers/inference.ts', import.meta.url), { type: 'module' });
+    return fromAnyOrigin(
+      () => new Worker(new URL('../../workers/inference.ts', import.meta.url), { type: 'module' }),
+    );
   } catch (cause) {
     throw new EngineError('worker_failed', `The worker could not be started: ${messageOf(cause)}`, { cause });
   }

@@ -5,6 +5,7 @@ import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import { abortable } from './abortable.ts';
+import { WORKER_BLOCKED_ADVICE } from './any-origin.ts';
 
 /** Long enough to fetch the worker's script over a slow connection. */
 export const HANDSHAKE_TIMEOUT_MS = 60_000;
@@ -68,5 +69,5 @@ function describeWorkerError(event: Event): string {
   // A script that could not be fetched gives a bare event with no message.
   return 'message' in event && event.message
     ? `The worker failed: ${event.message}`
-    : "The worker's script could not be loaded. Check that it is served from the page's origin, and that the Content-Security-Policy allows it.";
+    : `The worker's script could not be loaded. ${WORKER_BLOCKED_ADVICE}.`;
 }

@@ -2,6 +2,7 @@
   import type { Snippet } from 'svelte';
 
   interface Props {
+    embedded: boolean;
     /** What is being worked on. */
     work: Snippet;
     model: Snippet;
@@ -11,12 +12,12 @@
     children: Snippet;
   }
 
-  const { work, model, outlets, children }: Props = $props();
+  const { embedded, work, model, outlets, children }: Props = $props();
 </script>
 
-<header>
+<header part="header" role={embedded ? 'none' : undefined}>
   <div class="bar">
-    <h1>
+    <h1 role={embedded ? 'none' : undefined}>
       <svg viewBox="0 0 32 32" aria-hidden="true">
         <rect width="32" height="32" rx="7" />
         <g><circle cx="9" cy="16" r="4" /><circle cx="23" cy="16" r="4" /><path d="M13 16h6" /></g>

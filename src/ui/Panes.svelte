@@ -5,7 +5,7 @@
 
   type PaneId = 'constraint' | 'test' | 'generate';
 
-  const { constraint, test, generate }: Record<PaneId, Snippet> = $props();
+  const { constraint, test, generate, embedded }: Record<PaneId, Snippet> & { embedded: boolean } = $props();
 
   const TABS = [
     { id: 'constraint', label: 'Constraint' },
@@ -29,15 +29,15 @@
   }
 </script>
 
-<main style:--across="{across}%" style:--down="{down}%">
+<main role={embedded ? 'none' : undefined} style:--across="{across}%" style:--down="{down}%">
   <div bind:this={tabs} class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
   <div class="left">
-    <div class={['pane', { shown: shown === 'constraint' }]}>{@render constraint()}</div>
+    <div part="constraint" class={['pane', { shown: shown === 'constraint' }]}>{@render constraint()}</div>
     <Splitter label="Height of the editor" orientation="horizontal" bind:percent={down} />
-    <div class={['pane', { shown: shown === 'test' }]}>{@render test()}</div>
+    <div part="test" class={['pane', { shown: shown === 'test' }]}>{@render test()}</div>
   </div>
   <Splitter label="Width of the editor" orientation="vertical" bind:percent={across} />
-  <div class={['pane', { shown: shown === 'generate' }]}>{@render generate()}</div>
+  <div part="generate" class={['pane', { shown: shown === 'generate' }]}>{@render generate()}</div>
 </main>
 
 <style>

@@ -7,7 +7,6 @@
   import { LiveCheck } from './check/live-check.svelte.ts';
   import { KINDS, type Constraint, type Span } from './constraint.ts';
   import ExamplesMenu from './examples/ExamplesMenu.svelte';
-  import { openingOn, type Initial } from './examples/opening.ts';
   import ExportButton from './export/ExportButton.svelte';
   import Masthead from './Masthead.svelte';
   import ModelPicker from './model/ModelPicker.svelte';
@@ -19,20 +18,20 @@
   import Notices from './workspace/Notices.svelte';
   import { openFile, openLink } from './workspace/open.ts';
   import ShareButton from './workspace/ShareButton.svelte';
-  import { WorkspaceStore } from './workspace/store.svelte.ts';
+  import type { WorkspaceStore } from './workspace/store.svelte.ts';
   import { undoOnKey } from './workspace/undo-keys.ts';
   import UndoButtons from './workspace/UndoButtons.svelte';
   import type { Draft } from './workspace/workspace.ts';
   import WorkspaceMenu from './workspace/WorkspaceMenu.svelte';
 
   interface Props extends Omit<ModelsOptions, 'onselect'> {
-    /** Without one, nothing is stored and there is one workspace, which opens on `initial`. */
-    store?: WorkspaceStore;
-    initial?: Initial;
+    store: WorkspaceStore;
+    /** Inside another page there is one workspace, and the landmarks and the main heading are that page's. */
+    embedded?: boolean;
     /** The address that share links start with. Without one there is no Share. */
     linkBase?: string;
-    /** The module that an exported tag loads. */
-    elementUrl: string;
+    /** The module that an exported tag loads. Without one there is no Export. */
+    elementUrl?: string;
     /** Shown beneath the panes. */
     footer?: Component<{ models: Models; isRunning: boolean }>;
     readonly?: boolean;
@@ -48,8 +47,7 @@
   const { linkBase, elementUrl, readonly = false, theme = 'auto', onevent } = $derived(props);
 
   // These are read once.
-  const { model, hub, device, initial, store: givenStore } = untrack(() => ({ ...props }));
-  const store = givenStore ?? new WorkspaceStore({ opening: openingOn(initial) });
+  const { model, hub, device, store, embedded = false } = untrack(() => ({ ...props }));
   const models = new Models({ model, hub, device, onselect: (id) => props.onmodelchange?.(id) });
   const checker = new Checker(startCheckWorker);
   const check = new LiveCheck(checker);
@@ -62,13 +60,19 @@
   let panes: Panes;
   let generatePane: GeneratePane | undefined = $state();
 
-  export function run(): void {
+  /** Answers when the run has ended, or with false if none began. */
+  export async function run(signal?: AbortSignal): Promise<boolean> {
     // The form must be on show first, or it could not point at a faulty field.
-    void panes.show('generate').then(() => generatePane?.run());
+    await panes.show('generate');
+    return !signal?.aborted && Boolean(await generatePane?.run());
   }
 
-  export function stop(): void {
-    generatePane?.stop();
+  export async function stop(): Promise<void> {
+    await generatePane?.stop();
+  }
+
+  export function selectModel(id: string): void {
+    if (id !== models.selected) models.select(id);
   }
 
   export function followLink(fragment: string): Promise<void> {
@@ -90,7 +94,7 @@
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
     if ((event.target as Element).closest('dialog')) return;
     event.preventDefault();
-    run();
+    void run();
   }
 
   let reported = untrack(() => draft);
@@ -107,7 +111,7 @@
 
   onDestroy(() => {
     check.dispose();
-    checker.stopWorker();
+    checker.dispose();
     models.dispose();
   });
 </script>
@@ -116,15 +120,16 @@
 <!-- svelte-ignore a11y_no_static_element_interactions -->
 <div
   class="bridle"
+  part="frame"
   data-theme={theme}
   tabindex="-1"
   onkeydown={runOnShortcut}
   onkeydowncapture={(event) => readonly || undoOnKey(event, store)}
 >
-  <Masthead>
+  <Masthead {embedded}>
     {#snippet work()}
       {#if !readonly}
-        {#if givenStore}<WorkspaceMenu {store} />{/if}
+        {#if !embedded}<WorkspaceMenu {store} />{/if}
         <ExamplesMenu {store} />
         <UndoButtons {store} />
       {/if}
@@ -132,11 +137,17 @@
     {#snippet model()}<ModelPicker {models} disabled={generatePane?.isBusy()} />{/snippet}
     {#snippet outlets()}
       {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
-      <ExportButton question={draft} {settings} model={models.selected} {checker} {elementUrl} />
+      {#if elementUrl}<ExportButton
+          question={draft}
+          {settings}
+          model={models.selected}
+          {checker}
+          {elementUrl}
+        />{/if}
     {/snippet}
     <Notices {store} />
   </Masthead>
-  <Panes bind:this={panes} constraint={constraintStep} test={testStep} generate={generateStep} />
+  <Panes bind:this={panes} {embedded} constraint={constraintStep} test={testStep} generate={generateStep} />
   {#if props.footer}<props.footer {models} isRunning={generatePane?.isBusy() ?? false} />{/if}
 </div>
 
@@ -151,7 +162,7 @@
       onchange={(constraint) => editDraft({ constraint })}
       onkind={(kind) => store.showKind(kind)}
       onopen={openConstraint}
-      onworkspacefile={givenStore && ((file) => openFile(store, file))}
+      onworkspacefile={embedded ? undefined : (file) => openFile(store, file)}
     />
   {/key}
 {/snippet}

@@ -1,6 +1,7 @@
 // Stands in for `#onnx-runtime` in the package's worker. The runtime starts its threads from its own URL,
 // so it has to stay a file of its own.
 import type { OnnxRuntime } from '../../src/backends/onnx/runtime.ts';
+import { withWasm } from '../../src/backends/onnx/with-wasm.ts';
 import type { ComputeDevice } from '../../src/models/loaded-model.ts';
 import { importFile } from './import-file.ts';
 
@@ -18,7 +19,5 @@ export async function importRuntime(device: ComputeDevice): Promise<OnnxRuntime>
           new URL('./onnx-wasm.js', import.meta.url),
           new URL('onnxruntime-web/ort-wasm-simd-threaded.wasm', import.meta.url),
         ];
-  const runtime = await importFile<OnnxRuntime>(script);
-  runtime.env.wasm.wasmPaths = { wasm: wasm.href };
-  return runtime;
+  return withWasm(await importFile<OnnxRuntime>(script), wasm);
 }

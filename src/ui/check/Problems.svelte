@@ -22,7 +22,7 @@
   const MOST_ROWS = 100;
 </script>
 
-<section aria-label="Problems" aria-busy={stale}>
+<section part="problems" aria-label="Problems" aria-busy={stale}>
   {#if !diagnostics}
     <p><Mark tone="busy" />Checking…</p>
   {:else if diagnostics.length === 0}

@@ -1,4 +1,5 @@
 import { wrap } from 'comlink';
+import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from '../../engine/any-origin.ts';
 import type { Checks } from './checks.ts';
 
 export interface CheckWorker {
@@ -7,11 +8,14 @@ export interface CheckWorker {
 }
 
 export function startCheckWorker(): CheckWorker {
-  const worker = new Worker(new URL('../../../workers/check.ts', import.meta.url), { type: 'module' });
+  const worker = fromAnyOrigin(
+    () => new Worker(new URL('../../../workers/check.ts', import.meta.url), { type: 'module' }),
+  );
   const remote = wrap<Record<keyof Checks, (...args: unknown[]) => unknown>>(worker);
   // Comlink would wait for ever on a worker that failed to load or crashed.
   const failed = new Promise<never>((_, reject) => {
-    worker.onerror = (event) => reject(new Error(event.message || 'its script could not be loaded'));
+    worker.onerror = (event) =>
+      reject(new Error(event.message || `its script could not be loaded. ${WORKER_BLOCKED_ADVICE}`));
   });
   return {
     call: (name, args) => Promise.race([failed, remote[name](...args)]),

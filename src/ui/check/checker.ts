@@ -19,6 +19,7 @@ export class Checker {
   readonly #waiting: (() => Promise<void>)[] = [];
   #worker: CheckWorker | undefined;
   #working = false;
+  #isDisposed = false;
   /** The last one whose check ran away. Other calls about it would each hold the worker as long again. */
   #runaway: Constraint | undefined;
 
@@ -57,10 +58,16 @@ export class Checker {
     this.#worker = undefined;
   }
 
+  /** For good. Calls that are waiting never answer, and start no other worker. */
+  dispose(): void {
+    this.#isDisposed = true;
+    this.stopWorker();
+  }
+
   async #work(): Promise<void> {
     if (this.#working) return;
     this.#working = true;
-    for (let job; (job = this.#waiting.shift());) await job();
+    for (let job; !this.#isDisposed && (job = this.#waiting.shift());) await job();
     this.#working = false;
   }
 

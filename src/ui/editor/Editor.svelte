@@ -140,7 +140,7 @@
   }
 </script>
 
-<div class="editor">
+<div class="editor" part="editor">
   <!-- svelte-ignore a11y_no_static_element_interactions -->
   <div class="view" bind:this={parent} onfocusin={prepare} onpointerenter={prepare}></div>
   <div aria-live="polite">

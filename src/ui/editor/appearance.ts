@@ -40,7 +40,7 @@ const theme = EditorView.theme({
   '&.cm-focused .cm-matchingBracket': { background: 'var(--bridle-selection)' },
   '.cm-placeholder': { color: 'var(--bridle-muted)' },
   '.cm-tooltip': {
-    maxWidth: 'min(32rem, 90vw)',
+    maxWidth: 'min(512px, 90vw)',
     background: 'var(--bridle-surface)',
     border: '1px solid var(--bridle-control-border)',
     borderRadius: '6px',

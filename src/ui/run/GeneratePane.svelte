@@ -57,17 +57,21 @@
   const status = $derived(reported ? describeRun(reported, draft, models.progress) : READY);
   const phase = $derived(reported?.state.phase);
 
-  /** As the button does, so the settings are validated first. */
-  export function run(): void {
+  /** As the button does, so the settings are validated first. Answers at the end, or with false if none began. */
+  export async function run(): Promise<boolean> {
     form.submit();
+    if (!runner.busy) return false;
+    await runner.idle;
+    return true;
   }
 
   export function isBusy(): boolean {
     return runner.busy;
   }
 
-  export function stop(): void {
+  export function stop(): Promise<void> {
     runner.stop();
+    return runner.idle;
   }
 
   /** The tools and settings are the page's present ones, so that either can be put right between turns. */

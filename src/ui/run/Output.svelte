@@ -27,7 +27,7 @@
 <div>
   <!-- It holds the answer's text and nothing else. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-  <section aria-label={label} aria-busy={phase === 'generating'} tabindex="0">{text}</section>
+  <section part="output" aria-label={label} aria-busy={phase === 'generating'} tabindex="0">{text}</section>
   {#if hint}<span>{hint}</span>{/if}
 </div>
 

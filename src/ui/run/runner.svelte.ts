@@ -19,6 +19,8 @@ export class Runner {
   shown: Take | undefined = $state.raw();
   /** The same prompt with no constraint. */
   comparison: Take | undefined = $state.raw();
+  /** Resolves when the latest work has ended, in whatever way. */
+  idle: Promise<void> = Promise.resolve();
   #working: { take: Take; controller: AbortController } | undefined = $state.raw();
   readonly #models: Models;
   readonly #check: LiveCheck;
@@ -62,7 +64,7 @@ export class Runner {
   async compare(): Promise<void> {
     if (!this.shown || this.hindrance) return;
     this.comparison = new Take({ ...this.shown.job, fork: undefined, isComparison: true });
-    await this.#work(this.comparison);
+    await (this.idle = this.#work(this.comparison));
   }
 
   stop(): void {
@@ -78,7 +80,7 @@ export class Runner {
   #add(job: Job): Promise<void> {
     this.shown = new Take(job);
     this.branches = [...this.branches, this.shown];
-    return this.#work(this.shown);
+    return (this.idle = this.#work(this.shown));
   }
 
   async #work(take: Take): Promise<void> {

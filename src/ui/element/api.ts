@@ -1,0 +1,81 @@
+// The public types. In Node this file stands in for the elements, so it must hold nothing else.
+import type { GenerateResult } from '../../engine/index.ts';
+import type { Diagnostic } from '../../ir/diagnostic.ts';
+
+type Listener<Target, E> = (this: Target, event: E) => unknown;
+
+export interface BridleEditorEventMap extends Omit<HTMLElementEventMap, 'change'> {
+  /** The user has edited it. Setting a property sends none. It bubbles. */
+  change: Event;
+  /** A check of the present constraint has ended. */
+  diagnostics: CustomEvent<Diagnostic[]>;
+}
+
+export interface BridlePlaygroundEventMap extends Omit<BridleEditorEventMap, 'error'> {
+  /** What the model has written since the last such event. */
+  tokens: CustomEvent<{ text: string; steps: NonNullable<GenerateResult['steps']> }>;
+  result: CustomEvent<GenerateResult>;
+  /** A run was refused or has failed. */
+  error: CustomEvent<Error>;
+}
+
+/** It holds one constraint. Setting one of the four replaces it, and the other three then read null. */
+interface ConstraintElement<Events> extends Omit<HTMLElement, 'addEventListener' | 'removeEventListener'> {
+  /** GBNF. */
+  grammar: string | null;
+  /** A JSON Schema. It reads as JSON or YAML text. */
+  get schema(): string | null;
+  set schema(value: string | object | boolean | null);
+  /** A pattern for the whole answer, with no slashes. */
+  regex: string | null;
+  /** Tools in OpenAI's shape. They read as JSON or YAML text. */
+  get tools(): string | null;
+  set tools(value: string | readonly object[] | null);
+  theme: 'auto' | 'light' | 'dark';
+  readonly: boolean;
+
+  addEventListener<Type extends keyof Events>(
+    type: Type,
+    listener: Listener<this, Events[Type]>,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(...args: Parameters<EventTarget['addEventListener']>): void;
+  removeEventListener<Type extends keyof Events>(
+    type: Type,
+    listener: Listener<this, Events[Type]>,
+    options?: boolean | EventListenerOptions,
+  ): void;
+  removeEventListener(...args: Parameters<EventTarget['removeEventListener']>): void;
+}
+
+export interface BridlePlaygroundElement extends ConstraintElement<BridlePlaygroundEventMap> {
+  system: string;
+  prompt: string;
+  /** A model's id or URL. Null leaves the choice to the device. */
+  model: string | null;
+  /** Where models come from, in place of Hugging Face. */
+  hub: string | null;
+  /** Ends any earlier run, and loads the model if need be. Rejects with an `AbortError` if it is stopped. */
+  run(): Promise<GenerateResult>;
+  stop(): void;
+}
+
+export interface BridleEditorElement extends ConstraintElement<BridleEditorEventMap> {
+  /** The text in the editor, which is what its form sends. */
+  value: string;
+  name: string;
+  required: boolean;
+  disabled: boolean;
+  readonly form: HTMLFormElement | null;
+  readonly validity: ValidityState;
+  readonly validationMessage: string;
+  checkValidity(): boolean;
+  reportValidity(): boolean;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'bridle-playground': BridlePlaygroundElement;
+    'bridle-editor': BridleEditorElement;
+  }
+}
