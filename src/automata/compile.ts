@@ -25,7 +25,10 @@ export interface Binding {
 
 /** Rules of up to this many nodes are written out in place; the rest are called. */
 const LARGEST_INLINED = 150;
+const MANY_TERMS = 5000;
 const NODE_BYTES = 450;
+/** A step of building a deferred part takes as long as this many of the automaton's. */
+const WORK_PER_BUILDING_STEP = 3;
 
 /** The term for a whole grammar, without its dead alternatives: `nothing` if it has no sentence. */
 export function compile(pool: TermPool, constraint: Constraint, binding: Binding): Term {
@@ -61,10 +64,12 @@ class Compiler {
     const shortest = this.#shortest.ofRule(rule);
     let compiled: Term | undefined;
     const body = (): Term => (compiled ??= this.#menus.compile(rule) ?? this.#term(rule.body));
+    // Looking further settles many rules of a long chain at once.
+    const reach = this.#terms.size < MANY_TERMS ? LARGEST_INLINED : 2 * LARGEST_INLINED;
     if (shortest === Infinity) term = this.#pool.nothing;
     else
       term =
-        this.#sizeOfRule(rule, LARGEST_INLINED) <= LARGEST_INLINED
+        this.#sizeOfRule(rule, reach) <= LARGEST_INLINED
           ? this.#term(rule.body)
           : this.#pool.call(body, shortest === 0);
     this.#terms.set(rule, term);
@@ -75,7 +80,7 @@ class Compiler {
     let size = this.#shortest.recursive.has(rule) ? Infinity : this.#sizes.get(rule);
     if (size !== undefined) return size;
     size = this.#size(rule.body, limit);
-    if (size <= limit || limit === LARGEST_INLINED) this.#sizes.set(rule, size);
+    if (size <= limit || limit >= LARGEST_INLINED) this.#sizes.set(rule, size);
     return size;
   }
 
@@ -94,7 +99,10 @@ class Compiler {
     const shortest = this.#shortest.of(deferred);
     const body = (): Term => {
       const expansion = deferred.expand();
-      if (!this.#terms.has(expansion)) this.#shortest.add(calleesOf(expansion));
+      if (!this.#terms.has(expansion)) {
+        this.#pool.meter.spend(WORK_PER_BUILDING_STEP * deferred.steps);
+        this.#shortest.add(calleesOf(expansion));
+      }
       return this.#term(expansion);
     };
     body.outline = (): Term => this.#term(deferred.outline);
@@ -120,8 +128,13 @@ class Compiler {
 
   #term(expression: Expression): Term {
     let term = this.#terms.get(expression);
-    if (!term) this.#terms.set(expression, (term = this.#translate(expression)));
-    return term;
+    if (term) return term;
+    try {
+      this.#terms.set(expression, (term = this.#translate(expression)));
+      return term;
+    } catch (error) {
+      throw this.#pool.meter.explain(error);
+    }
   }
 
   #translate(expression: Expression): Term {

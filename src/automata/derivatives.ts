@@ -16,9 +16,13 @@ const ascending = (a: number, b: number): number => a - b;
  */
 export function edgesOf(pool: TermPool, term: Term): readonly Edge[] {
   if (term.edges) return term.edges;
-  const edges = derive(pool, term);
-  pool.meter.retain(EDGE_BYTES * (edges.length + 1), term.regular);
-  return (term.edges = edges);
+  try {
+    const edges = derive(pool, term);
+    pool.meter.retain(EDGE_BYTES * (edges.length + 1), term.regular);
+    return (term.edges = edges);
+  } catch (error) {
+    throw pool.meter.explain(error);
+  }
 }
 
 /** The index of the first edge that ends at or after `codePoint`. */

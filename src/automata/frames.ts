@@ -98,7 +98,7 @@ export class Frames {
   }
 
   #create({ items, ends }: Draft): Frame {
-    this.#meter.bytes += FRAME_BYTES + ITEM_BYTES * items.length;
+    this.#meter.hold(FRAME_BYTES + ITEM_BYTES * items.length, false);
     return new Frame(this.#count++, items.slice(), ends);
   }
 }

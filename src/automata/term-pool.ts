@@ -73,6 +73,7 @@ export class TermPool {
     for (let i = text.length - 1; i >= 0; i--) {
       if (i > 0 && (text.codePointAt(i - 1) as number) > 0xffff) i--;
       term = this.cat(this.char(text.codePointAt(i) as number), term);
+      this.meter.spend(0);
     }
     return term;
   }
@@ -100,6 +101,7 @@ export class TermPool {
       while (item.nullable && items[start - 1] === item) start--;
       term = this.cat(end - start > 1 ? this.repeat(item, 0, end - start) : item, term);
       end = start;
+      this.meter.spend(0);
     }
     return term;
   }

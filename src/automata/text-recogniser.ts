@@ -2,7 +2,7 @@ import type { Constraint } from '../ir/expression.ts';
 import { compile } from './compile.ts';
 import { Recogniser, type State } from './recogniser.ts';
 
-/** The work limit applies to each stretch of this many bytes, as it does to each token. */
+/** The parser is closed, and the work limit checked, after each stretch of this many bytes. */
 const STRETCH_BYTES = 16;
 
 /** Matches whole texts against one grammar, with no vocabulary. */
@@ -31,8 +31,9 @@ export class TextRecogniser {
     const recogniser = this.#recogniser;
     const bytes = new TextEncoder().encode(text);
     let state = this.#start;
+    recogniser.pool.meter.startText();
     for (let at = 0; at < bytes.length; at += STRETCH_BYTES) {
-      recogniser.pool.meter.startOperation();
+      recogniser.pool.meter.allowFor(STRETCH_BYTES);
       const items = recogniser.scan(state, bytes.subarray(at, at + STRETCH_BYTES));
       if (items.length === 0) return false;
       state = recogniser.close(items);

@@ -10,7 +10,10 @@ export interface Reading {
   offset: number;
 }
 
-/** Runs the engine's own recogniser a character at a time, so as to say where a text stops fitting. */
+/** Only the stretch in which a text stops fitting is read a character at a time. */
+const STRETCH = /.{1,64}/gsu;
+
+/** Runs the engine's own recogniser, so as to say where a text stops fitting. */
 export class Reader {
   readonly #recogniser = new Recogniser();
   readonly #start: State;
@@ -28,15 +31,22 @@ export class Reader {
 
   /** @throws {GrammarError} past the work limit. */
   read(text: string, from = this.#start): Reading {
+    this.#recogniser.pool.meter.startText();
+    const near = this.#readPieces(text.matchAll(STRETCH), from);
+    const last = this.#readPieces(text.slice(near.offset).matchAll(/./gsu), near.state);
+    return { state: last.state, offset: near.offset + last.offset };
+  }
+
+  #readPieces(pieces: Iterable<RegExpMatchArray>, from: State): Reading {
     const recogniser = this.#recogniser;
     const encoder = new TextEncoder();
     let [state, offset] = [from, 0];
-    for (const char of text) {
-      recogniser.pool.meter.startOperation();
-      const items = char.isWellFormed() ? recogniser.scan(state, encoder.encode(char)) : [];
+    for (const { 0: piece } of pieces) {
+      recogniser.pool.meter.allowFor(piece.length);
+      const items = piece.isWellFormed() ? recogniser.scan(state, encoder.encode(piece)) : [];
       if (items.length === 0) break;
       state = recogniser.close(items);
-      offset += char.length;
+      offset += piece.length;
     }
     return { state, offset };
   }

@@ -10,7 +10,7 @@ import { freeConstraint } from './constraint.ts';
 import { allows, freeMask, withTokens } from './free-mask.ts';
 import type { Job } from './job.ts';
 import { Probabilities } from './probabilities.ts';
-import { promptOf } from './prompt.ts';
+import { promptOf, promptTooLong } from './prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './reasoning-tokens.ts';
 import { Reasoning } from './reasoning.ts';
 import type { ParsedRequest } from './request.ts';
@@ -37,7 +37,7 @@ export class JobFactory {
     const biases = this.#biasesOf(request);
     const banned = new Set([...biases.keys()].filter((token) => biases.get(token) === -Infinity));
     const sampler = new Sampler(request.sampler, biases, vocabulary.size, (id) => vocabulary.bytesOf(id));
-    const { tokens: prompt, phase } = promptOf(request, format);
+    const { tokens: prompt, phase } = promptOf(request, format, this.#contextSize);
     const maxTokens = Math.min(request.maxTokens, this.#roomAfter(prompt));
     const job: Job = {
       ...{ prompt, vocabulary, sampler, maxTokens, stop, nIndent, maxPredictMs, ignoreEos, cachePrompt },
@@ -56,10 +56,7 @@ export class JobFactory {
 
   #roomAfter(prompt: readonly number[]): number {
     if (prompt.length < this.#contextSize) return this.#contextSize - prompt.length;
-    throw new EngineError(
-      'prompt_too_long',
-      `The prompt has ${prompt.length} tokens, which leaves no room for a reply in a context of ${this.#contextSize}. Shorten it, or raise "contextSize".`,
-    );
+    throw promptTooLong(prompt.length, this.#contextSize);
   }
 
   #reasoningOf(

@@ -11,6 +11,8 @@ import {
   type FieldRules,
 } from '../errors/check-fields.ts';
 import { messageOf } from '../errors/engine-error.ts';
+import { nestsTooDeeply } from '../frontends/json-schema/document/source.ts';
+import { LIMITS } from '../ir/limits.ts';
 import { copyAsJson } from './parse-schema.ts';
 
 const messageRules: FieldRules<Message> = {
@@ -65,11 +67,13 @@ function parseCall(path: string, input: unknown): EarlierCall {
 }
 
 function parseArguments(path: string, given: unknown): object {
-  if (typeof given !== 'string') return copyAsJson(path, given as object);
+  const json = typeof given === 'string' ? given : JSON.stringify(copyAsJson(path, given));
+  if (nestsTooDeeply(json))
+    throw invalidRequest(`"${path}" nests deeper than the limit of ${LIMITS.nesting}.`);
   let parsed: unknown;
   try {
     // Clients send an empty string for a tool that takes nothing.
-    parsed = JSON.parse(given.trim() || '{}');
+    parsed = JSON.parse(json.trim() || '{}');
   } catch (cause) {
     throw invalidRequest(`"${path}" is not JSON: ${messageOf(cause)}.`);
   }

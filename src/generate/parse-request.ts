@@ -20,6 +20,7 @@ import type { Validator } from './parse-schema.ts';
 import { parseTools, toolRules } from './parse-tools.ts';
 import { parseTriggers, triggerRules } from './parse-triggers.ts';
 import type { GenerateRequest, ParsedRequest } from './request.ts';
+import { checkRequestSize } from './request-size.ts';
 
 const INPUTS = ['prompt', 'messages', 'completion'] as const;
 
@@ -95,6 +96,7 @@ export function parseRequest(input: unknown): {
     nIndent: fields.nIndent ?? 0,
     cachePrompt: fields.cachePrompt ?? true,
   };
+  checkRequestSize(request);
   return { request, signal: fields.signal, validate };
 }
 

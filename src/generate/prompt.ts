@@ -13,9 +13,39 @@ export interface Prompt {
   phase: ReasoningPhase;
 }
 
-export function promptOf(request: ParsedRequest, format: ChatFormat): Prompt {
-  if (request.completion) return rawPrompt(request.completion, request.thinking, format);
+/** A long text is first counted in pieces of this many characters. */
+const PIECE_LENGTH = 4096;
+
+/** Tokenising megabytes takes seconds, so a prompt that is far too long is refused from its start alone. */
+function refuseFarTooLong(
+  parts: readonly (string | number)[],
+  format: ChatFormat,
+  contextSize: number,
+): void {
+  // Each cut between pieces may add a few tokens.
+  const most = 2 * contextSize + PIECE_LENGTH / 8;
+  const text = parts.filter((part) => typeof part === 'string').join(' ');
+  if (text.length < 4 * most) return;
+  for (let at = 0, count = 0; at < text.length; at += PIECE_LENGTH) {
+    count += format.tokensOf(text.slice(at, at + PIECE_LENGTH)).length;
+    if (count > most) throw promptTooLong(`over ${contextSize}`, contextSize);
+  }
+}
+
+export function promptTooLong(tokens: number | string, contextSize: number): EngineError {
+  return new EngineError(
+    'prompt_too_long',
+    `The prompt has ${tokens} tokens, which leaves no room for a reply in a context of ${contextSize}. Shorten it, or raise "contextSize".`,
+  );
+}
+
+export function promptOf(request: ParsedRequest, format: ChatFormat, contextSize: number): Prompt {
+  if (request.completion) {
+    refuseFarTooLong(request.completion, format, contextSize);
+    return rawPrompt(request.completion, request.thinking, format);
+  }
   const { text, phase } = renderConversation(request, format);
+  refuseFarTooLong([text], format, contextSize);
   const tokens = format.tokensOf(text);
   if (tokens.length === 0) {
     throw new EngineError('template_failed', "The model's chat template made no tokens of these messages.");

@@ -6,6 +6,7 @@ import { readTools, type ToolOptions } from '../frontends/tools/read-tools.ts';
 import type { Tool } from '../frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
+import { withinStack } from '../ir/limits.ts';
 import { writeGbnf } from '../writers/gbnf/index.ts';
 import { writeSample } from '../writers/sample/index.ts';
 
@@ -73,14 +74,19 @@ export class Grammar {
     return this.#diagnostics;
   }
 
-  /** Whether the whole of `text` is a sentence. */
+  /**
+   * Whether the whole of `text` is a sentence.
+   * @throws {GrammarError} past the limits on work and states.
+   */
   accepts(text: string): boolean {
-    const recogniser = (this.#recogniser ??= new TextRecogniser(this.#constraint));
-    try {
-      return recogniser.accepts(text);
-    } finally {
-      if (recogniser.bytes > LARGEST_KEPT_RECOGNISER_BYTES) this.#recogniser = undefined;
-    }
+    return withinStack(() => {
+      const recogniser = this.#recogniser ?? new TextRecogniser(this.#constraint);
+      // One that throws may be left half-way through a step.
+      this.#recogniser = undefined;
+      const isSentence = recogniser.accepts(text);
+      if (recogniser.bytes <= LARGEST_KEPT_RECOGNISER_BYTES) this.#recogniser = recogniser;
+      return isSentence;
+    });
   }
 
   /**

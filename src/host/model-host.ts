@@ -90,7 +90,7 @@ export class ModelHost implements Host {
     // Only a sound schema and sound tools can be written into a prompt.
     this.#compile(request);
     const format = this.#format;
-    if (request.completion) return format.textOf(promptOf(request, format).tokens);
+    if (request.completion) return format.textOf(promptOf(request, format, this.model.contextSize).tokens);
     return unquote(renderConversation(request, format).text);
   }
 

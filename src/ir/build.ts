@@ -73,5 +73,5 @@ export function reference(rule: Rule): Expression {
 
 export function deferred(outline: Expression, build: () => Expression): Deferred {
   let expansion: Expression | undefined;
-  return { kind: 'deferred', outline, expand: () => (expansion ??= build()) };
+  return { kind: 'deferred', outline, steps: 0, expand: () => (expansion ??= build()) };
 }

@@ -91,6 +91,8 @@ export interface Deferred extends Node {
   readonly outline: Expression;
   /** Gives the same expression each time. */
   expand(): Expression;
+  /** What building the expansion took, for the limit of whoever asks for it. */
+  steps: number;
 }
 
 /** The one form of every constraint. Nodes may be shared; only references and deferred parts make cycles. */

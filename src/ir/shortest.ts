@@ -22,9 +22,14 @@ export class Shortest {
   /** Measures the rules that `starts` reach. */
   add(starts: readonly Rule[]): void {
     const isNew = (rule: Rule): boolean => !this.#ofRule.has(rule);
-    const groups = groupRules(starts.filter(isNew), (rule) => calleesOf(rule.body).filter(isNew));
+    const callees = new Map<Rule, Rule[]>();
+    const groups = groupRules(starts.filter(isNew), (rule) => {
+      const found = calleesOf(rule.body).filter(isNew);
+      callees.set(rule, found);
+      return found;
+    });
     for (const { rules, recursive } of groups) {
-      if (recursive) this.#solve(rules);
+      if (recursive) this.#solve(rules, callees);
       else this.#ofRule.set(rules[0], this.of(rules[0].body));
     }
   }
@@ -43,12 +48,12 @@ export class Shortest {
   }
 
   /** Lowers the lengths of mutually recursive rules until none changes. */
-  #solve(rules: Rule[]): void {
+  #solve(rules: Rule[], callees: ReadonlyMap<Rule, Rule[]>): void {
     const callers = new Map<Rule, Rule[]>(rules.map((rule) => [rule, []]));
     for (const rule of rules) {
       this.recursive.add(rule);
       this.#ofRule.set(rule, Infinity);
-      for (const callee of calleesOf(rule.body)) callers.get(callee)?.push(rule);
+      for (const callee of callees.get(rule) ?? []) callers.get(callee)?.push(rule);
     }
     const stale = new Set(rules);
     for (const rule of stale) {

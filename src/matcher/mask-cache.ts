@@ -4,6 +4,8 @@ import { TokenAutomaton } from './token-automaton.ts';
 import type { TokenTable } from './token-table.ts';
 
 export const DEFAULT_CACHE_BYTES = 128 << 20;
+/** How far one step, or the states that a running output needs, may take the cache past its cap. */
+const OVERDRAFT_BYTES = 256 << 20;
 
 /** Holds a vocabulary's automaton, and starts a new one when it outgrows its cap or its grammars. */
 export class MaskCache {
@@ -22,7 +24,7 @@ export class MaskCache {
   constructor(tokens: TokenTable, capBytes = DEFAULT_CACHE_BYTES) {
     this.tokens = tokens;
     this.#capBytes = capBytes;
-    this.#shared = new SharedMasks(tokens);
+    this.#shared = this.#newShared();
     this.automaton = new TokenAutomaton(tokens, this.#shared);
   }
 
@@ -40,13 +42,19 @@ export class MaskCache {
 
   evictIfFull(): void {
     if (this.automaton.bytes - this.#restoredBytes <= this.#capBytes) return;
-    this.#shared = new SharedMasks(this.tokens);
+    this.#shared = this.#newShared();
     this.#startEpoch();
   }
 
   noteRestored(bytes: number): void {
     this.#restoredBytes = Math.max(this.#restoredBytes, bytes);
     this.#grammarsReturn = true;
+  }
+
+  #newShared(): SharedMasks {
+    const shared = new SharedMasks(this.tokens);
+    shared.pool.meter.maxBytes = Math.max(this.#capBytes, DEFAULT_CACHE_BYTES) + OVERDRAFT_BYTES;
+    return shared;
   }
 
   #startEpoch(): void {

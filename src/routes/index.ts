@@ -1,9 +1,9 @@
-import { invalidRequest, isRecord } from '../errors/check-fields.ts';
-import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { EngineError } from '../errors/engine-error.ts';
 import type { GenerateRequest } from '../generate/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
 import { ollamaRoutes } from './ollama/index.ts';
 import { openAiRoutes } from './openai/index.ts';
+import { DEFAULT_MAX_BODY_BYTES, readJsonBody } from './request/body.ts';
 import { Fields } from './request/fields.ts';
 import { errorResponse, RouteError } from './route-error.ts';
 import type { Call, RoutedModel, Routes } from './route.ts';
@@ -18,7 +18,11 @@ const routes: Routes = {
 };
 
 /** A `fetch` that answers the routes of OpenAI, llama.cpp and Ollama itself, whatever the URL's host. */
-export function createFetchHandler(model: RoutedModel, defaults: GenerateRequest = {}): typeof fetch {
+export function createFetchHandler(
+  model: RoutedModel,
+  defaults: GenerateRequest = {},
+  maxBodyBytes = DEFAULT_MAX_BODY_BYTES,
+): typeof fetch {
   const startedAt = new Date();
   return async (input, init) => {
     const request = new Request(typeof input === 'string' ? new URL(input, 'http://localhost') : input, init);
@@ -26,13 +30,13 @@ export function createFetchHandler(model: RoutedModel, defaults: GenerateRequest
     const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
     signal.throwIfAborted();
     const path = new URL(request.url).pathname.replace(/(?<=.)\/$/, '');
-    const response = await answer(request, { model, defaults, startedAt, path, signal });
+    const response = await answer(request, { model, defaults, startedAt, path, signal }, maxBodyBytes);
     if (!response.ok) signal.throwIfAborted();
     return request.method === 'HEAD' ? new Response(null, response) : response;
   };
 }
 
-async function answer(request: Request, call: Omit<Call, 'body'>): Promise<Response> {
+async function answer(request: Request, call: Omit<Call, 'body'>, maxBodyBytes: number): Promise<Response> {
   const { path } = call;
   // A model's id has slashes of its own.
   const pattern = path.replace(/^\/v1\/models\/.+/, '/v1/models/*');
@@ -42,7 +46,7 @@ async function answer(request: Request, call: Omit<Call, 'body'>): Promise<Respo
 
   let body: Fields | undefined;
   try {
-    body = new Fields(method === 'POST' ? parseBody(await request.text()) : {});
+    body = new Fields(method === 'POST' ? await readJsonBody(request, maxBodyBytes) : {});
     const reply = await route({ ...call, body });
     return reply instanceof Response ? reply : Response.json({ ...reply, ...body.report() });
   } catch (error) {
@@ -57,15 +61,4 @@ function noSuchRoute(path: string, pattern: string): Response {
   return method
     ? errorResponse(path, new RouteError(405, `Use ${method} for ${path}.`), { Allow: method })
     : errorResponse(path, new RouteError(404, `There is no route ${path}.`));
-}
-
-function parseBody(text: string): Record<string, unknown> {
-  let body: unknown;
-  try {
-    body = text === '' ? {} : JSON.parse(text);
-  } catch (cause) {
-    throw invalidRequest(`The body is not JSON: ${messageOf(cause)}.`);
-  }
-  if (!isRecord(body)) throw invalidRequest('The body must be a JSON object.');
-  return body;
 }

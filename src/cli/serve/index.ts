@@ -44,7 +44,7 @@ export async function serve(engine: Engine, options: ServeOptions = {}): Promise
   if (host === '') throw invalidRequest('The host is empty.');
   if (apiKey === '') throw invalidRequest('The API key is empty.');
 
-  const handle = createFetchHandler(routedModelOf(engine), defaults);
+  const handle = createFetchHandler(routedModelOf(engine), defaults, maxBodyBytes);
   const server = createApiServer(handle, { host, apiKey, origins, maxBodyBytes, maxQueue });
   await once(server.listen(port, host), 'listening');
   return {

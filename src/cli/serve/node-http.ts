@@ -1,11 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { RouteError } from '../../routes/route-error.ts';
+import { bodyTooLong } from '../../routes/request/body.ts';
 
 export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
   return new Promise((resolve, reject) => {
-    const refuse = (): void =>
-      reject(new RouteError(413, `The body is too long: the limit is ${maxBytes} bytes.`));
+    const refuse = (): void => reject(bodyTooLong(maxBytes));
     if (Number(request.headers['content-length']) > maxBytes) return refuse();
     const chunks: Buffer[] = [];
     let size = 0;

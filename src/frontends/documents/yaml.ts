@@ -1,9 +1,13 @@
 import {
+  Composer,
   isAlias,
   isMap,
   isScalar,
   isSeq,
-  parseDocument,
+  Lexer,
+  Parser,
+  YAMLParseError,
+  type CST,
   type ParsedNode,
   type Scalar,
   type YAMLError,
@@ -11,7 +15,7 @@ import {
 } from 'yaml';
 import { GrammarError, locate, quote, type Finding } from '../../ir/diagnostic.ts';
 import type { Span } from '../../ir/expression.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { LIMITS, withinStack } from '../../ir/limits.ts';
 import { keysOf, type Document } from './document.ts';
 
 /** A node that has been read. Aliases share one, so the work is linear however they multiply. */
@@ -28,6 +32,9 @@ interface Member {
 }
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+/** The parser takes far more time and memory for each than `JSON.parse` does. */
+const MOST_TOKENS = 600_000;
+const TOO_DEEP = `nests deeper than the limit of ${LIMITS.nesting}`;
 const TOO_LONG = `longer than the limit of ${LIMITS.sourceLength} characters`;
 /** The parser's own words for these are addressed to programmers. */
 const REWORDED: Record<string, string> = {
@@ -40,7 +47,7 @@ const REWORDED: Record<string, string> = {
  * @throws {GrammarError}
  */
 export function readYaml(text: string, subject: string): Document {
-  const root = new YamlReader(text, subject).read();
+  const root = withinStack(() => new YamlReader(text, subject).read());
   return {
     text,
     json: root.json,
@@ -76,18 +83,40 @@ class YamlReader {
   read(): Value {
     if (this.#text.length > LIMITS.sourceLength) throw this.#fault('limit_source', `is ${TOO_LONG}`, null);
     // The parser's own check for repeated keys is quadratic.
-    const options = { prettyErrors: false, uniqueKeys: false, intAsBigInt: true, resolveKnownTags: false };
-    const { contents, errors, warnings } = parseDocument(this.#text, options);
+    const options = { uniqueKeys: false, intAsBigInt: true, resolveKnownTags: false };
+    const [{ contents, errors, warnings }, second] = new Composer(options).compose(
+      this.#syntaxTree(),
+      true,
+      this.#text.length,
+    );
+    if (second) errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', ''));
     const faults = [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
     if (faults.length === 0) return this.#value(contents, 0);
-    const findings = faults.map((fault) => this.#syntaxFinding(fault));
+    const findings = faults.slice(0, LIMITS.diagnostics).map((fault) => this.#syntaxFinding(fault));
     throw new GrammarError(locate(findings, this.#text));
+  }
+
+  /** Parsing takes no stack but composing does, so the limits are checked in between. */
+  *#syntaxTree(): Generator<CST.Token> {
+    const parser = new Parser();
+    let count = 0;
+    for (const token of new Lexer().lex(this.#text)) {
+      yield* parser.next(token);
+      if (++count > MOST_TOKENS)
+        throw this.#fault(
+          'limit_size',
+          `has more than the limit of ${MOST_TOKENS} YAML tokens. Give it as JSON`,
+          null,
+        );
+      // The document and a scalar are on its stack too.
+      if (parser.stack.length > LIMITS.nesting + 2) throw this.#fault('limit_nesting', TOO_DEEP, null);
+    }
+    yield* parser.end();
   }
 
   #value(node: ParsedNode | null, depth: number): Value {
     if (!node) return { json: 'null' };
-    if (depth > LIMITS.nesting)
-      throw this.#fault('limit_nesting', `nests deeper than the limit of ${LIMITS.nesting}`, node);
+    if (depth > LIMITS.nesting) throw this.#fault('limit_nesting', TOO_DEEP, node);
     if (isAlias(node)) return this.#aliased(node.source, node);
     if (node.anchor) this.#anchors.set(node.anchor, undefined);
     const value: Value = { json: '', span: spanOf(node) };

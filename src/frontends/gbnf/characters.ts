@@ -23,33 +23,35 @@ function unescape(text: string, span: Span, findings: Findings): number {
   return (CONTROLS[letter] ?? text.slice(1)).codePointAt(0) as number;
 }
 
-function readCharacters(body: string, offset: number, findings: Findings): Character[] {
-  return Array.from(body.matchAll(CHARACTER), ({ 0: text, index }) => {
+function* readCharacters(body: string, offset: number, findings: Findings): Generator<Character> {
+  for (const { 0: text, index } of body.matchAll(CHARACTER)) {
     const [from, to] = [offset + index, offset + index + text.length];
     const escaped = text.length > 1 && text[0] === '\\';
     if (body.startsWith('\r\n', index)) findings.add('literal_crlf', { from, to: to + 1 });
     const codePoint = escaped ? unescape(text, { from, to }, findings) : (text.codePointAt(0) as number);
-    return { from, to, codePoint, escaped };
-  });
+    yield { from, to, codePoint, escaped };
+  }
 }
 
 /** Reads a whole `"…"`. */
 export function readLiteral(text: string, span: Span, findings: Findings): Expression {
-  let value = '';
-  for (const { codePoint } of readCharacters(text.slice(1, -1), span.from + 1, findings)) {
+  const body = text.slice(1, -1);
+  if (!/[\\\r]/.test(body) && body.isWellFormed()) return { kind: 'literal', text: body, span };
+  const chars: string[] = [];
+  for (const { codePoint } of readCharacters(body, span.from + 1, findings)) {
     if (codePoint > LAST_CODE_POINT || (codePoint >= 0xd800 && codePoint <= 0xdfff)) {
       findings.add('literal_not_unicode', span, text);
       return { kind: 'chars', set: [], span };
     }
-    value += String.fromCodePoint(codePoint);
+    chars.push(String.fromCodePoint(codePoint));
   }
-  return { kind: 'literal', text: value, span };
+  return { kind: 'literal', text: chars.join(''), span };
 }
 
 /** Reads a whole `[…]`. */
 export function readClass(text: string, span: Span, findings: Findings): Expression {
   const start = text[1] === '^' ? 2 : 1;
-  const characters = readCharacters(text.slice(start, -1), span.from + start, findings);
+  const characters = [...readCharacters(text.slice(start, -1), span.from + start, findings)];
   if (characters.length === 0) {
     findings.add('class_empty', span, text);
     return { kind: 'literal', text: '', span };

@@ -33,6 +33,8 @@ const ERRORS = {
   source_is_json: () => 'This is JSON, not GBNF. If it is a JSON Schema, give it as a schema.',
   source_is_lark: () => 'A grammar that starts with `%llguidance` is Lark, not GBNF.',
   limit_source: () => `The grammar is longer than the limit of ${LIMITS.sourceLength} characters.`,
+  limit_size: () =>
+    `The grammar has more than the limit of ${LIMITS.items} names, literals, operators and lines.`,
   limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
   limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
   syntax_unexpected: (text: string) => `Unexpected ${spell(text)}. ${HINTS[text[0]] ?? ''}`.trim(),
@@ -101,9 +103,11 @@ export const CODES = Object.keys(MESSAGES) as Code[];
 /** What is found in one GBNF source. All the wording is in this file. */
 export class Findings {
   readonly all: Finding[] = [];
+  readonly #counts = { error: 0, warning: 0, info: 0 };
 
   add<C extends Code>(code: C, span: Span, ...details: Parameters<(typeof MESSAGES)[C]>): void {
     const severity = code in ERRORS ? 'error' : code in WARNINGS ? 'warning' : 'info';
+    if (++this.#counts[severity] > LIMITS.diagnostics) return;
     const describe = MESSAGES[code] as (...details: unknown[]) => string;
     this.all.push({ severity, code, message: describe(...details), span });
   }

@@ -1,6 +1,6 @@
 import { isError, locate, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Rule } from '../../ir/expression.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { isStackOverflow, LIMITS, stackLimitError } from '../../ir/limits.ts';
 import { Findings } from './findings.ts';
 import { checkLlamaCounts } from './llama-counts.ts';
 import { checkLlamaRecursion } from './llama-recursion.ts';
@@ -12,6 +12,9 @@ export interface Reading {
   root?: Rule;
   diagnostics: Diagnostic[];
 }
+
+/** Recovery parses a second time. */
+const LONGEST_RECOVERED = 500_000;
 
 /** Read as UTF-8, such a file has a NUL beside each of its first letters. */
 function isUtf16(source: string): boolean {
@@ -38,16 +41,27 @@ function screen(source: unknown): Findings {
 function parseWithRecovery(source: string): Parsed {
   const errorCount = ({ findings }: Parsed): number => findings.all.filter(isError).length;
   const parsed = parse(source, false);
-  if (errorCount(parsed) === 0) return parsed;
+  if (errorCount(parsed) === 0 || parsed.isRefused || source.length > LONGEST_RECOVERED) return parsed;
   const byLine = parse(source, true);
   return errorCount(byLine) > 0 && errorCount(byLine) <= errorCount(parsed) + 1 ? byLine : parsed;
 }
 
+/** Never throws on bad input. */
 export function readGbnf(source: string, rootName: string): Reading {
+  try {
+    return read(source, rootName);
+  } catch (error) {
+    if (isStackOverflow(error)) return { diagnostics: stackLimitError().diagnostics };
+    throw error;
+  }
+}
+
+function read(source: string, rootName: string): Reading {
   const refusal = screen(source).all;
   if (refusal.length > 0) return { diagnostics: locate(refusal, typeof source === 'string' ? source : '') };
 
-  const { definitions, unreadNames, findings } = parseWithRecovery(source);
+  const { definitions, unreadNames, findings, isRefused } = parseWithRecovery(source);
+  if (isRefused) return { diagnostics: locate(findings.all, source) };
   const defined = defineRules(definitions, findings);
   const root = checkRules(defined, rootName, unreadNames, findings);
 

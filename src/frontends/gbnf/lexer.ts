@@ -1,4 +1,5 @@
 import type { Span } from '../../ir/expression.ts';
+import { LIMITS } from '../../ir/limits.ts';
 
 export interface Lexeme {
   kind: Exclude<keyof typeof PATTERNS, 'blank'> | 'literal' | 'class' | 'unclosed' | 'end';
@@ -47,11 +48,14 @@ function scan(source: string, from: number, oneLine: boolean): [Lexeme['kind'] |
   return ['end', from];
 }
 
-/** With `oneLine`, literals and classes may not hold line breaks. The last lexeme is always `end`. */
+/**
+ * With `oneLine`, literals and classes may not hold line breaks. The last lexeme is always `end`, which past the
+ * limit on items comes before the source's.
+ */
 export function lex(source: string, oneLine: boolean): Lexeme[] {
   const lexemes: Lexeme[] = [];
   for (let from = 0; lexemes.at(-1)?.kind !== 'end';) {
-    const [kind, to] = scan(source, from, oneLine);
+    const [kind, to] = lexemes.length < LIMITS.items ? scan(source, from, oneLine) : (['end', from] as const);
     const repeatsNewline = kind === 'newline' && lexemes.at(-1)?.kind === 'newline';
     if (kind !== 'blank' && !repeatsNewline) {
       lexemes.push({ kind, text: source.slice(from, to), span: { from, to } });

@@ -1,6 +1,6 @@
 import { ANY_CHAR } from '../../ir/char-set.ts';
 import { childrenOf, NOTHING, type Expression, type Rule, type Span } from '../../ir/expression.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { isStackOverflow, LIMITS } from '../../ir/limits.ts';
 import { readClass, readLiteral } from './characters.ts';
 import { Findings } from './findings.ts';
 import { lex, type Lexeme } from './lexer.ts';
@@ -18,6 +18,8 @@ export interface Parsed {
   /** The words in text that a syntax error left unread. They may define or use rules. */
   unreadNames: Set<string>;
   findings: Findings;
+  /** The source is past a limit, and nothing of it was read. */
+  isRefused?: boolean;
 }
 
 /** Stands for an unreadable item, so that one fault does not make its rule look dead as well. */
@@ -30,7 +32,21 @@ const OPERATORS: Record<string, [min: number, max: number]> = {
 
 /** Rule bodies and groups become a choice of sequences, however few items they have. */
 export function parse(source: string, oneLine: boolean): Parsed {
-  return new Parser(lex(source, oneLine)).parse();
+  if (source.length > LIMITS.sourceLength) return refusal('limit_source');
+  const lexemes = lex(source, oneLine);
+  if (lexemes[lexemes.length - 1].span.to < source.length) return refusal('limit_size');
+  try {
+    return new Parser(lexemes).parse();
+  } catch (error) {
+    if (isStackOverflow(error)) return refusal('limit_nesting');
+    throw error;
+  }
+}
+
+function refusal(code: 'limit_source' | 'limit_size' | 'limit_nesting'): Parsed {
+  const findings = new Findings();
+  findings.add(code, { from: 0, to: 0 });
+  return { definitions: [], unreadNames: new Set(), findings, isRefused: true };
 }
 
 class Parser {

@@ -7,6 +7,7 @@ import type { Definition } from './parser.ts';
 
 /** Comparing each undefined name with each defined one is quadratic, so only the first get a suggestion. */
 const MOST_SUGGESTIONS = 50;
+const MOST_COMPARISONS = 200_000;
 
 /** Gives each rule the body of its last definition, and returns where that one names it. */
 export function defineRules(definitions: Definition[], findings: Findings): Map<Rule, Span> {
@@ -27,7 +28,8 @@ function checkReferences(defined: Map<Rule, Span>, unreadNames: Set<string>, fin
       if (node.kind !== 'reference' || defined.has(node.rule)) continue;
       const { rule } = node;
       if (!suggestions.has(rule)) {
-        const suggest = suggestions.size < MOST_SUGGESTIONS;
+        const suggest =
+          suggestions.size < MOST_SUGGESTIONS && suggestions.size * names.length < MOST_COMPARISONS;
         suggestions.set(rule, suggest ? nearestName(rule.name, names) : undefined);
         // Its users must not be reported as dead on top of this.
         rule.body = { kind: 'literal', text: rule.name };

@@ -1,6 +1,7 @@
 import { optional, sequence } from '../../ir/build.ts';
 import { grammarError, GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Constraint, Expression } from '../../ir/expression.ts';
+import { withinStack } from '../../ir/limits.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';
 import { Place } from './document/place.ts';
@@ -8,7 +9,7 @@ import { References } from './document/references.ts';
 import { Source } from './document/source.ts';
 import { Normaliser } from './normaliser.ts';
 import { optionFault, settingsOf, type SchemaOptions } from './options.ts';
-import { Report } from './report.ts';
+import { Report, type SchemaBudget } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
 import { Writer } from './text/writer.ts';
@@ -20,6 +21,7 @@ export type { SchemaOptions };
 /** For front ends that hold a schema's values inside text of their own. */
 export interface Spelling {
   onlyObjects?: boolean;
+  budget?: SchemaBudget;
   /** Takes the place of `json`, and calls `refuse` for a value that it cannot write. */
   layout?(refuse: (cause: string) => void, json: Layout): Layout;
 }
@@ -41,17 +43,22 @@ function hasValuesWithExtras(
   }
 }
 
+interface Reading {
+  constraint: Constraint;
+  diagnostics: () => Diagnostic[];
+}
+
 /** @throws {GrammarError} */
-export function readJsonSchema(
-  schema: unknown,
-  options: SchemaOptions,
-  spelling: Spelling = {},
-): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
+export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling: Spelling = {}): Reading {
+  return withinStack(() => read(schema, options, spelling));
+}
+
+function read(schema: unknown, options: SchemaOptions, spelling: Spelling): Reading {
   const fault = optionFault(options);
   if (fault) throw grammarError('option_invalid', fault);
   const settings = settingsOf(options);
   const place = new Place(new Source(schema, ''));
-  const report = new Report(place, settings.unsupported === 'ignore');
+  const report = new Report(place, settings.unsupported === 'ignore', spelling.budget);
   const reader = new Normaliser(place, new References(place, settings.documents), report);
   const writer = new Writer(reader, settings);
   const usual = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
@@ -88,11 +95,12 @@ export function readJsonSchema(
     };
   } catch (error) {
     // The automata do not know which schema they were working on.
-    if (!(error instanceof GrammarError) || error.diagnostics[0].code !== 'limit_work') throw error;
+    const code = error instanceof GrammarError ? error.diagnostics[0].code : undefined;
+    if (code !== 'limit_work' && code !== 'limit_states') throw error;
     throw report.fail(
-      'limit_work',
+      code,
       reader.here,
-      'has patterns, formats or bounds whose combination takes more than the work limit.',
+      `has patterns, formats or bounds whose combination takes more than the ${code === 'limit_work' ? 'work' : 'state'} limit.`,
     );
   }
 }

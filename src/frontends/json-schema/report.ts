@@ -9,6 +9,11 @@ interface Entry {
   predicate: string;
 }
 
+/** The schemas of one list of tools share one. */
+export interface SchemaBudget {
+  spent: number;
+}
+
 function subjectOf(place: Place): string {
   const address = `${place.source.uri}#${place.pointer}`;
   return place.parent
@@ -23,9 +28,10 @@ export class Report {
   readonly #root: Place;
   readonly #ignoresUnsupported: boolean;
   readonly #entries = new Map<Place, Entry>();
-  #work = 0;
+  #budget: SchemaBudget;
 
-  constructor(root: Place, ignoresUnsupported: boolean) {
+  constructor(root: Place, ignoresUnsupported: boolean, budget: SchemaBudget = { spent: 0 }) {
+    this.#budget = budget;
     this.#root = root;
     this.#ignoresUnsupported = ignoresUnsupported;
   }
@@ -33,6 +39,10 @@ export class Report {
   get hasErrors(): boolean {
     for (const { severity } of this.#entries.values()) if (severity === 'error') return true;
     return false;
+  }
+
+  get spent(): number {
+    return Math.ceil(this.#budget.spent);
   }
 
   error(code: string, place: Place, predicate: string): undefined {
@@ -62,8 +72,7 @@ export class Report {
   }
 
   spend(work: number, place: Place | undefined): void {
-    this.#work += work;
-    if (this.#work <= LIMITS.schemaWork) return;
+    if ((this.#budget.spent += work) <= LIMITS.schemaWork) return;
     const steps = LIMITS.schemaWork.toLocaleString('en');
     throw this.fail(
       'limit_schema_work',
@@ -74,7 +83,7 @@ export class Report {
 
   /** Parts that are built during generation each get the whole limit. */
   renewWork(): void {
-    this.#work = 0;
+    this.#budget = { spent: 0 };
   }
 
   fail(code: string, place: Place, predicate: string): GrammarError {
@@ -84,7 +93,9 @@ export class Report {
 
   /** Positions take a second, slower parse, so this is called only when someone looks. */
   diagnostics(): Diagnostic[] {
-    const findings = Array.from(this.#entries, ([place, { severity, code, predicate }]): Finding => {
+    const counts = { error: 0, warning: 0, info: 0 };
+    const shown = [...this.#entries].filter(([, { severity }]) => ++counts[severity] <= LIMITS.diagnostics);
+    const findings = shown.map(([place, { severity, code, predicate }]): Finding => {
       const { source, pointer, path } = place;
       return {
         severity,

@@ -1,6 +1,7 @@
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError, locate, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
 import type { Constraint, Expression } from '../../ir/expression.ts';
+import { withinStack } from '../../ir/limits.ts';
 import { finding } from './findings.ts';
 import { readRegex } from './index.ts';
 
@@ -31,7 +32,7 @@ function isRegExp(value: unknown): value is RegExp {
 function emptinessFault(expression: Expression, source: string): Finding | undefined {
   const span = { from: 0, to: source.length };
   try {
-    return new RegularJudge().isEmpty(expression)
+    return withinStack(() => new RegularJudge().isEmpty(expression))
       ? finding('regex_matches_nothing', span, source)
       : undefined;
   } catch (error) {

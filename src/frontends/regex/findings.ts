@@ -13,6 +13,7 @@ const ERRORS = {
     `${quote(text)} is not a Unicode property that this JavaScript engine knows. Write one as \\p{L} or \\p{Script=Greek}.`,
   regex_matches_nothing: (text: string) => `${quote(text)} matches no text at all.`,
   limit_source: () => `The regex is longer than the limit of ${LIMITS.sourceLength} characters.`,
+  limit_size: () => `The regex has more than the limit of ${LIMITS.items} characters.`,
   limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
   limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
   limit_ranges: () => `The classes of the regex hold more than the limit of ${LIMITS.work} character ranges.`,

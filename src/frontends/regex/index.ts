@@ -1,6 +1,6 @@
 import { isError, type Finding } from '../../ir/diagnostic.ts';
 import type { Expression, Span } from '../../ir/expression.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { isStackOverflow, LIMITS, stackLimitError } from '../../ir/limits.ts';
 import { anchoredExpression } from './anchors.ts';
 import { finding, Refusal } from './findings.ts';
 import { lookaheadExpression } from './lookaheads.ts';
@@ -13,6 +13,8 @@ interface RegexOptions {
   flags: string;
   /** Whether the regex must match the entire text, or some part of it. */
   match: 'whole' | 'anywhere';
+  /** Told of the steps that building an automaton takes, so that many regexes can share a limit. */
+  onSteps?: (steps: number) => void;
 }
 
 interface RegexReading {
@@ -37,13 +39,19 @@ export function readRegex(source: string, options: RegexOptions): RegexReading {
       ? { findings }
       : { expression: lower(tree, source, options, findings), findings };
   } catch (error) {
+    if (isStackOverflow(error)) return { findings: stackLimitError().diagnostics };
     if (!(error instanceof Refusal)) throw error;
     return { findings: [...findings, error.finding] };
   }
 }
 
 /** Takes the simplest form that can express the tree. */
-function lower(tree: Tree, source: string, { flags, match }: RegexOptions, findings: Finding[]): Expression {
+function lower(
+  tree: Tree,
+  source: string,
+  { flags, match, onSteps }: RegexOptions,
+  findings: Finding[],
+): Expression {
   const anywhere = match === 'anywhere';
   if (!tree.holds || (tree.holds === Holds.Anchor && tree.depth <= DEEPEST_ANCHORED_TREE)) {
     const narrowed: Span[] = [];
@@ -55,6 +63,6 @@ function lower(tree: Tree, source: string, { flags, match }: RegexOptions, findi
   const key = `regex ${match} /${source}/${flags}`;
   return (
     lookaheadExpression(tree, anywhere) ??
-    machineFor(tree, { key, anywhere, unicode: flags.includes('u') }, new Budget(source))
+    machineFor(tree, { key, anywhere, unicode: flags.includes('u') }, new Budget(source, onSteps))
   );
 }

@@ -22,6 +22,7 @@ const FOREIGN_SYNTAX =
 
 /** Adds to `findings` the faults that it can read past. @throws {Refusal} */
 export function parse(source: string, flags: string, findings: Finding[]): Tree {
+  if (source.length > LIMITS.items) throw new Refusal(finding('limit_size', { from: 0, to: 0 }));
   const unicode = flags.includes('u');
   const respelling = respell(source, unicode);
   const unknown = /[^dgimsuy]/.exec(flags) ?? /[^imsu]/.exec(respelling.inlineFlags);

@@ -102,6 +102,7 @@ describe('diagnostics', () => {
     ['regex_foreign_syntax', 'a{,5}', '{,5}'],
     ['regex_foreign_syntax', '[[:alpha:]]', '[:alpha:]'],
     ['regex_astral_narrowed', /a[^b]{3}/, '[^b]'],
+    ['limit_size', 'a'.repeat(LIMITS.items + 1), ''],
     ['limit_source', 'a'.repeat(LIMITS.sourceLength + 1), ''],
     ['limit_nesting', '('.repeat(100_000), '('],
     ['limit_nesting', `${'('.repeat(300)}a${')*'.repeat(300)}`, undefined],

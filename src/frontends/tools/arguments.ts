@@ -1,7 +1,8 @@
 import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Constraint, Expression } from '../../ir/expression.ts';
+import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/source.ts';
-import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
+import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
 import type { Tool } from './types.ts';
 
@@ -27,9 +28,9 @@ function schemaOf({ function: { parameters } }: Tool, { extraProperties }: Schem
 export function readArguments(
   tool: Tool,
   options: SchemaOptions,
-  layout?: ArgumentSyntax['layout'],
+  spelling: Spelling = {},
 ): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
-  return readJsonSchema(schemaOf(tool, options), options, { onlyObjects: true, layout });
+  return readJsonSchema(schemaOf(tool, options), options, { ...spelling, onlyObjects: true });
 }
 
 /**
@@ -43,19 +44,25 @@ export function readAllArguments(
   options: SchemaOptions,
 ): { texts: Map<string, Expression>; diagnostics: () => Diagnostic[] } {
   const texts = new Map<string, Expression>();
+  const budget = { spent: 0 };
+  const indexes = new Map(tools.map((tool, index) => [tool, index]));
   const reports = wanted.map((tool) => {
+    // The tool that used up the budget has said so.
+    if (budget.spent > LIMITS.schemaWork) return () => [];
     const { name } = tool.function;
     const blame = (diagnostic: Diagnostic): Diagnostic => ({
       ...diagnostic,
       message: `Tool ${quote(name)}: ${diagnostic.message}`,
-      pointer: `/${tools.indexOf(tool)}/function/parameters${diagnostic.pointer ?? ''}`,
+      pointer: `/${indexes.get(tool)}/function/parameters${diagnostic.pointer ?? ''}`,
     });
     try {
-      const { constraint, diagnostics } = readArguments(tool, options, syntax.layout);
+      const { constraint, diagnostics } = readArguments(tool, options, { layout: syntax.layout, budget });
       texts.set(name, constraint.root.body);
       return () => diagnostics().map(blame);
     } catch (error) {
       if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'option_invalid') throw error;
+      // The automata's limits are for each schema, and many tools could each reach them.
+      if (/^limit_(work|states)$/.test(error.diagnostics[0].code)) budget.spent = Infinity;
       return () => error.diagnostics.map(blame);
     }
   });

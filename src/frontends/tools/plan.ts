@@ -1,6 +1,7 @@
 import { grammarError, quote } from '../../ir/diagnostic.ts';
 import { checkTools } from './check-tools.ts';
 import { formatNamed } from './formats/index.ts';
+import type { BoundedRegex } from './localai/bounded-regex.ts';
 import { localAiStyle } from './localai/style.ts';
 import {
   headsOf,
@@ -24,7 +25,7 @@ export interface ReplyStyle {
   /** A tool of our own, whose one argument is text for the user. */
   noAction?: { name: string; description: string };
   /** Find calls in free text. Their groups are named by `keys`. */
-  patterns?: { regexes: RegExp[]; keys: [name: string, values: string] };
+  patterns?: { regexes: BoundedRegex[]; keys: [name: string, values: string] };
 }
 
 /** What one reply may be. The grammar, the parser and the prompt all follow it. */

@@ -44,10 +44,10 @@ export class BeamSearch {
     return state.ends ? FINISHED : this.#plans.get(state);
   }
 
-  /** The shortest plan found, which may be over `budget`. */
-  find(start: State, budget: number): Plan | undefined {
+  /** The shortest plan found, which may be over `budget`. It gives up once `isExhausted`. */
+  find(start: State, budget: number, isExhausted: () => boolean): Plan | undefined {
     if (this.known(start) || budget <= (this.#failures.get(start) ?? 0)) return this.known(start);
-    let path = this.#search(start, budget + OVERSHOOT);
+    let path = this.#search(start, budget + OVERSHOOT, isExhausted);
     if (!path) this.#remember(this.#failures, start, budget);
     for (; path?.previous; path = path.previous) {
       const plan = startingWith(path.token, this.known(path.state) as Plan);
@@ -57,7 +57,7 @@ export class BeamSearch {
   }
 
   /** The way to a state whose plan is known. */
-  #search(start: State, horizon: number): Path | undefined {
+  #search(start: State, horizon: number, isExhausted: () => boolean): Path | undefined {
     const { guide, longestToken } = this.#moves;
     const lastWork = this.#moves.work + this.#effort.totalNodes;
     const seen = new Set([start]);
@@ -67,6 +67,7 @@ export class BeamSearch {
     for (let length = 1; length <= horizon && beam.length > 0 && this.#moves.work < lastWork; length++) {
       const next: Path[] = [];
       for (const previous of beam) {
+        if (isExhausted()) return best;
         for (const [state, token] of this.#movesFrom(previous.state)) {
           if (seen.has(state)) continue;
           seen.add(state);

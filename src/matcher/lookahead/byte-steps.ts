@@ -9,6 +9,7 @@ export class ByteSteps {
   readonly #recogniser: Recogniser;
   readonly #targets = new Map<number, State | null>();
   readonly #candidates = new Map<State, Uint8Array>();
+  readonly #scratch = new Uint8Array(256);
 
   constructor(recogniser: Recogniser) {
     this.#recogniser = recogniser;
@@ -30,13 +31,14 @@ export class ByteSteps {
     let candidates = this.#candidates.get(state);
     if (candidates) return candidates;
     const { pool } = this.#recogniser;
-    const bytes = new Set<number>();
+    const bytes = this.#scratch.fill(0);
     for (const { rest } of state.parts) {
-      for (const { from, to } of edgesOf(pool, rest))
-        for (let byte = firstByte(from); byte <= firstByte(to); byte++) bytes.add(byte);
+      for (const { from, to } of edgesOf(pool, rest)) bytes.fill(1, firstByte(from), firstByte(to) + 1);
     }
-    this.#candidates.set(state, (candidates = Uint8Array.from(bytes).sort()));
-    pool.meter.bytes += 4 * ENTRY_BYTES + bytes.size;
+    let count = 0;
+    for (let byte = 0; byte < bytes.length; byte++) if (bytes[byte]) bytes[count++] = byte;
+    this.#candidates.set(state, (candidates = bytes.slice(0, count)));
+    pool.meter.bytes += 4 * ENTRY_BYTES + count;
     return candidates;
   }
 }

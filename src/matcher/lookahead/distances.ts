@@ -8,6 +8,7 @@ import type { Prices } from './prices.ts';
 import { costOfItems, RegularCosts } from './regular-costs.ts';
 
 const ENTRY_BYTES = 40;
+const WORK_PER_EQUATION = 8;
 
 /** The cost, at some prices, of the cheapest way to finish a sentence from each state. */
 export class Distances {
@@ -57,6 +58,7 @@ export class Distances {
     ends ? 0 : this.#cheapest(items, ofFrame);
 
   readonly #termEquation: Equation<Term> = (term, ofIrregular) => {
+    this.#pool.meter.spend(WORK_PER_EQUATION);
     const costOf = (item: Term): number => this.#termCost(item, ofIrregular);
     switch (term.kind) {
       case Kind.Token:

@@ -13,10 +13,15 @@ const EFFORTS: readonly Effort[] = [
 /** Worth its time only before a request is refused. */
 const LAST_EFFORT: Effort = { width: 48, nodes: 40_000, totalNodes: 3_000_000 };
 
+/** Automaton operations after which the searches from one state give up. The efforts above fit well within it. */
+const MOST_WORK = 4_000_000;
+const WORK_PER_TRIE_NODE = 0.5;
+
 /** Finds ways to finish a sentence in few tokens. What it finds is sure; what it misses may still exist. */
 export class Planner {
   readonly #moves: Moves;
   readonly #bound: Distances;
+  readonly #meter: Meter;
   readonly #usual: BeamSearch[];
   readonly #all: BeamSearch[];
 
@@ -24,6 +29,7 @@ export class Planner {
   constructor(moves: Moves, bound: Distances, meter: Meter) {
     this.#moves = moves;
     this.#bound = bound;
+    this.#meter = meter;
     this.#usual = EFFORTS.map((effort) => new BeamSearch(moves, effort, meter));
     this.#all = [...this.#usual, new BeamSearch(moves, LAST_EFFORT, meter)];
   }
@@ -47,7 +53,11 @@ export class Planner {
       return best !== undefined && best.length <= budget;
     };
     if (this.#all.some((search) => fits(search.known(state)))) return best;
-    for (const search of isLastChance ? this.#all : this.#usual) if (fits(search.find(state, budget))) break;
+    const workSoFar = (): number => this.#meter.totalWork + WORK_PER_TRIE_NODE * this.#moves.work;
+    const lastWork = workSoFar() + MOST_WORK;
+    const isExhausted = (): boolean => workSoFar() > lastWork;
+    for (const search of isLastChance ? this.#all : this.#usual)
+      if (fits(search.find(state, budget, isExhausted))) break;
     return best;
   }
 }

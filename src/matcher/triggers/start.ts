@@ -1,5 +1,6 @@
 import { grammarError, quote, type GrammarError } from '../../ir/diagnostic.ts';
 import type { Constraint } from '../../ir/expression.ts';
+import { withinStack } from '../../ir/limits.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';
 import { Role, type TokenTable } from '../token-table.ts';
@@ -28,7 +29,8 @@ export function startOf(cache: MaskCache, constraint: Constraint, options: Match
       const id = triggerToken(trigger.value, table);
       if (!grammar.after(id)) throw mismatchError(trigger);
       tokenTriggers.set(id, (trigger.atStart ?? false) && (tokenTriggers.get(id) ?? true));
-    } else if (!addTextTrigger(trigger, program, grammar, table)) throw mismatchError(trigger);
+    } else if (!withinStack(() => addTextTrigger(trigger, program, grammar, table)))
+      throw mismatchError(trigger);
   }
   const tokens = { triggers: tokenTriggers, preserved: preservedControls(options, table) };
   return new LazyPosition({

@@ -1,4 +1,5 @@
 import { aBoolean, anIntegerFrom, type FieldRule } from '../../errors/check-fields.ts';
+import { checkTokenisable } from '../../generate/request-size.ts';
 import { textOrTokens } from '../request/prompt.ts';
 import type { Call } from '../route.ts';
 
@@ -10,6 +11,7 @@ const someIds: FieldRule = {
 export async function tokenize({ body, model: { text } }: Call): Promise<object> {
   body.skip('model');
   const parts = [body.require<string | (string | number)[]>('content', textOrTokens)].flat();
+  checkTokenisable('"content"', parts);
   const addSpecial = body.get<boolean>('add_special', aBoolean) ?? false;
   const parseSpecial = body.get<boolean>('parse_special', aBoolean) ?? true;
   const encoded = parts.map((part, index) =>

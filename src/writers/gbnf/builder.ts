@@ -5,6 +5,9 @@ import { WRITER_LIMITS, writerError } from '../errors.ts';
 
 /** Expressions this deep become rules, so that every later pass may recurse over a body. */
 const DEEPEST = 40;
+/** A new expression is printed and passed over many times. */
+const STEPS_PER_NODE = 6;
+const STEPS_PER_RULE = 20;
 
 interface Facts {
   id: number;
@@ -45,6 +48,7 @@ export class Builder {
 
   /** A rule whose body comes later. One with no name is named after its first user. */
   declare(name: string, nullable: boolean): Rule {
+    this.spend(STEPS_PER_RULE);
     return this.#register({ name, body: NOTHING }, { shortest: Number(!nullable), longest: Infinity });
   }
 
@@ -110,9 +114,10 @@ export class Builder {
   /** The same expression over other children. */
   map(node: Expression, change: (child: Expression) => Expression): Expression {
     if (node.kind === 'repeat') return this.repeat(change(node.item), node.min, node.max);
-    return node.kind === 'sequence' || node.kind === 'choice'
-      ? this[node.kind](node.items.map(change))
-      : node;
+    if (node.kind !== 'sequence' && node.kind !== 'choice') return node;
+    const items = node.items.map(change);
+    const isSame = this.#facts.has(node) && items.every((item, index) => item === node.items[index]);
+    return isSame ? node : this[node.kind](items);
   }
 
   #combine(
@@ -123,25 +128,22 @@ export class Builder {
   ): Expression {
     this.spend(children.length);
     const items = children.map((child) => this.#shallow(child));
-    const facts = items.map((item) => this.factsOf(item));
-    const fold = (measure: keyof Measures, join: (a: number, b: number) => number): number =>
-      facts.map((fact) => fact[measure]).reduce((a, b) => join(a, b));
-    const key = kind + facts.map(({ id }) => id).join();
-    return this.#intern(
-      key,
-      { kind, items },
-      {
-        depth: 1 + fold('depth', Math.max),
-        shortest: fold('shortest', joinShortest),
-        longest: fold('longest', joinLongest),
-      },
-    );
+    let { depth, shortest, longest } = this.factsOf(items[0]);
+    for (const item of items.slice(1)) {
+      const facts = this.factsOf(item);
+      depth = Math.max(depth, facts.depth);
+      shortest = joinShortest(shortest, facts.shortest);
+      longest = joinLongest(longest, facts.longest);
+    }
+    const key = kind + items.map((item) => this.factsOf(item).id).join();
+    return this.#intern(key, { kind, items }, { depth: depth + 1, shortest, longest });
   }
 
   #intern(key: string, node: Expression, measures: Measures): Expression {
     this.spend(1);
     let interned = this.#interned.get(key);
     if (!interned) {
+      this.spend(STEPS_PER_NODE);
       this.#record(node, measures);
       this.#interned.set(key, (interned = node));
     }

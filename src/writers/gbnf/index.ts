@@ -1,4 +1,5 @@
 import type { Rule } from '../../ir/expression.ts';
+import { withinStack } from '../../ir/limits.ts';
 import { Builder } from './builder.ts';
 import { splitLargeCounts } from './counts.ts';
 import { removeLeftRecursion } from './left-recursion.ts';
@@ -11,7 +12,7 @@ export function writeGbnf(source: Rule): string {
   const builder = new Builder();
   const nonEmpty = new NonEmpty(builder);
   // The passes change this copy in place.
-  const root = lower(builder, source);
+  const root = withinStack(() => lower(builder, source));
   dropHollowRules(builder, root);
   removeLeftRecursion(builder, nonEmpty, root);
   removeEmptyLoops(builder, nonEmpty, root);

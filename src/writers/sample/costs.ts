@@ -1,6 +1,7 @@
 import { charCount } from '../../ir/char-set.ts';
-import { childrenOf, type Expression } from '../../ir/expression.ts';
+import { childrenOf, type Chars, type Expression, type Literal } from '../../ir/expression.ts';
 import type { Opaque } from '../../ir/shortest.ts';
+import { WRITER_LIMITS, writerError } from '../errors.ts';
 
 /** The cheapest way to finish an expression. */
 export interface Cost {
@@ -22,6 +23,7 @@ const DEFERRAL_PRICE = 1000;
 const DEAREST = 2 ** 40;
 /** Samples draw few of a wide set's characters. */
 const WIDEST_COUNTED = 32;
+const STEPS_PER_NODE = 4;
 
 const priceOf = ({ length, deferrals }: Cost): number => length + DEFERRAL_PRICE * deferrals;
 
@@ -43,16 +45,30 @@ function capped(length: number, deferrals = 0, variety = 0): Cost {
   };
 }
 
+/** Most nodes are leaves, and their cost is quicker worked out than kept. */
+function isLeaf(node: Expression): node is Literal | Chars {
+  return node.kind === 'literal' || node.kind === 'chars';
+}
+
+function costOfLeaf(node: Literal | Chars): Cost {
+  if (node.kind === 'literal') return capped(node.text.length);
+  return node.set.length > 0
+    ? capped(1, 0, Math.log2(Math.min(charCount(node.set), WIDEST_COUNTED)))
+    : UNFINISHED;
+}
+
 /** Unlike `Shortest`, this remembers the way, so that a sample can wind down along it. */
 export class Costs {
   readonly #costs = new Map<Expression, Cost>();
   readonly #measure: (opaque: Opaque) => number;
+  #steps = 0;
 
   constructor(measure: (opaque: Opaque) => number) {
     this.#measure = measure;
   }
 
   of(node: Expression): Cost {
+    if (isLeaf(node)) return costOfLeaf(node);
     if (!this.#costs.has(node)) this.#solve(node);
     return this.#costs.get(node) as Cost;
   }
@@ -67,14 +83,17 @@ export class Costs {
       if (!part) {
         stale.add(visit.node);
         path.pop();
-      } else if (!this.#costs.has(part) && users.get(part)?.push(visit.node) === undefined) {
+      } else if (!isLeaf(part) && !this.#costs.has(part) && users.get(part)?.push(visit.node) === undefined) {
+        if ((this.#steps += STEPS_PER_NODE) > WRITER_LIMITS.sampleSteps)
+          throw writerError('limit_sample_steps');
         users.set(part, [visit.node]);
         path.push({ node: part, parts: [...partsOf(part)] });
       }
     }
 
     const found = new Map<Expression, Cost>();
-    const costOf = (node: Expression): Cost => found.get(node) ?? this.#costs.get(node) ?? UNFINISHED;
+    const costOf = (node: Expression): Cost =>
+      isLeaf(node) ? costOfLeaf(node) : (found.get(node) ?? this.#costs.get(node) ?? UNFINISHED);
     for (const node of stale) {
       stale.delete(node);
       const cost = this.#combine(node, costOf);
@@ -88,11 +107,8 @@ export class Costs {
   #combine(node: Expression, costOf: (part: Expression) => Cost): Cost {
     switch (node.kind) {
       case 'literal':
-        return capped(node.text.length);
       case 'chars':
-        return node.set.length > 0
-          ? capped(1, 0, Math.log2(Math.min(charCount(node.set), WIDEST_COUNTED)))
-          : UNFINISHED;
+        return costOfLeaf(node);
       case 'reference':
         return costOf(node.rule.body);
       case 'sequence':

@@ -30,6 +30,7 @@ export class Draft {
   readonly #pieces: string[] = [];
   #length = 0;
   #slack = 0;
+  #steps = 0;
 
   constructor(survey: Survey, dice: Dice) {
     this.#survey = survey;
@@ -41,8 +42,8 @@ export class Draft {
     if (length === Infinity) throw writerError('sample_needs_token');
     if (length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
     this.#slack = Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
-    for (let task: Task | undefined = start, steps = 0; task; task = this.#tasks.pop()) {
-      if (++steps > WRITER_LIMITS.sampleSteps) throw writerError('limit_sample_steps');
+    for (let task: Task | undefined = start; task; task = this.#tasks.pop()) {
+      if (++this.#steps > WRITER_LIMITS.sampleSteps) throw writerError('limit_sample_steps');
       this.#slack -= STEP_PRICE;
       if (task.kind === 'copies') {
         if (task.count > 0) this.#tasks.push({ ...task, count: task.count - 1 }, task.item);
@@ -80,7 +81,9 @@ export class Draft {
         if (node.rule.incidental && this.#survey.costs.of(node).length === 0) return;
         return void tasks.push(node.rule.body);
       case 'deferred':
-        return void tasks.push(node.expand());
+        tasks.push(node.expand());
+        this.#steps += node.steps;
+        return;
       case 'quoted':
         return void tasks.push({ kind: 'closing quote', firstPiece: this.#pieces.length }, node.item);
       default: {

@@ -16,10 +16,15 @@ export function pointerOf(path: Path): string {
   return path.map((key) => `/${`${key}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
+const membersOf = new WeakMap<Node, Map<unknown, Node | undefined>>();
+
 /** Of a repeated key, the last counts, as it does for `JSON.parse`. */
 function childOf(node: Node | undefined, key: string | number): Node | undefined {
   if (typeof key === 'number') return node?.children?.[key];
-  return node?.children?.findLast(({ children }) => children?.[0].value === key)?.children?.[1];
+  if (!node?.children) return undefined;
+  if (!membersOf.has(node))
+    membersOf.set(node, new Map(node.children.map(({ children }) => [children?.[0].value, children?.[1]])));
+  return membersOf.get(node)?.get(key);
 }
 
 /** One schema document. What `JSON.parse` loses (positions, the order of numeric keys, long numbers) is looked up on demand. */
@@ -119,16 +124,16 @@ export class Source {
   }
 }
 
-function nestsTooDeeply(json: string): boolean {
-  if (json.length <= 2 * LIMITS.nesting) return false;
+export function nestsTooDeeply(json: string, limit = LIMITS.nesting): boolean {
+  if (json.length <= 2 * limit) return false;
   let depth = 0;
   let inString = false;
-  for (let i = 0; i < json.length && depth <= LIMITS.nesting; i++) {
+  for (let i = 0; i < json.length && depth <= limit; i++) {
     const char = json[i];
     if (char === '"') inString = !inString;
     else if (inString) i += Number(char === '\\');
     else if (char === '{' || char === '[') depth++;
     else if (char === '}' || char === ']') depth--;
   }
-  return depth > LIMITS.nesting;
+  return depth > limit;
 }

@@ -34,9 +34,10 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
     }
     case 'oneOf': {
       const options = branches();
-      const alone = (rivals: Values[], index: number): Values =>
-        rivals.reduce((left, rival) => subtractValues(reader, left, rival), narrow(options[index]));
-      return uniteValues(rivalsOf(options).map(alone));
+      const rivalsAt = rivalsOf(options);
+      const alone = (option: Values, index: number): Values =>
+        rivalsAt(index).reduce((left, rival) => subtractValues(reader, left, rival), narrow(option));
+      return uniteValues(options.map(alone));
     }
     case 'not':
       return subtractValues(reader, values, valuesAt(keyword));

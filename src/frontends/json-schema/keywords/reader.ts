@@ -9,6 +9,8 @@ import { parseDecimal, type Decimal } from '../values/decimal.ts';
 import type { Formula } from '../values/formula.ts';
 import type { Values } from '../values/values.ts';
 
+const AUTOMATON_STEPS_PER_WORK = 8;
+
 /** What reading keywords needs, beyond the operations on sets. */
 export interface Reader extends Context {
   /** The subschema at a place, not yet worked out. */
@@ -67,7 +69,9 @@ export function readPattern(
   place: Place,
 ): Expression | undefined {
   let reading = patterns.get(pattern);
-  if (!reading) patterns.set(pattern, (reading = readRegex(pattern, { flags: 'u', match: 'anywhere' })));
+  const onSteps = (steps: number): void => report.spend(steps / AUTOMATON_STEPS_PER_WORK, place);
+  if (!reading)
+    patterns.set(pattern, (reading = readRegex(pattern, { flags: 'u', match: 'anywhere', onSteps })));
   const warning = reading.findings.find(({ severity }) => severity === 'warning');
   if (warning) report.warning(warning.code, place, `may not mean what was intended: ${warning.message}`);
   return (

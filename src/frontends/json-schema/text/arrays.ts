@@ -1,11 +1,12 @@
 import { choice, optional, repeat, sequence } from '../../../ir/build.ts';
 import { NOTHING, type Expression } from '../../../ir/expression.ts';
+import { LIMITS } from '../../../ir/limits.ts';
 import type { Json } from '../document/source.ts';
 import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { canonicalJson, type Formula } from '../values/formula.ts';
 import { listValues, MOST_LISTED } from './finite-values.ts';
 import type { Layout } from './layout.ts';
-import type { Output } from './output.ts';
+import { RULE_WORK, type Output } from './output.ts';
 
 /** How far an array has been written. Counts stop rising where no bound can tell the difference. */
 interface Progress {
@@ -21,6 +22,10 @@ interface Outcome extends Omit<Progress, 'length'> {
   value: Formula;
 }
 
+function keyOf({ length, counts, used }: Progress): string {
+  return `${length} ${counts} ${used}`;
+}
+
 /** Writes the arrays of one shape, as an automaton over their items. */
 export class ArrayWriter {
   readonly #output: Output;
@@ -31,6 +36,7 @@ export class ArrayWriter {
   readonly #candidates: Json[][] | undefined;
   readonly #highestLength: number;
   readonly #known = new Map<string, Expression>();
+  readonly #rests = new Map<string, Expression>();
 
   constructor(output: Output, shape: ArrayShape, layout: Layout, name: string) {
     this.#output = output;
@@ -84,7 +90,8 @@ export class ArrayWriter {
       ]);
     }
 
-    const key = `${length} ${counts} ${used}`;
+    if (!this.#candidates) this.#refuseEndlessStates(progress);
+    const key = keyOf(progress);
     let items = this.#known.get(key);
     if (items) return items;
     const build = (): Expression =>
@@ -99,6 +106,16 @@ export class ArrayWriter {
     } else items = this.#output.rule(`${this.#name}-items`, build);
     this.#known.set(key, items);
     return items;
+  }
+
+  /** Once an item has met no tally, any number may, and each length takes a rule. This sees that coming. */
+  #refuseEndlessStates({ length, counts }: Progress): void {
+    const { prefix, tallies } = this.#shape;
+    const explained = tallies.reduce((sum, { from }, index) => sum + from + counts[index], prefix.length);
+    const rules = this.#highestLength - length;
+    if (length <= explained || rules * RULE_WORK <= LIMITS.schemaWork) return;
+    const { report, here } = this.#output.reader;
+    report.spend(rules * RULE_WORK, here);
   }
 
   #outcomes({ length, counts, used }: Progress): Outcome[] {
@@ -131,7 +148,7 @@ export class ArrayWriter {
         .filter((outcome) => outcome.counts[index] <= tally.max && !reader.isEmpty(outcome.value));
       reader.report.spend(outcomes.length, reader.here);
     });
-    reader.report.spend(outcomes.length, reader.here);
+    reader.report.spend(outcomes.length * (candidates ? 2 + (used.length >> 3) : 1), reader.here);
     return outcomes;
   }
 
@@ -141,7 +158,13 @@ export class ArrayWriter {
 
   #then({ value, counts, used }: Outcome, length: number): Expression {
     const next = { length: Math.min(length + 1, this.#highestLength), counts, used };
-    const rest = sequence([this.#layout.separator, this.#items(next)]);
-    return sequence([this.#item(value), this.#mayEnd(next) ? optional(rest) : rest]);
+    // Many values lead to the same progress.
+    const key = keyOf(next);
+    let rest = this.#rests.get(key);
+    if (!rest) {
+      const more = sequence([this.#layout.separator, this.#items(next)]);
+      this.#rests.set(key, (rest = this.#mayEnd(next) ? optional(more) : more));
+    }
+    return sequence([this.#item(value), rest]);
   }
 }

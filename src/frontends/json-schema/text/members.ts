@@ -26,6 +26,10 @@ interface Outcome {
   fitting: readonly number[];
 }
 
+function keyOf({ index, used, count, fitting, open }: Progress): string {
+  return `${index} ${used} ${count} ${fitting} ${open}`;
+}
+
 /** Writes the members of the objects of one shape, as an automaton over their keys in one order. */
 export class MemberWriter {
   readonly #output: Output;
@@ -43,6 +47,7 @@ export class MemberWriter {
   readonly #gap: Expression;
   readonly #ordered = new Map<string, Expression>();
   readonly #unordered = new Map<string, Expression>();
+  readonly #shared = new Map<object, Map<unknown, Expression>>();
 
   constructor({ output, shape, layout, name, regions, gap }: ObjectPlan, keys: Keys) {
     this.#output = output;
@@ -104,7 +109,7 @@ export class MemberWriter {
 
   #memoise(known: Map<string, Expression>, progress: Progress, create: () => Expression): Expression {
     if (progress.count >= this.#shape.max) return NOTHING;
-    const key = `${progress.index} ${progress.used} ${progress.count} ${progress.fitting} ${progress.open}`;
+    const key = keyOf(progress);
     let members = known.get(key);
     if (!members) known.set(key, (members = create()));
     return members;
@@ -122,7 +127,7 @@ export class MemberWriter {
           const passed = { ...progress, index: index + 1 };
           if (!this.#isAhead(progress, index)) return this.#inOrder(passed);
           const [key, { required }] = this.#keys[index];
-          const present = this.#declared(index, passed, (next) => this.#afterGap(next));
+          const present = this.#declared(index, passed, this.#afterGap);
           if (required) return present;
           const stillFitting = fitting.filter(
             (other) => !this.#shape.excluded[other].properties.get(key)?.required,
@@ -134,10 +139,10 @@ export class MemberWriter {
     );
   }
 
-  #afterGap(progress: Progress): Expression {
+  readonly #afterGap = (progress: Progress): Expression => {
     const members = this.#inOrder(progress);
     return progress.index < this.#keys.length ? sequence([this.#gap, members]) : members;
-  }
+  };
 
   #lastMembers(progress: Progress): Expression {
     const { count, fitting, open } = progress;
@@ -173,6 +178,8 @@ export class MemberWriter {
       this.#declared(key, { ...progress, used: progress.used | (1n << BigInt(key)) }, more);
     const build = (): Expression => choice([...ahead().map(declared), this.#undeclared(progress, more)]);
     return this.#memoise(this.#unordered, progress, () => {
+      const { report, here } = this.#output.reader;
+      report.spend(this.#keys.length >> 1, here);
       if (progress.fitting.length > 0 || this.#highestCount > 0)
         return this.#output.later(this.#inOrder(progress), build);
       // With no counts or exclusions, it is enough that the required keys, or else some one key, can have values.
@@ -236,13 +243,24 @@ export class MemberWriter {
   }
 
   #member(key: string | Expression, value: Formula): Expression {
-    return member(this.#output, this.#layout, key, value);
+    return this.#share(value, key, () => member(this.#output, this.#layout, key, value));
   }
 
   #then(first: Expression, progress: Progress, more: (next: Progress) => Expression): Expression {
     if (first === NOTHING) return first;
     const next = { ...progress, count: Math.min(progress.count + 1, this.#highestCount) };
-    const rest = sequence([this.#layout.separator, more(next)]);
-    return sequence([first, this.#mayEnd(next) ? optional(rest) : rest]);
+    const create = (): Expression => {
+      const rest = sequence([this.#layout.separator, more(next)]);
+      return this.#mayEnd(next) ? optional(rest) : rest;
+    };
+    return sequence([first, this.#share(more, keyOf(next), create)]);
+  }
+
+  /** Under exclusions, many ways through the keys have the same members, and the same things after them. */
+  #share(owner: object, key: unknown, create: () => Expression): Expression {
+    if (this.#shape.excluded.length === 0) return create();
+    const known = this.#shared.get(owner) ?? new Map<unknown, Expression>();
+    if (!known.has(key)) this.#shared.set(owner, known.set(key, create()));
+    return known.get(key) as Expression;
   }
 }

@@ -2,7 +2,8 @@ import { chars, choice, optional, repeat, sequence } from '../../../ir/build.ts'
 import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
 import { digitsOf, type Decimal } from '../values/decimal.ts';
 
-// Expressions for the plain spellings of the numbers between two bounds, both included. No `high` means no bound.
+// Expressions for the plain spellings of the numbers between two bounds, both included. With no `high`, the
+// bound is `longest` digits before the point, or else the largest double.
 
 function digit(from: number, to: number): Expression {
   return from > to ? NOTHING : chars([0x30 + from, 0x30 + to]);
@@ -29,13 +30,14 @@ function digitsBetween(low: string, high: string): Expression {
   ]);
 }
 
-export function wholeNumbers(low: bigint, high: bigint | undefined): Expression {
+export function wholeNumbers(low: bigint, high: bigint | undefined, longest = Infinity): Expression {
   if (high !== undefined && low > high) return NOTHING;
+  if (`${low}`.length > longest) high ??= BigInt(Number.MAX_VALUE);
   const [first, last] = [`${low}`, high?.toString()];
   if (first.length === last?.length) return digitsBetween(first, last);
   return choice([
     digitsBetween(first, '9'.repeat(first.length)),
-    sequence([digit(1, 9), repeat(DIGIT, first.length, last ? last.length - 2 : Infinity)]),
+    sequence([digit(1, 9), repeat(DIGIT, first.length, last ? last.length - 2 : longest - 1)]),
     last ? digitsBetween('1'.padEnd(last.length, '0'), last) : NOTHING,
   ]);
 }
@@ -70,13 +72,14 @@ function fraction(low: string, high: string | undefined): Expression {
 }
 
 /** Signs are ignored. */
-export function decimals(low: Decimal, high: Decimal | undefined): Expression {
+export function decimals(low: Decimal, high: Decimal | undefined, longest = Infinity): Expression {
   const [lowWhole, lowFraction] = digitsOf(low);
   const [highWhole, highFraction] = high ? digitsOf(high) : [];
   if (lowWhole === highWhole) return sequence([lowWhole, fraction(lowFraction, highFraction)]);
   const between = wholeNumbers(
     BigInt(lowWhole) + (lowFraction ? 1n : 0n),
     highWhole ? BigInt(highWhole) - 1n : undefined,
+    longest,
   );
   return choice([
     lowFraction ? sequence([lowWhole, fraction(lowFraction, undefined)]) : NOTHING,

@@ -15,3 +15,6 @@ export interface Output {
   /** A part that is built only if output reaches it. */
   later(outline: Expression, build: () => Expression): Expression;
 }
+
+/** What one rule counts towards the schema's work limit. */
+export const RULE_WORK = 4;

@@ -1,5 +1,6 @@
 import { choice, deferred, reference } from '../../../ir/build.ts';
 import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
+import { withinStack } from '../../../ir/limits.ts';
 import type { Place } from '../document/place.ts';
 import type { Normaliser } from '../normaliser.ts';
 import type { Settings } from '../options.ts';
@@ -11,9 +12,7 @@ import { jsonLayout } from './json-layout.ts';
 import type { Layout } from './layout.ts';
 import { spellNumbers } from './numbers.ts';
 import { writeObjects } from './objects.ts';
-import type { Output } from './output.ts';
-
-const RULE_WORK = 4;
+import { RULE_WORK, type Output } from './output.ts';
 
 function nameOf(place: Place | undefined): string {
   if (!place?.parent) return place ? 'document' : 'value';
@@ -56,11 +55,14 @@ export class Writer implements Output {
 
   later(outline: Expression, build: () => Expression): Expression {
     if (outline === NOTHING) return outline;
-    return deferred(outline, () => {
+    const part = deferred(outline, () => {
       this.reader.report.renewWork();
       this.reader.judge.renewWork();
-      return this.#finish(build());
+      const expansion = withinStack(() => this.#finish(build()));
+      part.steps = this.reader.report.spent;
+      return expansion;
     });
+    return part;
   }
 
   #finish(expression: Expression): Expression {

@@ -36,6 +36,7 @@ export function plainlyImplies(a: Formula, b: Formula): boolean {
 /** Interns formulas, so that a recursive schema comes back to ones already seen. */
 export class Formulas {
   readonly #known = new Map<string | Place, Formula>();
+  readonly #pairs = new Map<string, Formula>();
 
   schema(place: Place): Formula {
     return this.#intern(place, (id) => ({ id, kind: 'schema', place }));
@@ -63,6 +64,15 @@ export class Formulas {
   #join(kind: 'and' | 'or', operands: Formula[], identity: Formula, absorber: Formula): Formula {
     const relevant = operands.filter((operand) => operand !== identity);
     if (relevant.length < 2) return relevant[0] ?? identity;
+    if (relevant.length > 2) return this.#joinAll(kind, relevant, absorber);
+    // The same pairs are joined again and again as cases are told apart.
+    const key = `${relevant[0].id}${kind}${relevant[1].id}`;
+    let joined = this.#pairs.get(key);
+    if (!joined) this.#pairs.set(key, (joined = this.#joinAll(kind, relevant, absorber)));
+    return joined;
+  }
+
+  #joinAll(kind: 'and' | 'or', relevant: Formula[], absorber: Formula): Formula {
     const distinct = new Set(
       relevant.flatMap((operand) => (operand.kind === kind ? operand.items : [operand])),
     );

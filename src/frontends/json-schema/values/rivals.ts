@@ -14,14 +14,13 @@ function listScalars({ words, numbers, strings, arrays, objects }: Values): unkn
   return [...words, ...strings, ...points.map(toNumber)];
 }
 
-/** For each set, the others that may overlap it. A `oneOf` of a thousand titled constants has no such pair. */
-export function rivalsOf(sets: readonly Values[]): Values[][] {
+/** By a set's index, the others that may overlap it. A `oneOf` of a thousand titled constants has no such pair. */
+export function rivalsOf(sets: readonly Values[]): (index: number) => Values[] {
   const listings = sets.map(listScalars);
   const holders = new Map<unknown, number>();
   for (const scalar of listings.flatMap((listing) => listing ?? []))
     holders.set(scalar, (holders.get(scalar) ?? 0) + 1);
   const unlisted = sets.filter((_, index) => !listings[index]);
-  return listings.map((listing, index) =>
-    listing?.every((scalar) => holders.get(scalar) === 1) ? unlisted : sets.toSpliced(index, 1),
-  );
+  return (index) =>
+    listings[index]?.every((scalar) => holders.get(scalar) === 1) ? unlisted : sets.toSpliced(index, 1);
 }

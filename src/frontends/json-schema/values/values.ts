@@ -68,6 +68,7 @@ export function subtractValues(context: Context, a: Values, b: Values): Values {
       context.report.spend(left.length, context.here);
       return left.flatMap((x) => minus(x, y));
     }, xs);
+  context.report.spend(0.25, context.here);
   return {
     words: a.words.filter((word) => !b.words.includes(word)),
     numbers: without(a.numbers, b.numbers, subtractRange),

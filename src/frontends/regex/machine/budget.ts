@@ -1,6 +1,6 @@
 import { finding, Refusal } from '../findings.ts';
 
-/** What one regex's automaton may take. docs/regex.md lists these for users. */
+/** What one regex's automaton may take. docs/limits.md lists these for users. */
 const MACHINE_LIMITS = {
   states: 20_000,
   steps: 4_000_000,
@@ -11,14 +11,17 @@ const MACHINE_LIMITS = {
 /** Refuses a regex as soon as its automaton is seen to be too large. */
 export class Budget {
   readonly #source: string;
+  readonly #onSteps: ((steps: number) => void) | undefined;
   #steps = 0;
 
-  constructor(source: string) {
+  constructor(source: string, onSteps?: (steps: number) => void) {
+    this.#onSteps = onSteps;
     this.#source = source;
   }
 
   spend(steps: number): void {
     this.check('steps', (this.#steps += steps));
+    this.#onSteps?.(steps);
   }
 
   check(name: keyof typeof MACHINE_LIMITS, amount: number): void {

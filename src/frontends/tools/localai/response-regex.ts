@@ -3,11 +3,12 @@ import type { ReplyPlan } from '../plan.ts';
 import type { ArgumentJudge } from '../syntaxes/syntax.ts';
 import type { Transcript } from '../transcript.ts';
 import { localAiError } from './block.ts';
+import { BoundedRegex } from './bounded-regex.ts';
 
 const GO_SPELLINGS: Record<string, string> = { '(?P<': '(?<', '\\A': '(?<![^])', '\\z': '(?![^])' };
 
 /** @throws {GrammarError} */
-export function readGoRegex(source: string, nameGroup: string): RegExp {
+export function readGoRegex(source: string, nameGroup: string): BoundedRegex {
   const fault = (cause: string): Error =>
     localAiError('function.response_regex', `has ${quote(source)}, ${cause}`);
   const [start, flags] = /^\(\?([ims]+)\)/.exec(source) ?? ['', ''];
@@ -17,7 +18,7 @@ export function readGoRegex(source: string, nameGroup: string): RegExp {
   });
   if (!body.includes(`(?<${nameGroup}>`)) throw fault(`which has no group named ${quote(nameGroup)}.`);
   try {
-    return new RegExp(body, `g${flags}${/\\[pP]/.test(body) ? 'u' : ''}`);
+    return new BoundedRegex(new RegExp(body, `${flags}${/\\[pP]/.test(body) ? 'u' : ''}`));
   } catch (error) {
     throw fault(`which cannot be read: ${(error as Error).message.split(': ').at(-1)}.`);
   }
@@ -34,20 +35,18 @@ export function extractCalls(
   transcript: Transcript,
 ): string {
   if (!patterns) return text;
-  const matches = patterns.regexes
-    .flatMap((regex) => [...text.matchAll(regex)])
-    .sort((a, b) => a.index - b.index);
+  const matches = patterns.regexes.flatMap((regex) => regex.matchesIn(text)).sort((a, b) => a.from - b.from);
   let left = '';
   let done = 0;
-  for (const { 0: whole, index, groups } of matches) {
-    const [name, values] = patterns.keys.map((key) => groups?.[key]?.trim() ?? '');
+  for (const { from, to, groups } of matches) {
+    const [name, values] = patterns.keys.map((key) => groups.get(key)?.trim() ?? '');
     const json = values.startsWith('{{') ? values.slice(1, -1) : values || '{}';
-    if (index < done || !judges.get(name)?.accepts(json)) continue;
+    if (from < done || !judges.get(name)?.accepts(json)) continue;
     transcript.openCall(name, false);
     transcript.addArguments(json);
     transcript.closeCall(true);
-    left += text.slice(done, index);
-    done = index + whole.length;
+    left += text.slice(done, from);
+    done = to;
   }
   left += text.slice(done);
   return transcript.calls.length > 0 ? left.trimEnd() : left;

@@ -55,7 +55,7 @@ function patternsOf(block: LocalAiFunction, format: ToolFormat, keys: Keys): Rep
   const regexes = [block.response_regex ?? []]
     .flat()
     .map((source) => readGoRegex(source, keys[0]))
-    .filter((regex) => ![...call.matchAll(regex)].some(({ groups }) => groups?.[keys[0]] === 'f'));
+    .filter((regex) => !regex.matchesIn(call).some(({ groups }) => groups.get(keys[0]) === 'f'));
   return regexes.length > 0 ? { regexes, keys } : undefined;
 }
 

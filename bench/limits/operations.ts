@@ -1,0 +1,112 @@
+import { readFileSync } from 'node:fs';
+import { Judge } from '../../src/explain/verdict.ts';
+import { formatGbnf } from '../../src/frontends/gbnf/editing/format.ts';
+import { compileTools } from '../../src/frontends/tools/index.ts';
+import { CloseInTime } from '../../src/generate/close-in-time.ts';
+import { noRoomError } from '../../src/generate/no-room-error.ts';
+import { Grammar, Matcher, type Tool, type Vocabulary } from '../../src/grammar/index.ts';
+import { positionOf } from '../../src/grammar/matcher.ts';
+import { cacheOf } from '../../src/grammar/vocabulary.ts';
+import { GrammarError, isError } from '../../src/ir/diagnostic.ts';
+import { Lookahead } from '../../src/matcher/lookahead/lookahead.ts';
+import { checks } from '../../src/ui/check/checks.ts';
+import { compiled } from '../../src/ui/check/compiled.ts';
+import type { Constraint } from '../../src/ui/constraint.ts';
+import { readDocument } from '../../src/ui/read-document.ts';
+import { vocabularyOf } from '../speed/engines/bridle.ts';
+import { TOKENIZER_FILE } from '../speed/peers.ts';
+import type { Case } from './case.ts';
+import { cpuSeconds } from './measure.ts';
+
+/** Runs one operation under measurement, and says whether it ended without an error. */
+export type Attempt = (operation: string, work: () => unknown) => Promise<boolean>;
+
+const MOST_MASKS = 64;
+/** The promise is for each mask, so a walk takes no new step once it has used this long. */
+const WALK_SECONDS = 0.5;
+const MAX_TOKENS = 4096;
+
+export const loadVocabulary = (): Vocabulary =>
+  vocabularyOf(JSON.parse(readFileSync(TOKENIZER_FILE, 'utf8')) as object);
+
+async function compile({ kind, options }: Case, source: string): Promise<Grammar> {
+  if (kind === 'gbnf') return Grammar.fromGbnf(source);
+  if (kind === 'regex') return Grammar.fromRegex(source);
+  if (kind === 'tools') return Grammar.fromTools(JSON.parse(source) as Tool[], { format: 'json' });
+  return Grammar.fromJsonSchema(
+    source.startsWith('{') ? source : (await readDocument(kind, source)).json,
+    options,
+  );
+}
+
+/** A mask before each of the text's first bytes. */
+function walk(matcher: Matcher, vocabulary: Vocabulary, text: string): void {
+  const deadline = cpuSeconds() + WALK_SECONDS;
+  // Llama's first 256 tokens are the single bytes.
+  const tokens = new Map(Array.from({ length: 256 }, (_, id) => [vocabulary.bytesOf(id)[0], id]));
+  matcher.mask();
+  for (const byte of new TextEncoder().encode(text.slice(0, MOST_MASKS))) {
+    if (cpuSeconds() > deadline || !matcher.accept(tokens.get(byte) as number)) return;
+    matcher.mask();
+  }
+}
+
+function planEnding(grammar: Grammar, vocabulary: Vocabulary): void {
+  const matcher = new Matcher(grammar, vocabulary);
+  const lookahead = new Lookahead(cacheOf(vocabulary).tokens);
+  lookahead.forcedText(positionOf(matcher));
+  if (!CloseInTime.within(MAX_TOKENS, matcher, lookahead))
+    throw noRoomError(positionOf(matcher), lookahead, MAX_TOKENS, false);
+}
+
+function parseReply({ responseRegex }: Case, source: string, text: string): void {
+  const localAi = responseRegex
+    ? { response_regex: [responseRegex], grammar: { mixed_mode: true } }
+    : undefined;
+  const parser = compileTools({
+    tools: JSON.parse(source) as Tool[],
+    format: 'json',
+    localAi,
+  }).createParser();
+  parser.push(text);
+  parser.finish(false);
+}
+
+async function checkAsEditor(constraint: Constraint): Promise<void> {
+  const { diagnostics } = await checks.check(constraint);
+  if (diagnostics.some(isError)) throw new GrammarError(diagnostics);
+}
+
+/** Does to a case all that the library, the engine and the page can do to it. */
+export async function exercise(subject: Case, vocabulary: Vocabulary, attempt: Attempt): Promise<void> {
+  const { kind, triggers, responseRegex } = subject;
+  const source = subject.source();
+  let text = subject.text?.();
+  if (responseRegex) return void (await attempt('reply', () => parseReply(subject, source, text ?? '')));
+  if (triggers) {
+    const matcher = (): Matcher =>
+      new Matcher(Grammar.fromGbnf(source), vocabulary, { triggers: triggers() });
+    return void (await attempt('masks', () => walk(matcher(), vocabulary, text ?? '')));
+  }
+
+  let grammar!: Grammar;
+  if (await attempt('compile', async () => (grammar = await compile(subject, source)).diagnostics)) {
+    await attempt('sample', () => [grammar.sample({ seed: 1 })].map((sample) => (text ??= sample)));
+    await attempt('accepts', () => grammar.accepts(text ?? ''));
+    await attempt('toGbnf', () => grammar.toGbnf());
+    await attempt('masks', () => walk(new Matcher(grammar, vocabulary), vocabulary, text ?? ''));
+    await attempt('ending', () => planEnding(grammar, vocabulary));
+    if (kind === 'tools') await attempt('reply', () => parseReply(subject, source, text ?? ''));
+  }
+  grammar = Grammar.fromGbnf('root ::= ""');
+
+  const constraint = { kind, source };
+  if (await attempt('editor', () => checkAsEditor(constraint))) {
+    await attempt('verdict', async () => new Judge((await compiled(constraint)).ir).verdict(text ?? ''));
+    await attempt('path', () => checks.pathAt(constraint, text ?? '', (text ?? '').length >> 1));
+    await attempt('diagram', () => checks.diagram(constraint));
+  }
+  // The page keeps its last grammar, which must not count against the next case.
+  await checks.check({ kind: 'gbnf', source: '' });
+  if (kind === 'gbnf') await attempt('format', () => formatGbnf(source));
+}
