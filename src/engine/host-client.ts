@@ -3,7 +3,7 @@ import { parseRequest } from '../generate/parse-request.ts';
 import type { GenerateRequest } from '../generate/request.ts';
 import type { DecodeEvent } from '../generate/result.ts';
 import type { Host, ModelInfo, StreamListener } from '../host/host.ts';
-import { abortable } from './abortable.ts';
+import { abortable } from '../errors/abortable.ts';
 import { fetchOf } from './engine-fetch.ts';
 import type { Engine } from './engine.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';

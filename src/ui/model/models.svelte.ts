@@ -1,4 +1,4 @@
-import { abortable } from '../../engine/abortable.ts';
+import { abortable } from '../../errors/abortable.ts';
 import type { Engine, EngineOptions, LoadProgress, ModelInfo } from '../../engine/index.ts';
 import { modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
 import type { PickedFiles } from '../../models/picked-folder.ts';

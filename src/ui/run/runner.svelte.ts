@@ -1,4 +1,4 @@
-import { abortable } from '../../engine/abortable.ts';
+import { abortable } from '../../errors/abortable.ts';
 import type { Engine } from '../../engine/index.ts';
 import { EngineError, messageOf } from '../../errors/engine-error.ts';
 import { GrammarError } from '../../ir/diagnostic.ts';
