@@ -1,0 +1,259 @@
+import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
+import { tinyMlcModel } from '../src/backends/testing/tiny-mlc-model.ts';
+import { TEST_MODEL } from '../src/models/catalogue.ts';
+import { expectAccessible } from './support/axe.ts';
+import { expect } from './support/fixtures.ts';
+import { openManager } from './support/models.ts';
+import { comeBackTo, evict, openTab, storedUrls, test } from './support/offline.ts';
+import { startSite } from './support/site.ts';
+import { builtSite, nextBuild } from './support/static-host.ts';
+
+const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is it?' };
+const WASM = /ort-wasm-simd-threaded-.*\.wasm$/;
+
+function withHub(hub: string) {
+  const site = builtSite();
+  const page = `${site.get('index.html')}`.replace('</head>', `<meta name="bridle-hub" content="${hub}">$&`);
+  return site.set('index.html', Buffer.from(page));
+}
+
+test('after one load, the real model generates in a new browser with every server stopped', async ({
+  host,
+  restartBrowser,
+}) => {
+  const hub = await startSite();
+  const url = host.put('/tools/bridle/', withHub('/hub'));
+  const job = { grammar: 'root ::= "Paris" | "Rome" | "Oslo"', prompt: 'What is the capital of France?' };
+  try {
+    host.hub = hub.url;
+    const first = await openTab(await restartBrowser(), `${url}?model=${TEST_MODEL}`);
+    expect(await first.run(job)).toBe('Paris');
+    await expect(first.bar).toContainText('Ready offline');
+    expect(await first.page.evaluate(() => crossOriginIsolated)).toBe(false);
+  } finally {
+    hub.stop();
+    host.stop();
+  }
+
+  // The address that the installed app opens, which names no model.
+  const { bar, run, status } = await openTab(await restartBrowser(), url);
+  await expect(bar).toContainText('Ready offline This device holds the page and SmolLM2 135M');
+  expect(await run(job)).toBe('Paris');
+  await expect(status).toContainText('Complete');
+});
+
+test('a first visit is installable, fetches no runtime, and leaves the whole editor working offline', async ({
+  host,
+  restartBrowser,
+}) => {
+  const site = builtSite();
+  const url = host.put('/a/b/', site);
+  const context = await restartBrowser();
+  const origins = new Set<string>();
+  context.on('request', (request) => origins.add(new URL(request.url()).origin));
+  const { page, bar, kind, regex, problems, button, dialog } = await openTab(context, url);
+  await expect(bar).toContainText('Editor works offline To generate offline too, download SmolLM2 360M');
+
+  const devtools = await context.newCDPSession(page);
+  expect(await devtools.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
+  const { errors, manifest } = await devtools.send('Page.getAppManifest');
+  expect([errors, manifest.startUrl, manifest.scope]).toEqual([[], url, url]);
+  for (const { src, sizes } of JSON.parse(`${site.get('manifest.webmanifest')}`).icons) {
+    const png = site.get(src);
+    expect(`${png?.toString('latin1', 1, 4)} ${png?.readUInt32BE(16)}x${png?.readUInt32BE(20)}`).toBe(
+      `PNG ${sizes}`,
+    );
+  }
+
+  const unfetched = [...site.keys()].filter(
+    (path) => path.startsWith('assets/') && !host.requested.includes(`/a/b/${path}`),
+  );
+  expect(unfetched.map((path) => path.replace(/-.{8}(?=\.\w+$)/, '')).sort()).toEqual([
+    'assets/ort-wasm-simd-threaded.asyncify.wasm',
+    'assets/ort-wasm-simd-threaded.wasm',
+    'assets/ort.wasm.bundle.min.js',
+    'assets/ort.webgpu.bundle.min.js',
+    'assets/web-llm.js',
+  ]);
+  expect([...origins]).toEqual([new URL(url).origin]);
+
+  // With no reload, so the page and its worker began before the service worker did.
+  host.stop();
+  await page.getByRole('tab', { name: 'Diagram' }).click();
+  await expect(page.getByRole('group', { name: 'Railroad diagram' })).toBeVisible();
+  await page.getByRole('tab', { name: 'Problems' }).click();
+  await kind('Regex').check();
+  await regex.fill('(a');
+  await expect(problems).toContainText(/group/i);
+  await button('Export').click();
+  await expect(dialog.getByText('JavaScript')).toBeVisible();
+
+  for (const path of ['hub/me/tuned/resolve/main/config.json', 'models/tuned/', 'assets/gone.js']) {
+    const status = (path: string) => fetch(path).then(({ status }) => status, String);
+    expect(await page.evaluate(status, path)).toContain('Failed to fetch');
+  }
+  await expect(page.goto(`${url}models/tuned/`)).rejects.toThrow('ERR_CONNECTION_REFUSED');
+});
+
+test('"Ready offline" goes with any one file, names it, and comes back with the host', async ({
+  host,
+  context,
+}) => {
+  const model = host.put('/app/tiny/', tinyCheckpoint());
+  const { page, bar, run } = await openTab(context, `${host.put('/app/', builtSite())}?model=${model}`);
+  host.hijacked = WASM;
+  const manager = await openManager(page);
+  await manager.press(`Download ${model}`);
+  await expect(bar).toContainText(/The runtime lacks ort-wasm.*no longer serves/);
+  host.hijacked = undefined;
+  await comeBackTo(page);
+  await expect(bar).toContainText('Ready offline');
+  await manager.close();
+
+  for (const file of [WASM, /inference-.*\.js/, /index\.html/]) {
+    host.stop();
+    await evict(page, file);
+    await expect(bar).toContainText(new RegExp(`lacks ${file.source.replace('$', '')}`));
+    await expect(bar).not.toContainText('Ready offline');
+    await host.start();
+    await comeBackTo(page);
+    await expect(bar).toContainText('Ready offline');
+  }
+
+  host.stop();
+  await page.reload();
+  expect(await run(yesOrNo)).toMatch(/^(yes|no)$/);
+  await evict(page, /^tokenizer\.json$/);
+  await expect(bar).toContainText('lacks tokenizer.json');
+  await evict(page, /^model\.safetensors$/);
+  await expect(bar).toContainText('lacks tokenizer.json, model.safetensors');
+});
+
+test('a model loaded before the service worker arrives, and a web-llm one, get their runtimes', async ({
+  host,
+  context,
+}) => {
+  const model = host.put('/tiny/', tinyCheckpoint());
+  host.hijacked = /inference-/;
+  const { page, bar, run } = await openTab(context, `${host.put('/app/', builtSite())}?model=${model}`);
+  await expect(bar).toContainText('Online only The page could not be stored');
+  host.hijacked = undefined;
+  await run(yesOrNo);
+  expect(await page.evaluate(() => navigator.serviceWorker.controller)).toBeNull();
+  await comeBackTo(page);
+  await expect(bar).toContainText('Ready offline');
+  expect((await storedUrls(page)).join()).not.toMatch(/asyncify|web-llm-/);
+
+  const mlc = host.put('/tiny-MLC/', tinyMlcModel());
+  const manager = await openManager(page);
+  await manager.add(mlc);
+  await manager.press(`Download ${mlc}`);
+  await expect.poll(async () => (await storedUrls(page)).join()).toContain('/assets/web-llm-');
+});
+
+test('an update waits for the user, spares old tabs and other copies, and stays ready offline', async ({
+  host,
+  context,
+}) => {
+  const site = builtSite();
+  const model = host.put('/tiny/', tinyCheckpoint());
+  const url = `${host.put('/app/', site)}?model=${model}`;
+  const tab = await openTab(context, url);
+  await tab.run(yesOrNo);
+  await expect(tab.bar).toContainText('Ready offline');
+  const old = await openTab(context, url);
+  const copy = await openTab(context, host.put('/app/copy/', site));
+  await expect(copy.bar).toContainText('Ready offline');
+
+  await tab.prompt.fill('Go on.');
+  // Holds the run at its start, by keeping back what the page sends to its workers.
+  await tab.page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    const held: (() => void)[] = [];
+    Worker.prototype.postMessage = function (...args) {
+      held.push(() => postMessage.apply(this, args));
+    };
+    addEventListener('release', () => {
+      Worker.prototype.postMessage = postMessage;
+      for (const send of held) send();
+    });
+  });
+  await tab.runButton.click();
+  host.put('/app/', nextBuild(site));
+  await comeBackTo(tab.page);
+  await expect(tab.update).toBeDisabled();
+  await expectAccessible(tab.page);
+
+  host.stop();
+  await old.update.click();
+  await expect(old.page).toHaveTitle(/^Next/);
+  await expect(old.bar).toContainText('Ready offline');
+  await expect(old.update).toHaveCount(0);
+  await expect(tab.stopButton).toBeVisible();
+  await tab.page.evaluate(() => dispatchEvent(new Event('release')));
+  await tab.finished();
+  await tab.page.getByRole('tab', { name: 'Diagram' }).click();
+  await expect(tab.page.getByRole('group', { name: 'Railroad diagram' })).toBeVisible();
+  await expect(tab.page).toHaveTitle(/^Bridle/);
+
+  await old.page.close();
+  await tab.update.click();
+  await expect(tab.page).toHaveTitle(/^Next/);
+  await expect(tab.prompt).toHaveValue('Go on.');
+  expect(await tab.run(yesOrNo)).toMatch(/^(yes|no)$/);
+  const assets = async () => (await storedUrls(tab.page)).filter((url) => url.includes('/app/assets/'));
+  await expect.poll(async () => (await assets()).filter((url) => !url.includes('NEXT'))).toEqual([]);
+
+  await copy.page.reload();
+  await expect(copy.page).toHaveTitle(/^Bridle/);
+  await expect(copy.bar).toContainText('Ready offline');
+});
+
+test('a hub tag that the host changes reaches returning visitors', async ({ host, context }) => {
+  const { page, bar } = await openTab(context, host.put('/', builtSite()));
+  await expect(bar).toContainText('Editor works offline');
+  host.put('/', withHub('/mirror'));
+  await expect(async () => {
+    await page.reload();
+    expect(await page.locator('meta[name="bridle-hub"]').count()).toBe(1);
+  }).toPass();
+});
+
+test('with the headers of `npm start` the runtime uses threads, offline too', async ({
+  host,
+  site,
+  context,
+}) => {
+  const { headers } = await fetch(site);
+  for (const name of ['Cross-Origin-Opener-Policy', 'Cross-Origin-Embedder-Policy'])
+    host.headers.set(name, headers.get(name) ?? '');
+  // The runtime takes half of the cores, so on a small machine it would start no thread.
+  const files = builtSite();
+  const sixCores =
+    "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 6, configurable: true });";
+  for (const [path, bytes] of files)
+    if (/\/inference-/.test(path)) files.set(path, Buffer.from(sixCores + bytes));
+
+  const model = host.put('/tiny/', tinyCheckpoint());
+  const { page, bar, run } = await openTab(context, `${host.put('/app/', files)}?model=${model}`);
+  const helperThreads = () => page.workers().filter((worker) => worker.url().includes('/ort.wasm.')).length;
+  const answer = await run(yesOrNo);
+  expect(answer).toMatch(/^(yes|no)$/);
+  expect(helperThreads()).toBe(2);
+  await expect(bar).toContainText('Ready offline');
+
+  host.stop();
+  const again = await openTab(context, page.url());
+  expect(await again.run(yesOrNo)).toBe(answer);
+  expect(again.page.workers()).toHaveLength(page.workers().length);
+});
+
+test('over plain HTTP the page says what still works, and that does', async ({ host, restartBrowser }) => {
+  host.put('/tiny/', tinyCheckpoint());
+  const url = host.put('/app/', builtSite()).replace('127.0.0.1', 'lan.test');
+  const context = await restartBrowser(['--host-resolver-rules=MAP lan.test 127.0.0.1', '--no-proxy-server']);
+  const { page, bar, run } = await openTab(context, `${url}?model=/tiny/`);
+  await expect(bar).toContainText(/Online only .* need HTTPS or localhost\. .*on the CPU still work/);
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  expect(await run(yesOrNo)).toMatch(/^(yes|no)$/);
+});
