@@ -19,14 +19,14 @@ const failure = (code, words) => ({ name: 'EngineError', code, message: expect.s
 
 test('loads a folder, with the template and end tokens of its side files', async () => {
   const folder = await writeTinyCheckpoint(await scratchFolder());
-  await writeFile(join(folder, 'chat_template.jinja'), '{{ messages[0].content }}');
+  await writeFile(join(folder, 'chat_template.jinja'), '\ufeff{{ messages[0].content }}\r\n!');
   await writeFile(join(folder, 'generation_config.json'), `{"eos_token_id": [7, ${TINY_END_TOKEN}]}`);
   expect(await load({ model: folder, contextSize: 100 })).toMatchObject({
     runtime: 'onnx',
     device: 'wasm',
     batchSize: 32,
     endTokens: [TINY_END_TOKEN, 7],
-    tokenizerConfig: { eos_token: '<|im_end|>', chat_template: '{{ messages[0].content }}' },
+    tokenizerConfig: { eos_token: '<|im_end|>', chat_template: '{{ messages[0].content }}\n!' },
     backend: { contextSize: 100, logitCount: 288 },
   });
 });
@@ -106,7 +106,7 @@ test.each([
   ['model.safetensors', 'version https://git-lfs.github.com/spec/v1\n', 'Git LFS pointer'],
   ['tokenizer.json', '{"model": ', 'cut short'],
 ])('explains a folder with a bad %s', async (name, text, words) => {
-  const model = await writeTinyCheckpoint(await scratchFolder());
+  const model = await writeTinyCheckpoint(await scratchFolder(), { shards: name.includes('index') ? 2 : 1 });
   await writeFile(join(model, name), text);
   await expect(loadModel({ model })).rejects.toMatchObject(failure('model_damaged', words));
 });

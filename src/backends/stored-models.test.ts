@@ -1,6 +1,6 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { runBridle } from '../cli/testing/run-bridle.ts';
 import { otherStoredModels } from './list-stored.ts';
 import { deleteModel, downloadModel, inspectModel } from './stored-models.ts';
@@ -30,6 +30,7 @@ test('names what is stored and what is missing, with no request', async () => {
 
   const sharded = tinyCheckpoint({ shards: 2 });
   const last = 'model-2-of-2.safetensors';
+  files.clear();
   for (const [name, bytes] of sharded) if (name !== last) files.set(name, bytes);
   await expect(download()).rejects.toMatchObject(refusal('model_not_found', last));
   expect(await inspect()).toMatchObject({ state: 'partly', missing: [last] });
@@ -99,13 +100,44 @@ test.each([
   await expect(download()).rejects.toMatchObject(refusal('model_not_found', words));
 });
 
-test('follows a redirect to large-file storage', async () => {
+test.each([
+  [401, 'Invalid credentials in Authorization header', 'download_failed', 'rejected HF_TOKEN'],
+  [403, 'Access to this resource is disabled.', 'model_not_found', 'is disabled'],
+])("passes on the hub's %i %s", async (status, reason, code, words) => {
+  files.set('config.json', (response) => response.writeHead(status, { 'X-Error-Message': reason }).end());
+  await expect(download()).rejects.toMatchObject(refusal(code, words));
+});
+
+test('one file of weights outranks shards left beside it, and either kind opens offline', async () => {
+  const whole = files.get('model.safetensors');
+  const weightsOf = async (id) => [...(await download(id)).keys()].filter((name) => name.endsWith('tensors'));
+  files.clear();
+  for (const [name, bytes] of tinyCheckpoint({ shards: 2 })) files.set(name, bytes);
+  expect(await weightsOf('me/sharded')).toHaveLength(2);
+  files.set('model.safetensors', whole);
+  expect(await weightsOf('me/tuned')).toEqual(['model.safetensors']);
+
+  server.stop();
+  expect(await weightsOf('me/sharded')).toHaveLength(2);
+  expect(await weightsOf('me/tuned')).toEqual(['model.safetensors']);
+  for (const id of ['me/sharded', 'me/tuned']) expect(await inspect(id)).toMatchObject({ state: 'whole' });
+});
+
+test('a repository with no safetensors is told which formats are not read', async () => {
+  files.delete('model.safetensors');
+  await expect(download()).rejects.toMatchObject(refusal('model_not_found', '.bin or .onnx'));
+});
+
+test('follows a redirect to large-file storage, which never sees the token', async () => {
+  vi.stubEnv('HF_ENDPOINT', server.origin).stubEnv('HF_TOKEN', 'made-up');
   const storage = await serveFiles(new Map([['blob', files.get('model.safetensors')]]));
   files.set('model.safetensors', (response) =>
     response.writeHead(302, { Location: `${storage.origin}/blob` }).end(),
   );
   await download();
   expect(await inspect()).toMatchObject({ state: 'whole' });
+  expect(server.requests.at(-1).authorization).toBe('Bearer made-up');
+  expect(storage.requests).toEqual([{ path: '/blob', authorization: undefined }]);
 });
 
 test('refuses a checkpoint that would not fit, before its tokenizer or weights', async () => {

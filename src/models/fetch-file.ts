@@ -51,6 +51,11 @@ function corsAdvice(url: URL): string {
 
 function refusal(url: URL, { status, headers }: Response): EngineError {
   const hubCode = headers.get('X-Error-Code');
+  // Hugging Face and the local hub both explain themselves in this header.
+  const reason = headers.get('X-Error-Message');
+  if (reason === 'Invalid credentials in Authorization header') {
+    return new EngineError('download_failed', `The hub rejected HF_TOKEN for ${url}. Renew it, or unset it.`);
+  }
   if (hubCode === 'GatedRepo') {
     return new EngineError(
       'model_not_found',
@@ -69,12 +74,13 @@ function refusal(url: URL, { status, headers }: Response): EngineError {
     return new UnclearAnswer(
       'model_not_found',
       `${url} was refused (HTTP ${status}): the model is private, gated or not on this hub. ` +
-        'Check its name, set HF_TOKEN where Node runs, or choose another model.',
+        'Check its name, set HF_TOKEN where Node runs, or choose another model.' +
+        // Its reason for a 401 speaks of a password even where the name is merely misspelt.
+        (status === 403 && reason ? ` The hub says: ${reason}` : ''),
     );
   }
-  // Hugging Face and the local hub both explain themselves in this header.
-  const reason = headers.get('X-Error-Message') ?? 'Try again later, or choose another model.';
-  return new EngineError('download_failed', `${url} answered HTTP ${status}. ${reason}`);
+  const advice = reason ?? 'Try again later, or choose another model.';
+  return new EngineError('download_failed', `${url} answered HTTP ${status}. ${advice}`);
 }
 
 async function* readBody(url: URL, body: ReadableStream<Uint8Array<ArrayBuffer>>): Download['chunks'] {

@@ -24,6 +24,8 @@ export interface ModelFolder {
   readonly location: string;
   /** The file, checked to be whole; undefined when the model has none of that name. */
   open(name: string, watcher?: DownloadWatcher): Promise<StoredFile | undefined>;
+  /** Whether the model has such a file, without downloading it. */
+  has(name: string): Promise<boolean>;
   /** What is at hand with no network, unchecked. 'absent' when the model is known to have no such file. */
   stored(name: string): Promise<StoredFile | 'absent' | undefined>;
   /** Bridle's copy of the files. A folder that is read where it lies has none. */
@@ -45,9 +47,10 @@ export type JsonObject = Record<string, unknown>;
 export async function requireFile(folder: ModelFolder, name: string): Promise<StoredFile> {
   const file = await folder.open(name);
   if (file) return file;
+  const formats = name.endsWith('.safetensors') ? ' Weights as .bin or .onnx files are not read.' : '';
   throw new EngineError(
     'model_not_found',
-    `There is no ${name} in ${folder.location}. Check the model's name, and that it has this file.`,
+    `There is no ${name} in ${folder.location}. Check the model's name, and that it has this file.${formats}`,
   );
 }
 

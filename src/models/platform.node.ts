@@ -21,6 +21,7 @@ export const platform: Platform = {
 function diskFolder(location: string): ModelFolder {
   return {
     location,
+    has: async (name) => (await openDiskFile(join(location, name))) !== undefined,
     stored: async (name) => (await openDiskFile(join(location, name))) ?? 'absent',
     async open(name) {
       const path = join(location, name);

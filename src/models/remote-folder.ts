@@ -77,29 +77,40 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     );
   }
 
+  async function has(name: string, transfer: AbortSignal): Promise<boolean> {
+    const kept = await stored(name);
+    if (kept) return kept !== 'absent';
+    return (await (options.source ?? fetchIfPresent)(urlOf(name), transfer)) !== undefined;
+  }
+
+  async function withTransfer<Result>(
+    name: string,
+    work: (transfer: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const finished = new AbortController();
+    try {
+      return await work(AbortSignal.any(signal ? [signal, finished.signal] : [finished.signal]));
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (cause instanceof EngineError) throw cause;
+      throw new EngineError(
+        'storage_failed',
+        `Could not store ${name} (${messageOf(cause)}). ` +
+          'Free some space, or allow storage: a private window may have too little.',
+        { cause },
+      );
+    } finally {
+      // Closes the connection of a body that was left unread.
+      finished.abort();
+    }
+  }
+
   return {
     location: base.href,
     stored,
     copy: { remove: (name) => shelf.remove(urlOf(name)), clear: () => shelf.clear(base) },
-    async open(name, watcher) {
-      const finished = new AbortController();
-      try {
-        const transfer = AbortSignal.any(signal ? [signal, finished.signal] : [finished.signal]);
-        return await openOrDownload(name, transfer, watcher);
-      } catch (cause) {
-        signal?.throwIfAborted();
-        if (cause instanceof EngineError) throw cause;
-        throw new EngineError(
-          'storage_failed',
-          `Could not store ${name} (${messageOf(cause)}). ` +
-            'Free some space, or allow storage: a private window may have too little.',
-          { cause },
-        );
-      } finally {
-        // Closes the connection of a body that was left unread.
-        finished.abort();
-      }
-    },
+    has: (name) => withTransfer(name, (transfer) => has(name, transfer)),
+    open: (name, watcher) => withTransfer(name, (transfer) => openOrDownload(name, transfer, watcher)),
   };
 }
 

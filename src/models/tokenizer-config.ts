@@ -7,5 +7,7 @@ export const TOKENIZER_CONFIG_FILES = ['tokenizer_config.json', 'chat_template.j
 export async function readTokenizerConfig(folder: ModelFolder): Promise<JsonObject> {
   const config = (await optionalJson(folder, 'tokenizer_config.json')) ?? {};
   const template = await folder.open('chat_template.jinja');
-  return template ? { ...config, chat_template: await readText(template) } : config;
+  if (!template) return config;
+  // Jinja reads any line ending as a line feed, and Git on Windows checks this file out with CRLF.
+  return { ...config, chat_template: (await readText(template)).replace(/\r\n?/g, '\n') };
 }

@@ -49,7 +49,7 @@ export function readArchitecture(config: JsonObject): Architecture {
     normalisesHeads: isQwen3,
     normEpsilon: positiveNumber(config, 'rms_norm_eps', 1e-6),
     tiedHead: config.tie_word_embeddings === true,
-    maxPositions: count('max_position_embeddings', 2048),
+    maxPositions: count('max_position_embeddings', config.model_type === 'llama' ? 2048 : 32_768),
     rope: readRope(config),
   };
 }

@@ -1,14 +1,17 @@
 import { locateModel } from '../../models/locate-model.ts';
 import { storedJson } from '../../models/model-folder.ts';
 import { lookUpFiles, type ModelFormat } from '../model-format.ts';
-import { SHARD_INDEX, shardNames, SMALL_FILES } from './layout.ts';
+import { SHARD_INDEX, shardNames, SMALL_FILES, WHOLE_WEIGHTS } from './layout.ts';
 
 /** A plain Hugging Face checkpoint. */
 export const checkpointFormat: ModelFormat = {
   locate: (id, _device, options) => locateModel(id, options),
 
   async survey(folder) {
-    const weights = shardNames(await storedJson(folder, SHARD_INDEX)) ?? ['model.safetensors'];
+    const isWhole = typeof (await folder.stored(WHOLE_WEIGHTS)) === 'object';
+    const weights = shardNames(isWhole ? undefined : await storedJson(folder, SHARD_INDEX)) ?? [
+      WHOLE_WEIGHTS,
+    ];
     return lookUpFiles(folder, [...SMALL_FILES, 'tokenizer.json', ...weights]);
   },
 

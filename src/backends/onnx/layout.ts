@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../models/model-folder.ts';
 import { TOKENIZER_CONFIG_FILES } from '../../models/tokenizer-config.ts';
 
+/** It outranks an index, which transformers leaves behind when it saves one file over shards. */
+export const WHOLE_WEIGHTS = 'model.safetensors';
 export const SHARD_INDEX = 'model.safetensors.index.json';
 export const SMALL_FILES = ['config.json', 'generation_config.json', ...TOKENIZER_CONFIG_FILES, SHARD_INDEX];
 /** An index may name only files beside it. */
@@ -8,7 +10,7 @@ const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
 
 /** The files that hold the weights. Undefined when the index names none, or names something else. */
 export function shardNames(index: JsonObject | undefined): string[] | undefined {
-  if (!index) return ['model.safetensors'];
+  if (!index) return [WHOLE_WEIGHTS];
   const names = [...new Set(Object.values(index.weight_map ?? {}).map(String))];
   return names.length > 0 && names.every((name) => SHARD_NAME.test(name)) ? names : undefined;
 }
