@@ -58,3 +58,12 @@ test("types the runtime's failure and carries on", async () => {
   });
   await expect(backend.forward([1])).resolves.toHaveLength(10);
 });
+
+test('a lost GPU ends a pass that never answers, and keeps later ones from the runtime', async () => {
+  const loss = new AbortController();
+  const forward = vi.fn(() => new Promise(() => loss.abort('lost')));
+  const backend = guardBackend({ logitCount: 10, contextSize: 4, forward }, loss.signal);
+  await expect(backend.forward([1])).rejects.toBe('lost');
+  await expect(backend.forward([1])).rejects.toBe('lost');
+  expect(forward).toHaveBeenCalledOnce();
+});

@@ -1,11 +1,13 @@
+import { abortable } from '../errors/abortable.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Backend } from '../generate/backend.ts';
 
 /**
  * Keeps a runtime from the calls that would crash it or silently corrupt its cache (overlapping, empty,
  * past the context, outside the vocabulary), and makes an `EngineError` of whatever it throws.
+ * Once `gpuLost` aborts, a pass rejects with its reason, whether or not the runtime ever answers.
  */
-export function guardBackend(runtime: Backend): Backend {
+export function guardBackend(runtime: Backend, gpuLost?: AbortSignal): Backend {
   const { logitCount, contextSize } = runtime;
   let cachedTokens = 0;
   let lastCall: Promise<unknown> = Promise.resolve();
@@ -15,11 +17,12 @@ export function guardBackend(runtime: Backend): Backend {
     if (disposal)
       return Promise.reject(new EngineError('disposed', 'The model was unloaded. Load it again.'));
     const result = lastCall.then(call).catch((cause: unknown) => {
+      gpuLost?.throwIfAborted();
       if (cause instanceof EngineError) throw cause;
       throw new EngineError(
         'inference_failed',
         `The model's runtime failed (${messageOf(cause)}). ` +
-          'Load the model again; if it recurs, choose a smaller model or context.',
+          'Try again; if it recurs, choose a smaller model or context.',
         { cause },
       );
     });
@@ -50,8 +53,9 @@ export function guardBackend(runtime: Backend): Backend {
     contextSize,
     forward: (tokens) =>
       inTurn(async () => {
+        gpuLost?.throwIfAborted();
         checkInput(tokens);
-        const logits = await runtime.forward(tokens);
+        const logits = await abortable(runtime.forward(tokens), gpuLost);
         cachedTokens += tokens.length;
         return logits;
       }),

@@ -5,6 +5,7 @@ import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
 import { findBatchSize } from './batch-check.ts';
 import { rememberBatchSize } from './batch-memory.ts';
 import { blameGguf, findRuntime } from './formats.ts';
+import { watchGpu } from './gpu-watch.ts';
 import { guardBackend } from './guard-backend.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -35,9 +36,10 @@ async function openAndCheck(options: LoadOptions): Promise<LoadedModel> {
   const id = options.model ?? modelsFor(options.device === 'wasm' ? {} : device)[0].id;
   const runtime = await findRuntime(id, options);
   const { openModel } = await runtimes[runtime]();
-  const { batchTrial, build, ...model } = await openModel(id, device, options);
+  const { opened, lost } = await watchGpu(() => openModel(id, device, options));
+  const { batchTrial, build, ...model } = opened;
 
-  const backend = guardBackend(model.backend);
+  const backend = guardBackend(model.backend, lost);
   try {
     // The browser's version stands for its shader compiler.
     const host = [model.device, device.gpu?.name, globalThis.navigator?.userAgent];

@@ -1,13 +1,14 @@
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Host } from '../host/host.ts';
 import type { LoadOptions } from '../models/loaded-model.ts';
-import { fromAnyOrigin } from './any-origin.ts';
+import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from './any-origin.ts';
+import { openRestartingHost } from './restarting-host.ts';
 import { openWorkerHost } from './worker-host.ts';
 
 export async function openHost(options: LoadOptions): Promise<Host> {
   const { model, hub } = options;
   // The worker would resolve a relative URL against its own script, not against the page.
-  return openWorkerHost(startWorker(), {
+  return openRestartingHost((given) => openWorkerHost(startWorker(), given), {
     ...options,
     model: model && /^\.{0,2}\//.test(model) ? fromPage(model) : model,
     hub: hub && fromPage(hub),
@@ -26,6 +27,10 @@ function startWorker(): Worker {
       () => new Worker(new URL('../../workers/inference.ts', import.meta.url), { type: 'module' }),
     );
   } catch (cause) {
-    throw new EngineError('worker_failed', `The worker could not be started: ${messageOf(cause)}`, { cause });
+    throw new EngineError(
+      'worker_failed',
+      `The worker could not be started (${messageOf(cause)}). ${WORKER_BLOCKED_ADVICE}.`,
+      { cause },
+    );
   }
 }

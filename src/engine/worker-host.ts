@@ -1,7 +1,8 @@
 import { proxy, wrap, type Endpoint } from 'comlink';
-import { EngineError } from '../errors/engine-error.ts';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { unwrap, type Outcome } from '../errors/outcome.ts';
 import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
+import { watchLifeLock } from '../host/life-lock.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import { abortable } from '../errors/abortable.ts';
@@ -12,8 +13,16 @@ export const HANDSHAKE_TIMEOUT_MS = 60_000;
 
 type WorkerHandle = Endpoint & Pick<Worker, 'terminate'>;
 
+export interface WorkerHost extends Host {
+  hasEnded(): boolean;
+  /** Ends the worker. Open and later calls reject with `reason`. */
+  end(reason: unknown): void;
+}
+
+const CRASH_ADVICE = 'Try again; if it recurs, memory may be short: choose a smaller model or context.';
+
 /** Loads a model in a worker that exposes a `WorkerApi`. The host owns the worker from then on. */
-export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<Host> {
+export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<WorkerHost> {
   const { signal: loadSignal, onProgress, ...plainOptions } = options;
   const api = wrap<WorkerApi>(worker);
 
@@ -29,7 +38,10 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   worker.addEventListener('error', (event) => fail(describeWorkerError(event)));
 
   const handshakeTimer = setTimeout(
-    () => fail(`The worker did not answer within ${HANDSHAKE_TIMEOUT_MS / 1000} seconds of starting.`),
+    () =>
+      fail(
+        `The worker did not answer within ${HANDSHAKE_TIMEOUT_MS / 1000} seconds of starting. Check the connection, and try again.`,
+      ),
     HANDSHAKE_TIMEOUT_MS,
   );
   // In a microtask, what the caller's listener throws is reported to the page, not sent to the worker.
@@ -37,7 +49,8 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     if (!lifetime.signal.aborted) queueMicrotask(() => onProgress?.(progress));
   };
   const load = async (): Promise<ModelInfo> => {
-    await abortable(api.ping(), lifetime.signal).finally(() => clearTimeout(handshakeTimer));
+    const lock = await abortable(api.greet(), lifetime.signal).finally(() => clearTimeout(handshakeTimer));
+    if (lock) watchLifeLock(lock, lifetime.signal, () => fail(`The worker was ended. ${CRASH_ADVICE}`));
     return call<ModelInfo>(api.load(plainOptions, proxy(report)));
   };
   const model = await abortable(load(), loadSignal).catch((error: unknown) => {
@@ -51,11 +64,14 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   let nextRequestId = 0;
   return {
     model,
+    hasEnded: () => lifetime.signal.aborted,
+    end,
     properties: ask('properties'),
     tokenize: ask('tokenize'),
     detokenize: ask('detokenize'),
     applyTemplate: ask('applyTemplate'),
     async generate(request, signal, onEvent) {
+      signal.throwIfAborted();
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));
       return call<HostResult>(api.generate(id, request, proxy(onEvent)));
@@ -68,6 +84,6 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
 function describeWorkerError(event: Event): string {
   // A script that could not be fetched gives a bare event with no message.
   return 'message' in event && event.message
-    ? `The worker failed: ${event.message}`
+    ? `The worker failed (${messageOf(event)}). ${CRASH_ADVICE}`
     : `The worker's script could not be loaded. ${WORKER_BLOCKED_ADVICE}.`;
 }

@@ -23,6 +23,11 @@ export class Context {
     return Math.ceil(tokenCount / this.#batchSize);
   }
 
+  /** Has the next prompt read afresh. */
+  distrust(): void {
+    this.#isSpoilt = true;
+  }
+
   /** Cuts the cache back to a prefix of `prompt`, and returns the length of that prefix. */
   async rewindFor(prompt: readonly number[]): Promise<number> {
     const tokens = this.#tokens;

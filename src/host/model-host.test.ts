@@ -143,6 +143,15 @@ describe('the cache', () => {
     const { usage } = await run([], { prompt });
     expect(backend.cache).toHaveLength(usage.promptTokens);
   });
+
+  it('is not trusted after logits that are not numbers', async () => {
+    backend.duringPass = (logits) => logits.fill(NaN);
+    await expect(run([], { prompt })).rejects.toMatchObject({ code: 'inference_failed' });
+    backend.duringPass = () => {};
+    backend.batches = [];
+    const { usage } = await run([], { prompt });
+    expect(backend.batches.flat()).toHaveLength(usage.promptTokens);
+  });
 });
 
 describe('grammars', () => {

@@ -1,5 +1,6 @@
 import { ChatFormat } from '../chat/chat-format.ts';
 import { unquote } from '../chat/quoting.ts';
+import { EngineError } from '../errors/engine-error.ts';
 import type { Backend } from '../generate/backend.ts';
 import { replySpecOf, toolSetupOf, type CompiledReply } from '../generate/constraint-spec.ts';
 import { Context } from '../generate/context.ts';
@@ -50,7 +51,11 @@ export class ModelHost implements Host {
       signal.throwIfAborted();
       const compiled = this.#compile(request);
       const job = this.#jobs.create(request, compiled);
-      const completion = await decode(job, this.#context, signal, onEvent);
+      const completion = await decode(job, this.#context, signal, onEvent).catch((error: unknown) => {
+        // Logits that are not numbers come from a cache that may hold the same.
+        if (error instanceof EngineError && error.code === 'inference_failed') this.#context.distrust();
+        throw error;
+      });
       return {
         ...completion,
         ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),

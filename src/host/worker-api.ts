@@ -4,6 +4,7 @@ import { outcomeOf, type Outcome } from '../errors/outcome.ts';
 import type { ParsedRequest } from '../generate/request.ts';
 import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
 import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from './host.ts';
+import { holdLifeLock } from './life-lock.ts';
 
 type Listener<T> = (value: T) => void;
 
@@ -17,9 +18,9 @@ export class WorkerApi {
     this.#loadHost = loadHost;
   }
 
-  /** The reply shows that the worker's script has run. */
-  ping(): true {
-    return true;
+  /** The reply shows that the worker's script has run, and names the lock by which its end can be seen. */
+  greet(): Promise<string | undefined> {
+    return holdLifeLock();
   }
 
   load(options: LoadOptions, onProgress: Listener<LoadProgress>): Promise<Outcome<ModelInfo>> {

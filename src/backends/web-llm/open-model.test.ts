@@ -24,7 +24,7 @@ beforeEach(async () => {
     forwardTokensAndSample: vi.fn(async (tokens) => {
       const [processor] = config.logitProcessorRegistry.values();
       const logits = Float32Array.of(tokens.length, 0, 0);
-      expect(processor.processLogits(logits)).toBe(logits);
+      expect(processor.processLogits(logits)).toEqual(new Float32Array(3));
     }),
   };
   MLCEngine.mockImplementation(function (given) {
@@ -129,7 +129,12 @@ test('refuses a weak GPU before any download', async () => {
 
 test('gives the logits of plain arrays, marking batches as prefill', async () => {
   const { backend } = await open({ contextSize: 100 });
-  expect(engine.reload.mock.calls[0][1]).toMatchObject({ context_window_size: 100, presence_penalty: 0 });
+  expect(engine.reload.mock.calls[0][1]).toMatchObject({
+    context_window_size: 100,
+    sliding_window_size: -1,
+    tokenizer_files: ['tokenizer.json'],
+    presence_penalty: 0,
+  });
   expect(await backend.forward(Int32Array.of(1, 2))).toEqual(Float32Array.of(2, 0, 0));
   expect(await backend.forward([1])).toEqual(Float32Array.of(1, 0, 0));
   expect(engine.forwardTokensAndSample.mock.calls).toEqual([
@@ -139,8 +144,6 @@ test('gives the logits of plain arrays, marking batches as prefill', async () =>
 
   engine.forwardTokensAndSample.mockResolvedValueOnce(0);
   await expect(backend.forward([1])).rejects.toThrow('no logits');
-  engine.forwardTokensAndSample.mockRejectedValueOnce({ name: 'ModelNotLoadedError' });
-  await expect(backend.forward([1])).rejects.toThrow('The GPU was lost');
 });
 
 test('supplies stops and a template', async () => {

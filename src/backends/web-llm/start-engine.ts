@@ -1,5 +1,4 @@
 import { MLCEngine, type LogitProcessor, type ModelRecord } from '@mlc-ai/web-llm';
-import { EngineError } from '../../errors/engine-error.ts';
 import type { Backend } from '../../generate/backend.ts';
 import { explainLoadFailure } from './load-failure.ts';
 
@@ -25,11 +24,13 @@ export async function startEngine(record: ModelRecord, settings: Settings): Prom
   const { logitCount, contextSize } = settings;
   const giveUp = new AbortController();
   const seenLogits: Float32Array[] = [];
+  const blankLogits = new Float32Array(logitCount);
   const onlooker: LogitProcessor = {
     // Must not throw: that would leak one of the runtime's memory scopes.
     processLogits(logits) {
       seenLogits.push(logits);
-      return logits;
+      // Its sampler throws when NaN leaves it no token, which would hide the cause.
+      return logits.length === logitCount ? blankLogits : logits;
     },
     processSampledToken: () => undefined,
     resetState: () => undefined,
@@ -48,7 +49,7 @@ export async function startEngine(record: ModelRecord, settings: Settings): Prom
     async forward(tokens) {
       seenLogits.length = 0;
       // A typed array would be taken for an image.
-      await engine.forwardTokensAndSample([...tokens], tokens.length > 1).catch(explainLostDevice);
+      await engine.forwardTokensAndSample([...tokens], tokens.length > 1);
       const logits = seenLogits.pop();
       if (logits?.length === logitCount) return logits;
       throw new Error(`web-llm gave ${logits?.length ?? 'no'} logits where ${logitCount} were due`);
@@ -66,7 +67,14 @@ async function load(
 ): Promise<void> {
   signal?.throwIfAborted();
   const unload = (): Promise<void> => engine.unload().catch(() => undefined);
-  const loading = engine.reload(record.model_id, { ...IDLE_SAMPLER, context_window_size: contextSize });
+  const loading = engine.reload(record.model_id, {
+    ...IDLE_SAMPLER,
+    context_window_size: contextSize,
+    // It refuses a context window unless this is exactly -1, as in MLC's own configurations.
+    sliding_window_size: -1,
+    // Otherwise it may look for a tokenizer.model, which is not stored.
+    tokenizer_files: ['tokenizer.json'],
+  });
   const settled = new AbortController();
   // Some steps ignore an abort, so the caller does not wait for them.
   const aborted = new Promise<void>((resolve) => {
@@ -84,14 +92,4 @@ async function load(
   } finally {
     settled.abort();
   }
-}
-
-/** When its device is lost, web-llm unloads the model and tells nobody. */
-function explainLostDevice(cause: unknown): never {
-  if ((cause as Error | undefined)?.name !== 'ModelNotLoadedError') throw cause;
-  throw new EngineError(
-    'inference_failed',
-    'The GPU was lost, most often for lack of memory. Load the model again, or choose a smaller model or context.',
-    { cause },
-  );
 }

@@ -1,7 +1,7 @@
 import type { Engine } from '../../engine/index.ts';
 import { EngineError } from '../../errors/engine-error.ts';
 
-/** The same engine, but `onLost` hears of a failure after which it will never work again. */
+/** The same engine, but `onLost` hears of a failure that cost it its model. */
 export function watchForLoss(engine: Engine, onLost: () => void): Engine {
   function report(error: unknown): never {
     const code = error instanceof EngineError ? error.code : undefined;

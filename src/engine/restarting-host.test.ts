@@ -1,0 +1,87 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { spell } from '../chat/testing/tiny-tokenizer.ts';
+import { EngineError } from '../errors/engine-error.ts';
+import { ModelHost } from '../host/model-host.ts';
+import { ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
+import { HostClient } from './host-client.ts';
+import { openRestartingHost } from './restarting-host.ts';
+import { fakeWorker } from './testing/fake-worker.ts';
+import { openWorkerHost } from './worker-host.ts';
+
+const ask = { prompt: 'Hi' };
+const never = () => new Promise(() => {});
+let workers, backend, load, host, engine;
+
+const crash = () => workers.at(-1).dispatchEvent(Object.assign(new Event('error'), { message: 'Crashed' }));
+
+beforeEach(async () => {
+  workers = [];
+  load = vi.fn(async () => {
+    backend = Object.assign(new ScriptedBackend(), { reply: spell('abc') });
+    return new ModelHost(scriptedModel(backend));
+  });
+  const open = (options) => openWorkerHost(workers[workers.push(fakeWorker(load)) - 1], options);
+  host = await openRestartingHost(open, { hub: 'https://hub.test/' });
+  engine = new HostClient(host);
+});
+afterEach(() => engine.dispose());
+
+it.each([
+  ['worker_failed', () => (crash(), never())],
+  ['inference_failed', () => Promise.reject(new Error('Aborted()'))],
+])('%s costs one request, and the same model is loaded once more for the rest', async (code, fault) => {
+  backend.duringPass = fault;
+  const outcomes = await Promise.allSettled([ask, ask, ask].map((request) => engine.generate(request)));
+  expect(outcomes).toMatchObject([
+    { reason: { code } },
+    { value: { text: 'abc' } },
+    { value: { text: 'abc' } },
+  ]);
+  expect(workers.map(({ terminate }) => terminate.mock.calls.length)).toEqual([1, 0]);
+  expect(load.mock.calls[1][0]).toMatchObject({
+    model: 'scripted',
+    hub: 'https://hub.test/',
+    device: 'wasm',
+    contextSize: 512,
+  });
+});
+
+it('keeps the worker after a fault of the request', async () => {
+  await expect(engine.generate({ prompt: 'x'.repeat(600) })).rejects.toMatchObject({
+    code: 'prompt_too_long',
+  });
+  await engine.generate(ask);
+  expect(workers).toHaveLength(1);
+});
+
+it('replaces an idle worker unseen, once for all who ask', async () => {
+  crash();
+  const [tokens, { text }] = await Promise.all([host.tokenize('a'), engine.generate(ask)]);
+  expect([tokens, text, workers.length]).toEqual([spell('a'), 'abc', 2]);
+});
+
+it('passes on why a restart failed, and tries again for the next request', async () => {
+  crash();
+  load.mockRejectedValueOnce(new EngineError('download_failed', 'Offline'));
+  await expect(engine.generate(ask)).rejects.toMatchObject({ code: 'download_failed' });
+  expect((await engine.generate(ask)).text).toBe('abc');
+});
+
+it('does not run a request that was aborted during the restart', async () => {
+  const controller = new AbortController();
+  const sound = load.getMockImplementation();
+  load.mockImplementationOnce(() => (controller.abort('enough'), sound()));
+  crash();
+  await expect(engine.generate({ ...ask, signal: controller.signal })).rejects.toBe('enough');
+  await engine.generate({ ...ask, grammar: 'root ::= "forced"' });
+  expect(backend.batches).toEqual([]);
+});
+
+it('ends a restart when it is disposed of, and starts no other', async () => {
+  load.mockImplementationOnce(() => (void engine.dispose(), never()));
+  crash();
+  await expect(engine.generate(ask)).rejects.toMatchObject({ code: 'disposed' });
+  await expect(host.tokenize('a')).rejects.toMatchObject({ code: 'disposed' });
+  await vi.waitFor(() => expect(workers[1].terminate).toHaveBeenCalled());
+  expect(workers).toHaveLength(2);
+});

@@ -1,0 +1,63 @@
+import { EngineError } from '../errors/engine-error.ts';
+import type { Host } from '../host/host.ts';
+import type { LoadOptions } from '../models/loaded-model.ts';
+import type { WorkerHost } from './worker-host.ts';
+
+/**
+ * A host that outlives its worker. A crash or a failed runtime costs only the request that met it: the next
+ * loads the model again in a new worker. So requests wait their turn here, and not in a worker that may die.
+ */
+export async function openRestartingHost(
+  open: (options: LoadOptions) => Promise<WorkerHost>,
+  options: LoadOptions,
+): Promise<Host> {
+  let latest = await open(options);
+  const { model } = latest;
+  const disposal = new AbortController();
+  // The defaults may have changed with the device, and `model` must stay true.
+  const sameAgain: LoadOptions = {
+    model: model.id,
+    hub: options.hub,
+    contextSize: model.contextSize,
+    device: model.device,
+    signal: disposal.signal,
+  };
+  let restart: Promise<WorkerHost> | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function live(): Promise<WorkerHost> {
+    disposal.signal.throwIfAborted();
+    if (!latest.hasEnded()) return latest;
+    restart ??= open(sameAgain)
+      .then((host) => (latest = host))
+      .finally(() => (restart = undefined));
+    return restart;
+  }
+
+  const generate: Host['generate'] = async (request, signal, onEvent) => {
+    signal.throwIfAborted();
+    const host = await live();
+    return host.generate(request, signal, onEvent).catch((error: unknown) => {
+      // Neither runtime is sound again after a lost device or an abort of its WebAssembly.
+      if (error instanceof EngineError && error.code === 'inference_failed') host.end(error);
+      throw error;
+    });
+  };
+
+  return {
+    model,
+    properties: async () => (await live()).properties(),
+    tokenize: async (...args) => (await live()).tokenize(...args),
+    detokenize: async (tokens) => (await live()).detokenize(tokens),
+    applyTemplate: async (request) => (await live()).applyTemplate(request),
+    generate(...args) {
+      const turn = queue.then(() => generate(...args));
+      queue = turn.catch(() => {});
+      return turn;
+    },
+    dispose() {
+      disposal.abort(new EngineError('disposed', 'The worker has been ended.'));
+      return latest.dispose();
+    },
+  };
+}
