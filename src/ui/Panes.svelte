@@ -29,7 +29,12 @@
   }
 </script>
 
-<main role={embedded ? 'none' : undefined} style:--across="{across}%" style:--down="{down}%">
+<svelte:element
+  this={embedded ? 'div' : 'main'}
+  class="panes"
+  style:--across="{across}%"
+  style:--down="{down}%"
+>
   <div bind:this={tabs} class="tabs"><Tabs label="Steps" tabs={TABS} bind:selected={shown} /></div>
   <div class="left">
     <div part="constraint" class={['pane', { shown: shown === 'constraint' }]}>{@render constraint()}</div>
@@ -38,16 +43,16 @@
   </div>
   <Splitter label="Width of the editor" orientation="vertical" bind:percent={across} />
   <div part="generate" class={['pane', { shown: shown === 'generate' }]}>{@render generate()}</div>
-</main>
+</svelte:element>
 
 <style>
-  main,
+  .panes,
   .left {
     display: grid;
     min-height: 0;
   }
 
-  main {
+  .panes {
     flex: 1;
     grid-template: minmax(0, 1fr) / var(--across) 1px minmax(0, 1fr);
   }
@@ -73,7 +78,7 @@
   }
 
   @container (width < 900px) {
-    main {
+    .panes {
       grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
     }
 
@@ -86,7 +91,7 @@
     }
 
     .pane:not(.shown),
-    main > :global([role='separator']),
+    .panes > :global([role='separator']),
     .left > :global([role='separator']) {
       display: none;
     }

@@ -4,19 +4,19 @@ import type { Diagnostic } from '../../ir/diagnostic.ts';
 
 type Listener<Target, E> = (this: Target, event: E) => unknown;
 
-export interface BridleEditorEventMap extends Omit<HTMLElementEventMap, 'change'> {
+export interface BridleEditorEventMap extends Omit<HTMLElementEventMap, 'change' | 'error'> {
   /** The user has edited it. Setting a property sends none. It bubbles. */
   change: Event;
   /** A check of the present constraint has ended. */
   diagnostics: CustomEvent<Diagnostic[]>;
+  /** The element's code could not be loaded, or a run was refused or has failed. */
+  error: CustomEvent<Error>;
 }
 
-export interface BridlePlaygroundEventMap extends Omit<BridleEditorEventMap, 'error'> {
+export interface BridlePlaygroundEventMap extends BridleEditorEventMap {
   /** What the model has written since the last such event. */
   tokens: CustomEvent<{ text: string; steps: NonNullable<GenerateResult['steps']> }>;
   result: CustomEvent<GenerateResult>;
-  /** A run was refused or has failed. */
-  error: CustomEvent<Error>;
 }
 
 /** It holds one constraint. Setting one of the four replaces it, and the other three then read null. */
