@@ -28,6 +28,12 @@ function spell(text: string): string {
   return /^[\p{C}\p{Z}]/u.test(text) ? `character U+${code}` : quote(text);
 }
 
+function hintFor(text: string): string {
+  return Object.hasOwn(CLASS_SHORTHANDS, text)
+    ? `Write \`${CLASS_SHORTHANDS[text]}\`.`
+    : (HINTS[text[0]] ?? '');
+}
+
 const ERRORS = {
   source_not_text: (type: string) => `A GBNF grammar is a string, not ${type}.`,
   source_is_json: () => 'This is JSON, not GBNF. If it is a JSON Schema, give it as a schema.',
@@ -37,7 +43,7 @@ const ERRORS = {
     `The grammar has more than the limit of ${LIMITS.items} names, literals, operators and lines.`,
   limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
   limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
-  syntax_unexpected: (text: string) => `Unexpected ${spell(text)}. ${HINTS[text[0]] ?? ''}`.trim(),
+  syntax_unexpected: (text: string) => `Unexpected ${spell(text)}. ${hintFor(text)}`.trim(),
   syntax_rule_expected: (text: string) =>
     `Expected a rule such as \`name ::= …\`, found ${quote(text)}. A rule continues on the next line only after \`|\` or inside parentheses.`,
   syntax_define_expected: (name: string) => `Expected \`::=\` after ${quote(name)}, on the same line.`,

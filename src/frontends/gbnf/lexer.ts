@@ -20,7 +20,7 @@ const PATTERNS = {
   token: /!?<[^>\r\n]*>?/y,
   // Whole foreign constructs, so that each is reported once.
   unknown:
-    /'[^'\r\n]*'|\/\/.*|\/\*[^]{0,2000}?\*\/|\/[^/\r\n]+\/|\\"[^"\r\n]*\\"|“[^“”\r\n]*”|`+\w*|:?=|([^])\1*/uy,
+    /'[^'\r\n]*'|\/\/.*|\/\*[^]{0,2000}?\*\/|\/[^/\r\n]+\/|\\"[^"\r\n]*\\"|\\[dsw](?![\w-])|“[^“”\r\n]*”|`+\w*|:?=|([^])\1*/uy,
 };
 const KINDS = Object.entries(PATTERNS) as [keyof typeof PATTERNS, RegExp][];
 

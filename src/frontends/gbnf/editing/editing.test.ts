@@ -58,6 +58,7 @@ test.each(
     ['syntax_item_expected', 'root ::= a |\na ::= ""', 'root ::= a \na ::= ""', 'root ::= a | ""\na ::= ""'],
     ['syntax_unclosed', 'root ::= a "x\na ::= "y"', 'root ::= a "x"\na ::= "y"'],
     ['syntax_unclosed', 'root ::= (a # why\na ::= ""', 'root ::= (a) # why\na ::= ""'],
+    ['syntax_unexpected', raw`root ::= "a" \d+`, 'root ::= "a" [0-9]+'],
     ['syntax_count', 'root ::= "a"{,5}', 'root ::= "a"{0,5}'],
     ['count_reversed', 'root ::= "a"{12,3}', 'root ::= "a"{3,12}'],
     ['range_reversed', 'root ::= [z-a0]', 'root ::= [a-z0]'],

@@ -52,6 +52,7 @@ function remove(outline: Outline, { from, to }: Span, title: string): Fix {
 /** What people write from the habits of other notations. */
 function translation(text: string): string | undefined {
   if (/^('.*'|“.*”)$/.test(text)) return `"${text.slice(1, -1).replace(/\\.|"/g, escapeQuote)}"`;
+  if (Object.hasOwn(CLASS_SHORTHANDS, text)) return CLASS_SHORTHANDS[text];
   if (text.startsWith('//')) return `#${text.slice(2)}`;
   if (/^\u00a0+$/.test(text)) return ' '.repeat(text.length);
   return /^(;+|\)|`{3}\w*)$/.test(text) ? '' : undefined;
