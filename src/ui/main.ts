@@ -2,6 +2,7 @@ import { mount } from 'svelte';
 import OfflineBar from './offline/OfflineBar.svelte';
 import Playground from './Playground.svelte';
 import { isLink } from './workspace/link.ts';
+import type { Notice } from './workspace/notice.ts';
 import { Shelf } from './workspace/shelf.ts';
 import { WorkspaceStore } from './workspace/store.svelte.ts';
 
@@ -19,12 +20,11 @@ const store = new WorkspaceStore({
   onleavelink: () => editAddress((url) => (url.hash = '')),
 });
 
-if (store.view.open.state === 'untouched') {
-  store.notice = {
-    tone: 'info',
-    text: 'A model on your device, held to your grammar. Try this one with Run, under Generate, or edit it and watch the tests.',
-  };
-}
+const welcome: Notice = {
+  tone: 'info',
+  text: 'A model on your device, held to your grammar. Try this one with Run, under Generate, or edit it and watch the tests.',
+};
+if (store.view.open.state === 'untouched') store.notice = welcome;
 
 const playground = mount(Playground, {
   target: document.body,
@@ -38,6 +38,7 @@ const playground = mount(Playground, {
     device: (['webgpu', 'wasm'] as const).find((device) => device === query.get('device')),
     hub: document.querySelector<HTMLMetaElement>('meta[name="bridle-hub"]')?.content || undefined,
     onmodelchange: (model: string) => editAddress((url) => url.searchParams.set('model', model)),
+    onevent: () => store.notice === welcome && (store.notice = undefined),
   },
 });
 

@@ -74,12 +74,19 @@
     list-style: none;
   }
 
+  /* Fixes share their problem's line if they fit, since the list has room for few lines. */
+  li {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+  }
+
   p,
   .problem {
     position: relative;
     display: flex;
+    flex: auto;
     gap: 8px;
-    width: 100%;
     margin: 0;
     padding: 5px 16px;
   }
@@ -97,7 +104,6 @@
   }
 
   .message {
-    flex: 1;
     overflow-wrap: anywhere;
   }
 
@@ -111,6 +117,7 @@
     display: flex;
     flex-wrap: wrap;
     gap: 6px;
-    padding: 0 16px 6px 38px;
+    margin-left: auto;
+    padding: 2px 16px 2px 0;
   }
 </style>

@@ -17,7 +17,9 @@
 <style>
   label {
     display: grid;
+    flex: 0 1 120px;
     gap: 3px;
+    min-width: 0;
   }
 
   span {
@@ -29,5 +31,28 @@
   input {
     width: 100%;
     font-variant-numeric: tabular-nums;
+  }
+
+  /* One line, which leaves the height to the answer. */
+  @container numbers (width >= 580px) {
+    label {
+      flex: none;
+      grid-template-columns: auto 68px;
+      align-items: center;
+      gap: 6px;
+      margin-right: auto;
+    }
+
+    label:last-child {
+      margin-right: 0;
+    }
+
+    input {
+      appearance: textfield;
+    }
+
+    input::-webkit-inner-spin-button {
+      display: none;
+    }
   }
 </style>

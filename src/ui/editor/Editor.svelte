@@ -35,6 +35,7 @@
   let view: EditorView;
   let shownKind: Kind;
   let reply: Reply = $state.raw();
+  let height = $state(0);
 
   const reportEdits = EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
     if (docChanged || selectionSet) reply = undefined;
@@ -86,7 +87,8 @@
   });
 
   $effect(() => {
-    void kind;
+    // Where the panes are tabs, the editor can scroll to a highlight only once it is on show.
+    void [kind, height];
     showHighlight(view, highlight);
   });
 
@@ -140,7 +142,7 @@
   }
 </script>
 
-<div class="editor" part="editor">
+<div class="editor" part="editor" bind:clientHeight={height}>
   <!-- svelte-ignore a11y_no_static_element_interactions -->
   <div class="view" bind:this={parent} onfocusin={prepare} onpointerenter={prepare}></div>
   <div aria-live="polite">

@@ -11,7 +11,8 @@ export const highlightField = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (marks, { effects, changes }) =>
     effects.find((effect) => effect.is(setMarks))?.value ?? marks.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
+  // Outer, so that colours and matched brackets cannot cut a mark into several boxes.
+  provide: (field) => EditorView.outerDecorations.from(field),
 });
 
 /** Marks the spans, outermost first, and brings the last into view. */

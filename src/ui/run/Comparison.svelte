@@ -13,7 +13,8 @@
   const { runner, take, checker }: { runner: Runner; take: Take; checker: Checker } = $props();
 
   const free = $derived(runner.comparison);
-  const noun = $derived(nounOf(take.job.question.constraint));
+  const hasTools = $derived(take.job.question.constraint.kind === 'tools');
+  const noun = $derived(hasTools ? 'constraint' : nounOf(take.job.question.constraint));
   const fit = $derived(
     free &&
       describeFit(checker, free.job, free.state).catch((error: unknown): Status => ({
@@ -27,7 +28,7 @@
 <div class="sides">
   <div>
     <h3>With the {noun}</h3>
-    <Follow growing={take.reply}><Output {take} /></Follow>
+    <Follow growing={take.reply}><Output {take} isRaw={hasTools} /></Follow>
   </div>
   <div>
     <h3>
@@ -42,7 +43,7 @@
         Compare
       </button>
     </h3>
-    <Follow growing={free?.reply}><Output take={free} label="Free answer" /></Follow>
+    <Follow growing={free?.reply}><Output take={free} label="Free answer" isRaw={hasTools} /></Follow>
   </div>
 </div>
 <p aria-live="polite">

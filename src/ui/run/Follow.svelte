@@ -34,7 +34,7 @@
     display: flex;
     flex: 1;
     flex-direction: column;
-    min-height: 104px;
+    min-height: 68px;
     overflow: auto;
     /* A long answer scrolls, and never stretches the pane. */
     contain: size;

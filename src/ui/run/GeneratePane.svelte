@@ -75,11 +75,14 @@
   }
 
   /** The tools and settings are the page's present ones, so that either can be put right between turns. */
-  function goOn(history: Message[]): void {
+  function goOn(history: Message[], mustAnswer: boolean): void {
     if (!runner.shown) return;
     const { question } = runner.shown.job;
     const { constraint } = draft.constraint.kind === 'tools' ? draft : question;
-    void runner.run(jobOf({ ...question, constraint }, { ...settings, unconstrained: false }, history));
+    const toolChoice = mustAnswer ? 'none' : settings.toolChoice;
+    void runner.run(
+      jobOf({ ...question, constraint }, { ...settings, unconstrained: false, toolChoice }, history),
+    );
   }
 
   function runOn(fallback: string): void {
@@ -97,7 +100,7 @@
   onDestroy(stop);
 </script>
 
-<PaneHeading step={3} title="Generate" />
+<div class="heading"><PaneHeading step={3} title="Generate" /></div>
 <RunForm
   bind:this={form}
   {draft}
@@ -110,7 +113,7 @@
   onrun={() => runner.run(jobOf(draft, settings))}
   onstop={stop}
 />
-<div bind:this={results}>
+<div class="results" bind:this={results}>
   <StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
     {#if phase === 'loading' && models.progress?.totalBytes}
       <LoadMeter progress={models.progress} />
@@ -134,12 +137,19 @@
 </div>
 
 <style>
-  div {
+  .heading {
+    position: sticky;
+    top: 0;
+    z-index: 2;
+  }
+
+  .results {
     container-type: inline-size;
     display: flex;
     flex: 1 0 auto;
     flex-direction: column;
     min-height: 340px;
+    scroll-margin-top: 36px;
   }
 
   /* In line with the status text, past its icon. */

@@ -23,8 +23,8 @@
     align-items: center;
     justify-content: space-between;
     gap: 6px 16px;
-    min-height: 43px;
-    padding: 6px 16px;
+    min-height: 35px;
+    padding: 2px 16px;
     border-block: 1px solid var(--bridle-border);
     background: color-mix(in srgb, var(--tone) 6%, transparent);
   }

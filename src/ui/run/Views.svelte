@@ -18,7 +18,7 @@
     onPage: Question;
     onhighlight?: (spans: Span[]) => void;
     /** Asks for the reply that follows these turns. */
-    ongoon: (history: Message[]) => void;
+    ongoon: (history: Message[], mustAnswer: boolean) => void;
     /** The control that has the focus is about to go. */
     onleave: () => void;
   }
@@ -33,7 +33,7 @@
   const tabs = $derived([
     { id: 'text', label: isConversation ? 'Conversation' : 'Text' } as const,
     { id: 'tokens', label: 'Tokens' } as const,
-    ...(held && !isConversation ? [{ id: 'compare', label: 'Side by side' } as const] : []),
+    ...(held ? [{ id: 'compare', label: 'Side by side' } as const] : []),
   ]);
   const view = $derived(tabs.find(({ id }) => id === wanted)?.id ?? 'text');
 </script>
@@ -82,8 +82,10 @@
           {@render unloaded()}
         {/await}
       {:else}
-        <Follow growing={take?.reply}><Output {take} /></Follow>
-        {#if held?.kind === 'schema' && !(take && hasTriggers(take.job))}<Value reply={take?.reply} />{/if}
+        <div class="forms">
+          <Follow growing={take?.reply}><Output {take} /></Follow>
+          {#if held?.kind === 'schema' && !(take && hasTriggers(take.job))}<Value reply={take?.reply} />{/if}
+        </div>
       {/if}
     </div>
   </Tabs>
@@ -103,6 +105,12 @@
 
   .panel {
     border-top: 1px solid var(--bridle-border);
+  }
+
+  @container (width >= 560px) {
+    .forms {
+      flex-direction: row;
+    }
   }
 
   span {

@@ -41,23 +41,16 @@ export function hasTriggers(job: Job): boolean {
   return kind !== 'tools' && job.settings.triggers.some(({ value }) => value !== '');
 }
 
-export async function requestFor(job: Job): Promise<GenerateRequest> {
-  const { question, settings, history, fork } = job;
-  const messages = [...openingOf(question), ...history];
-  const held = await requestOf(question, settings);
-  if (job.isComparison) {
-    const free = await requestOf(question, { ...settings, unconstrained: true });
-    return { ...free, prompt: undefined, messages: await asShown(messages, held) };
-  }
-  const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
-  return { ...held, prompt: undefined, messages, trace: true, replay };
+/** Whether a text alone says if it fits. With triggers or tools, part of a reply may be free. */
+export function isHeldThroughout(job: Job): boolean {
+  return job.question.constraint.kind !== 'tools' && !hasTriggers({ ...job, isComparison: false });
 }
 
-/** The engine describes a schema in the prompt, so a fair comparison must too. */
-async function asShown(messages: Message[], held: GenerateRequest): Promise<Message[]> {
-  if (typeof held.schema !== 'string' || held.showSchema === false) return messages;
-  const { showSchema } = await import('../../chat/show-schema.ts');
-  return showSchema(messages, held.schema, held.as ?? 'json');
+/** The request that holds a job's reply to its constraint, or would if it were no comparison. */
+export async function requestFor({ question, settings, history, fork }: Job): Promise<GenerateRequest> {
+  const messages = [...openingOf(question), ...history];
+  const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
+  return { ...(await requestOf(question, settings)), prompt: undefined, messages, trace: true, replay };
 }
 
 /** The token limit that was asked for, unless the context left less room. */

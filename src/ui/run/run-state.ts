@@ -1,4 +1,5 @@
 import type { GenerateResult } from '../../engine/index.ts';
+import type { ReplayedFit } from './replayed-fit.ts';
 
 export type RunState =
   | { phase: 'checking' | 'loading' | 'generating' | 'cancelled' | 'stopped' }
@@ -7,6 +8,8 @@ export type RunState =
       result: GenerateResult;
       /** The token limit that was asked for, unless the context left less room. */
       maxTokens?: number;
+      /** For a comparison that its text alone cannot judge. */
+      fit?: ReplayedFit;
     }
   | { phase: 'refused' | 'unavailable' | 'failed'; message: string };
 

@@ -5,7 +5,8 @@ import { GrammarError } from '../../ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';
-import { constraintOf, limitOf, requestFor, type Job } from './job.ts';
+import { constraintOf, isHeldThroughout, limitOf, requestFor, type Job } from './job.ts';
+import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
 import type { RunEvent } from './run-state.ts';
 import { Take } from './take.svelte.ts';
@@ -112,7 +113,10 @@ export class Runner {
   async #generate(take: Take, engine: Engine, signal: AbortSignal): Promise<void> {
     const { job } = take;
     take.state = { phase: 'generating' };
-    await readByFrame(engine.stream({ ...(await requestFor(job)), signal }), (events) => {
+    const request = job.isComparison
+      ? await (await import('./free-request.ts')).freeRequestFor(job, engine, this.shown?.reply.steps ?? [])
+      : await requestFor(job);
+    await readByFrame(engine.stream({ ...request, signal }), (events) => {
       const before = take.reply;
       const { text, steps } = (take.reply = withEvents(before, events, job.fork));
       if (steps.length === before.steps.length && text === before.text) return;
@@ -121,7 +125,16 @@ export class Runner {
     });
     const { result } = take.reply;
     if (!result) throw new Error('The engine gave no result');
-    take.state = { phase: 'finished', result, maxTokens: limitOf(job, result.usage.promptTokens, engine) };
+    const fit =
+      job.isComparison && !isHeldThroughout(job)
+        ? await replayedFit(job, take.reply.steps, engine, signal)
+        : undefined;
+    take.state = {
+      phase: 'finished',
+      result,
+      maxTokens: limitOf(job, result.usage.promptTokens, engine),
+      fit,
+    };
     this.#announce(take, { type: 'result', detail: result });
   }
 

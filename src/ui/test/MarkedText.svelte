@@ -59,7 +59,8 @@
 <style>
   .bridle-field {
     min-height: 26px;
-    max-height: 180px;
+    /* Its verdict is beneath it, and must stay in sight. */
+    max-height: clamp(70px, 13vh, 180px);
     padding: 0;
     overflow: auto;
     border-color: var(--bridle-border);

@@ -3,7 +3,7 @@
   import { messageOf } from '../../errors/engine-error.ts';
   import type { PathStep } from '../../explain/types.ts';
   import type { Checker } from '../check/checker.ts';
-  import type { Constraint, Kind, Span } from '../constraint.ts';
+  import { isOfJson, type Constraint, type Kind, type Span } from '../constraint.ts';
   import Message from '../controls/Message.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import type { TestString } from '../workspace/workspace.ts';
@@ -43,7 +43,10 @@
       if (kind !== constraint.kind) return undefined;
       // The row being typed in keeps its last verdict until the next, or it would flicker.
       const isTypedIn = index === caretRow && texts.length === tests.length && !judged.failure;
-      return known.get(text) ?? (isTypedIn ? judgements[index] : undefined);
+      // Its reformatted text is of the earlier typing, though.
+      const last =
+        isTypedIn && judgements[index] ? { ...judgements[index], reformatted: undefined } : undefined;
+      return known.get(text) ?? last;
     });
   });
   const isStale = $derived(judged.failure !== undefined && tests.length > 0);
@@ -146,7 +149,7 @@
             number={index + 1}
             judgement={judgements[index]}
             {isStale}
-            isJson={constraint.kind === 'tools' || (constraint.kind === 'schema' && !constraint.writesYaml)}
+            isJson={isOfJson(constraint)}
             {readonly}
             onchange={(changed) => onchange(tests.with(index, changed))}
             onremove={() => remove(index)}

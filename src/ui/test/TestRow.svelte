@@ -27,8 +27,16 @@
   let field: MarkedText;
   const result = $derived(passes(test, judgement));
 
+  const reformatted = $derived(judgement?.outcome === 'rejected' ? judgement.reformatted : undefined);
+
   export function focus(): void {
     field.focus();
+  }
+
+  function reformat(text: string): void {
+    onchange({ ...test, text });
+    // The button is about to go, and would take the focus with it.
+    focus();
   }
 </script>
 
@@ -65,7 +73,12 @@
       <!-- A fixed text may hold backticks of its own. -->
       {#if part.startsWith('`')}<code>{part.slice(1, -1)}</code>{:else}<Message text={part} />{/if}
     {/each}
-    {#if isJson && isOfSpacing(judgement, test.text)}
+    {#if reformatted !== undefined}
+      (a run writes JSON on one line, with keys in the schema’s order)
+      {#if !readonly}
+        <button class="bridle-button small" onclick={() => reformat(reformatted)}>Reformat</button>
+      {/if}
+    {:else if isJson && isOfSpacing(judgement, test.text)}
       <Message text="(a run writes JSON on one line, with one space after `:` and `,`)" />
     {/if}
   </p>

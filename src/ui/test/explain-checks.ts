@@ -3,18 +3,30 @@ import type { Explanation, PathStep, Verdict } from '../../explain/types.ts';
 import { Judge } from '../../explain/verdict.ts';
 import { GrammarError } from '../../ir/diagnostic.ts';
 import { compiled } from '../check/compiled.ts';
-import type { Constraint } from '../constraint.ts';
+import { isOfJson, type Constraint } from '../constraint.ts';
 import { loadOutline, loadReply } from './load-outline.ts';
 import type { Calling } from './tools-reply.ts';
 
 /** A text can be past the work limit on its own, which must not cost the others their verdicts. */
-export type Judgement = Verdict | { outcome: 'refused'; reason: string };
+export type Judgement = Judged | { outcome: 'refused'; reason: string };
+
+interface Judged extends Verdict {
+  /** For JSON that was rejected for its layout: the same value as a run would write it. */
+  reformatted?: string;
+}
 
 async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgement[]> {
   const judge = new Judge((await compiled(constraint)).ir);
+  const reformat = isOfJson(constraint)
+    ? await (await import('./run-layout.ts')).runLayoutOf(constraint)
+    : undefined;
   return texts.map((text) => {
     try {
-      return judge.verdict(text);
+      const verdict = judge.verdict(text);
+      const reformatted = verdict.outcome === 'rejected' ? reformat?.(text) : undefined;
+      // If the rejected character is still where it was, the layout is not the cause.
+      const helps = reformatted !== undefined && !reformatted.startsWith(text.slice(0, verdict.offset + 1));
+      return helps ? { ...verdict, reformatted } : verdict;
     } catch (error) {
       if (error instanceof GrammarError) return { outcome: 'refused', reason: error.message };
       throw error;

@@ -12,7 +12,7 @@
     take: Take;
     busy: boolean;
     /** Asks for the reply that follows these turns. */
-    ongoon: (history: Message[]) => void;
+    ongoon: (history: Message[], mustAnswer: boolean) => void;
     onreset: () => void;
   }
 
@@ -20,9 +20,12 @@
 
   let form: HTMLFormElement;
   let sendButton: HTMLButtonElement;
+  let answerButton: HTMLButtonElement | undefined = $state();
 
   const { job, reply } = $derived(take);
   const canGoOn = $derived(isWhole(reply));
+  const hasCalls = $derived(reply.calls.length > 0);
+  const isAnswering = $derived(job.settings.toolChoice === 'none' && job.history.at(-1)?.role === 'tool');
   const standing: { tone: Tone; note: string } = $derived.by(() => {
     if (canGoOn) return { tone: 'info', note: 'Waiting for its result' };
     if (take.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
@@ -38,7 +41,12 @@
     if (busy) return;
     // The field that has the focus is about to go.
     sendButton.focus();
-    ongoon(canGoOn ? [...job.history, ...turnsAfter(reply, take.answers)] : job.history);
+    if (canGoOn)
+      ongoon(
+        [...job.history, ...turnsAfter(reply, take.answers)],
+        event.submitter === answerButton && hasCalls,
+      );
+    else ongoon(job.history, isAnswering);
   }
 
   /** The page's shortcut would start the conversation afresh. */
@@ -72,7 +80,7 @@
     {/each}
   </Follow>
   <div>
-    {#if canGoOn && reply.calls.length === 0}
+    {#if canGoOn && !hasCalls}
       <textarea
         class="bridle-field"
         aria-label="Next message"
@@ -82,6 +90,17 @@
         bind:value={take.answers[0]}></textarea>
     {/if}
     <button bind:this={sendButton} class="bridle-button" aria-disabled={busy}>{action}</button>
+    {#if canGoOn && hasCalls}
+      <!-- A small model that may call again nearly always does. -->
+      <button
+        bind:this={answerButton}
+        class="bridle-button"
+        title="Sends it, and allows no call in the next reply"
+        aria-disabled={busy}
+      >
+        Send and make it answer
+      </button>
+    {/if}
     <button class="bridle-button quiet" type="button" onclick={onreset}>Reset</button>
   </div>
 </form>
@@ -98,6 +117,7 @@
 
   div {
     display: flex;
+    flex-wrap: wrap;
     align-items: end;
     justify-content: end;
     gap: 8px;

@@ -102,12 +102,12 @@
     flex: none;
     grid-template-columns: minmax(0, 1fr);
     gap: 8px;
-    padding: 12px 16px;
+    padding: 10px 16px;
   }
 
   textarea {
     field-sizing: content;
-    min-height: 60px;
+    min-height: 56px;
     max-height: 24vh;
     padding: 6px 10px;
     font-size: 14px;
@@ -121,11 +121,12 @@
   }
 
   fieldset {
-    display: grid;
-    grid-template-columns: repeat(4, minmax(0, 120px));
+    container: numbers / inline-size;
+    display: flex;
     gap: 8px;
     min-width: 0;
-    margin: 0 0 4px;
+    max-width: 680px;
+    margin: 0;
     padding: 0;
     border: 0;
   }

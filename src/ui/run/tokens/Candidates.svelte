@@ -118,4 +118,22 @@
     margin: 6px 0 0;
     font-size: 12px;
   }
+
+  @container (width < 520px) {
+    th:first-child {
+      width: 38%;
+    }
+
+    th:nth-child(2) {
+      width: 56px;
+    }
+
+    th {
+      vertical-align: bottom;
+    }
+
+    td {
+      padding-block: 2px;
+    }
+  }
 </style>

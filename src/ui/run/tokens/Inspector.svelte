@@ -75,15 +75,19 @@
   </p>
   <dl>
     {#if step.phase === 'constrained' && (!explanation || explanation.path.length > 0)}
-      <dt>Rule</dt>
-      <dd class="path">{failure ?? explanation?.path.map(({ name }) => name).join(' › ')}</dd>
+      <div class="rule">
+        <dt>Rule</dt>
+        <dd class="path">{failure ?? explanation?.path.map(({ name }) => name).join(' › ')}</dd>
+      </div>
     {/if}
     {#if step.choice}
-      <dt>Allowed</dt>
-      <dd>
-        {step.choice.allowedCount.toLocaleString('en')} of {step.choice.vocabularySize.toLocaleString('en')}
-        tokens
-      </dd>
+      <div>
+        <dt>Allowed</dt>
+        <dd>
+          {step.choice.allowedCount.toLocaleString('en')} of {step.choice.vocabularySize.toLocaleString('en')}
+          tokens
+        </dd>
+      </div>
     {/if}
   </dl>
   {#if step.choice}
@@ -101,9 +105,9 @@
 
 <style>
   section {
-    flex: 2.5;
-    min-height: 200px;
-    padding: 10px 16px;
+    flex: 3;
+    min-height: 190px;
+    padding: 8px 16px;
     overflow: auto;
     outline-offset: -2px;
     contain: size;
@@ -125,11 +129,19 @@
     text-transform: capitalize;
   }
 
-  dl {
-    display: grid;
-    grid-template-columns: 56px minmax(0, 1fr);
+  dl,
+  div {
+    display: flex;
     gap: 0 8px;
-    margin: 6px 0;
+  }
+
+  dl {
+    flex-wrap: wrap;
+    margin: 4px 0;
+  }
+
+  .rule {
+    flex: auto;
   }
 
   dt,

@@ -1,0 +1,32 @@
+import type { Engine } from '../../engine/index.ts';
+import { EngineError } from '../../errors/engine-error.ts';
+import type { Step } from '../../generate/step.ts';
+import { requestFor, type Job } from './job.ts';
+
+/** What the constraint makes of a free answer's tokens. */
+export type ReplayedFit = { blockedIndex: number } | { isTriggered: boolean };
+
+/** For triggers and tools, where only the engine knows which part of an answer has to fit. */
+export async function replayedFit(
+  job: Job,
+  steps: readonly Step[],
+  engine: Engine,
+  signal: AbortSignal,
+): Promise<ReplayedFit> {
+  const replay = steps.map(({ id }) => id);
+  try {
+    const request = {
+      ...(await requestFor(job)),
+      replay,
+      maxTokens: replay.length,
+      closeInTime: false,
+      signal,
+    };
+    const { steps: replayed = [] } = await engine.generate(request);
+    return { isTriggered: replayed.some(({ phase }) => phase === 'constrained') };
+  } catch (error) {
+    const [, index] = (error instanceof EngineError && /^"replay\[(\d+)\]"/.exec(error.message)) || [];
+    if (index === undefined) throw error;
+    return { blockedIndex: Number(index) };
+  }
+}
