@@ -40,7 +40,7 @@ async function compile({ kind, options }: Case, source: string): Promise<Grammar
 }
 
 /** A mask before each of the text's first bytes. */
-function walk(matcher: Matcher, vocabulary: Vocabulary, text: string): void {
+export function walk(matcher: Matcher, vocabulary: Vocabulary, text: string): void {
   const deadline = cpuSeconds() + WALK_SECONDS;
   // Llama's first 256 tokens are the single bytes.
   const tokens = new Map(Array.from({ length: 256 }, (_, id) => [vocabulary.bytesOf(id)[0], id]));
@@ -98,7 +98,9 @@ export async function exercise(subject: Case, vocabulary: Vocabulary, attempt: A
     await attempt('ending', () => planEnding(grammar, vocabulary));
     if (kind === 'tools') await attempt('reply', () => parseReply(subject, source, text ?? ''));
   }
+  // The page checks in another worker, with a heap of its own. A new grammar makes the vocabulary drop the last.
   grammar = Grammar.fromGbnf('root ::= ""');
+  new Matcher(grammar, vocabulary);
 
   const constraint = { kind, source };
   if (await attempt('editor', () => checkAsEditor(constraint))) {

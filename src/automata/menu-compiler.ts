@@ -5,6 +5,8 @@ import type { Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 const NARROWEST_MENU = 3;
+/** An option's closure, beside its terms. */
+const CALLEE_BYTES = 320;
 const ASCII = /^\p{ASCII}+$/u;
 
 /** An option that starts with fixed text and goes on. */
@@ -75,6 +77,8 @@ export class MenuCompiler {
 
   #prepend({ text, option }: Listed, next: Term | undefined): Term {
     const { pool, shortest, termOf } = this.#context;
+    pool.meter.hold(CALLEE_BYTES, false);
+    pool.meter.spend(0);
     let rest: Term | undefined;
     const callee = (): Term => (rest ??= termOf(withoutOpening(option)));
     return pool.menu(text, pool.call(callee, shortest.of(option) === text.length), next);

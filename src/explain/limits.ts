@@ -1,4 +1,4 @@
-/** docs/page-test.md lists these for users. */
+/** docs/limits.md lists these for users. */
 export const EXPLAIN_LIMITS = {
   /** Parser items for one path. */
   pathWork: 1_000_000,

@@ -1,6 +1,6 @@
 import { grammarError, type GrammarError } from '../ir/diagnostic.ts';
 
-/** docs/export.md lists these for users. */
+/** docs/limits.md lists these for users. */
 export const WRITER_LIMITS = {
   /** UTF-16 units in one sample. */
   sampleLength: 100_000,

@@ -163,7 +163,8 @@ class Parser {
       const lexeme = this.#take();
       items.push(kind === 'repeat' ? this.#repeat(items.pop(), lexeme) : this.#item(lexeme, depth));
     }
-    return { kind: 'sequence', items };
+    // A copy has no spare capacity, which in a long list of words would be half the grammar's size.
+    return { kind: 'sequence', items: items.slice() };
   }
 
   #item(lexeme: Lexeme, depth: number): Expression {

@@ -44,8 +44,11 @@ function describe({ name, description, parameters }: Tool['function']): string {
 }
 
 function otherReply(plan: ReplyPlan, hasAnswer: boolean): string | undefined {
+  // Where any text would fit, a small model copies an example's placeholder for its answer.
+  if (plan.hasWrappedResponse && !hasAnswer)
+    return 'To answer without a tool, write a JSON object whose "response" is what you say to the user.';
   if (plan.hasWrappedResponse)
-    return `To answer without a tool, write:\n${writeParts(WRAPPED_RESPONSE, [], hasAnswer ? 'ANSWER' : '"your answer"')}`;
+    return `To answer without a tool, write:\n${writeParts(WRAPPED_RESPONSE, [], 'ANSWER')}`;
   if (plan.prose || plan.hasPlainAnswer) return 'If no tool is needed, answer directly.';
   return plan.noAction ? undefined : 'You must call a tool now.';
 }

@@ -288,8 +288,7 @@ test('a format is found from the markers in a template', () => {
 describe('prompts', () => {
   test('say only what the template leaves out', () => {
     const generic = toolInstructions({ tools: [WEATHER], format: 'generic' }, false);
-    for (const text of ['"city"', '{"tool_call": {"name": ', '{"response": '])
-      expect(generic).toContain(text);
+    for (const text of ['"city"', '{"tool_call": {"name": ', '"response"']) expect(generic).toContain(text);
     expect(toolInstructions({ tools: [WEATHER], format: 'hermes' }, true)).toBe('');
     expect(toolInstructions({ tools: [WEATHER], format: 'generic', choice: 'none' }, false)).toBe('');
   });
