@@ -108,13 +108,15 @@ test('too little space is explained, and a smaller model offered', async ({ visi
   await expect(manager.dialog).toContainText('50 MB used, 300 MB free');
   await expect(manager.row('SmolLM2 360M')).toContainText('Needs 726 MB of storage');
 
-  // A browser may state more room than it then gives.
+  // The room may still run out midway: these weights are larger than their configuration implies.
   const session = await page.context().newCDPSession(page);
   await session.send('Storage.overrideQuotaForOrigin', {
     origin: new URL(network.url).origin,
-    quotaSize: 2e5,
+    quotaSize: 3e5,
   });
-  await manager.add(host.serve('tiny', tinyCheckpoint()));
+  await manager.add(
+    host.serve('tiny', tinyCheckpoint({ config: { num_hidden_layers: 1, dtype: 'float16' } })),
+  );
   await manager.row('/tiny/').getByRole('button', { name: 'Download' }).click();
   await expect(manager.row('/tiny/')).toContainText(/Could not store .* Free some space/);
 });

@@ -4,7 +4,7 @@ import { TEST_MODEL } from '../src/models/catalogue.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
 import { openManager } from './support/models.ts';
-import { comeBackTo, evict, openTab, storedUrls, test } from './support/offline.ts';
+import { comeBackTo, evict, openTab, pull, storedUrls, test } from './support/offline.ts';
 import { startSite } from './support/site.ts';
 import { builtSite, nextBuild } from './support/static-host.ts';
 
@@ -248,12 +248,45 @@ test('with the headers of `npm start` the runtime uses threads, offline too', as
   expect(again.page.workers()).toHaveLength(page.workers().length);
 });
 
-test('over plain HTTP the page says what still works, and that does', async ({ host, restartBrowser }) => {
-  host.put('/tiny/', tinyCheckpoint());
+test('on a closed network over plain HTTP, a pulled model runs and the page says what is missing', async ({
+  host,
+  restartBrowser,
+}) => {
+  host.put('/tiny/', await pull(host.put('/source/', tinyCheckpoint({ shards: 2 }))));
   const url = host.put('/app/', builtSite()).replace('127.0.0.1', 'lan.test');
-  const context = await restartBrowser(['--host-resolver-rules=MAP lan.test 127.0.0.1', '--no-proxy-server']);
+  const context = await restartBrowser([
+    '--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND',
+    '--no-proxy-server',
+  ]);
   const { page, bar, run } = await openTab(context, `${url}?model=/tiny/`);
   await expect(bar).toContainText(/Online only .* need HTTPS or localhost\. .*on the CPU still work/);
-  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  expect(await page.evaluate(() => ['gpu' in navigator, 'storage' in navigator])).toEqual([false, false]);
   expect(await run(yesOrNo)).toMatch(/^(yes|no)$/);
+  const { dialog } = await openManager(page);
+  await expect(dialog).toContainText('WebGPU is not available here. The smaller models run on the CPU');
+  await expect(dialog).toContainText('lets the page store nothing. Run still works');
+});
+
+test('Run asks for persistent storage, and fetches no weights that exceed the quota', async ({
+  host,
+  context,
+}) => {
+  // Its configuration promises some 300 MB.
+  const model = host.put('/big/', tinyCheckpoint({ config: { num_hidden_layers: 2000 } }));
+  const { page, bar, run, status } = await openTab(
+    context,
+    `${host.put('/app/', builtSite())}?model=${model}`,
+  );
+  await expect(bar).toContainText('Editor works offline');
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(model).origin, quotaSize: 50e6 });
+  await page.evaluate(() => {
+    navigator.storage.persist = async () => Boolean((document.body.dataset.askedToPersist = 'yes'));
+  });
+
+  await run(yesOrNo);
+  await expect(status).toContainText(/needs \d{3} MB of storage and the browser allows less/);
+  expect(host.requested).not.toContain('/big/model.safetensors');
+  await expect(page.locator('body')).toHaveAttribute('data-asked-to-persist');
+  await expect(bar).not.toContainText('Ready offline');
 });

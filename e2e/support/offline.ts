@@ -1,10 +1,15 @@
+import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import type { BrowserContext, Page } from '@playwright/test';
 import { test as base } from './fixtures.ts';
 import { shellOn } from './shell.ts';
-import { StaticHost } from './static-host.ts';
+import { filesIn, StaticHost } from './static-host.ts';
+
+const COMMAND = fileURLToPath(new URL('../../src/cli/bridle.ts', import.meta.url));
 
 interface Fixtures {
   host: StaticHost;
@@ -41,6 +46,16 @@ export async function openTab(context: BrowserContext, url: string) {
   await page.goto(url);
   const shell = shellOn(page);
   return { ...shell, bar: page.getByRole('contentinfo'), update: shell.button('Update') };
+}
+
+/** The files that `bridle pull --to` writes. */
+export async function pull(model: string) {
+  const folder = test.info().outputPath('pulled');
+  const env = { ...process.env, BRIDLE_CACHE: test.info().outputPath('cache') };
+  await promisify(execFile)(process.execPath, ['--import', 'tsx', COMMAND, 'pull', model, '--to', folder], {
+    env,
+  });
+  return filesIn(folder);
 }
 
 export function storedUrls(page: Page) {

@@ -16,10 +16,12 @@ const TYPES: Record<string, string> = {
 
 type Files = Map<string, Buffer>;
 
-export function builtSite(): Files {
-  const entries = readdirSync(SITE, { recursive: true, withFileTypes: true });
+export const builtSite = () => filesIn(SITE);
+
+export function filesIn(folder: string): Files {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
   const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-  return new Map(paths.map((path) => [relative(SITE, path).replaceAll('\\', '/'), readFileSync(path)]));
+  return new Map(paths.map((path) => [relative(folder, path).replaceAll('\\', '/'), readFileSync(path)]));
 }
 
 /** The site as a later release would have it: every asset under a new hash, and a new title. */

@@ -2,7 +2,7 @@ import { meteredFolder } from './download-meter.ts';
 import type { StoredFile } from './file-store.ts';
 import type { LoadOptions } from './loaded-model.ts';
 import { requireFile, type ModelFolder } from './model-folder.ts';
-import { requireSpace } from './space.ts';
+import { requireModelSpace } from './space.ts';
 
 export type ModelFiles = Map<string, StoredFile>;
 
@@ -14,7 +14,7 @@ export async function downloadFiles(
 ): Promise<ModelFiles> {
   let missingBytes = 0;
   for (const [name, size] of sizes) if (!(await folder.stored(name))) missingBytes += size;
-  if (missingBytes > 0) await requireSpace(missingBytes, 'This model');
+  if (missingBytes > 0) await requireModelSpace(missingBytes);
 
   const downloads = meteredFolder(folder, sizes, onProgress);
   const files: ModelFiles = new Map();

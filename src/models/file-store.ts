@@ -21,6 +21,8 @@ export interface FileStore {
   list(folder: StoreKey): Promise<StoreKey[]>;
   /** Infinity where it is unknown. */
   freeBytes(): Promise<number>;
+  /** Puts `freeBytes` to the test, in a store that may overstate it. */
+  grants?(bytes: number): Promise<boolean>;
 }
 
 export function blobFile(blob: Blob): StoredFile {

@@ -1,5 +1,8 @@
 import { blobFile, STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
 
+/** A private window holds each file in one block of memory. */
+const LARGEST_DRAFT_BYTES = 1e9;
+
 /** Downloads in the origin's private file system, which takes far larger files than the Cache API. */
 export const opfsStore: FileStore = {
   async open(key) {
@@ -33,6 +36,25 @@ export const opfsStore: FileStore = {
   async freeBytes() {
     const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
     return quota - usage;
+  },
+
+  // Chromium states 10 GiB whatever the quota is, but will not lengthen a draft past the real one.
+  async grants(bytes) {
+    const drafts: FileSystemWritableFileStream[] = [];
+    try {
+      const file = await fileHandle(['space-trial'], true);
+      for (let rest = bytes; rest > 0; rest -= LARGEST_DRAFT_BYTES) {
+        const draft = await file.createWritable();
+        drafts.push(draft);
+        await draft.truncate(Math.min(rest, LARGEST_DRAFT_BYTES));
+      }
+      return true;
+    } catch (error) {
+      // Any other fault is explained by the download that follows.
+      return !(error instanceof DOMException && error.name === 'QuotaExceededError');
+    } finally {
+      await Promise.allSettled(drafts.map((draft) => draft.abort()));
+    }
   },
 };
 

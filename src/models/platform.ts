@@ -13,6 +13,7 @@ const store: FileStore = {
   remove: async (key) => (await choose()).remove(key),
   list: async (folder) => (await choose()).list(folder),
   freeBytes: async () => (await choose()).freeBytes(),
+  grants: async (bytes) => (await choose()).grants?.(bytes) ?? true,
 };
 
 export const platform: Platform = {

@@ -43,7 +43,7 @@
     This browser lets the page store nothing. Run still works with the models that need no GPU, and downloads
     the model again on each visit.
   {:else if space}
-    Storage: {formatBytes(space.usedBytes)} used, {formatBytes(space.freeBytes)} free.
+    Storage: {formatBytes(space.usedBytes)} used, {formatBytes(space.freeBytes)} free by the browser's estimate.
     {space.persistent
       ? 'The browser keeps it until you delete it.'
       : 'The browser may clear it if the disk fills.'}

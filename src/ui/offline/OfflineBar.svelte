@@ -24,7 +24,8 @@
     describeReadiness({
       install: installation.state,
       files: keeper.files,
-      model: choices.find(({ id }) => id === selected),
+      // Until the store has been looked at, no model would seem to be in it.
+      model: choices.find(({ id, stored }) => id === selected && (stored || inventory.space)),
       runtimes: runtimesOf(selected),
       canStoreModels: inventory.space !== 'none',
     }),

@@ -35,10 +35,10 @@ export class Installation {
   }
 
   /** The builds that may open next: a waiting one takes over when the last tab closes. */
-  builds(): Promise<Build[]> {
+  async builds(): Promise<Build[]> {
     const workers = [this.#registration?.active, this.#registration?.waiting];
-    const describe: Command = { type: 'describe' };
-    return Promise.all(workers.flatMap((worker) => (worker ? [messageSW(worker, describe)] : [])));
+    const builds = await Promise.all(workers.map((worker) => worker && buildOf(worker)));
+    return builds.flatMap((build) => build ?? []);
   }
 
   /** Resolves when a reload would show the newest build. Reloads no tab. */
@@ -60,6 +60,17 @@ export class Installation {
     this.state = active ? 'installed' : isComing ? 'installing' : 'failed';
     this.changes++;
   }
+}
+
+/** Undefined for a worker that is replaced before it answers, on which `messageSW` alone would wait for ever. */
+function buildOf(worker: ServiceWorker): Promise<Build | undefined> {
+  const answered = new AbortController();
+  return new Promise<Build | undefined>((resolve) => {
+    const giveUpIfGone = (): void => void (worker.state === 'redundant' && resolve(undefined));
+    worker.addEventListener('statechange', giveUpIfGone, { signal: answered.signal });
+    giveUpIfGone();
+    void messageSW(worker, { type: 'describe' } satisfies Command).then(resolve);
+  }).finally(() => answered.abort());
 }
 
 function tell(worker: ServiceWorker | null, command: Command): void {
