@@ -2,8 +2,8 @@ import { invalidRequest } from '../errors/check-fields.ts';
 import { templateCallId, writeCalls, writeResult, type ToolSetup } from '../frontends/tools/index.ts';
 import type { Message } from './message.ts';
 
-/** Without this, a small model that may not call again imitates its earlier call. */
-const ANSWER_NOW = 'Answer the question in plain words, using this result.';
+/** Without this, a small model that may not call again imitates its earlier call. Other wordings it echoes. */
+const ANSWER_NOW = 'Tell me the result in plain words.';
 
 /** Gives every call an id that any template takes, and every result the id and the name of its call. */
 export function linkResults(messages: readonly Message[]): Message[] {
@@ -51,6 +51,6 @@ export function spellOutHistory(messages: readonly Message[], setup: ToolSetup):
   });
   const mayCall = setup.tools.length > 0 && setup.choice !== 'none';
   if (!mayCall && !setup.answer && messages.at(-1)?.role === 'tool')
-    spelled[spelled.length - 1].content += `\n${ANSWER_NOW}`;
+    spelled[spelled.length - 1].content += `\n\n${ANSWER_NOW}`;
   return spelled;
 }
