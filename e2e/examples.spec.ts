@@ -23,7 +23,9 @@ test('the examples give sensible answers on the test model', async ({ loaded }) 
   }
   await example('Weather tools');
   await run();
-  await expect.soft(page.getByRole('main')).toContainText(/"city": "London"/);
+  await expect
+    .soft(page.getByRole('group', { name: 'Call of get_weather' }))
+    .toContainText(/"city": "London"/);
   await workspace('Delete…');
   await button('Delete').click();
   expect(answers).toEqual(ANSWERS);

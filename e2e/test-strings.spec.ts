@@ -74,3 +74,27 @@ test('the caret shows the rule that reads its character', async ({ visit }) => {
   await grammar.focus();
   await expect(lit).toHaveCount(0);
 });
+
+test('JSON that was pasted with indents is reformatted in one click', async ({ visit }) => {
+  const { page, kind, schema } = await visit();
+  const { pane, field, add, removeAll } = explainOn(page);
+  await kind('JSON Schema').check();
+  await schema.fill('properties:\n  id: {type: string}\n  total: {type: number}\nrequired: [id, total]');
+  await removeAll();
+  await add('{\n  "total": 2.50,\n  "id": "A-1"\n}\n');
+  await pane.getByRole('button', { name: 'Reformat' }).click();
+  await expect(field(1)).toHaveValue('{"id": "A-1", "total": 2.50}');
+  await expect(field(1)).toHaveAccessibleDescription('Pass Match');
+  await expect(field(1)).toBeFocused();
+});
+
+test('a rule is marked with one box, even where the editor has matched its brackets', async ({ visit }) => {
+  const { page, grammar } = await visit();
+  await grammar.fill('root ::= "a" year\nyear ::= [0-9\\n]');
+  await explainOn(page).add('a1');
+  await expect(page.locator('.cm-matchingBracket')).toHaveCount(2);
+  await expect(page.locator('.cm-activeRule')).toHaveText(['[0-9\\n]']);
+  await expect(page.locator('.cm-openRule')).toHaveText(['year']);
+  await grammar.focus();
+  await expect(page.locator('.cm-activeRule')).toHaveCount(0);
+});

@@ -23,6 +23,10 @@ test('tokens are marked, inspected and branched from, and compared with a free a
   await expect(tokens).toHaveText(answer);
   await tokens.getByRole('option', { name: 'overruled' }).click();
   await expect(inspector).toContainText(/root › digit.*10 of\s+49,152\s+tokens.*blocked:\s+needs a digit/s);
+  await expect(page.locator('.cm-activeRule')).toHaveText(['[0-9]']);
+  await expect(page.locator('.cm-openRule')).toHaveText(['digit']);
+  await expect(inspector.getByRole('row').nth(3)).toBeInViewport();
+  await expect(page.getByRole('heading', { name: 'Generate' })).toBeInViewport({ ratio: 1 });
   await expectAccessible(page);
   await tokens.press('ArrowRight');
   await expect(tokens.getByRole('option', { selected: true })).toHaveAccessibleName('“ legs”, forced');
@@ -54,6 +58,14 @@ test('a trigger leaves the start free and holds the rest', async ({ loaded }) =>
   };
   expect(await loaded.run(job)).toMatch(/^The capital of France has \d cats$/);
   await expect(loaded.status).toContainText('From its trigger on');
+
+  await page.getByRole('tab', { name: 'Side by side' }).click();
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByText('Its token 5, “ is”, would have been blocked')).toBeVisible(LOADING);
+  await page.getByRole('textbox', { name: 'Trigger 1' }).fill('Spain');
+  await loaded.run({ ...job, grammar: 'root ::= "Spain"', maxTokens: 3 });
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByText('The free answer fired no trigger')).toBeVisible(LOADING);
   await page.getByRole('button', { name: 'Remove trigger 1' }).click();
   await page.getByRole('button', { name: 'More settings' }).click();
 });
@@ -84,13 +96,25 @@ test('with tools it is a conversation, and a call that was cut off takes no resu
   const card = page.getByRole('group', { name: 'Call of weather' });
   await expect(card).toContainText(/"city": ?"(Oslo|Rome)"/);
 
-  await choice.selectOption('none');
-  await loaded.setting('Max tokens').fill('4');
-  await page.getByRole('button', { name: 'Send result' }).click();
-  expect(await loaded.finished()).not.toBe('');
+  await page.getByRole('button', { name: 'Send, no more calls' }).click();
+  expect(await loaded.finished()).toMatch(/snow/i);
   await expect(card).toContainText(/Answered.*Result Snow/s);
+
+  // "Must call" holds again in the next turn.
+  await page.getByRole('textbox', { name: 'Next message' }).fill('And in Rome?');
+  await page.keyboard.press('Enter');
+  await expect(result).toBeVisible(LOADING);
+  await expect(card).toHaveCount(2);
+
+  await page.getByRole('tab', { name: 'Side by side' }).click();
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByText(/The free answer would (not )?have fitted/)).toBeVisible(LOADING);
+  await expect(loaded.output).toContainText('{"tool_call": {"name": "weather"');
+  await expect(page.getByRole('region', { name: 'Free answer' })).not.toBeEmpty();
+
   await choice.selectOption('auto');
   await page.getByRole('button', { name: 'More settings' }).click();
+  await page.getByRole('tab', { name: 'Conversation' }).click();
   await page.getByRole('button', { name: 'Reset' }).click();
   await expect(card).toHaveCount(0);
 });

@@ -6,6 +6,8 @@ import type { Shelf, Unreadable } from './shelf.ts';
 import type { Workspace } from './workspace.ts';
 
 const SAVE_EVERY_MS = 200;
+/** A large workspace is saved less often, so that saving leaves time to type. Leaving the page saves at once. */
+const SAVE_PAUSE = { timesItsCost: 30, mostMs: 2000 };
 /** A longer pause in typing starts a new step to undo. */
 const STEP_PAUSE_MS = 1000;
 
@@ -24,6 +26,7 @@ export class WorkspaceStore {
   #view: View;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #typedAt = -Infinity;
+  #syncMs = 0;
   /** The workspace that a link opened, until it is saved or left. */
   #linkId: string | undefined;
 
@@ -45,7 +48,7 @@ export class WorkspaceStore {
   edit(change: Partial<Workspace>): void {
     const { history } = this.#library.open;
     const present = { ...history.present, ...change };
-    if (JSON.stringify(present) === JSON.stringify(history.present)) return;
+    if (isSame(present, history.present)) return;
     const continues = performance.now() - this.#typedAt < STEP_PAUSE_MS;
     this.#step(continues ? { ...history, present } : advance(history, present));
     this.#typedAt = performance.now();
@@ -105,7 +108,9 @@ export class WorkspaceStore {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const before = this.#library.open.history;
+    const start = performance.now();
     for (const news of this.#library.sync()) this.notice = { tone: 'warning', text: describe(news) };
+    this.#syncMs = performance.now() - start;
     const { id, state, history } = this.#library.open;
     if (history !== before) this.#endStep();
     this.#view = this.#look();
@@ -119,7 +124,8 @@ export class WorkspaceStore {
     this.#endStep();
     this.#library.change({ history });
     this.#view = this.#look();
-    this.#timer ??= setTimeout(() => this.sync(), SAVE_EVERY_MS);
+    const pauseMs = Math.min(this.#syncMs * SAVE_PAUSE.timesItsCost, SAVE_PAUSE.mostMs);
+    this.#timer ??= setTimeout(() => this.sync(), Math.max(SAVE_EVERY_MS, pauseMs));
   }
 
   #endStep(): void {
@@ -132,6 +138,13 @@ export class WorkspaceStore {
     const sorted = [...entries.values()].sort((a, b) => a.name.localeCompare(b.name));
     return { open, entries: sorted, unreadable: [...unreadable], fault };
   }
+}
+
+/** For JSON data. What an edit left alone is the same object, and so is not read. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return false;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
 function describe(news: News): string {

@@ -98,7 +98,7 @@
         title="Sends it, and allows no call in the next reply"
         aria-disabled={busy}
       >
-        Send and make it answer
+        Send, no more calls
       </button>
     {/if}
     <button class="bridle-button quiet" type="button" onclick={onreset}>Reset</button>

@@ -18,7 +18,7 @@
 
 <table aria-label="Candidates">
   <thead>
-    <tr><th>Candidate</th><th>Before the mask</th><th>Outcome</th></tr>
+    <tr><th>Candidate</th><th>Before mask</th><th>Outcome</th></tr>
   </thead>
   <tbody>
     {#each candidates as candidate, index (candidate.id)}
@@ -125,11 +125,7 @@
     }
 
     th:nth-child(2) {
-      width: 56px;
-    }
-
-    th {
-      vertical-align: bottom;
+      width: 84px;
     }
 
     td {

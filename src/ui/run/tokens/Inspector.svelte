@@ -39,6 +39,11 @@
     return step.phase === 'free' && constraint ? 'No trigger had fired before it.' : '';
   });
 
+  /** On a phone it opens below the edge of the screen. */
+  function reveal(section: HTMLElement): void {
+    section.scrollIntoView({ block: 'nearest' });
+  }
+
   $effect(() => {
     explanation = failure = undefined;
     if (!constraint || step.phase !== 'constrained') return;
@@ -66,7 +71,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-<section aria-label="Selected token" tabindex="0">
+<section aria-label="Selected token" tabindex="0" {@attach reveal}>
   <p>
     <code class="bridle-token {step.origin}">{quoted(step)}</code>
     <strong>{ORIGINS[step.origin].name}.</strong>
