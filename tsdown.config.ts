@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
+import { hoistVars } from './scripts/hoist-vars.ts';
 import { shadowComponents } from './vite.components.config.ts';
 
 const entry = { index: 'src/engine/index.ts', grammar: 'src/grammar/index.ts' };
@@ -46,7 +47,7 @@ export default defineConfig([
   {
     ...browser,
     entry: { ...entry, element: 'src/ui/element/index.ts' },
-    plugins: [shadowComponents(), builtWorkerUrl],
+    plugins: [shadowComponents(), builtWorkerUrl, { name: 'hoist-vars', renderChunk: hoistVars }],
     // Svelte and CodeMirror are bundled, so that they cannot clash with a user's own.
     deps: { onlyBundle: false },
     inputOptions: { resolve: { conditionNames: ['import', 'browser', 'production', 'default'] } },
