@@ -2,33 +2,54 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
+import { writeTinyCheckpoint } from '../../src/backends/testing/tiny-checkpoint.ts';
 import { expect, test } from './fixtures.ts';
 import { listen } from './hub.ts';
 import { copyExample, run, userEnv } from './project.ts';
 
-/** The worker, ONNX Runtime's script and the page come to a third of this; web-llm alone is twice it. */
-const MOST_SCRIPT_BYTES = 3e6;
+const ANSWER = 'It is Paris. (fits the grammar: true)';
+/** Only a script that holds web-llm is larger. */
+const WEB_LLM_BYTES = 4e6;
 
-async function answerAt(page: Page, url: string, hub: string) {
-  await page.goto(`${url}?${new URLSearchParams({ hub })}`);
-  return page.locator('output:not(:empty)').textContent();
+async function answerAt(page: Page, url: string, options: Record<string, string>) {
+  await page.goto(`${url}?${new URLSearchParams(options)}`);
+  return page.locator('body > output:not(:empty)').textContent();
 }
 
-/** Serves a folder as a plain static host does, and adds up the scripts that are fetched. */
-async function serve(folder: string) {
-  const scripts = { bytes: 0 };
-  const serveFile = sirv(folder, {
-    dev: true,
-    setHeaders: (_, path, { size }) => void (scripts.bytes += /\.m?js$/.test(path) ? size : 0),
-  });
-  return { ...(await listen(serveFile)), scripts };
+/** Each element checks its constraint in a worker of its own. */
+async function expectElementsToCheck(page: Page) {
+  const editor = page.locator('bridle-editor');
+  await editor.evaluate((element) => void Object.assign(element, { grammar: 'root ::= nowhere' }));
+  await expect(editor.getByRole('region', { name: 'Problems' })).toContainText('nowhere');
+  await page.evaluate(() => document.body.append(document.createElement('bridle-playground')));
+  await expect(page.getByText('3 of 3 pass')).toBeVisible();
 }
 
-async function expectBuildToGenerate(page: Page, folder: string, hub: string) {
-  const site = await serve(folder);
+/** Serves a build as a plain static host does, and has it load each of the three runtimes. */
+async function expectBuildToWork(page: Page, folder: string, hub: string) {
+  let largestScript = 0;
+  const site = await listen(
+    sirv(folder, {
+      dev: true,
+      setHeaders: (_, path, { size }) => {
+        if (path.endsWith('.js')) largestScript = Math.max(largestScript, size);
+      },
+    }),
+  );
   try {
-    expect(await answerAt(page, site.url, hub)).toBe('It is Paris. (fits the grammar: true)');
-    expect(site.scripts.bytes).toBeLessThan(MOST_SCRIPT_BYTES);
+    expect(await answerAt(page, site.url, { hub })).toBe(ANSWER);
+    await expectElementsToCheck(page);
+
+    // A real model takes seconds a token on the software adapter.
+    await writeTinyCheckpoint(join(folder, 'tiny'));
+    expect(await answerAt(page, site.url, { model: '/tiny/', device: 'webgpu' })).toMatch(/grammar: true\)$/);
+    expect(largestScript).toBeLessThan(WEB_LLM_BYTES);
+
+    // This refusal comes after web-llm has been imported.
+    expect(await answerAt(page, site.url, { model: 'Qwen3-0.6B', hub: '/none' })).toMatch(
+      /^(device_unsupported|model_not_found): /,
+    );
+    expect(largestScript).toBeGreaterThan(WEB_LLM_BYTES);
   } finally {
     site.close();
   }
@@ -49,7 +70,8 @@ test("Vite's dev server generates", async ({ page, project, hub }) => {
       });
       vite.on('error', reject).on('exit', () => reject(new Error(`Vite ended: ${printed}`)));
     });
-    expect(await answerAt(page, url, hub)).toBe('It is Paris. (fits the grammar: true)');
+    expect(await answerAt(page, url, { hub })).toBe(ANSWER);
+    await expectElementsToCheck(page);
   } finally {
     vite.kill();
   }
@@ -57,18 +79,18 @@ test("Vite's dev server generates", async ({ page, project, hub }) => {
 
 test('a Vite build generates, and reports a worker that is missing', async ({ page, project, hub }) => {
   await run(project, 'npm', 'run', 'build');
-  await expectBuildToGenerate(page, join(project, 'dist'), hub);
+  await expectBuildToWork(page, join(project, 'dist'), hub);
 
   const serveFile = sirv(join(project, 'dist'));
   const broken = await listen((request, response) =>
     request.url.includes('/inference-') ? response.writeHead(404).end() : serveFile(request, response),
   );
-  const answer = await answerAt(page, broken.url, hub).finally(broken.close);
+  const answer = await answerAt(page, broken.url, { hub }).finally(broken.close);
   expect(answer).toMatch(/^worker_failed: The worker's script could not be loaded/);
 });
 
 test('a webpack build generates', async ({ page, project, hub }) => {
   const example = await copyExample('webpack', join(project, 'webpack'));
   expect(await run(example, 'npm', 'run', 'build')).not.toMatch(/WARNING in \./);
-  await expectBuildToGenerate(page, example, hub);
+  await expectBuildToWork(page, example, hub);
 });

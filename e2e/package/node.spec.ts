@@ -7,12 +7,12 @@ import { commitWorkingTree, copyExample, install, run } from './project.ts';
 const start = (example: string) => run(example, 'npm', 'start', '--silent');
 
 test('the packed package generates in Node', async ({ project }) => {
-  expect(await start(await copyExample('node', join(project, 'node')))).toBe('{"city":"Paris"}\n');
+  expect(await start(await copyExample('node', join(project, 'node')))).toBe('{"name":"Ada","age":36}\n');
 });
 
 test('the packed command pulls a model, and the matcher steers a loop of our own', async ({ project }) => {
   expect(await start(await copyExample('own-loop', join(project, 'own-loop')))).toMatch(
-    /^A spider has \d+ legs\.$/m,
+    /^The capital of France is Paris!$/m,
   );
 });
 
@@ -27,5 +27,5 @@ test('an install from git builds the same package, and generates in Node', async
   };
   expect(await filesIn(example)).toEqual(await filesIn(project));
   expect(existsSync(join(example, 'node_modules/.bin/bridle'))).toBe(true);
-  expect(await start(example)).toBe('{"city":"Paris"}\n');
+  expect(await start(example)).toBe('{"name":"Ada","age":36}\n');
 });

@@ -15,9 +15,9 @@ const vocabulary = Vocabulary.fromTokenizerJson(tokenizerJson, {
   eog: [config.eos_token_id],
   size: config.vocab_size,
 });
-const matcher = new Matcher(Grammar.fromRegex(/ [0-9]+ legs\./), vocabulary);
+const matcher = new Matcher(Grammar.fromRegex(/ [A-Z][a-z]+!/), vocabulary);
 
-const prompt = 'A spider has';
+const prompt = 'The capital of France is';
 for (const token of tokenizer.encode(prompt).ids) model.append(token);
 
 const output = [];

@@ -1,14 +1,16 @@
 import { createEngine } from 'bridle';
+import 'bridle/element';
 import { Grammar } from 'bridle/grammar';
 
 const output = document.querySelector('output');
 const grammar = 'root ::= "It is " ("London" | "Paris" | "Rome") "."';
+document.querySelector('bridle-editor').grammar = grammar;
 
 try {
   const engine = await createEngine({
     model: 'HuggingFaceTB/SmolLM2-135M-Instruct',
-    // `?hub=URL` takes the model from a host of your own.
-    hub: new URLSearchParams(location.search).get('hub') ?? undefined,
+    // `?model=`, `?hub=` and `?device=` try another model, host or device.
+    ...Object.fromEntries(new URLSearchParams(location.search)),
   });
   const { text } = await engine.generate({
     prompt: 'Which city is the capital of France?',

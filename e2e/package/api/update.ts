@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { describeApi, SNAPSHOT } from './describe.ts';
+
+writeFileSync(SNAPSHOT, describeApi());
