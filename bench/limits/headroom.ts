@@ -80,7 +80,9 @@ const vocabulary = loadVocabulary();
 
 for (const { name, source } of [...corpora.grammars('gbnf'), ...corpora.grammars('gbnf-wild')]) {
   note('characters of GBNF', source.length, name);
-  note('items of GBNF', lex(source, false).length, name);
+  const lexemes = lex(source, false);
+  note('items of GBNF', lexemes.length, name);
+  note('rules of GBNF', lexemes.filter(({ kind }) => kind === 'define').length, name);
   const grammar = attempt(() => Grammar.fromGbnf(source));
   if (grammar instanceof Grammar) follow(name, grammar, grammar.sample({ seed: 1 }));
 }

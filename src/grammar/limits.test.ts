@@ -52,6 +52,13 @@ describe('input may reach a limit, and not pass it', () => {
     expect([1000, 1001].map((size) => outcomeOf(() => work(size)))).toEqual(['ok', 'limit_size']);
   });
 
+  it('limit_rules', () => {
+    LIMITS.rules = 1000;
+    const compile = (count: number) =>
+      fromGbnf(`root ::= r0\n${times(count - 1, (index) => `r${index} ::= "a"`).join('\n')}`);
+    expect([1000, 1001].map((count) => outcomeOf(() => compile(count)))).toEqual(['ok', 'limit_rules']);
+  });
+
   it('limit_size in YAML', () => {
     const read = (lines: number) => outcomeOf(() => readYaml(`a: 1${'\n'.repeat(lines)}`, 'It'));
     expect([599_900, 600_000].map(read)).toEqual(['ok', 'limit_size']);

@@ -6,6 +6,8 @@ export const LIMITS = {
   sourceLength: 4_000_000,
   /** Lexemes of GBNF, or characters of a regex. Each takes some hundreds of bytes once parsed. */
   items: 1_000_000,
+  /** Definitions in GBNF. */
+  rules: 100_000,
   /** Groups and operators inside one another. Recursion over expressions relies on it. */
   nesting: 500,
   /** The largest bound of a repetition. */

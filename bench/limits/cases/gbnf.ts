@@ -36,7 +36,7 @@ export const gbnfCases: Case[] = [
     () => `root ::= ${times(15e4, (i) => `[${String.fromCodePoint(0x10000 + 2 * i)}] "a"`).join('|')}`,
   ),
   gbnf('3.9 million faults', () => `root ::= ${'@'.repeat(3.9e6)}`),
-  gbnf('100,000 unknown names', () => chain(1e5, (_, index) => `s${index}`)),
+  gbnf('90,000 unknown names', () => chain(9e4, (_, index) => `s${index}`)),
   gbnf('100,000 groups deep', () => `root ::= ${nest(1e5, '(', '"a"', ')')}`),
   gbnf('100,000 stars deep', () => `root ::= "a"${'*'.repeat(1e5)}`),
   gbnf('499 groups deep', () => `root ::= ${nest(499, '("a" ', '"b"', ' "c")')}`),
@@ -46,8 +46,8 @@ export const gbnfCases: Case[] = [
     () => 'b'.repeat(160),
   ),
   gbnf(
-    'chain of 150,000 rules',
-    () => chain(15e4, (next) => next),
+    'chain of 99,000 rules',
+    () => chain(99e3, (next) => next),
     () => 'a',
   ),
   gbnf(
@@ -70,6 +70,7 @@ export const gbnfCases: Case[] = [
     () => chain(200, (next) => `${next} ${next}`, '"a"?'),
     () => 'a'.repeat(1000),
   ),
+  gbnf('150,000 rules', () => chain(15e4, (next) => next)),
   gbnf('count past the limit', () => 'root ::= "a"{99999999999}'),
   gbnf(
     'count of a billion',

@@ -47,6 +47,11 @@ export const schemaCases: Case[] = [
     () => '12',
   ),
   schema(
+    '40,000 properties',
+    () => ({ properties: keyed(4e4, () => NULL) }),
+    () => '{"k7":null}',
+  ),
+  schema(
     '100,000 properties',
     () => ({ properties: keyed(1e5, () => NULL) }),
     () => '{"k7":null}',
@@ -63,6 +68,11 @@ export const schemaCases: Case[] = [
     { keyOrder: 'any' },
   ),
   schema('200,000 unknown keywords', () => keyed(2e5, () => 1)),
+  schema(
+    '80,000 branches',
+    () => ({ anyOf: times(8e4, (index) => ({ const: index })) }),
+    () => '79999',
+  ),
   schema(
     '200,000 branches',
     () => ({ anyOf: times(2e5, (index) => ({ const: index })) }),

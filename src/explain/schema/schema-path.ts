@@ -3,6 +3,7 @@ import type { Place } from '../../frontends/json-schema/document/place.ts';
 import { readRegex } from '../../frontends/regex/index.ts';
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError } from '../../ir/diagnostic.ts';
+import { LIMITS } from '../../ir/limits.ts';
 import { EXPLAIN_LIMITS } from '../limits.ts';
 import { Reader } from '../reader.ts';
 import { clipped } from '../shapes.ts';
@@ -13,6 +14,8 @@ import type { Trail } from './trail.ts';
 const DOCUMENT = 'https://schema.invalid/document';
 /** Compiling an alternative counts as reading this many characters. */
 const COMPILING_WORK = 1000;
+/** It also parses the whole schema again, which is this many times quicker than reading. */
+const PARSING_SPEED = 100;
 
 /**
  * A step for each member or item on the trail, and then the keyword that decides. It follows the schema as
@@ -71,6 +74,7 @@ function matches(pattern: string, text: string): boolean {
 class Walk {
   readonly #source: SchemaSource;
   readonly #readers = new Map<Place, Reader | undefined>();
+  readonly #budget = { spent: 0 };
   #work = 0;
 
   constructor(source: SchemaSource) {
@@ -78,7 +82,7 @@ class Walk {
   }
 
   get #isSpent(): boolean {
-    return this.#work > EXPLAIN_LIMITS.branchWork;
+    return this.#work > EXPLAIN_LIMITS.branchWork || this.#budget.spent > LIMITS.schemaWork;
   }
 
   /** The schemas, with all that they refer to or combine and that bears on this value. */
@@ -122,12 +126,16 @@ class Walk {
   }
 
   #readerOf(schema: Place): Reader | undefined {
-    this.#work += COMPILING_WORK;
+    this.#work += COMPILING_WORK + schema.source.text.length / PARSING_SPEED;
     const reference = { $ref: `${DOCUMENT}#${encodeURI(schema.pointer.toWellFormed())}` };
     const documents = { [DOCUMENT]: schema.source.text };
     try {
       return new Reader(
-        readJsonSchema(reference, { documents, keyOrder: 'any', unsupported: 'ignore' }).constraint,
+        readJsonSchema(
+          reference,
+          { documents, keyOrder: 'any', unsupported: 'ignore' },
+          { budget: this.#budget },
+        ).constraint,
       );
     } catch (error) {
       // One alternative may have no values at all.

@@ -41,6 +41,7 @@ const ERRORS = {
   limit_source: () => `The grammar is longer than the limit of ${LIMITS.sourceLength} characters.`,
   limit_size: () =>
     `The grammar has more than the limit of ${LIMITS.items} names, literals, operators and lines.`,
+  limit_rules: () => `The grammar has more than the limit of ${LIMITS.rules} rules.`,
   limit_nesting: () => `Groups and repetitions nest deeper than the limit of ${LIMITS.nesting}.`,
   limit_count: (text: string) => `${quote(text)} is above the count limit of ${LIMITS.count}.`,
   syntax_unexpected: (text: string) => `Unexpected ${spell(text)}. ${hintFor(text)}`.trim(),

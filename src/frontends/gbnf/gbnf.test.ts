@@ -47,6 +47,7 @@ describe('diagnostics', () => {
     ['source_is_json', ' {"type": "string"}\n', '{"type": "string"}'],
     ['source_is_lark', '%llguidance {}', '%llguidance {}'],
     ['limit_size', '|'.repeat(1_000_001), ''],
+    ['limit_rules', 'a ::= b\n'.repeat(100_001), ''],
     ['limit_source', ' '.repeat(4_000_001), ''],
     ['limit_nesting', `root ::= ${'('.repeat(9000)}"a"${')'.repeat(9000)}`, '('],
     ['limit_count', 'root ::= "a"{99999999999}', '{99999999999}'],

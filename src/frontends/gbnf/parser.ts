@@ -35,6 +35,7 @@ export function parse(source: string, oneLine: boolean): Parsed {
   if (source.length > LIMITS.sourceLength) return refusal('limit_source');
   const lexemes = lex(source, oneLine);
   if (lexemes[lexemes.length - 1].span.to < source.length) return refusal('limit_size');
+  if (lexemes.filter(({ kind }) => kind === 'define').length > LIMITS.rules) return refusal('limit_rules');
   try {
     return new Parser(lexemes).parse();
   } catch (error) {
@@ -43,7 +44,7 @@ export function parse(source: string, oneLine: boolean): Parsed {
   }
 }
 
-function refusal(code: 'limit_source' | 'limit_size' | 'limit_nesting'): Parsed {
+function refusal(code: 'limit_source' | 'limit_size' | 'limit_rules' | 'limit_nesting'): Parsed {
   const findings = new Findings();
   findings.add(code, { from: 0, to: 0 });
   return { definitions: [], unreadNames: new Set(), findings, isRefused: true };

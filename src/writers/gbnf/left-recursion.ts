@@ -50,7 +50,7 @@ class Group {
       const loop = builder.repeat(equation.get(rule) ?? NOTHING, 0, Infinity);
       const seeds = without(equation, rule);
       this.#define(rule, builder.sequence([this.#write(seeds), loop]));
-      builder.spend(equations.size >> 6);
+      builder.spend(equations.size >> 4);
       for (const [other, starts] of equations) {
         const rest = starts.get(rule);
         if (!rest) continue;

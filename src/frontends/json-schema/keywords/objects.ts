@@ -8,6 +8,9 @@ import { readCount, readMembers, readNames, readPattern, type Reader } from './r
 
 type KeyRule = ObjectShape['others'][number];
 
+/** Beside its rules, for the memory that a property holds on to. */
+const PROPERTY_WORK = 6;
+
 export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
   const patternProperties = schema.child('patternProperties');
   const patterns = readMembers(reader, patternProperties).flatMap((member): KeyRule[] => {
@@ -23,6 +26,7 @@ export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
   };
   const properties = new Map<string, Property>();
   for (const member of readMembers(reader, schema.child('properties'))) {
+    reader.report.spend(PROPERTY_WORK, schema);
     const name = `${member.key}`;
     const own = reader.formulaOf(member);
     const value =

@@ -43,6 +43,8 @@ function readType(reader: Reader, schema: Place): Values {
 
 /** Inside an array or object, a constant is held as doubles. */
 function checkNestedNumbers(reader: Reader, constant: Place): void {
+  if (typeof constant.value !== 'object' || constant.value === null) return;
+  reader.report.spend(Object.values(constant.value).length, constant);
   for (const place of constant.children()) {
     const { value } = place;
     const written = typeof value === 'number' ? readNumber(reader, place) : undefined;
@@ -56,7 +58,7 @@ function checkNestedNumbers(reader: Reader, constant: Place): void {
 }
 
 function readConstant(reader: Reader, place: Place): Values {
-  if (typeof place.value === 'object') checkNestedNumbers(reader, place);
+  checkNestedNumbers(reader, place);
   const number = typeof place.value === 'number' ? readNumber(reader, place) : undefined;
   return number ? { ...NO_VALUES, numbers: [exactly(number)] } : onlyValue(reader, place.value);
 }
@@ -100,8 +102,12 @@ function applyUnevaluated(reader: Reader, schema: Place, values: Values): Values
   return { ...values, arrays, objects };
 }
 
+/** Reading one takes longer, and keeps more memory, than telling a case apart. */
+const SCHEMA_WORK = 8;
+
 /** The values of a schema that is an object. */
 export function readSchema(reader: Reader, schema: Place, tracking: boolean): Values {
+  reader.report.spend(SCHEMA_WORK, schema);
   const keywords = Object.keys(schema.value as JsonObject);
   const topics = new Set(keywords.map((keyword) => TOPICS.get(keyword)));
   let values = readType(reader, schema);
