@@ -5,7 +5,7 @@ import { belongsTo, missingFiles, storeFile } from '../src/ui/offline/build-file
 import type { Build, Command } from '../src/ui/offline/protocol.ts';
 import { runtimeOf } from '../src/ui/offline/runtimes.ts';
 
-declare const self: ServiceWorkerGlobalScope & { __WB_MANIFEST: PrecacheEntry[] };
+declare const self: ServiceWorkerGlobalScope;
 
 const { registration } = self;
 const { scope } = registration;
@@ -13,7 +13,9 @@ const PAGE = `${scope}index.html`;
 /** One cache for each copy of the site. Builds share it, since a file's key carries its hash. */
 const cacheName = `bridle/v1 ${scope}`;
 
-const entries = self.__WB_MANIFEST.map((entry) => ({ ...entry, url: new URL(entry.url, scope).href }));
+// Workbox's type allows bare URLs too, which its build never writes.
+const manifest = self.__WB_MANIFEST as PrecacheEntry[];
+const entries = manifest.map((entry) => ({ ...entry, url: new URL(entry.url, scope).href }));
 const shell = new PrecacheController({
   cacheName,
   plugins: [
