@@ -66,6 +66,8 @@
     display: flex;
     flex-direction: column;
     overflow: auto;
+    /* What takes the focus must not end up beneath a heading that stays in place. */
+    scroll-padding-top: 40px;
   }
 
   .tabs {

@@ -12,6 +12,7 @@
   let scroller: HTMLElement;
   let following = true;
   let lastTop = 0;
+  let height = $state(0);
 
   // Follow the stream, unless the reader has scrolled up.
   function noteScroll(): void {
@@ -22,11 +23,12 @@
   }
 
   $effect(() => {
-    if (growing && following) scroller.scrollTop = scroller.scrollHeight;
+    // A pane that is hidden has no height, and cannot scroll until it is shown.
+    if (growing && height > 0 && following) scroller.scrollTop = scroller.scrollHeight;
   });
 </script>
 
-<div bind:this={scroller} onscroll={noteScroll}>{@render children()}</div>
+<div bind:this={scroller} bind:clientHeight={height} onscroll={noteScroll}>{@render children()}</div>
 
 <style>
   div {
@@ -38,5 +40,11 @@
     overflow: auto;
     /* A long answer scrolls, and never stretches the pane. */
     contain: size;
+  }
+
+  @container (width < 560px) {
+    div {
+      min-height: 104px;
+    }
   }
 </style>

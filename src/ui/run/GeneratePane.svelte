@@ -149,7 +149,6 @@
     flex: 1 0 auto;
     flex-direction: column;
     min-height: 340px;
-    scroll-margin-top: 36px;
   }
 
   /* In line with the status text, past its icon. */

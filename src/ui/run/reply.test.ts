@@ -3,6 +3,8 @@ import { spell } from '../../chat/testing/tiny-tokenizer.ts';
 import { HostClient } from '../../engine/host-client.ts';
 import { ModelHost } from '../../host/model-host.ts';
 import { ScriptedBackend, scriptedModel } from '../../host/testing/scripted-model.ts';
+import type { Engine } from '../../engine/index.ts';
+import { freeRequestFor } from './free-request.ts';
 import { jobOf, requestFor, type Job } from './job.ts';
 import { EMPTY_REPLY, readByFrame, withEvents } from './reply.ts';
 import { defaultSettings } from './settings.ts';
@@ -44,7 +46,7 @@ test('every token has something to show, and lies in one chunk', async () => {
 
 test("a comparison has the seed and the schema's description, but no constraint", async () => {
   const job = jobFor('{"type": "object", "properties": {"age": {"type": "integer"}}}', 'schema');
-  const request = await requestFor({ ...job, isComparison: true });
+  const request = await freeRequestFor({ ...job, isComparison: true }, {} as Engine, []);
   expect(request).not.toHaveProperty('schema');
   expect(request.seed).toBe(job.settings.seed);
   expect(request.messages?.[0].content).toMatch(/^Hi\n.*age/s);

@@ -177,3 +177,12 @@ describe('diagrams', () => {
     expect(await diagram(gbnf(`root ::= "a"\n${many}`))).toMatchObject({ omitted: 11 });
   });
 });
+
+test.each([
+  [' year', ['root', 'column']],
+  [' ', ['root']],
+])('the token %j belongs to %j', async (token, names) => {
+  const source = 'root ::= "WHERE " column\ncolumn ::= "year"';
+  const { path } = await explainAt({ kind: 'gbnf', source }, 'WHERE', [token]);
+  expect(path.map(({ name }) => name)).toEqual(names);
+});

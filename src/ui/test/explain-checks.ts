@@ -58,7 +58,9 @@ async function explainAt(
   const next = new Judge(ir).next(textBefore, candidates);
   if (!next) return { path: [], expected: [], blocked: candidates.map(() => undefined) };
   const read = next.blocked[0] === undefined ? (candidates[0] ?? '') : '';
-  return { ...next, path: outline.pathAt(textBefore + read, textBefore.length) };
+  // Most tokens are a space and a word, and the space often ends the rule before the word's.
+  const telling = textBefore.length + Math.max(0, read.search(/\S/));
+  return { ...next, path: outline.pathAt(textBefore + read, telling) };
 }
 
 async function diagram(constraint: Constraint): Promise<DiagramData> {
