@@ -14,6 +14,10 @@ const runtimes: Record<LoadedModel['runtime'], () => Promise<Runtime>> = {
   'web-llm': () => import('./web-llm/open-model.ts'),
 };
 
+/** How browsers and ONNX Runtime word a script or a wasm file that did not arrive, or was something else. */
+const MISSING_RUNTIME =
+  /dynamically imported module|module script failed|fetching of the wasm failed|magic (word|number)/;
+
 /** Rejects with `signal.reason` when aborted, and otherwise only with an `EngineError`. */
 export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel> {
   try {
@@ -21,6 +25,13 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
   } catch (cause) {
     options.signal?.throwIfAborted();
     if (cause instanceof EngineError) throw blameGguf(options.model, cause);
+    if (MISSING_RUNTIME.test(messageOf(cause))) {
+      throw new EngineError(
+        'download_failed',
+        `The model's runtime could not be downloaded (${messageOf(cause)}). Check the connection, or reload the page.`,
+        { cause },
+      );
+    }
     throw new EngineError(
       'inference_failed',
       `The model could not be started (${messageOf(cause)}). Try again, or choose a smaller model.`,

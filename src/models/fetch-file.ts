@@ -1,6 +1,10 @@
 import { platform } from '#platform';
+import { abortable } from '../errors/abortable.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { HUGGING_FACE } from './model-folder.ts';
+
+/** A connection that dies without being closed would otherwise be waited for for ever. */
+const MAX_SILENCE_SECONDS = 120;
 
 export interface Download {
   size: number | undefined;
@@ -87,7 +91,8 @@ async function* readBody(url: URL, body: ReadableStream<Uint8Array<ArrayBuffer>>
   // Safari cannot iterate over a stream.
   const reader = body.getReader();
   try {
-    for (let part = await reader.read(); !part.done; part = await reader.read()) yield part.value;
+    for (let part = await unlessSilent(reader.read()); !part.done; part = await unlessSilent(reader.read()))
+      yield part.value;
   } catch (cause) {
     throw new EngineError(
       'download_failed',
@@ -95,4 +100,13 @@ async function* readBody(url: URL, body: ReadableStream<Uint8Array<ArrayBuffer>>
       { cause },
     );
   }
+}
+
+function unlessSilent<Part>(read: Promise<Part>): Promise<Part> {
+  const silence = new AbortController();
+  const timer = setTimeout(
+    () => silence.abort(`nothing came for ${MAX_SILENCE_SECONDS} seconds`),
+    MAX_SILENCE_SECONDS * 1000,
+  );
+  return abortable(read, silence.signal).finally(() => clearTimeout(timer));
 }

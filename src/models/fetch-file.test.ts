@@ -1,0 +1,30 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { fetchFile } from './fetch-file.ts';
+
+afterEach(() => void vi.useRealTimers().unstubAllGlobals());
+
+test('a slow download goes on, and one that falls silent fails', async () => {
+  let sender;
+  vi.stubGlobal(
+    'fetch',
+    async () => new Response(new ReadableStream({ start: (given) => (sender = given) })),
+  );
+  const { chunks } = await fetchFile(
+    new URL('https://hub.test/model.safetensors'),
+    new AbortController().signal,
+  );
+  vi.useFakeTimers();
+
+  for (const byte of [1, 2]) {
+    const next = chunks.next();
+    await vi.advanceTimersByTimeAsync(119_000);
+    sender.enqueue(Uint8Array.of(byte));
+    expect((await next).value).toEqual(Uint8Array.of(byte));
+  }
+  const failure = chunks.next().catch((error) => error);
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect(await failure).toMatchObject({
+    code: 'download_failed',
+    message: expect.stringContaining('nothing came'),
+  });
+});
