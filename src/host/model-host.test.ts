@@ -90,6 +90,19 @@ describe('the end', () => {
     expect(result.deltas.join('')).toBe(text);
   });
 
+  it.each([
+    ['after', [...spell('[1]'), ...spell(' '.repeat(400))], /^\[1\]$/],
+    ['inside', [...spell('[1'), ...Array(400).fill(spell(' ]'))], /^\[1 {0,64}\]$/],
+  ])('of JSON comes although the model wants white space %s it', async (_, reply, text) => {
+    const schema = { type: 'array', items: { const: 1 }, maxItems: 1 };
+    const result = await run(reply, {
+      schema,
+      schemaOptions: { whitespace: 'flexible' },
+      closeInTime: false,
+    });
+    expect(result).toMatchObject({ text: expect.stringMatching(text), finishReason: 'stop' });
+  });
+
   it('is length when the context fills', async () => {
     backend.contextSize = 7;
     host = new ModelHost(scriptedModel(backend));
