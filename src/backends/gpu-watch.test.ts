@@ -11,7 +11,7 @@ class Adapter {
     return new Device();
   }
 }
-class OutOfMemory {}
+class OutOfMemory extends Error {}
 
 beforeEach(() => void vi.stubGlobal('GPUAdapter', Adapter).stubGlobal('GPUOutOfMemoryError', OutOfMemory));
 afterEach(() => void vi.unstubAllGlobals());

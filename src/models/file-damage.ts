@@ -28,5 +28,9 @@ async function findSafetensorsDamage(file: StoredFile): Promise<string | undefin
   const entries = await readTensorEntries(file).catch(() => undefined);
   if (!entries) return 'is cut short or is not a safetensors file';
   const wholeSize = [...entries.values()].reduce((size, entry) => Math.max(size, entry.endByte), 0);
-  return file.size < wholeSize ? `is cut short: it has ${file.size} of ${wholeSize} bytes` : undefined;
+  if (file.size < wholeSize) return `is cut short: it has ${file.size} of ${wholeSize} bytes`;
+  // As when line endings were converted: each added byte shifts every weight behind it.
+  if (entries.size > 0 && file.size > wholeSize)
+    return `has ${file.size} bytes, and its header says ${wholeSize}`;
+  return undefined;
 }

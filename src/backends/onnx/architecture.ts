@@ -56,12 +56,12 @@ export function readArchitecture(config: JsonObject): Architecture {
 
 function refuseVariants(config: JsonObject): void {
   const { model_type: family, hidden_act: activation = 'silu', layer_types: layerTypes } = config;
-  if (!FAMILIES.includes(String(family))) throw unsupported(`its model_type is ${JSON.stringify(family)}`);
+  if (!FAMILIES.includes(family as string)) throw unsupported(`its model_type is ${JSON.stringify(family)}`);
   if (config.quantization_config || config.quantization) throw unsupported('it is already quantised');
   if (activation !== 'silu') throw unsupported(`its hidden_act is ${JSON.stringify(activation)}`);
 
-  const classes = config.architectures;
-  if (Array.isArray(classes) && classes.some((name) => /For(?!CausalLM)[A-Z]/.test(name))) {
+  const classes = [config.architectures].flat().filter((name) => typeof name === 'string');
+  if (classes.some((name) => /For(?!CausalLM)[A-Z]/.test(name))) {
     throw unsupported(`it is a ${classes.join(', ')}, which does not generate text`);
   }
   // Qwen configurations state a sliding_window even when it is off.

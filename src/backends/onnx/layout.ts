@@ -11,6 +11,8 @@ const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
 /** The files that hold the weights. Undefined when the index names none, or names something else. */
 export function shardNames(index: JsonObject | undefined): string[] | undefined {
   if (!index) return [WHOLE_WEIGHTS];
-  const names = [...new Set(Object.values(index.weight_map ?? {}).map(String))];
-  return names.length > 0 && names.every((name) => SHARD_NAME.test(name)) ? names : undefined;
+  const names = [...new Set(Object.values(index.weight_map ?? {}))];
+  return names.length > 0 && names.every((name) => typeof name === 'string' && SHARD_NAME.test(name))
+    ? names
+    : undefined;
 }

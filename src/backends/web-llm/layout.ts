@@ -3,7 +3,7 @@ import type { JsonObject, ModelFolder } from '../../models/model-folder.ts';
 import { remoteFolder } from '../../models/remote-folder.ts';
 import { TOKENIZER_CONFIG_FILES } from '../../models/tokenizer-config.ts';
 import { cacheShelf } from './cache-shelf.ts';
-import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, type Library } from './libraries.ts';
+import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, wordOf, type Library } from './libraries.ts';
 
 export const MLC_CONFIG = 'mlc-chat-config.json';
 export const SMALL_FILES = [MLC_CONFIG, ...TOKENIZER_CONFIG_FILES];
@@ -14,14 +14,20 @@ const SHARD_NAME = /^\w[\w.-]*\.bin$/;
 /** Each shard's size. Undefined when the index names none, or names something else. */
 export function shardSizes({ records }: JsonObject): Map<string, number> | undefined {
   const shards = Array.isArray(records) ? records : [];
-  const isSound = shards.every((shard) => SHARD_NAME.test(shard?.dataPath) && shard.nbytes > 0);
+  const isSound = shards.every(
+    (shard) =>
+      typeof shard?.dataPath === 'string' &&
+      SHARD_NAME.test(shard.dataPath) &&
+      typeof shard.nbytes === 'number' &&
+      shard.nbytes > 0,
+  );
   if (shards.length === 0 || !isSound) return undefined;
-  return new Map(shards.map(({ dataPath, nbytes }) => [dataPath, Number(nbytes)]));
+  return new Map(shards.map(({ dataPath, nbytes }) => [dataPath, nbytes]));
 }
 
 /** The catalogue's models are the very ones that the libraries are named after. */
 export function libraryFor(id: string, config: JsonObject): Library {
-  return findModel(id) ? libraryNamed(id, String(config.quantization)) : chooseLibrary(config);
+  return findModel(id) ? libraryNamed(id, wordOf(config.quantization)) : chooseLibrary(config);
 }
 
 /** The libraries as MLC publishes them. Models of one shape share one. */

@@ -42,7 +42,7 @@ export function libraryNamed(name: string, quantisation: string): Library {
 /** A fine-tune runs on the library of the model whose shape it has. Any other would give wrong logits. */
 export function chooseLibrary(config: JsonObject): Library {
   const shape = shapeOf(config);
-  const quantisation = String(config.quantization);
+  const quantisation = wordOf(config.quantization);
   const [name, , quantisations] = PREBUILT.find((entry) => entry[1] === shape) ?? [];
   if (name && quantisations?.includes(quantisation)) return libraryNamed(name, quantisation);
   throw new EngineError(
@@ -69,5 +69,12 @@ function shapeOf(config: JsonObject): string {
     model.rope_theta ?? model.position_embedding_base,
     scaling.rope_type ?? scaling.type ?? 'plain',
     model.tie_word_embeddings ? 'tied' : 'untied',
-  ].join(' ');
+  ]
+    .map(wordOf)
+    .join(' ');
+}
+
+/** A field of the configuration as text. `String` would pass a list for its one item, and can throw on an object. */
+export function wordOf(field: unknown): string {
+  return typeof field === 'object' ? JSON.stringify(field) : String(field);
 }
