@@ -1,9 +1,11 @@
 import { extname } from 'node:path';
 import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
+import { patternIn } from '../../frontends/documents/pattern-file.ts';
 import { isYaml } from '../../frontends/documents/syntax.ts';
 import { readYaml } from '../../frontends/documents/yaml.ts';
 import { constraintOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';
+import { locate, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
 import { formatDiagnostics } from '../command/code-frame.ts';
 import { Failure } from '../command/failure.ts';
 import { readSource, type Source } from '../command/files.ts';
@@ -40,8 +42,33 @@ export function compileSource(source: Source, options: ReadOptions): Grammar {
     if (kind === 'gbnf') return Grammar.fromGbnf(text, { root: options.root });
     if (kind === 'schema')
       return compileSchema(source, (json) => Grammar.fromJsonSchema(json, schemaOptionsOf(options))).grammar;
-    return Grammar.fromRegex(text.replace(/\n$/, ''));
+    return compilePattern(text);
   });
+}
+
+/** Faults keep their places in the file, and a space that an editor may have left is pointed out. */
+function compilePattern(text: string): Grammar {
+  const pattern = patternIn(text);
+  const start = text.indexOf(pattern);
+  const inFile = (findings: readonly Diagnostic[]): Finding[] =>
+    findings.map((finding) => ({ ...finding, span: { from: start + finding.from, to: start + finding.to } }));
+  try {
+    const grammar = Grammar.fromRegex(pattern);
+    const spaces = [...pattern.matchAll(/^[ \t]|(?<!\\)[ \t]$/gm)].map(({ index }): Finding => ({
+      severity: 'warning',
+      code: 'regex_edge_space',
+      message: 'This space is part of the pattern. Remove it, or put it in brackets if it is meant.',
+      span: { from: start + index, to: start + index + 1 },
+    }));
+    return grammarOf(constraintOf(grammar), () => locate([...inFile(grammar.diagnostics), ...spaces], text));
+  } catch (error) {
+    throw error instanceof GrammarError ? new GrammarError(locate(inFile(error.diagnostics), text)) : error;
+  }
+}
+
+/** By its name, or else by its content. */
+export function isYamlSource({ name, text }: Source): boolean {
+  return /\.ya?ml$/i.test(name) || (!/\.json$/i.test(name) && isYaml(text));
 }
 
 /**
@@ -49,11 +76,11 @@ export function compileSource(source: Source, options: ReadOptions): Grammar {
  * @throws {GrammarError}
  */
 export function compileSchema(
-  { name, text }: Source,
+  source: Source,
   compile: (json: string) => Grammar,
 ): { grammar: Grammar; json: string } {
-  const isYamlSource = /\.ya?ml$/i.test(name) || (!/\.json$/i.test(name) && isYaml(text));
-  if (!isYamlSource) return { grammar: compile(text), json: text };
+  const { text } = source;
+  if (!isYamlSource(source)) return { grammar: compile(text), json: text };
   const document = readYaml(text, 'The schema');
   const grammar = placingFaults(document, () => compile(document.json));
   const diagnostics = placeIn(document, grammar.diagnostics);

@@ -1,11 +1,16 @@
+import { placingFaults } from '../../frontends/documents/document.ts';
+import { readJson } from '../../frontends/documents/json.ts';
+import { readYaml } from '../../frontends/documents/yaml.ts';
+import { checkTools } from '../../frontends/tools/check-tools.ts';
 import { compile } from '../../generate/constraint-spec.ts';
 import type { ConstraintFields, ToolFields } from '../../generate/request.ts';
 import { usageFailure } from '../command/failure.ts';
-import { readJson, type Source } from '../command/files.ts';
+import type { Source } from '../command/files.ts';
 import { schemaOptionsOf, type Kind, type ReadOptions } from '../command/options.ts';
 import type { Terminal } from '../command/terminal.ts';
 import {
   compileSchema,
+  isYamlSource,
   locatingFaults,
   looksLikeSchema,
   printWarnings,
@@ -75,7 +80,18 @@ export async function constraintOfFlags(
   return {};
 }
 
-/** The engine checks the tools themselves. */
+/** Their schemas are left to the engine, since what can be enforced depends on the model's format. */
+async function readTools(path: string, terminal: Terminal): Promise<ToolFields['tools']> {
+  const source = await readGrammarSource(path, terminal);
+  return locatingFaults(source, () => {
+    const document = (isYamlSource(source) ? readYaml : readJson)(source.text, 'The list of tools');
+    const tools = JSON.parse(document.json);
+    // An empty list is no tools.
+    if (tools?.length !== 0) placingFaults(document, () => checkTools(tools));
+    return tools;
+  });
+}
+
 export async function toolsOfFlags(options: ConstraintOptions, terminal: Terminal): Promise<ToolFields> {
   const { toolChoice: name, toolFormat, parallelToolCalls } = options;
   if (options.tools === undefined) {
@@ -84,7 +100,7 @@ export async function toolsOfFlags(options: ConstraintOptions, terminal: Termina
   }
   const isName = name !== undefined && name !== 'auto' && name !== 'none' && name !== 'required';
   return {
-    tools: (await readJson(options.tools, terminal)) as ToolFields['tools'],
+    tools: await readTools(options.tools, terminal),
     toolChoice: isName ? { type: 'function', function: { name } } : name,
     toolFormat: toolFormat as ToolFields['toolFormat'],
     parallelToolCalls,

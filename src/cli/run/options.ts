@@ -50,7 +50,7 @@ export function addConstraintOptions(command: Command): Command {
   });
   return addSchemaOptions(command)
     .optionsGroup('Tools:')
-    .option('--tools <file>', "a JSON array of tools, in OpenAI's shape")
+    .option('--tools <file>', "a JSON or YAML list of tools, in OpenAI's shape")
     .option('--tool-choice <choice>', "auto, none, required or a tool's name")
     .option('--tool-format <name>', "how calls are written (default: as the model's template does)")
     .option('--parallel-tool-calls', 'allow several calls in one reply');

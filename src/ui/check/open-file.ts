@@ -1,3 +1,4 @@
+import { patternIn } from '../../frontends/documents/pattern-file.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import { formatBytes } from '../format.ts';
@@ -51,6 +52,5 @@ export async function openFile(file: File, present: Kind): Promise<Opened> {
   if (file.size > LIMITS.sourceLength) return refuse(tooLarge);
   if (text.trim() === '') return refuse('it is empty');
   const kind = kindOf(file.name, text) ?? present;
-  // The line break that ends a file is no part of a pattern.
-  return { constraint: { kind, source: kind === 'regex' ? text.replace(/\n+$/, '') : text } };
+  return { constraint: { kind, source: kind === 'regex' ? patternIn(text) : text } };
 }
