@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Grammar, Matcher } from './index.ts';
-import { derives, stepsOf, type Node, type Output } from './testing/oracle.ts';
+import { derives, MOST_STEPS, stepsOf, type Node, type Output } from './testing/oracle.ts';
 import { printGbnf, randomGrammars, randomMenus } from './testing/random-grammars.ts';
 import {
   allowedIds,
@@ -33,6 +33,7 @@ const WORDS = [
   'ab ab',
   'bbbbbb',
 ];
+const LONGEST_TOKEN = Math.max(...WORDS.map(({ length }) => length));
 const WIDE_WORDS = ['é', '€', '😀', 'aé', 'éb', '€€', '😀a'];
 const BYTES = [...new Set([...utf8('abé€😀'), 0xc0, 0xe0, 0xed, 0xa0, 0xf4, 0x90, 0xff])];
 const FRAGMENTS = [
@@ -77,40 +78,60 @@ function expectedIds(rules: Node[], tokens: TestVocabulary, history: number[]): 
   return isWhole && derives(rules, output, false) ? [...ids, ...tokens.ends] : ids;
 }
 
+/** Gives the text tokens that may come next. */
+function compareAt(matcher: Matcher, rules: Node[], tokens: TestVocabulary, history: number[]): number[] {
+  const expected = expectedIds(rules, tokens, history);
+  if (expected.length === 0) {
+    expect(() => matcher.mask()).toThrow('cannot go on');
+    return [];
+  }
+  const accepted = [...Array(tokens.vocabulary.size).keys()].filter((id) => {
+    const isAccepted = matcher.accept(id);
+    if (isAccepted) matcher.rollback(1);
+    return isAccepted;
+  });
+  const found = { masked: allowedIds(matcher), accepted };
+  // `expect` takes longer than all the rest.
+  if (`${found.masked} ${found.accepted}` !== `${expected} ${expected}`)
+    expect(found, `${printGbnf(rules)}after ${history}`).toEqual({ masked: expected, accepted: expected });
+  return expected.filter((id) => !tokens.ends.includes(id));
+}
+
+/** Gives the number of states compared: outputs, each a different list of tokens, under each grammar. */
 function compareAlongRandomOutputs(
-  tokens: TestVocabulary,
+  vocabularies: TestVocabulary[],
   grammars: fc.Arbitrary<Node[]>,
-  numRuns = options.numRuns,
-) {
-  let comparedMasks = 0;
+  { numRuns = options.numRuns, outputs = 1 } = {},
+): number {
+  let states = 0;
+  const walk = fc.array(fc.noBias(fc.nat()), { minLength: 7, maxLength: 7 });
+  const walks = fc.array(walk, { minLength: outputs, maxLength: outputs });
   fc.assert(
-    fc.property(grammars, fc.array(fc.nat(), { minLength: 7, maxLength: 7 }), (rules, choices) => {
-      const source = printGbnf(rules);
+    fc.property(grammars, walks, fc.nat(vocabularies.length - 1), (rules, walks, which) => {
+      const [source, tokens] = [printGbnf(rules), vocabularies[which]];
       if (!derives(rules, { steps: [], tokens: [] }, true)) {
         expect(() => Grammar.fromGbnf(source)).toThrow('matches nothing');
         return;
       }
-      const matcher = new Matcher(Grammar.fromGbnf(source), tokens.vocabulary);
-      const history: number[] = [];
-      for (const choice of choices) {
-        const expected = expectedIds(rules, tokens, history);
-        if (expected.length === 0) {
-          expect(() => matcher.mask()).toThrow('cannot go on');
-          return;
+      const start = new Matcher(Grammar.fromGbnf(source), tokens.vocabulary);
+      const nextTokens = new Map<string, number[]>();
+      for (const choices of walks) {
+        const [matcher, history] = [start.clone(), [] as number[]];
+        for (const choice of choices) {
+          if ((outputOf(tokens, history) as Output).steps.length + LONGEST_TOKEN > MOST_STEPS) break;
+          const next = nextTokens.get(`${history}`) ?? compareAt(matcher, rules, tokens, history);
+          nextTokens.set(`${history}`, next);
+          if (next.length === 0) break;
+          history.push(next[choice % next.length]);
+          matcher.accept(history.at(-1) as number);
         }
-        expect(allowedIds(matcher), `${source}after ${history}`).toEqual(expected);
-        const everyId = Array.from({ length: tokens.vocabulary.size }, (_, id) => id);
-        expect(everyId.filter((id) => matcher.clone().accept(id))).toEqual(expected);
-        comparedMasks++;
-        const texts = expected.filter((id) => !tokens.ends.includes(id));
-        if (texts.length === 0) return;
-        history.push(texts[choice % texts.length]);
-        matcher.accept(history.at(-1) as number);
       }
+      states += nextTokens.size;
     }),
     { ...options, numRuns },
   );
-  expect(comparedMasks).toBeGreaterThan(2 * numRuns);
+  expect(states).toBeGreaterThan(2 * numRuns);
+  return states;
 }
 
 describe.each([
@@ -123,26 +144,56 @@ describe.each([
       ...[...WORDS, ...WIDE_WORDS].map(utf8),
       ...FRAGMENTS,
     ];
-    compareAlongRandomOutputs(byteLevelVocabulary(pieces, cacheBytes), randomGrammars(ALPHABET));
+    compareAlongRandomOutputs([byteLevelVocabulary(pieces, cacheBytes)], randomGrammars(ALPHABET));
   });
 
   test('on SentencePiece with byte fallback', { timeout }, () => {
     const tokens = sentencePieceVocabulary(BYTES, [...WORDS, ...WIDE_WORDS], cacheBytes);
-    compareAlongRandomOutputs(tokens, randomGrammars(ALPHABET));
+    compareAlongRandomOutputs([tokens], randomGrammars(ALPHABET));
   });
 
   test('on options that start with fixed text', { timeout }, () => {
     const tokens = byteLevelVocabulary([...WORDS, ...WIDE_WORDS].map(utf8), cacheBytes);
-    compareAlongRandomOutputs(
-      tokens,
-      randomMenus(['a', 'a', 'b', 'b', 'c', ' ', 'é']),
-      Math.ceil(options.numRuns / 4),
-    );
+    compareAlongRandomOutputs([tokens], randomMenus(['a', 'a', 'b', 'b', 'c', ' ', 'é']), {
+      numRuns: Math.ceil(options.numRuns / 4),
+    });
   });
 
   test('with token references', { timeout }, () => {
     const tokens = byteLevelVocabulary(WORDS.map(utf8), cacheBytes);
-    compareAlongRandomOutputs(tokens, randomGrammars(ASCII, [0, WORDS.indexOf('ab'), tokens.control]));
+    compareAlongRandomOutputs([tokens], randomGrammars(ASCII, [0, WORDS.indexOf('ab'), tokens.control]));
+  });
+});
+
+// The oracle is asked once for each token, so small vocabularies cover far more states in a given time.
+describe('on small random vocabularies, every mask bit agrees', () => {
+  const some = <Item>(items: Item[], count: number) =>
+    fc.shuffledSubarray(items, { minLength: count, maxLength: count });
+  const words = some([...WORDS.slice(2), ...WIDE_WORDS], 5).map((others) => ['a', 'b', ...others]);
+  const bytes = fc
+    .tuple(fc.constantFrom('é', '€', '😀'), some(BYTES, 1))
+    .map(([char, others]) => [...new Set([...utf8(char), ...others])].filter((byte) => byte >= 0x80));
+  const cacheBytes = fc.constantFrom(undefined, undefined, undefined, 5000);
+
+  test.each([
+    [
+      'byte-level BPE',
+      fc
+        .tuple(bytes, words, some(FRAGMENTS, 2), cacheBytes)
+        .map(([singles, texts, fragments, cache]) =>
+          byteLevelVocabulary([...singles.map((byte) => [byte]), ...texts.map(utf8), ...fragments], cache),
+        ),
+    ],
+    [
+      'SentencePiece with byte fallback',
+      fc
+        .tuple(bytes, words, cacheBytes)
+        .map(([singles, texts, cache]) => sentencePieceVocabulary([0x61, ...singles], texts, cache)),
+    ],
+  ])('%s', { timeout }, (kind, vocabularies) => {
+    const pool = fc.sample(vocabularies, { ...options, numRuns: Math.ceil(options.numRuns / 100) + 4 });
+    const states = compareAlongRandomOutputs(pool, randomGrammars(ALPHABET), { outputs: 6 });
+    if (process.env.FUZZ_RUNS) process.stdout.write(`${kind}: ${states} states\n`);
   });
 });
 

@@ -1,5 +1,7 @@
 // A slow, obvious recogniser that shares no code with the engine.
 
+import { isUtf8 } from 'node:buffer';
+
 export type Node =
   | { type: 'text'; text: string }
   | { type: 'class'; ranges: [number, number][]; negated: boolean }
@@ -18,50 +20,66 @@ export interface Output {
 }
 
 /** Bit j of row i: the node can match from position i to position j. */
-type Relation = bigint[];
+type Relation = number[];
 
-const bit = (position: number) => 1n << BigInt(position);
+/** A row has a bit for each position. */
+export const MOST_STEPS = 30;
+
+const bit = (position: number) => 1 << position;
+
+function chain(first: Relation, second: Relation): Relation {
+  return first.map((row) => {
+    let ends = 0;
+    for (let j = 0; row >> j !== 0; j++) if (row & bit(j)) ends |= second[j];
+    return ends;
+  });
+}
 
 function classMatches({ ranges, negated }: Node & { type: 'class' }, { from, to }: Step) {
+  const fits = (char: number) => ranges.some(([low, high]) => char >= low && char <= high) !== negated;
+  if (from === to) return fits(from);
   // Membership changes only next to the bounds, so those are the characters worth trying.
   const candidates = [from, to, 0xe000, ...ranges.flatMap(([low, high]) => [low - 1, low, high, high + 1])];
   return candidates
     .filter((char) => char >= from && char <= to && (char < 0xd800 || char > 0xdfff))
-    .some((char) => ranges.some(([low, high]) => char >= low && char <= high) !== negated);
+    .some(fits);
 }
 
 /** Whether rule 0 matches the output or, if `open`, the output and then anything. */
 export function derives(rules: Node[], { steps, tokens }: Output, open: boolean): boolean {
   const last = steps.length;
-  const relation = (row: (from: number) => bigint): Relation =>
-    Array.from({ length: last + 1 }, (_, i) => row(i));
+  if (last > MOST_STEPS) throw new RangeError(`An output of ${last} characters is too long to judge.`);
+  const none: Relation = [...steps, 'end'].map(() => 0);
+  const relation = (row: (from: number) => number): Relation => none.map((_, i) => row(i));
   const union = (a: Relation, b: Relation) => relation((i) => a[i] | b[i]);
-  const chain = (a: Relation, b: Relation) =>
-    a.map((row) => (row === 0n ? row : b.reduce((ends, next, j) => (row & bit(j) ? ends | next : ends), 0n)));
   const same = (a: Relation, b: Relation) => a.every((row, i) => row === b[i]);
-  const none = relation(() => 0n);
   const identity = relation(bit);
   const known = rules.map(() => none);
+
+  const character = (char: number) =>
+    relation((i) => {
+      if (i === last) return open ? bit(last) : 0;
+      const step = steps[i];
+      return step !== 'control' && step.from <= char && char <= step.to ? bit(i + 1) : 0;
+    });
 
   function spans(node: Node): Relation {
     switch (node.type) {
       case 'class':
         return relation((i) => {
-          if (i === last) return open && classMatches(node, { from: 0, to: 0x10ffff }) ? bit(last) : 0n;
+          if (i === last) return open && classMatches(node, { from: 0, to: 0x10ffff }) ? bit(last) : 0;
           const step = steps[i];
-          return step !== 'control' && classMatches(node, step) ? bit(i + 1) : 0n;
+          return step !== 'control' && classMatches(node, step) ? bit(i + 1) : 0;
         });
       case 'text':
-        return Array.from(node.text, (char) => char.codePointAt(0) as number)
-          .map((char) => spans({ type: 'class', ranges: [[char, char]], negated: false }))
-          .reduce(chain, identity);
+        return [...node.text].map((char) => character(char.codePointAt(0) as number)).reduce(chain, identity);
       case 'token':
         return relation((i) => {
-          if (i === last) return open ? bit(last) : 0n;
+          if (i === last) return open ? bit(last) : 0;
           const token = tokens.find(({ start }) => start === i);
           const fits =
             token && (node.negated ? token.id !== node.id && !token.control : token.id === node.id);
-          return fits ? bit(token.end) : 0n;
+          return fits ? bit(token.end) : 0;
         });
       case 'rule':
         return known[node.index];
@@ -91,13 +109,12 @@ export function derives(rules: Node[], { steps, tokens }: Output, open: boolean)
       known[index] = found;
     });
   }
-  return (known[0][0] & bit(last)) !== 0n;
+  return (known[0][0] & bit(last)) !== 0;
 }
 
 function decode(bytes: number[]): string | undefined {
   const buffer = Buffer.from(bytes);
-  const text = buffer.toString();
-  return Buffer.from(text).equals(buffer) ? text : undefined;
+  return isUtf8(buffer) ? buffer.toString() : undefined;
 }
 
 /** The characters that `bytes` spell, or undefined if no valid UTF-8 starts with them. */
@@ -106,7 +123,7 @@ export function stepsOf(bytes: number[]): Step[] | undefined {
     for (const count of [0, 1, 2, 3]) {
       for (const filler of fillers) {
         const text = decode([...bytes, ...[filler, pad, pad].slice(0, count)]);
-        if (text !== undefined) return Array.from(text, (char) => char.codePointAt(0) as number);
+        if (text !== undefined) return [...text].map((char) => char.codePointAt(0) as number);
       }
     }
   };
