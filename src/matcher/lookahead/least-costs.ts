@@ -13,10 +13,10 @@ export function solveLeastCosts<Node>(
   const settled = known.get(start);
   if (settled !== undefined) return settled;
 
-  const dependants = new Map<Node, Set<Node>>([[start, new Set()]]);
+  const dependants = new Map<Node, Node[]>([[start, []]]);
   for (const [node] of dependants) {
     equation(node, (other) => {
-      if (!known.has(other)) dependants.set(other, (dependants.get(other) ?? new Set<Node>()).add(node));
+      if (!known.has(other) && dependants.get(other)?.push(node) === undefined) dependants.set(other, [node]);
       return Infinity;
     });
   }
