@@ -39,3 +39,17 @@ test('what cannot be read is refused with its cause', () => {
   expect(() => Vocabulary.fromTokenizerJson({}, { eog: [0] })).toThrow('model.vocab');
   expect(() => Vocabulary.fromPieces([Uint8Array.of(1)], { eog: [3], size: 2 })).toThrow('holds 3');
 });
+
+test.each([
+  [{ added_tokens: {} }, 'a list at `added_tokens`'],
+  [{ added_tokens: [null] }, '`added_tokens[0].id`'],
+  [{ added_tokens: [{ id: 2 ** 31, content: 'a' }] }, 'an id from 0 to 4194303'],
+  [{ added_tokens: [{ id: 1, content: 1 }] }, 'a string at `added_tokens[0].content`'],
+  [{ model: { vocab: { a: 0, b: -1 } } }, '`model.vocab["b"]`'],
+  [{ model: { vocab: ['ab'] } }, '`model.vocab[0]`'],
+  [{ decoder: { type: 'Sequence', decoders: 1 } }, 'a list at `decoders`'],
+  [{ decoder: { type: 'Metaspace', replacement: 1 } }, 'a string at `replacement`'],
+])('a tokenizer.json with %j is refused at that place', (change, message) => {
+  const json = { model: { vocab: { a: 0 } }, decoder: { type: 'ByteLevel' }, ...change };
+  expect(() => Vocabulary.fromTokenizerJson(json, { eog: [] })).toThrow(message);
+});

@@ -1,28 +1,12 @@
 import type { TokenList } from './token-table.ts';
-
-interface Component {
-  type?: string;
-  decoders?: Component[];
-  pretokenizers?: Component[];
-  pattern?: { String?: string };
-  replacement?: string;
-}
-
-/** The parts of Hugging Face's `tokenizer.json` that say which bytes a token is. */
-interface TokenizerJson {
-  model?: {
-    type?: string;
-    vocab?: Record<string, number> | [piece: string, score: number][];
-    byte_fallback?: boolean;
-    unk_token?: string | null;
-    unk_id?: number | null;
-    end_of_word_suffix?: string | null;
-    continuing_subword_prefix?: string | null;
-  };
-  added_tokens?: { id: number; content: string; special?: boolean }[];
-  decoder?: Component | null;
-  pre_tokenizer?: Component | null;
-}
+import {
+  addedTokensOf,
+  componentsOf,
+  modelPiecesOf,
+  textAt,
+  type Component,
+  type TokenizerJson,
+} from './tokenizer-json.ts';
 
 /** Writes a piece's bytes at `offset`, and returns how many they are. */
 type Speller = (piece: string, bytes: Uint8Array, offset: number) => number;
@@ -58,45 +42,33 @@ function sentencePieceSpeller(space: string, byteFallback: boolean): Speller {
   };
 }
 
-function flatten(component: Component | null | undefined): Component[] {
-  if (!component) return [];
-  return [component, ...(component.decoders ?? component.pretokenizers ?? []).flatMap(flatten)];
-}
-
-function chooseSpellers({ model, decoder, pre_tokenizer }: TokenizerJson): { own: Speller; added: Speller } {
-  const components = [...flatten(decoder), ...flatten(pre_tokenizer)];
+function chooseSpellers(json: TokenizerJson): { own: Speller; added: Speller } {
+  const { model } = json;
+  const components = componentsOf(json);
   const find = (type: string): Component | undefined => components.find((part) => part.type === type);
   // Such markers make a token's text depend on its neighbours.
   if (!model?.end_of_word_suffix && !model?.continuing_subword_prefix) {
     if (find('ByteLevel')) return { own: byteLevelSpeller(), added: spellText };
     const byteFallback = Boolean(model?.byte_fallback || find('ByteFallback'));
-    const space = find('Metaspace')?.replacement ?? find('Replace')?.pattern?.String;
+    const space =
+      textAt('replacement', find('Metaspace')?.replacement) ??
+      textAt('pattern.String', find('Replace')?.pattern?.String);
     if (space || byteFallback) {
       const speller = sentencePieceSpeller(space ?? '▁', byteFallback);
       return { own: speller, added: speller };
     }
   }
-  throw new TypeError(`This ${model?.type ?? ''} tokenizer is neither byte-level BPE nor SentencePiece.`);
+  const type = textAt('model.type', model?.type) ?? '';
+  throw new TypeError(`This ${type} tokenizer is neither byte-level BPE nor SentencePiece.`);
 }
 
 export function listTokenizerJson(json: TokenizerJson): TokenList {
-  const vocab = json?.model?.vocab;
-  if (!vocab) throw new TypeError('Expected a parsed tokenizer.json, but it has no `model.vocab`.');
+  const { pieces, unknown } = modelPiecesOf(json);
   const spellers = chooseSpellers(json);
 
-  let pieces: (string | undefined)[];
-  const controls: number[] = [];
-  if (Array.isArray(vocab)) {
-    pieces = vocab.map(([piece]) => piece);
-    controls.push(json.model?.unk_id ?? -1);
-  } else {
-    const keys = Object.keys(vocab);
-    pieces = new Array(keys.length);
-    for (const piece of keys) pieces[vocab[piece]] = piece;
-    if (json.model?.unk_token) controls.push(vocab[json.model.unk_token]);
-  }
+  const controls = unknown === undefined ? [] : [unknown];
   const added = new Map<number, Speller>();
-  for (const { id, content, special } of json.added_tokens ?? []) {
+  for (const { id, content, special } of addedTokensOf(json)) {
     pieces[id] = content;
     added.set(id, special ? spellText : spellers.added);
     if (special) controls.push(id);

@@ -1,3 +1,4 @@
+import { addedTokensOf } from '../../matcher/tokenizer-json.ts';
 import type { JsonObject } from '../../models/model-folder.ts';
 
 /** For an MLC repository that lacks the model's template. Plain ChatML could not turn thinking off. */
@@ -10,6 +11,7 @@ const END_TOKENS = ['<|im_end|>', '<|endoftext|>', '<|eot_id|>', '<|eom_id|>', '
 
 /** Looked up by name, because the stop ids in MLC's configuration come from a preset and can be wrong. */
 export function endTokensIn(tokenizerJson: JsonObject): number[] {
-  const added = (tokenizerJson.added_tokens ?? []) as { id: number; content: string }[];
-  return added.filter(({ content }) => END_TOKENS.includes(content)).map(({ id }) => id);
+  return addedTokensOf(tokenizerJson)
+    .filter(({ content }) => END_TOKENS.includes(content))
+    .map(({ id }) => id);
 }

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { Vocabulary } from '../../grammar/index.ts';
 import type { GgufFile } from '../../matcher/gguf/metadata.ts';
+import { addedTokensOf, type TokenizerJson } from '../../matcher/tokenizer-json.ts';
 import { openDiskFile } from '../../models/disk-store.node.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure, readJson } from '../command/files.ts';
@@ -37,14 +38,14 @@ async function openGguf(path: string): Promise<GgufFile> {
 
 /** tokenizer.json does not say which tokens end generation. The files beside it do. */
 async function readTokenizer(path: string, terminal: Terminal): Promise<Vocabulary> {
-  const json = (await readJson(path, terminal)) as { added_tokens?: { id: number; content: string }[] };
+  const json = (await readJson(path, terminal)) as TokenizerJson;
   const ids: unknown[] = [];
   for (const name of END_TOKEN_FILES) {
     const neighbour = join(dirname(path), name);
     if (!(await openDiskFile(neighbour))) continue;
-    const { eos_token_id, eos_token } = (await readJson(neighbour, terminal)) as EndTokenFields;
+    const { eos_token_id, eos_token } = ((await readJson(neighbour, terminal)) ?? {}) as EndTokenFields;
     const spelling = typeof eos_token === 'string' ? eos_token : eos_token?.content;
-    ids.push(eos_token_id, json?.added_tokens?.find(({ content }) => content === spelling)?.id);
+    ids.push(eos_token_id, addedTokensOf(json).find(({ content }) => content === spelling)?.id);
   }
   const eog = ids.flat().filter((id) => typeof id === 'number');
   const vocabulary = Vocabulary.fromTokenizerJson(json, { eog });
