@@ -121,7 +121,8 @@ test('a model file gives its block and stop words, and says what has no effect',
 });
 
 test.each([
-  ['name: a\nname: b', 'Line 2, column 1: The model file is not YAML'],
+  ['name: a\nname: b', 'Line 2, column 1: The model file repeats the key `name`'],
+  ['stopwords: &a [*a]', 'holds itself'],
   ['- name: a', 'must be a mapping'],
   ['stopwords: end', '`stopwords` must be a list of strings'],
   ['function: { grammar: { mixed_mode: often } }', '`function.grammar.mixed_mode` must be true or false'],
@@ -130,4 +131,9 @@ test.each([
   ['function: { response_regex: ["(?P<name>[[:alpha:]])"] }', '`[:alpha:]` is not supported'],
 ])('%s is refused', (file, message) => {
   expect(() => readLocalAiModel(file)).toThrow(message);
+});
+
+test('a fault at the end of a model file lies within it', () => {
+  const diagnostics = [expect.objectContaining({ code: 'localai_invalid', from: 8, to: 8 })];
+  expect(() => readLocalAiModel('name: [a')).toThrow(expect.objectContaining({ diagnostics }));
 });

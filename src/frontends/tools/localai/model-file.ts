@@ -1,5 +1,5 @@
-import { parseDocument } from 'yaml';
-import { GrammarError, locate, quote, type Finding } from '../../../ir/diagnostic.ts';
+import { GrammarError, quote } from '../../../ir/diagnostic.ts';
+import { readYaml } from '../../documents/yaml.ts';
 import { isObject, type JsonObject } from '../../json-schema/document/source.ts';
 import { generic } from '../formats/generic.ts';
 import { localAiError, localAiNotes, type LocalAiFunction } from './block.ts';
@@ -20,19 +20,17 @@ export interface LocalAiModel {
 const READ_KEYS = ['name', 'function', 'stopwords', 'context_size', 'parameters', 'template'];
 
 function parse(text: string): JsonObject {
-  const document = parseDocument(text, { merge: true, prettyErrors: false });
-  const findings = document.errors.map(({ message, pos: [from, to] }): Finding => ({
-    severity: 'error',
-    code: 'localai_invalid',
-    message: `The model file is not YAML: ${message}.`,
-    span: { from, to },
-  }));
-  if (findings.length > 0) throw new GrammarError(locate(findings, text));
   let file: unknown;
   try {
-    file = document.toJS();
+    file = JSON.parse(readYaml(text, 'The model file').json);
   } catch (error) {
-    throw localAiError('model file', `cannot be read: ${(error as Error).message}.`);
+    if (!(error instanceof GrammarError)) throw error;
+    throw new GrammarError(
+      error.diagnostics.map((fault) => ({
+        ...fault,
+        code: fault.code.replace(/^schema_.*/, 'localai_invalid'),
+      })),
+    );
   }
   if (!isObject(file)) throw localAiError('model file', 'must be a mapping of settings for one model.');
   return file;
