@@ -35,6 +35,15 @@ export function compile(pool: TermPool, constraint: Constraint, binding: Binding
   return new Compiler(pool, constraint, binding).rule(constraint.root);
 }
 
+/** With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown. */
+export function compileForText(pool: TermPool, constraint: Constraint): Term {
+  return compile(pool, constraint, {
+    literal: (text, tail) => pool.text(text, tail),
+    token: ({ token, negated }) =>
+      negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
+  });
+}
+
 class Compiler {
   readonly #pool: TermPool;
   readonly #binding: Binding;

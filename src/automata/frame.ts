@@ -8,6 +8,9 @@ export interface Item {
   readonly frame: Frame;
 }
 
+/** The estimated size of an item that a frame or a state keeps. */
+export const ITEM_BYTES = 48;
+
 /**
  * Everything that may follow a term: an Earley item's origin, cut down to the items that wait for
  * that term. Frames are interned, so equal situations meet wherever in the text they arise.

@@ -1,12 +1,11 @@
 import { adoptEarlierCycle, separateCycles, settledItems } from './cycles.ts';
-import { byItem, Frame, pushKey, settled, type Cycle, type Draft, type Item } from './frame.ts';
+import { byItem, Frame, ITEM_BYTES, pushKey, settled, type Cycle, type Draft, type Item } from './frame.ts';
 import type { Meter } from './meter.ts';
 import { sortDistinct } from './sort.ts';
 import type { Term } from './term.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
 const FRAME_BYTES = 140;
-const ITEM_BYTES = 48;
 
 /** Turns a closure's drafts into interned frames. */
 export class Frames {

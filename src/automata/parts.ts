@@ -21,26 +21,29 @@ function decide(pool: TermPool, term: Term): boolean {
   const { kind, items } = term;
   if (kind !== Kind.Cat && kind !== Kind.Or && kind !== Kind.Repeat) return kind !== Kind.Call;
   if (term.depth > DEEPEST_PART || !term.regular) return false;
-  if (kind !== Kind.Repeat)
-    return (
-      term.narrow || (kind === Kind.Cat && (term.lead >= 0 ? endsInPart(pool, term) : isPunctuation(term)))
-    );
-  const [item] = items;
+  if (kind === Kind.Repeat) return loopsAsPart(pool, items[0]);
+  if (term.narrow) return true;
+  if (kind === Kind.Or) return false;
+  return term.lead >= 0 ? endsInPart(pool, term) : isPunctuation(term);
+}
+
+/** A loop is one part where a single token may hold several of its rounds. */
+function loopsAsPart(pool: TermPool, item: Term): boolean {
   if (item.kind === Kind.Chars || item.narrow) return true;
   if (!(item.traits & Trait.Unquoted)) return false;
-  return edgesOf(pool, item).reduce((count, { from, to }) => count + to - from + 1, 0) >= FEWEST_LOOP_STARTS;
+  const startCount = edgesOf(pool, item).reduce((count, { from, to }) => count + to - from + 1, 0);
+  return startCount >= FEWEST_LOOP_STARTS;
 }
 
 /** Fixed characters before a part, as in a key and its colon, need no parser in between. */
 function endsInPart(pool: TermPool, term: Term): boolean {
+  // A loop, since a literal is a chain as long as its text.
   const chain: Term[] = [];
   let rest = term;
-  for (
-    ;
-    rest.kind === Kind.Cat && rest.lead >= 0 && rest.isPart === undefined && !rest.narrow;
-    rest = rest.items[1]
-  )
+  while (rest.kind === Kind.Cat && rest.lead >= 0 && rest.isPart === undefined && !rest.narrow) {
     chain.push(rest);
+    rest = rest.items[1];
+  }
   const answer = isPart(pool, rest);
   for (const link of chain) link.isPart = answer;
   return answer;

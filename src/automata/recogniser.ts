@@ -1,6 +1,6 @@
 import { afterByte } from './bytes.ts';
 import { Closure } from './closure.ts';
-import { Draft, type Frame, type Item } from './frame.ts';
+import { Draft, ITEM_BYTES, type Frame, type Item } from './frame.ts';
 import { Frames } from './frames.ts';
 import { isPart } from './parts.ts';
 import { sortInPlace } from './sort.ts';
@@ -20,7 +20,6 @@ export interface State {
 }
 
 const STATE_BYTES = 200;
-const ITEM_BYTES = 48;
 const NO_ITEMS: readonly Item[] = [];
 
 const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;

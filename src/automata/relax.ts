@@ -30,47 +30,69 @@ export function isCofinite({ kind, items }: Term): boolean {
   return kind === Kind.Not && items[0].longest < UNBOUNDED;
 }
 
+function unchanged(term: Term): Relaxed {
+  return { term, slack: Infinity };
+}
+
 function dropUpperBounds(pool: TermPool, term: Term): Relaxed {
-  const unchanged = { term, slack: Infinity };
-  const map = (items: readonly Term[], rebuild: (items: Term[]) => Term): Relaxed => {
-    const inner = items.map((item) => dropUpperBounds(pool, item));
-    const slack = inner.reduce((least, item) => Math.min(least, item.slack), Infinity);
-    return slack === Infinity ? unchanged : { term: rebuild(inner.map((item) => item.term)), slack };
-  };
-  if (term.narrow) return unchanged;
+  if (term.narrow) return unchanged(term);
   pool.meter.spend(1);
   switch (term.kind) {
-    case Kind.Repeat: {
-      const { min, max, items } = term;
-      if (max === Infinity || max < LEAST_RELAXED_COUNT || max === min) return unchanged;
-      return { term: pool.repeat(items[0], min, Infinity), slack: max * Math.max(items[0].shortest, 1) };
-    }
-    case Kind.Cat: {
-      // Only the first counter goes, so that a near bound further on does not spoil a far one's slack.
-      const before: Term[] = [];
-      let rest = term;
-      for (; rest.kind === Kind.Cat && before.length < FARTHEST_RELAXED; rest = rest.items[1]) {
-        const [head, tail] = rest.items;
-        const relaxed = map([head], ([item]) => pool.sequence([...before, item, tail]));
-        if (relaxed !== unchanged) return relaxed;
-        before.push(head);
-      }
-      return rest.kind === Kind.Cat ? unchanged : map([rest], ([item]) => pool.sequence([...before, item]));
-    }
+    case Kind.Repeat:
+      return dropCount(pool, term);
+    case Kind.Cat:
+      return dropFirstBound(pool, term);
     case Kind.Or:
-      return map(term.items, (items) => pool.or(items));
+      return dropWithin(pool, term.items, (options) => pool.or(options)) ?? unchanged(term);
     case Kind.Quoted:
-      return map(term.items, ([value]) => pool.quoted(value));
-    case Kind.And: {
-      const bound = lengthCapOf(pool, term);
-      if (!bound || bound.max === Infinity) return unchanged;
-      const rest = pool.and(term.items.filter((item) => item !== bound));
-      const slack = rest.plain ? Math.max(0, bound.max - bound.min - farthestFromEnd(rest)) : 0;
-      return { term: withoutLengthCap(pool, term), slack };
-    }
+      return dropWithin(pool, term.items, ([value]) => pool.quoted(value)) ?? unchanged(term);
+    case Kind.And:
+      return dropLengthCap(pool, term);
     default:
-      return unchanged;
+      return unchanged(term);
   }
+}
+
+/** What `rebuild` makes of the relaxed items. Undefined if none of them has a bound to drop. */
+function dropWithin(
+  pool: TermPool,
+  items: readonly Term[],
+  rebuild: (items: Term[]) => Term,
+): Relaxed | undefined {
+  const inner = items.map((item) => dropUpperBounds(pool, item));
+  const slack = inner.reduce((least, item) => Math.min(least, item.slack), Infinity);
+  return slack === Infinity ? undefined : { term: rebuild(inner.map((item) => item.term)), slack };
+}
+
+/** `x{2,50}` becomes `x{2,}`. */
+function dropCount(pool: TermPool, repeat: Term): Relaxed {
+  const { min, max, items } = repeat;
+  if (max === Infinity || max < LEAST_RELAXED_COUNT || max === min) return unchanged(repeat);
+  return { term: pool.repeat(items[0], min, Infinity), slack: max * Math.max(items[0].shortest, 1) };
+}
+
+/** Only the first counter goes, so that a near bound further on does not spoil a far one's slack. */
+function dropFirstBound(pool: TermPool, sequence: Term): Relaxed {
+  const before: Term[] = [];
+  let rest = sequence;
+  while (rest.kind === Kind.Cat) {
+    if (before.length === FARTHEST_RELAXED) return unchanged(sequence);
+    const [head, tail] = rest.items;
+    const relaxed = dropWithin(pool, [head], ([item]) => pool.sequence([...before, item, tail]));
+    if (relaxed) return relaxed;
+    before.push(head);
+    rest = tail;
+  }
+  return dropWithin(pool, [rest], ([last]) => pool.sequence([...before, last])) ?? unchanged(sequence);
+}
+
+/** The cap starts to tell once it leaves too little room to meet the other conditions. */
+function dropLengthCap(pool: TermPool, intersection: Term): Relaxed {
+  const cap = lengthCapOf(pool, intersection);
+  if (!cap || cap.max === Infinity) return unchanged(intersection);
+  const others = pool.and(intersection.items.filter((item) => item !== cap));
+  const slack = others.plain ? Math.max(0, cap.max - cap.min - farthestFromEnd(others)) : 0;
+  return { term: withoutLengthCap(pool, intersection), slack };
 }
 
 /** For a plain term: at most how many characters it takes to finish, from wherever a match has got to. */
@@ -81,10 +103,10 @@ function farthestFromEnd(term: Term): number {
   for (; rest.kind === Kind.Cat; rest = rest.items[1]) {
     farthest = Math.max(farthest, farthestFromEnd(rest.items[0]) + rest.items[1].shortest);
   }
-  const repeats = rest.kind === Kind.Repeat ? Math.max(rest.min - 1, 0) * rest.items[0].shortest : 0;
-  const last = rest.items.reduce(
-    (most, item) => Math.max(most, farthestFromEnd(item) + repeats),
+  const dueAfterRound = rest.kind === Kind.Repeat ? Math.max(rest.min - 1, 0) * rest.items[0].shortest : 0;
+  const withinLast = rest.items.reduce(
+    (most, item) => Math.max(most, farthestFromEnd(item) + dueAfterRound),
     rest.shortest,
   );
-  return (term.farthest = Math.min(Math.max(farthest, last), UNBOUNDED));
+  return (term.farthest = Math.min(Math.max(farthest, withinLast), UNBOUNDED));
 }

@@ -1,5 +1,5 @@
 import type { Constraint } from '../ir/expression.ts';
-import { compile } from './compile.ts';
+import { compileForText } from './compile.ts';
 import { Recogniser, type State } from './recogniser.ts';
 
 /** The parser is closed, and the work limit checked, after each stretch of this many bytes. */
@@ -11,14 +11,7 @@ export class TextRecogniser {
   readonly #start: State;
 
   constructor(constraint: Constraint) {
-    const { pool } = this.#recogniser;
-    const term = compile(pool, constraint, {
-      literal: (text, tail) => pool.text(text, tail),
-      // With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown.
-      token: ({ token, negated }) =>
-        negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
-    });
-    this.#start = this.#recogniser.start(term);
+    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, constraint));
   }
 
   get bytes(): number {

@@ -1,4 +1,4 @@
-import { compile } from '../automata/compile.ts';
+import { compileForText } from '../automata/compile.ts';
 import { Recogniser, type State } from '../automata/recogniser.ts';
 import type { Constraint } from '../ir/expression.ts';
 import { expectedAt } from './expected.ts';
@@ -19,14 +19,7 @@ export class Reader {
   readonly #start: State;
 
   constructor(constraint: Constraint) {
-    const { pool } = this.#recogniser;
-    // Tokens mean what they do to `Grammar.accepts`.
-    const term = compile(pool, constraint, {
-      literal: (text, tail) => pool.text(text, tail),
-      token: ({ token, negated }) =>
-        negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
-    });
-    this.#start = this.#recogniser.start(term);
+    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, constraint));
   }
 
   /** @throws {GrammarError} past the work limit. */
