@@ -47,6 +47,14 @@ it('passes on why a model did not load, and ends the worker', async () => {
   expect(worker.terminate).toHaveBeenCalled();
 });
 
+it('gives an unforeseen error a code and a next step', async () => {
+  const worker = fakeWorker(() => Promise.reject(new RangeError('Array buffer allocation failed')));
+  await expect(openWorkerHost(worker, {})).rejects.toMatchObject({
+    code: 'worker_failed',
+    message: expect.stringMatching(/allocation failed.*Try again/),
+  });
+});
+
 it('ends the worker when a load is cancelled', async () => {
   const controller = new AbortController();
   const worker = fakeWorker(() => {

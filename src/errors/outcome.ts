@@ -14,7 +14,8 @@ export async function outcomeOf<T>(work: () => Promise<T>): Promise<Outcome<T>> 
     if (error instanceof GrammarError) return { kind: 'grammar-error', diagnostics: error.diagnostics };
     if (error instanceof EngineError)
       return { kind: 'engine-error', code: error.code, message: error.message };
-    return { kind: 'engine-error', code: 'worker_failed', message: messageOf(error) };
+    const message = `The worker failed (${messageOf(error)}). Try again; if it recurs, make the request smaller.`;
+    return { kind: 'engine-error', code: 'worker_failed', message };
   }
 }
 
