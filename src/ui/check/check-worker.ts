@@ -1,5 +1,6 @@
 import { wrap } from 'comlink';
 import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from '../../engine/any-origin.ts';
+import { abortable } from '../../errors/abortable.ts';
 import type { Checks } from './checks.ts';
 
 export interface CheckWorker {
@@ -13,12 +14,12 @@ export function startCheckWorker(): CheckWorker {
   );
   const remote = wrap<Record<keyof Checks, (...args: unknown[]) => unknown>>(worker);
   // Comlink would wait for ever on a worker that failed to load or crashed.
-  const failed = new Promise<never>((_, reject) => {
-    worker.onerror = (event) =>
-      reject(new Error(event.message || `its script could not be loaded. ${WORKER_BLOCKED_ADVICE}`));
-  });
+  // A race against one lasting promise would keep every reply in memory.
+  const failure = new AbortController();
+  worker.onerror = (event) =>
+    failure.abort(new Error(event.message || `its script could not be loaded. ${WORKER_BLOCKED_ADVICE}`));
   return {
-    call: (name, args) => Promise.race([failed, remote[name](...args)]),
+    call: (name, args) => abortable(remote[name](...args), failure.signal),
     terminate: () => worker.terminate(),
   };
 }
