@@ -59,12 +59,21 @@ async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
   }
 }
 
+/** GBNF is rewritten only if llama.cpp would refuse or change it: some builds then answer with no grammar. */
+async function toLlamaGbnf(constraint: Constraint): Promise<AsGbnf> {
+  if (constraint.kind !== 'gbnf') return toGbnf(constraint);
+  const { diagnostics } = await check(constraint);
+  const differs = diagnostics.some(({ code }) => code.startsWith('llama_'));
+  return differs ? toGbnf(constraint) : { gbnf: constraint.source };
+}
+
 /** What the checking worker exposes. Each takes the constraint first. The page imports only the type. */
 export const checks = {
   /** Answers once the code that compiles the constraint has loaded. */
   ready: async (constraint: Constraint): Promise<void> => void (await loadCompiler(constraint)),
   check,
   toGbnf,
+  toLlamaGbnf,
   ...explainChecks,
 };
 

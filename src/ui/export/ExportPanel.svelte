@@ -41,7 +41,12 @@
           contextSize: settings.contextSize ?? undefined,
         }),
     },
-    { id: 'curl', label: 'curl', file: 'request.sh', write: () => curlSnippet(question, settings, toGbnf) },
+    {
+      id: 'curl',
+      label: 'curl',
+      file: 'request.sh',
+      write: () => curlSnippet(question, settings, toLlamaGbnf),
+    },
     {
       id: 'element',
       label: 'HTML tag',
@@ -54,8 +59,11 @@
   const form = $derived(FORMS.find(({ id }) => id === selected) ?? FORMS[0]);
 
   async function toGbnf(constraint: Constraint): Promise<string> {
-    if (constraint.kind === 'gbnf') return constraint.source;
-    const written = await checker.call('toGbnf', constraint);
+    return constraint.kind === 'gbnf' ? constraint.source : toLlamaGbnf(constraint);
+  }
+
+  async function toLlamaGbnf(constraint: Constraint): Promise<string> {
+    const written = await checker.call('toLlamaGbnf', constraint);
     if ('refusal' in written) throw new Error(written.refusal);
     return written.gbnf;
   }
@@ -67,8 +75,7 @@
     ]);
     const fault = diagnostics.find(({ severity }) => severity === 'error');
     if (fault) return { text, notes: [`The constraint has an error: ${fault.message}`] };
-    const difference =
-      ['gbnf', 'curl'].includes(id) && diagnostics.find(({ code }) => code.startsWith('llama_'));
+    const difference = id === 'gbnf' && diagnostics.find(({ code }) => code.startsWith('llama_'));
     return { text, notes: difference ? [difference.message, ...notes] : notes };
   }
 </script>

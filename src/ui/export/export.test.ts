@@ -23,8 +23,7 @@ const awkward = {
 };
 
 async function toGbnf(constraint: Constraint) {
-  if (constraint.kind === 'gbnf') return constraint.source;
-  return ((await checks.toGbnf(constraint)) as { gbnf: string }).gbnf;
+  return ((await checks.toLlamaGbnf(constraint)) as { gbnf: string }).gbnf;
 }
 
 /** Runs the command in a real shell, where `curl` is a function that prints its address and its input. */
@@ -65,6 +64,14 @@ test('curl gives llama-server each kind in a form that it takes', async () => {
   const regex = await asGrammar({ kind: 'regex', source: 'a+' });
   expect([regex.accepts('aa'), regex.accepts('b')]).toEqual([true, false]);
   expect((await asGrammar(yaml.constraint)).accepts(yaml.matches[0])).toBe(true);
+});
+
+test.each([
+  ['root ::= root "x" | "y"', 'root ::= "y" "x"*\n'],
+  ['root ::= a_b a_b\na_b ::= [0-9]', 'root ::= a-b a-b\na-b ::= [0-9]\n'],
+  ['# Kept.\nroot ::= "y"', '# Kept.\nroot ::= "y"'],
+])('curl rewrites only GBNF that llama.cpp would refuse: %j', async (source, grammar) => {
+  expect((await sent({ kind: 'gbnf', source })).body.grammar).toBe(grammar);
 });
 
 test('curl sends triggers to the route that follows them', async () => {
