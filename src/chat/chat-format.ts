@@ -1,6 +1,6 @@
 import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
-import type { ToolFormatName, ToolSetup } from '../frontends/tools/index.ts';
+import { ENDS_OF_CALLS, type ToolFormatName, type ToolSetup } from '../frontends/tools/index.ts';
 import { Vocabulary } from '../grammar/index.ts';
 import { CHATML, ChatTemplate, type Rendered } from './chat-template.ts';
 import type { Message } from './message.ts';
@@ -9,9 +9,6 @@ import type { ReasoningStyle } from './reasoning-style.ts';
 import { TextTokenizer } from './text-tokenizer.ts';
 import { namedTokensOf, templateSourceOf, type TokenizerConfig } from './tokenizer-config.ts';
 import { ToolTemplate } from './tool-template.ts';
-
-/** After its calls, a model hands over with one of these: Gemma 4's, FunctionGemma's and Llama 3.1's. */
-const ENDS_OF_CALLS = ['<|tool_response>', '<start_function_response>', '<|eom_id|>'];
 
 export interface ChatFormatSources {
   tokenizerJson: object;

@@ -1,9 +1,8 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import { ID_LENGTH } from '../frontends/tools/index.ts';
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
-/** Mistral's templates take no other length. */
-const ID_LENGTH = 9;
 
 /** Ids follow from the prompt and the seed: a repeated request repeats them, and each turn has its own. */
 export function callIds(prompt: readonly number[], seed: number): () => string {

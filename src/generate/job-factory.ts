@@ -1,6 +1,7 @@
 import type { ChatFormat } from '../chat/chat-format.ts';
 import type { ReasoningPhase } from '../chat/reasoning-style.ts';
 import { EngineError } from '../errors/engine-error.ts';
+import { formatNamed } from '../frontends/tools/index.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
 import { Sampler } from '../sampling/sampler.ts';
 import { callIds } from './call-ids.ts';
@@ -87,11 +88,11 @@ export class JobFactory {
     );
   }
 
-  /** Qwen3.5 may go from its reasoning straight to a call. Other models only speak of calls there. */
   #callOpenerOf({ tools }: ParsedRequest, { constraint }: Job): number | undefined {
     if (tools.tools.length === 0 || tools.localAi) return undefined;
-    if ((tools.format ?? this.#format.toolFormat) !== 'qwen-xml') return undefined;
-    const id = this.#format.addedTokenAtStartOf('<tool_call>')?.id;
+    const { openerInReasoning } = formatNamed(tools.format ?? this.#format.toolFormat);
+    if (!openerInReasoning) return undefined;
+    const id = this.#format.addedTokenAtStartOf(openerInReasoning)?.id;
     return id !== undefined && allows(constraint.mask(), id) ? id : undefined;
   }
 

@@ -1,4 +1,5 @@
-import { WHITESPACE, type Head } from './parts.ts';
+import type { Head } from './heads.ts';
+import { WHITESPACE } from './parts.ts';
 
 /** A piece of parsing that pauses when it runs out of text. So it cannot tell where the text was split. */
 export type Reading<Result = void> = Generator<void, Result, void>;

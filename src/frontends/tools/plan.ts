@@ -1,17 +1,12 @@
 import { grammarError, quote } from '../../ir/diagnostic.ts';
 import { checkTools } from './check-tools.ts';
 import { formatNamed } from './formats/index.ts';
+import { headsOf, type Head } from './heads.ts';
+import { jsonMember, jsonObject } from './json-parts.ts';
 import type { BoundedRegex } from './localai/bounded-regex.ts';
 import { localAiStyle } from './localai/style.ts';
-import {
-  headsOf,
-  jsonMember,
-  jsonObject,
-  RESPONSE,
-  type Head,
-  type Parts,
-  type ToolFormat,
-} from './parts.ts';
+import { RESPONSE, type Parts } from './parts.ts';
+import type { ToolFormat } from './tool-format.ts';
 import type { Tool, ToolSetup } from './types.ts';
 
 /** Where free text may stand: instead of calls; before them too; or also after them. */

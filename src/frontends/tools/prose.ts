@@ -10,7 +10,8 @@ import {
   type Piece,
 } from '../../ir/build.ts';
 import { NOTHING, type Expression } from '../../ir/expression.ts';
-import { WHITESPACE, type Head } from './parts.ts';
+import type { Head } from './heads.ts';
+import { WHITESPACE } from './parts.ts';
 
 const ANY_WHITESPACE = repeat(anyOf(WHITESPACE));
 

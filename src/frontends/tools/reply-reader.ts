@@ -1,5 +1,6 @@
+import { headsOf } from './heads.ts';
 import { isSpace, Mismatch, type Input, type Reading } from './input.ts';
-import { headsOf, ID, ID_LENGTH, NAME_CHARACTER, type Calls, type Either, type Parts } from './parts.ts';
+import { ID, ID_LENGTH, NAME_CHARACTER, type Calls, type Either, type Parts } from './parts.ts';
 import { NO_ACTION_ARGUMENTS, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { readJsonString, readJsonValue } from './syntaxes/json.ts';
 import type { ArgumentJudge } from './syntaxes/syntax.ts';

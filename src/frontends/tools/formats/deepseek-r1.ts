@@ -1,5 +1,6 @@
-import { ARGUMENTS, calls, either, NAME, space, type ToolFormat } from '../parts.ts';
+import { ARGUMENTS, calls, either, NAME, space } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const BEGIN = '<｜tool▁calls▁begin｜>';
 /** The distilled models misspell it. */

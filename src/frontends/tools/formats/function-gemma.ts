@@ -1,5 +1,6 @@
-import { ARGUMENTS, calls, NAME, space, type ToolFormat } from '../parts.ts';
+import { ARGUMENTS, calls, NAME, space } from '../parts.ts';
 import { markedStrings } from '../syntaxes/marked-strings.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '<start_function_call>';
 
@@ -11,4 +12,5 @@ export const functionGemma: ToolFormat<'function-gemma'> = {
     calls([OPENER, 'call:', NAME, ARGUMENTS, '<end_function_call>'], parallel && [space()]),
   ],
   opener: [OPENER],
+  endOfCalls: '<start_function_response>',
 };

@@ -1,5 +1,6 @@
-import { jsonArray, jsonCall, type ToolFormat } from '../parts.ts';
+import { jsonArray, jsonCall } from '../json-parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 /** What vLLM's template for Phi-4-mini asks for. */
 export const functools: ToolFormat<'functools'> = {

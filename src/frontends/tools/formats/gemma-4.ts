@@ -1,5 +1,6 @@
-import { ARGUMENTS, calls, NAME, type ToolFormat } from '../parts.ts';
+import { ARGUMENTS, calls, NAME } from '../parts.ts';
 import { markedStrings } from '../syntaxes/marked-strings.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '<|tool_call>';
 
@@ -9,4 +10,5 @@ export const gemma4: ToolFormat<'gemma-4'> = {
   syntax: markedStrings('<|"|>'),
   calls: (parallel) => [calls([OPENER, 'call:', NAME, ARGUMENTS, '<tool_call|>'], parallel && [])],
   opener: [OPENER],
+  endOfCalls: '<|tool_response>',
 };

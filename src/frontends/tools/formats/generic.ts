@@ -1,5 +1,7 @@
-import { calls, jsonArray, jsonCall, jsonMember, jsonObject, type ToolFormat } from '../parts.ts';
+import { jsonArray, jsonCall, jsonMember, jsonObject } from '../json-parts.ts';
+import { calls } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 /** For models that were taught no format: every reply is one JSON object. */
 export const generic: ToolFormat<'generic'> = {

@@ -1,5 +1,7 @@
-import { calls, jsonCall, space, type ToolFormat } from '../parts.ts';
+import { jsonCall } from '../json-parts.ts';
+import { calls, space } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '<tool_call>';
 const CALL = [OPENER, space('\n'), ...jsonCall(), space('\n'), '</tool_call>'];

@@ -1,5 +1,5 @@
 import { grammarError, quote } from '../../../ir/diagnostic.ts';
-import type { ToolFormat } from '../parts.ts';
+import type { ToolFormat } from '../tool-format.ts';
 import { deepseekR1 } from './deepseek-r1.ts';
 import { functionGemma } from './function-gemma.ts';
 import { functools } from './functools.ts';
@@ -36,6 +36,8 @@ const FORMATS = [
 export type ToolFormatName = (typeof FORMATS)[number]['name'];
 
 export const TOOL_FORMAT_NAMES: readonly ToolFormatName[] = FORMATS.map(({ name }) => name);
+
+export const ENDS_OF_CALLS: readonly string[] = FORMATS.flatMap(({ endOfCalls }) => endOfCalls ?? []);
 
 /** From the source of a chat template; where a model has a `tool_use` template, from that one. */
 export function detectToolFormat(template: string): ToolFormatName {

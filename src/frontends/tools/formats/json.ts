@@ -1,5 +1,7 @@
-import { calls, either, jsonArray, jsonCall, type ToolFormat } from '../parts.ts';
+import { jsonArray, jsonCall } from '../json-parts.ts';
+import { calls, either } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 /** `{"name": "f", "arguments": {…}}`, or an array of them. No template asks for it. */
 export function jsonFormat(nameKey?: string, argumentsKey?: string): ToolFormat<'json'> {

@@ -1,15 +1,7 @@
-import {
-  ARGUMENTS,
-  calls,
-  COMMA,
-  either,
-  jsonMember,
-  jsonObject,
-  NAME,
-  space,
-  type ToolFormat,
-} from '../parts.ts';
+import { COMMA, jsonMember, jsonObject } from '../json-parts.ts';
+import { ARGUMENTS, calls, either, NAME, space } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const TYPE = either([], [...jsonMember('type', '"function"'), ...COMMA]);
 const CALL = jsonObject([TYPE, ...jsonMember('name', '"', NAME, '"')], jsonMember('parameters', ARGUMENTS));
@@ -20,4 +12,5 @@ export const llamaJson: ToolFormat<'llama-json'> = {
   syntax: JSON_SYNTAX,
   calls: (parallel) => [either([], ['<|python_tag|>']), calls(CALL, parallel && [';', space(' ')])],
   isBare: true,
+  endOfCalls: '<|eom_id|>',
 };

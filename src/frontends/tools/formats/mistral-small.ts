@@ -1,5 +1,6 @@
-import { ARGUMENTS, calls, ID, NAME, type ToolFormat } from '../parts.ts';
+import { ARGUMENTS, calls, ID, NAME } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '[TOOL_CALLS]';
 

@@ -1,5 +1,7 @@
-import { either, ID, jsonArray, jsonCall, jsonMember, type ToolFormat } from '../parts.ts';
+import { jsonArray, jsonCall, jsonMember } from '../json-parts.ts';
+import { either, ID } from '../parts.ts';
 import { JSON_SYNTAX } from '../syntaxes/json.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '[TOOL_CALLS]';
 const CALL = jsonCall('name', 'arguments', jsonMember('id', '"', ID, '"'));

@@ -1,5 +1,6 @@
-import { ARGUMENTS, calls, NAME, space, type ToolFormat } from '../parts.ts';
+import { ARGUMENTS, calls, NAME, space } from '../parts.ts';
 import { PARAMETER_TAGS } from '../syntaxes/parameter-tags.ts';
+import type { ToolFormat } from '../tool-format.ts';
 
 const OPENER = '<tool_call>';
 const CALL = [
@@ -21,4 +22,5 @@ export const qwenXml: ToolFormat<'qwen-xml'> = {
   syntax: PARAMETER_TAGS,
   calls: (parallel) => [calls(CALL, parallel && [space('\n')])],
   opener: [OPENER],
+  openerInReasoning: OPENER,
 };

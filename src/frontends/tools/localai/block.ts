@@ -82,12 +82,18 @@ export function localAiNotes(block: LocalAiFunction): string[] {
     notes.push(
       `\`function.grammar.schema_type\` is ${quote(type)}, which is taken for \`json\`, as in LocalAI.`,
     );
-  const keys = [block.function_name_key || 'name', block.function_arguments_key || 'arguments'];
+  const keys = callKeysOf(block);
   if (firstKeysOf(block).find((key) => keys.includes(key)) === keys[1])
     notes.push(
       '`function.grammar.properties_order` puts the arguments first, but a call starts with its name.',
     );
   return notes;
+}
+
+export type CallKeys = [name: string, values: string];
+
+export function callKeysOf(block: LocalAiFunction): CallKeys {
+  return [block.function_name_key || 'name', block.function_arguments_key || 'arguments'];
 }
 
 /** The keys that `properties_order` lists, in a block that has been checked. */

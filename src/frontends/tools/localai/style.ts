@@ -1,17 +1,16 @@
 import { isToolName } from '../check-tools.ts';
 import { jsonFormat } from '../formats/json.ts';
 import { llamaTags } from '../formats/llama-tags.ts';
-import { either, type ToolFormat } from '../parts.ts';
+import { either } from '../parts.ts';
 import type { Prose, ReplyStyle } from '../plan.ts';
+import type { ToolFormat } from '../tool-format.ts';
 import type { Tool } from '../types.ts';
 import { writeParts } from '../write-parts.ts';
-import { localAiError, localAiNotes, type LocalAiFunction } from './block.ts';
+import { callKeysOf, localAiError, localAiNotes, type CallKeys, type LocalAiFunction } from './block.ts';
 import { readGoRegex } from './response-regex.ts';
 
-type Keys = [name: string, values: string];
-
-function keysOf(block: LocalAiFunction): Keys {
-  const keys: Keys = [block.function_name_key || 'name', block.function_arguments_key || 'arguments'];
+function checkedKeysOf(block: LocalAiFunction): CallKeys {
+  const keys = callKeysOf(block);
   if (keys[0] === keys[1] || keys[0] === 'response')
     throw localAiError(
       'function.function_name_key',
@@ -20,7 +19,7 @@ function keysOf(block: LocalAiFunction): Keys {
   return keys;
 }
 
-function formatOf({ grammar }: LocalAiFunction, keys: Keys): ToolFormat {
+function formatOf({ grammar }: LocalAiFunction, keys: CallKeys): ToolFormat {
   const format = grammar?.schema_type === 'llama3.1' ? llamaTags : jsonFormat(...keys);
   const prefix = grammar?.prefix;
   if (!prefix) return format;
@@ -50,7 +49,7 @@ function noActionOf(block: LocalAiFunction, tools: readonly Tool[]): ReplyStyle[
 }
 
 /** A regex that only describes the format is left out: the format's parser streams, and knows where a call ends. */
-function patternsOf(block: LocalAiFunction, format: ToolFormat, keys: Keys): ReplyStyle['patterns'] {
+function patternsOf(block: LocalAiFunction, format: ToolFormat, keys: CallKeys): ReplyStyle['patterns'] {
   const call = writeParts(format.calls(false), [{ name: 'f', id: 'a1b2c3d4e', arguments: '{"a": 1}' }]);
   const regexes = [block.response_regex ?? []]
     .flat()
@@ -65,7 +64,7 @@ function patternsOf(block: LocalAiFunction, format: ToolFormat, keys: Keys): Rep
  */
 export function localAiStyle(block: LocalAiFunction, own: ReplyStyle, tools: readonly Tool[]): ReplyStyle {
   localAiNotes(block);
-  const keys = keysOf(block);
+  const keys = checkedKeysOf(block);
   const parallel = block.grammar?.parallel_calls ?? false;
   if (block.grammar?.disable) {
     // With no grammar in LocalAI, the model writes freely even if it has no format of its own.

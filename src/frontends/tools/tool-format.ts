@@ -1,0 +1,22 @@
+import type { Parts } from './parts.ts';
+import type { ArgumentSyntax } from './syntaxes/syntax.ts';
+
+/** How one family of models writes calls. Each has a file in formats/, and a line in formats/index.ts. */
+export interface ToolFormat<Name extends string = string> {
+  name: Name;
+  /** Whether a chat template's source asks for this format. */
+  isUsedBy(template: string): boolean;
+  syntax: ArgumentSyntax;
+  /** All the calls of one reply. */
+  calls(parallel: boolean): Parts;
+  /** What commits a reply to calling. Default: all that comes before the first name. */
+  opener?: Parts;
+  /** The calls are plain JSON, which prose or an answer could hold too. They count only at the reply's start. */
+  isBare?: boolean;
+  /** There is no free text: a reply that calls nothing is wrapped in JSON too. */
+  wrapsText?: boolean;
+  /** A token with which the model hands over after its calls, in place of its usual end token. */
+  endOfCalls?: string;
+  /** A token with which the model may go from its reasoning straight to a call. Others only speak of calls there. */
+  openerInReasoning?: string;
+}
