@@ -30,6 +30,14 @@ test('a hardware GPU gets web-llm first, then ever smaller models', async () => 
   ]);
 });
 
+test('a GPU that binds less than 1 GiB gets only the web-llm model that fits 128 MiB', async () => {
+  expect(await offeredWith(adapter({}, { maxStorageBufferBindingSize: 2 ** 29 }))).toEqual([
+    'Qwen3-0.6B',
+    'HuggingFaceTB/SmolLM2-360M-Instruct',
+    TEST_MODEL,
+  ]);
+});
+
 test.each([
   ['no WebGPU', undefined],
   ['no adapter', async () => null],

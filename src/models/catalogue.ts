@@ -1,4 +1,4 @@
-import { hasHardwareGpu, type Device } from './device.ts';
+import { hasHardwareGpu, webLlmBindingBytes, type Device } from './device.ts';
 import type { LoadedModel } from './loaded-model.ts';
 
 export interface CatalogueModel {
@@ -7,6 +7,8 @@ export interface CatalogueModel {
   runtime: LoadedModel['runtime'];
   /** For web-llm models, an estimate from the parameter count. */
   downloadBytes: number;
+  /** For web-llm models, the embedding matrix at four bits a weight. */
+  largestTensorBytes?: number;
   /** The repository's commit, so that a later upload cannot change what users get. */
   revision?: string;
 }
@@ -15,8 +17,20 @@ export const TEST_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 
 /** In order of preference. The largest comes last: it is no remedy for another model's failure. */
 export const catalogue: readonly CatalogueModel[] = [
-  { id: 'Qwen3-1.7B', label: 'Qwen3 1.7B', runtime: 'web-llm', downloadBytes: 985e6 },
-  { id: 'Qwen3-0.6B', label: 'Qwen3 0.6B', runtime: 'web-llm', downloadBytes: 350e6 },
+  {
+    id: 'Qwen3-1.7B',
+    label: 'Qwen3 1.7B',
+    runtime: 'web-llm',
+    downloadBytes: 985e6,
+    largestTensorBytes: (151_936 * 2048) / 2,
+  },
+  {
+    id: 'Qwen3-0.6B',
+    label: 'Qwen3 0.6B',
+    runtime: 'web-llm',
+    downloadBytes: 350e6,
+    largestTensorBytes: (151_936 * 1024) / 2,
+  },
   {
     id: 'HuggingFaceTB/SmolLM2-360M-Instruct',
     label: 'SmolLM2 360M',
@@ -31,7 +45,13 @@ export const catalogue: readonly CatalogueModel[] = [
     downloadBytes: 271_165_108,
     revision: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
   },
-  { id: 'Qwen3-4B', label: 'Qwen3 4B', runtime: 'web-llm', downloadBytes: 2280e6 },
+  {
+    id: 'Qwen3-4B',
+    label: 'Qwen3 4B',
+    runtime: 'web-llm',
+    downloadBytes: 2280e6,
+    largestTensorBytes: (151_936 * 2560) / 2,
+  },
 ];
 
 export function findModel(id: string): CatalogueModel | undefined {
@@ -40,6 +60,6 @@ export function findModel(id: string): CatalogueModel | undefined {
 
 /** The models that `device` can run, best first. The first is its default; the list is never empty. */
 export function modelsFor(device: Device): CatalogueModel[] {
-  const runsWebLlm = hasHardwareGpu(device) && device.gpu?.suitsWebLlm;
-  return catalogue.filter((model) => model.runtime !== 'web-llm' || runsWebLlm);
+  const bindable = hasHardwareGpu(device) && device.gpu?.suitsWebLlm ? webLlmBindingBytes(device.gpu) : 0;
+  return catalogue.filter(({ largestTensorBytes = 0 }) => largestTensorBytes <= bindable);
 }

@@ -41,6 +41,11 @@ export async function probeDevice(): Promise<Device> {
   };
 }
 
+/** The largest tensor that web-llm can bind: it asks for 1 GiB, and failing that for the least that any GPU has. */
+export function webLlmBindingBytes({ maxBindingBytes }: Gpu): number {
+  return (maxBindingBytes >= 1024 * MIB ? 1024 : 128) * MIB;
+}
+
 export function hasHardwareGpu({ gpu }: Device): boolean {
   return gpu !== undefined && !gpu.software;
 }

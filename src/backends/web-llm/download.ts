@@ -1,7 +1,7 @@
 import { EngineError } from '../../errors/engine-error.ts';
-import type { Device } from '../../models/device.ts';
+import { webLlmBindingBytes, type Device } from '../../models/device.ts';
 import { downloadFiles, openPresent, type ModelFiles } from '../../models/download-files.ts';
-import { readText, type StoredFile } from '../../models/file-store.ts';
+import { formatBytes, readText, type StoredFile } from '../../models/file-store.ts';
 import {
   HUGGING_FACE,
   requireFile,
@@ -11,6 +11,7 @@ import {
 } from '../../models/model-folder.ts';
 import type { DownloadOptions } from '../model-format.ts';
 import {
+  largestTensorBytes,
   libraryFor,
   MLC_CONFIG,
   shardSizes,
@@ -38,13 +39,15 @@ export async function downloadMlc(
     (await folder.open(TENSOR_INDEX)) ??
     (await folder.open(OLD_TENSOR_INDEX)) ??
     (await requireFile(folder, TENSOR_INDEX));
-  const shards = shardSizes(JSON.parse(await readText(index)));
+  const tensors: JsonObject = JSON.parse(await readText(index));
+  const shards = shardSizes(tensors);
   if (!shards) {
     throw new EngineError(
       'model_damaged',
       `${TENSOR_INDEX} in ${folder.location} does not list weights beside it. Convert the model again.`,
     );
   }
+  if (runsOn) requireBinding(id, largestTensorBytes(tensors), runsOn);
   const { file, url } = await openLibrary(folder, library, signal);
   const large = await downloadFiles(folder, new Map([['tokenizer.json', 0], ...shards]), onProgress);
   await refuseShortShards(folder, large, shards);
@@ -69,6 +72,17 @@ function requireFloat16(id: string, { quantization }: JsonObject, { gpu }: Devic
   throw new EngineError(
     'device_unsupported',
     `${id} computes in float16 (${quantization}), which this GPU lacks. Choose its q4f32_1 build.`,
+  );
+}
+
+/** web-llm does not check this, and WebGPU drops the work on a buffer that is too large to bind. */
+function requireBinding(id: string, tensorBytes: number, { gpu }: Device): void {
+  const limit = gpu ? webLlmBindingBytes(gpu) : 0;
+  if (tensorBytes <= limit) return;
+  throw new EngineError(
+    'device_unsupported',
+    `${id} has a tensor of ${formatBytes(tensorBytes)}, and web-llm can use ${formatBytes(limit)} at once ` +
+      'on this GPU. Choose a smaller model, such as Qwen3-0.6B.',
   );
 }
 

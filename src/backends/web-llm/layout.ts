@@ -25,6 +25,21 @@ export function shardSizes({ records }: JsonObject): Map<string, number> | undef
   return new Map(shards.map(({ dataPath, nbytes }) => [dataPath, nbytes]));
 }
 
+/** On the GPU, where a float32 tensor that was saved as bfloat16 is widened again. */
+export function largestTensorBytes(index: JsonObject): number {
+  return recordsOf(index)
+    .flatMap(recordsOf)
+    .map(({ nbytes, format, dtype }) => {
+      const bytes = typeof nbytes === 'number' ? nbytes : 0;
+      return format === 'f32-to-bf16' && dtype === 'float32' ? 2 * bytes : bytes;
+    })
+    .reduce((a, b) => Math.max(a, b), 0);
+}
+
+function recordsOf({ records }: JsonObject): JsonObject[] {
+  return Array.isArray(records) ? records.filter(Boolean) : [];
+}
+
 /** The catalogue's models are the very ones that the libraries are named after. */
 export function libraryFor(id: string, config: JsonObject): Library {
   return findModel(id) ? libraryNamed(id, wordOf(config.quantization)) : chooseLibrary(config);

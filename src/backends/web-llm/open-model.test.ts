@@ -122,6 +122,20 @@ test('refuses weights that would not fit together, before fetching any', async (
   expect(weightRequests()).toEqual([]);
 });
 
+test.each([
+  { nbytes: 155e6, dtype: 'uint32', format: 'f32-to-bf16' },
+  { nbytes: 77.5e6, dtype: 'float32', format: 'f32-to-bf16' },
+])('refuses the tensor %j before the weights, unless the GPU binds 1 GiB', async (tensor) => {
+  const records = [{ dataPath: 'params_shard_0.bin', nbytes: 64, records: [{ nbytes: 4 }, tensor] }];
+  files.set('tensor-cache.json', JSON.stringify({ records }));
+  await expect(open({}, { maxBindingBytes: 2 ** 29 }, 'me/tuned')).rejects.toMatchObject({
+    code: 'device_unsupported',
+    message: expect.stringContaining('155 MB'),
+  });
+  expect(weightRequests()).toEqual([]);
+  await open({}, { maxBindingBytes: 2 ** 30 }, 'me/tuned');
+});
+
 test('refuses a weak GPU before any download', async () => {
   await expect(open({}, { suitsWebLlm: false })).rejects.toMatchObject({ code: 'device_unsupported' });
   expect(hub.requests).toEqual([]);

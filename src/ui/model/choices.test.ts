@@ -25,6 +25,11 @@ test.each([
   [TEST_MODEL, { space: 'none' }, expect.stringContaining('not kept')],
   ['Qwen3-4B', { device: {} }, expect.stringContaining('WebGPU is not available')],
   ['Qwen3-4B', { device: { gpu: { suitsWebLlm: false } } }, expect.stringContaining('limits too low')],
+  [
+    'Qwen3-4B',
+    { device: { gpu: { suitsWebLlm: true, maxBindingBytes: 2 ** 27 } } },
+    expect.stringContaining('buffers too small'),
+  ],
   ['me/fine-tune', { device: {}, space }, 'Run downloads this model once. Its size shows as it starts.'],
 ])('the notice for %s in %j', (id, circumstances, notice) => {
   expect(noticeFor(describeModel(id, circumstances), circumstances.space !== 'none')).toEqual(notice);

@@ -1,5 +1,5 @@
 import type { StoredModel } from '../../backends/stored-models.ts';
-import { findModel, modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
+import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
 import type { Device } from '../../models/device.ts';
 import { PICKED_PREFIX } from '../../models/picked-folder.ts';
 import { formatBytes } from '../format.ts';
@@ -56,7 +56,10 @@ export function describeGpu({ gpu }: Device): string {
   if (!gpu) return 'WebGPU is not available here.';
   if (gpu.software) return 'WebGPU is only emulated here.';
   const name = gpu.name ? `This GPU (${gpu.name})` : 'This GPU';
-  return gpu.suitsWebLlm ? `${name} can run every model listed.` : `${name} has limits too low for web-llm.`;
+  if (!gpu.suitsWebLlm) return `${name} has limits too low for web-llm.`;
+  return modelsFor({ gpu }).length === catalogue.length
+    ? `${name} can run every model listed.`
+    : `${name} has buffers too small for the larger models.`;
 }
 
 /** What pressing Run would cost. Undefined when the model is stored and can run. */
