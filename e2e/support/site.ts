@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 const START = fileURLToPath(new URL('../../src/cli/start.ts', import.meta.url));
+export const SITE_FOLDER =
+  process.env.BRIDLE_SITE ?? fileURLToPath(new URL('../../dist/app', import.meta.url));
 
 /** Runs the server behind `npm start` on a free port. Its hub keeps models in the usual disk cache. */
 export async function startSite() {

@@ -3,9 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, get, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, relative } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { SITE_FOLDER } from './site.ts';
 
-const SITE = process.env.BRIDLE_SITE ?? fileURLToPath(new URL('../../dist/app', import.meta.url));
 const TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.js': 'text/javascript',
@@ -16,7 +15,7 @@ const TYPES: Record<string, string> = {
 
 type Files = Map<string, Buffer>;
 
-export const builtSite = () => filesIn(SITE);
+export const builtSite = () => filesIn(SITE_FOLDER);
 
 export function filesIn(folder: string): Files {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
