@@ -2,6 +2,7 @@ import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { ENDS_OF_CALLS, type ToolFormatName, type ToolSetup } from '../frontends/tools/index.ts';
 import { Vocabulary } from '../grammar/index.ts';
+import { verbatimDecoder } from '../matcher/utf8.ts';
 import { CHATML, ChatTemplate, type Rendered } from './chat-template.ts';
 import type { Message } from './message.ts';
 import { quoteAll, quoterOf } from './quoting.ts';
@@ -109,7 +110,7 @@ export class ChatFormat {
   /** Control tokens are spelled out. */
   textOf(tokens: readonly number[]): string {
     const bytes = Uint8Array.from(tokens.flatMap((id) => [...this.vocabulary.bytesOf(id)]));
-    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+    return verbatimDecoder().decode(bytes);
   }
 
   /** Starts `tokens` with one BOS, if the tokenizer would. */

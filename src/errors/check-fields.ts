@@ -18,6 +18,7 @@ export const aBoolean: FieldRule = { expected: 'true or false', test: (value) =>
 
 export const anArray: FieldRule = { expected: 'an array', test: Array.isArray };
 
+export const anObject: FieldRule = { expected: 'an object', test: isRecord };
 export const someText: FieldRule = {
   expected: 'a non-empty string of whole characters',
   test: (value) => typeof value === 'string' && value !== '' && value.isWellFormed(),
@@ -72,7 +73,7 @@ export function checkItems<T>(name: string, items: readonly T[], rule: FieldRule
  * because dropping a misspelt constraint would give free output with no warning.
  */
 export function checkFields<T>(name: string, input: unknown, rules: FieldRules<T>, prefix = ''): Partial<T> {
-  checkField(name, input, { expected: 'an object', test: isRecord });
+  checkField(name, input, anObject);
   const fields = Object.entries(input as object).filter(([, value]) => value !== undefined && value !== null);
   for (const [key, value] of fields) {
     if (!Object.hasOwn(rules, key)) {

@@ -5,7 +5,7 @@ import { visible } from './wording.ts';
 
 const LONGEST_LABEL = 40;
 
-export const LINE: Shape = { kind: 'sequence', items: [] };
+const LINE: Shape = { kind: 'sequence', items: [] };
 
 export function listed(kind: 'sequence' | 'choice', items: Shape[]): Shape {
   return items.length === 1 ? items[0] : { kind, items };

@@ -2,6 +2,7 @@ import type { Vocabulary } from '../grammar/index.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
 import type { Constraint } from '../ir/expression.ts';
 import { Position } from '../matcher/position.ts';
+import { verbatimDecoder } from '../matcher/utf8.ts';
 
 /**
  * For a grammar that names tokens: whether any way to spell `text` in tokens matches, and how many UTF-16 units
@@ -33,7 +34,7 @@ export function reachInTokens(
   }
   const atEnd = [...(reached[bytes.length]?.values() ?? [])];
   // As a stream, so that a character that was only begun is left out.
-  const read = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes.subarray(0, reached.length - 1), {
+  const read = verbatimDecoder().decode(bytes.subarray(0, reached.length - 1), {
     stream: true,
   });
   return { matches: atEnd.some((position) => position.ends), offset: read.length };

@@ -4,6 +4,7 @@ import type { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import type { Plan } from '../matcher/lookahead/plan.ts';
 import { Role } from '../matcher/token-table.ts';
 import type { Sampler } from '../sampling/sampler.ts';
+import { forbid } from './mask-bits.ts';
 
 /** Draws from the model's next choices before the plan decides. Each costs a search. */
 const MOST_REDRAWS = 16;
@@ -73,7 +74,7 @@ export class CloseInTime {
     const untried = mask.slice();
     let token: number | undefined = drawn;
     for (let draws = 0; token !== undefined && draws < MOST_REDRAWS; draws++) {
-      untried[token >> 5] &= ~(1 << token);
+      forbid(untried, token);
       token = sampler.resample(logits, untried);
       if (token !== undefined && this.admit(token)) return token;
     }

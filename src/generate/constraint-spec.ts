@@ -1,4 +1,5 @@
 import type { ChatFormat } from '../chat/chat-format.ts';
+import { NARROW_OPTIONS } from '../frontends/json-schema/options.ts';
 import { compileTools, type ReplyParser, type ToolSetup } from '../frontends/tools/index.ts';
 import { grammarOf } from '../grammar/grammar.ts';
 import { Grammar, type SchemaOptions } from '../grammar/index.ts';
@@ -18,13 +19,6 @@ export type ConstraintSpec =
   | { kind: 'regex'; source: string; flags?: string }
   | SchemaSpec;
 
-/** Narrower than the grammar's own defaults: small models wander less, and more tokens are forced. */
-const NARROW_SCHEMA_OPTIONS: SchemaOptions = {
-  whitespace: 'spaced',
-  extraProperties: 'forbid',
-  keyOrder: 'fixed',
-};
-
 /** @throws {GrammarError} */
 export function compile(spec: ConstraintSpec): Grammar {
   switch (spec.kind) {
@@ -33,7 +27,7 @@ export function compile(spec: ConstraintSpec): Grammar {
     case 'regex':
       return Grammar.fromRegex(spec.flags === undefined ? spec.source : new RegExp(spec.source, spec.flags));
     case 'schema':
-      return Grammar.fromJsonSchema(spec.source, { ...NARROW_SCHEMA_OPTIONS, ...spec.options });
+      return Grammar.fromJsonSchema(spec.source, { ...NARROW_OPTIONS, ...spec.options });
   }
 }
 
@@ -55,7 +49,7 @@ export function replySpecOf(request: ParsedRequest, format: ChatFormat): ReplySp
 export function toolSetupOf({ tools, constraint }: ParsedRequest, format: ChatFormat): ToolSetup {
   const answer =
     constraint?.kind === 'schema'
-      ? { source: constraint.source, options: { ...NARROW_SCHEMA_OPTIONS, ...constraint.options } }
+      ? { source: constraint.source, options: { ...NARROW_OPTIONS, ...constraint.options } }
       : undefined;
   return { ...tools, format: tools.format ?? format.toolFormat, answer };
 }

@@ -1,8 +1,8 @@
 import { invalidRequest } from '../errors/check-fields.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { Answer } from './answer.ts';
-import { allows } from './free-mask.ts';
 import type { Guides, Job } from './job.ts';
+import { allows } from './mask-bits.ts';
 import type { Completion, Delta } from './result.ts';
 import type { Step } from './step.ts';
 import type { Pass } from './tracer.ts';

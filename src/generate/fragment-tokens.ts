@@ -1,5 +1,5 @@
 import { Role, type TokenTable } from '../matcher/token-table.ts';
-import { isContinuation } from '../matcher/utf8.ts';
+import { isContinuation, verbatimDecoder } from '../matcher/utf8.ts';
 
 /** Text to tokens, with no control token for its spelling. */
 export type Encode = (text: string) => number[];
@@ -8,7 +8,7 @@ export type Encode = (text: string) => number[];
 const CONTEXT_TOKENS = 8;
 const NEW_LINE = 0x0a;
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = verbatimDecoder();
 
 /**
  * The tokens in which the tokenizer would write `bytes` after the tokens `before`. None if it cannot

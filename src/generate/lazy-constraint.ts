@@ -3,6 +3,7 @@ import type { Grammar, Matcher } from '../grammar/index.ts';
 import { positionOf } from '../grammar/matcher.ts';
 import type { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import { afterText } from '../matcher/triggers/replay.ts';
+import { verbatimDecoder } from '../matcher/utf8.ts';
 import type { Constraint } from './constraint.ts';
 import { fragmentTokens, type Encode } from './fragment-tokens.ts';
 
@@ -41,7 +42,7 @@ export function lazyConstraint(
       const found = bytes.findLastIndex((_, at) => afterText(automaton, start, bytes.subarray(at)) === state);
       // A token reference is matched by the token, not by its bytes.
       const read = found === -1 ? table.bytesOf(accepted[accepted.length - 1]) : bytes.subarray(found);
-      return new TextDecoder('utf-8', { ignoreBOM: true }).decode(read, { stream: true });
+      return verbatimDecoder().decode(read, { stream: true });
     },
   };
 }

@@ -1,7 +1,8 @@
+import { verbatimDecoder } from '../matcher/utf8.ts';
+
 /** Turns tokens' bytes into text deltas that are never taken back: whole characters, and no part of a stop string. */
 export class OutputText {
-  // A leading U+FEFF is part of the output like any other character.
-  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  readonly #decoder = verbatimDecoder();
   readonly #stopStrings: readonly string[];
   #held = '';
   #stopString: string | undefined;

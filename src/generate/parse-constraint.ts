@@ -1,5 +1,6 @@
 import {
   aBoolean,
+  anObject,
   aString,
   invalidRequest,
   isRecord,
@@ -27,7 +28,7 @@ export const constraintRules: FieldRules<ConstraintFields> = {
   },
   format: oneOf('json'),
   as: oneOf('json', 'yaml'),
-  schemaOptions: { expected: 'an object', test: isRecord },
+  schemaOptions: anObject,
   showSchema: aBoolean,
 };
 

@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { invalidRequest, isRecord } from '../errors/check-fields.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { isPlainObject } from '../frontends/json-schema/document/non-json.ts';
 
 export type Validator = StandardSchemaV1.Props['validate'];
 
@@ -39,10 +40,7 @@ function standardOf(schema: unknown): Standard | undefined {
 
 /** `z.toJSONSchema()` gives plain data with a hidden `~standard`. The caller may have edited that data. */
 function isPlainData(value: unknown): boolean {
-  if (!isRecord(value)) return typeof value !== 'function';
-  // Not compared with `Object.prototype`, which differs from frame to frame.
-  const isPlain = Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
-  return isPlain && !Object.keys(value).includes('~standard');
+  return isRecord(value) ? isPlainObject(value) : typeof value !== 'function';
 }
 
 /** The model writes what the schema takes in; defaults and transforms come after. */

@@ -1,6 +1,7 @@
 import {
   aBoolean,
   anArray,
+  anObject,
   invalidRequest,
   isRecord,
   oneOf,
@@ -26,7 +27,7 @@ export const toolRules: FieldRules<ToolFields> = {
   },
   parallelToolCalls: aBoolean,
   toolFormat: oneOf(...TOOL_FORMAT_NAMES),
-  localAi: { expected: 'an object', test: isRecord },
+  localAi: anObject,
 };
 
 /** Of fields that have passed `toolRules`. The tools themselves are checked as they are compiled. */

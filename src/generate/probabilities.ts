@@ -1,4 +1,5 @@
 import type { Vocabulary } from '../grammar/index.ts';
+import { verbatimDecoder } from '../matcher/utf8.ts';
 import { modelOdds, type Odds } from '../sampling/odds.ts';
 import type { Sampler } from '../sampling/sampler.ts';
 import type { ParsedRequest } from './request.ts';
@@ -7,7 +8,7 @@ import type { OutputToken, TokenProbability } from './result.ts';
 /** JSON has no -Infinity. OpenAI's API writes this in its place. */
 const LEAST_LOGPROB = -9999;
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = verbatimDecoder();
 
 /** Reports how likely each token of one output was. */
 export class Probabilities {

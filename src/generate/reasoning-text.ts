@@ -1,9 +1,11 @@
+import { verbatimDecoder } from '../matcher/utf8.ts';
+
 /** Reads the inside of a reasoning block up to its closing marker. Deltas are never taken back. */
 export class ReasoningText {
   isClosed = false;
   /** Whether the token that closed the block went on with white space. */
   hasGap = false;
-  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  readonly #decoder = verbatimDecoder();
   readonly #close: string;
   /** White space, then what may be the start of the marker. */
   #held = '';

@@ -3,6 +3,7 @@ import type { ReasoningStyle } from '../chat/reasoning-style.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
 import { fragmentTokens } from './fragment-tokens.ts';
 import { freeMask } from './free-mask.ts';
+import { forbid } from './mask-bits.ts';
 
 /** A reasoning style in one model's tokens. */
 export interface ReasoningTokens {
@@ -33,7 +34,7 @@ export function reasoningTokensOf(format: ChatFormat, style: ReasoningStyle): Re
   const close = markerTokens(style.close);
   const mask = freeMask(vocabulary, close);
   const endlessMask = mask.slice();
-  for (const end of table.ends) endlessMask[end >> 5] &= ~(1 << end);
+  for (const end of table.ends) forbid(endlessMask, end);
 
   const decoder = new TextDecoder();
   const lastByte = style.close.charCodeAt(style.close.length - 1);

@@ -1,5 +1,5 @@
 import type { CloseInTime } from './close-in-time.ts';
-import { withTokens } from './free-mask.ts';
+import { forbid, withTokens } from './mask-bits.ts';
 import { ReasoningText } from './reasoning-text.ts';
 import type { ReasoningTokens } from './reasoning-tokens.ts';
 
@@ -57,7 +57,7 @@ export class Reasoning {
     if (this.#phase === 'undecided') return withTokens(answerMask(), [open[0]]);
     const { mayEnd, callOpener } = this.#options;
     const allowed = withTokens(mayEnd ? mask : endlessMask, callOpener === undefined ? [] : [callOpener]);
-    for (const [id, text] of straddlers) if (this.#text.overruns(text)) allowed[id >> 5] &= ~(1 << id);
+    for (const [id, text] of straddlers) if (this.#text.overruns(text)) forbid(allowed, id);
     return allowed;
   }
 

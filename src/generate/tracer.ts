@@ -1,7 +1,8 @@
 import type { Vocabulary } from '../grammar/index.ts';
+import { verbatimDecoder } from '../matcher/utf8.ts';
 import { modelOdds, type ModelOdds } from '../sampling/odds.ts';
 import type { Constraint } from './constraint.ts';
-import { allows, countAllowed } from './free-mask.ts';
+import { allows, countAllowed } from './mask-bits.ts';
 import type { Choice, Step } from './step.ts';
 
 const FAVOURITES = 5;
@@ -21,7 +22,7 @@ export class Tracer {
   readonly steps: Step[] = [];
   readonly #vocabulary: Vocabulary;
   readonly #constraint: Constraint;
-  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  readonly #decoder = verbatimDecoder();
   #tail: number[] = [];
   #sentCount = 0;
   /** Undefined until the constraint is in force. */

@@ -7,6 +7,7 @@ import { DEAD, type ByteTable } from './byte-table.ts';
 import type { Frontier, Frontiers, Split } from './frontier.ts';
 import type { TokenSet, TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from './token-trie.ts';
+import { verbatimDecoder } from './utf8.ts';
 
 /** A trie of the texts that tokens add to a string before they close it. */
 interface Closings {
@@ -140,7 +141,7 @@ export class StringBodies {
   }
 }
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = verbatimDecoder();
 
 function addClosing(root: Closings, spelling: Uint8Array, node: number): void {
   let closings = root;

@@ -32,3 +32,8 @@ export function utf8After(state: number, bytes: Uint8Array): number {
 export function isContinuation(byte: number): boolean {
   return (byte & 0xc0) === 0x80;
 }
+
+/** A leading U+FEFF is part of a token or an output like any other character, so this decoder keeps it. */
+export function verbatimDecoder(): TextDecoder {
+  return new TextDecoder('utf-8', { ignoreBOM: true });
+}

@@ -18,6 +18,13 @@ export interface SchemaOptions {
 
 export type Settings = Required<SchemaOptions>;
 
+/** The defaults when a model writes: small models wander less, and more tokens are forced. */
+export const NARROW_OPTIONS: SchemaOptions = {
+  whitespace: 'spaced',
+  extraProperties: 'forbid',
+  keyOrder: 'fixed',
+};
+
 const CHOICES: Record<string, string[]> = {
   whitespace: ['flexible', 'spaced', 'compact', 'indented'],
   extraProperties: ['allow', 'forbid'],

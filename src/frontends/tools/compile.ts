@@ -3,6 +3,7 @@ import { ANY_TEXT, choice, intersection, quoted, sequence } from '../../ir/build
 import { locate, type Finding } from '../../ir/diagnostic.ts';
 import { EMPTY, NOTHING, type Expression } from '../../ir/expression.ts';
 import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
+import { NARROW_OPTIONS } from '../json-schema/options.ts';
 import { readAllArguments, readArguments } from './arguments.ts';
 import { localAiNotes } from './localai/block.ts';
 import { withPropertiesOrder } from './localai/properties-order.ts';
@@ -13,8 +14,6 @@ import { SOME_WHITESPACE, spell } from './spell.ts';
 import type { ArgumentJudge } from './syntaxes/syntax.ts';
 import type { CompiledTools, Tool, ToolSetup } from './types.ts';
 
-/** Small models wander less, and more tokens are forced. */
-const NARROW: SchemaOptions = { whitespace: 'spaced', extraProperties: 'forbid' };
 const STRING = quoted(ANY_TEXT);
 
 /**
@@ -25,11 +24,10 @@ export function compileTools(given: ToolSetup): CompiledTools {
   const setup = withPropertiesOrder(given);
   const plan = planReply(setup);
   // Models have their own ideas of order, and an optional argument that is passed over must not be lost.
-  const options: SchemaOptions = { ...NARROW, keyOrder: 'any', ...setup.schemaOptions, as: 'json' };
+  const options: SchemaOptions = { ...NARROW_OPTIONS, keyOrder: 'any', ...setup.schemaOptions, as: 'json' };
   const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options);
   const answer =
-    setup.answer &&
-    readJsonSchema(setup.answer.source, { ...NARROW, keyOrder: 'fixed', ...setup.answer.options });
+    setup.answer && readJsonSchema(setup.answer.source, { ...NARROW_OPTIONS, ...setup.answer.options });
   const body = spellReply(plan, values.texts, answer?.constraint.root.body, options);
   const judges = new Map(plan.callable.map((tool) => [tool.function.name, judgeOf(tool, options)]));
   const notes = setup.localAi ? localAiNotes(setup.localAi) : [];

@@ -1,3 +1,5 @@
+import { verbatimDecoder } from '../utf8.ts';
+
 /** The part of a `Blob` that is used, so a `File` will do. */
 export interface GgufFile {
   readonly size: number;
@@ -19,7 +21,7 @@ const FIRST_READ_BYTES = 2 ** 20;
 const MAX_METADATA_BYTES = 2 ** 28;
 
 /** A token may begin with U+FEFF. */
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const decoder = verbatimDecoder();
 
 class EndOfBytes extends Error {}
 

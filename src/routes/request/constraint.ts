@@ -1,7 +1,7 @@
-import { aBoolean, aString, invalidRequest, isRecord, oneOf } from '../../errors/check-fields.ts';
+import { aBoolean, anObject, aString, invalidRequest, isRecord, oneOf } from '../../errors/check-fields.ts';
 import type { ConstraintFields, GenerateRequest } from '../../generate/request.ts';
 import type { Fields } from './fields.ts';
-import { anObject, either } from './rules.ts';
+import { either } from './rules.ts';
 
 /** A constraint, or none, under the quoted name of the field that it came from. */
 export type Given = [name: string, constraint: ConstraintFields | undefined];

@@ -1,6 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { checkField, invalidRequest, type FieldRule } from '../../errors/check-fields.ts';
-import { anArray, anObject } from './rules.ts';
+import { anArray, anObject, checkField, invalidRequest, type FieldRule } from '../../errors/check-fields.ts';
 
 /** Of this server and of others. To pass over one of these, or a misspelling of one, would leave the output free. */
 const CONSTRAINT_NAMES = [

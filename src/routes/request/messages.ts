@@ -1,7 +1,7 @@
 import type { EarlierCall, Message } from '../../chat/message.ts';
-import { aString, invalidRequest, oneOf } from '../../errors/check-fields.ts';
+import { anArray, anObject, aString, invalidRequest, oneOf } from '../../errors/check-fields.ts';
 import type { Fields } from './fields.ts';
-import { anArray, anObject, either } from './rules.ts';
+import { either } from './rules.ts';
 
 export const TEXT_ONLY = 'the model reads and writes text only';
 

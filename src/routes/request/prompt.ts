@@ -1,6 +1,12 @@
-import { anIntegerFrom, aString, invalidRequest, type FieldRule } from '../../errors/check-fields.ts';
+import {
+  anArray,
+  anIntegerFrom,
+  aString,
+  invalidRequest,
+  type FieldRule,
+} from '../../errors/check-fields.ts';
 import type { Fields } from './fields.ts';
-import { anArray, either } from './rules.ts';
+import { either } from './rules.ts';
 
 const aPiece = either(aString, anIntegerFrom(0));
 

@@ -1,9 +1,7 @@
-import { aNumber, aString, isRecord, type FieldRule } from '../../errors/check-fields.ts';
+import { aNumber, aString, type FieldRule } from '../../errors/check-fields.ts';
 
 export const anyNumber = aNumber('a number');
 export const anInteger = aNumber('an integer', Number.isInteger);
-export const anObject: FieldRule = { expected: 'an object', test: isRecord };
-export const anArray: FieldRule = { expected: 'an array', test: Array.isArray };
 export const someStrings: FieldRule = {
   expected: 'an array of strings',
   test: (value) => Array.isArray(value) && value.every(aString.test),

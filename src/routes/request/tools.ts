@@ -1,9 +1,9 @@
-import { aBoolean, aString, invalidRequest, oneOf } from '../../errors/check-fields.ts';
+import { aBoolean, anArray, anObject, aString, invalidRequest, oneOf } from '../../errors/check-fields.ts';
 import type { Tool, ToolChoice } from '../../frontends/tools/index.ts';
 import type { ToolFields } from '../../generate/request.ts';
 import type { Call } from '../route.ts';
 import type { Fields } from './fields.ts';
-import { anArray, anObject, either } from './rules.ts';
+import { either } from './rules.ts';
 
 const aChoice = either(oneOf('auto', 'none', 'required'), anObject);
 

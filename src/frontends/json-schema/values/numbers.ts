@@ -33,7 +33,7 @@ function tighter(a: Bound | undefined, b: Bound | undefined, inwards: number): B
 }
 
 /** The range with its bounds moved onto its steps, or undefined if it is surely empty. */
-export function tidyRange(range: NumberRange): NumberRange | undefined {
+function tidyRange(range: NumberRange): NumberRange | undefined {
   const { step, gaps = [] } = range;
   let { min, max } = range;
   if (step) {
