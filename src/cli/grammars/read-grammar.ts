@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
-import { patternIn } from '../../frontends/documents/pattern-file.ts';
+import { edgeSpacesIn, patternIn } from '../../frontends/documents/pattern-file.ts';
 import { isYaml } from '../../frontends/documents/syntax.ts';
 import { readYaml } from '../../frontends/documents/yaml.ts';
 import { constraintOf, grammarOf } from '../../grammar/grammar.ts';
@@ -46,7 +46,13 @@ export function compileSource(source: Source, options: ReadOptions): Grammar {
   });
 }
 
-/** Faults keep their places in the file, and a space that an editor may have left is pointed out. */
+const EMPTY_PATTERN: Finding = {
+  severity: 'warning',
+  code: 'regex_empty_file',
+  message: 'The file holds no pattern, so only the empty text matches.',
+};
+
+/** Faults keep their places in the file. */
 function compilePattern(text: string): Grammar {
   const pattern = patternIn(text);
   const start = text.indexOf(pattern);
@@ -54,13 +60,8 @@ function compilePattern(text: string): Grammar {
     findings.map((finding) => ({ ...finding, span: { from: start + finding.from, to: start + finding.to } }));
   try {
     const grammar = Grammar.fromRegex(pattern);
-    const spaces = [...pattern.matchAll(/^[ \t]|(?<!\\)[ \t]$/gm)].map(({ index }): Finding => ({
-      severity: 'warning',
-      code: 'regex_edge_space',
-      message: 'This space is part of the pattern. Remove it, or put it in brackets if it is meant.',
-      span: { from: start + index, to: start + index + 1 },
-    }));
-    return grammarOf(constraintOf(grammar), () => locate([...inFile(grammar.diagnostics), ...spaces], text));
+    const slips = locate(pattern === '' ? [EMPTY_PATTERN] : edgeSpacesIn(pattern), pattern);
+    return grammarOf(constraintOf(grammar), () => locate(inFile([...grammar.diagnostics, ...slips]), text));
   } catch (error) {
     throw error instanceof GrammarError ? new GrammarError(locate(inFile(error.diagnostics), text)) : error;
   }

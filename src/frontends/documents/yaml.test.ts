@@ -36,6 +36,11 @@ test('a byte-order mark and CRLF change nothing', () => {
   expect(read('\ufeffa: |\r\n  x\r\n  y\r\nb: 1\r\n').json).toBe(read('a: |\n  x\n  y\nb: 1\n').json);
 });
 
+test('a no-break space within text is kept', () => {
+  const { json } = read('a: 1\u00a0km\nb: "\u00a0"\nc: |\n  \u00a0x\nd: Note\u00a0!');
+  expect(JSON.parse(json)).toEqual({ a: '1\u00a0km', b: '\u00a0', c: '\u00a0x\n', d: 'Note\u00a0!' });
+});
+
 test('aliases and merges are followed, and a pointer through one leads to what was written', () => {
   const text = 'a: &base { x: 1, y: 2 }\nb: { y: 3, <<: *base }\nc: [*base, last]';
   const { json, spanOf } = read(text);
@@ -56,6 +61,11 @@ test.each([
   ['[a]: 1', '[a]', 'not text'],
   ['a: .inf', '.inf', 'plain JSON'],
   ['a: !!binary aGk=', '!!binary', 'not valid YAML'],
+  ['a: 1\nb:\u00a02', '\u00a0', 'no-break space'],
+  ['a:\n\u00a0\u00a0b: 1', '\u00a0', 'no-break space'],
+  ['a:\n  -\u00a0b', '\u00a0', 'no-break space'],
+  ['{ a: 1,\u00a0b: 2 }', '\u00a0', 'no-break space'],
+  ['\n```yaml\na: 1\n```', '```', 'code fence'],
   ['a: { <<: 1 }', '<<', 'merges'],
   ['a: 1\n---\nb: 2', '---\nb: 2', 'second document'],
   ['a:\n\tb: 1', '\t', 'Tabs'],

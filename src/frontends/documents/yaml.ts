@@ -1,5 +1,6 @@
 import {
   Composer,
+  CST,
   isAlias,
   isMap,
   isScalar,
@@ -7,7 +8,6 @@ import {
   Lexer,
   Parser,
   YAMLParseError,
-  type CST,
   type ParsedNode,
   type Scalar,
   type YAMLError,
@@ -36,6 +36,8 @@ const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const MOST_TOKENS = 600_000;
 const TOO_DEEP = `nests deeper than the limit of ${LIMITS.nesting}`;
 const TOO_LONG = `longer than the limit of ${LIMITS.sourceLength} characters`;
+/** YAML takes it for a letter, so text pasted from a web page would be read with other keys. */
+const NO_BREAK_SPACE_AS_SYNTAX = /^(-|[^\s:]*:)?\u00a0/;
 /** The parser's own words for these are addressed to programmers. */
 const REWORDED: Record<string, string> = {
   MULTIPLE_DOCS: 'A second document starts here',
@@ -82,6 +84,13 @@ class YamlReader {
 
   read(): Value {
     if (this.#text.length > LIMITS.sourceLength) throw this.#fault('limit_source', `is ${TOO_LONG}`, null);
+    const fence = /^\s*```/.exec(this.#text)?.[0].length;
+    if (fence)
+      throw this.#faultAt(
+        'schema_syntax',
+        'is inside a Markdown code fence. Remove its first and last lines',
+        { from: fence - 3, to: fence },
+      );
     // The parser's own check for repeated keys is quadratic.
     const options = { uniqueKeys: false, intAsBigInt: true, resolveKnownTags: false };
     const [{ contents, errors, warnings }, second] = new Composer(options).compose(
@@ -100,7 +109,11 @@ class YamlReader {
   *#syntaxTree(): Generator<CST.Token> {
     const parser = new Parser();
     let count = 0;
+    let previous = '';
     for (const token of new Lexer().lex(this.#text)) {
+      if (previous === CST.SCALAR && parser.stack.at(-1)?.type !== 'block-scalar')
+        this.#checkPlainScalar(token, parser.offset);
+      previous = token;
       yield* parser.next(token);
       if (++count > MOST_TOKENS)
         throw this.#fault(
@@ -112,6 +125,14 @@ class YamlReader {
       if (parser.stack.length > LIMITS.nesting + 2) throw this.#fault('limit_nesting', TOO_DEEP, null);
     }
     yield* parser.end();
+  }
+
+  #checkPlainScalar(source: string, offset: number): void {
+    const length = NO_BREAK_SPACE_AS_SYNTAX.exec(source)?.[0].length;
+    if (!length) return;
+    const predicate =
+      'has a no-break space (U+00A0) here. Type a plain space, or quote the text if it is meant';
+    throw this.#faultAt('schema_syntax', predicate, { from: offset + length - 1, to: offset + length });
   }
 
   #value(node: ParsedNode | null, depth: number): Value {
@@ -191,7 +212,11 @@ class YamlReader {
   }
 
   #fault(code: string, predicate: string, node: ParsedNode | null): GrammarError {
+    return this.#faultAt(code, predicate, spanOf(node));
+  }
+
+  #faultAt(code: string, predicate: string, span: Span | undefined): GrammarError {
     const message = `${this.#subject} ${predicate}.`;
-    return new GrammarError(locate([{ severity: 'error', code, message, span: spanOf(node) }], this.#text));
+    return new GrammarError(locate([{ severity: 'error', code, message, span }], this.#text));
   }
 }

@@ -27,6 +27,7 @@ async function exported(constraint: Constraint) {
 test.each([
   ['schema', '{"title": "🐴", "minLength": -1}', '"minLength"'],
   ['schema', '{"type": string}', 'string'],
+  ['schema', '{"enum": [1,\n]}', ','],
   ['schema', 'title: 🐴\nproperties:\n  a/b:\n    minLength: -1', 'minLength'],
   ['schema', '', ''],
   ['regex', '(🐴|b)\\1', '\\1'],
@@ -88,4 +89,13 @@ test('what has no GBNF is refused with its cause', async () => {
 test('one text is compiled once', () => {
   const constraint = { kind: 'gbnf', source: 'root ::= "a"' } as const;
   expect(compiled(constraint)).toBe(compiled({ ...constraint }));
+});
+
+test('a space at the edge of a regex is marked', async () => {
+  expect(await marks({ kind: 'regex', source: 'a b ' })).toEqual([['warning', ' ']]);
+});
+
+test('a comment that is never closed is marked up to the end of the text', async () => {
+  const { diagnostics } = await checks.check({ kind: 'schema', source: '{/*' });
+  expect(diagnostics).toMatchObject([{ from: 1, to: 3 }]);
 });

@@ -1,8 +1,10 @@
 import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
+import { edgeSpacesIn } from '../../frontends/documents/pattern-file.ts';
 import { checkTools } from '../../frontends/tools/check-tools.ts';
 import { compile, compileReply } from '../../generate/constraint-spec.ts';
 import { parseSchemaOptions } from '../../generate/parse-constraint.ts';
 import { constraintOf, type Grammar } from '../../grammar/grammar.ts';
+import { locate } from '../../ir/diagnostic.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 import type { Compiled } from './compiled.ts';
@@ -12,7 +14,8 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
   const { kind, source } = constraint;
   if (kind === 'gbnf' || kind === 'regex') {
     const grammar = compile({ kind, source });
-    return { ir: constraintOf(grammar), diagnostics: grammar.diagnostics };
+    const spaces = kind === 'regex' ? locate(edgeSpacesIn(source), source) : [];
+    return { ir: constraintOf(grammar), diagnostics: [...grammar.diagnostics, ...spaces] };
   }
   const document = await readDocument(kind, source);
   const fields = fieldsWith(constraint, document.json);

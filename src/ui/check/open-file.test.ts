@@ -14,6 +14,7 @@ test.each([
   ['a.json', ' []', 'tools'],
   ['a.txt', '[{"function": {}}]', 'tools'],
   ['a.yaml', '# Tools\n---\n- type: function', 'tools'],
+  ['a.json', '// Tools\n[]', 'tools'],
   ['a.txt', '[a-z]+', 'regex'],
 ])('%s holding %j is %s', async (name, source, kind) => {
   expect(await open(name, source)).toEqual({ constraint: { kind, source } });
@@ -24,6 +25,10 @@ test('a byte-order mark and CRLF make no difference', async () => {
     await open('a.gbnf', 'root ::= "a\nb"\n'),
   );
   expect(await open('a.regex', '\ufeffa+\r\n')).toEqual({ constraint: { kind: 'regex', source: 'a+' } });
+});
+
+test.each(['a+', '\n \na+\n\t\n\n', '\r\na+\r\n\r\n', 'a+\r'])('the pattern in %j is a+', async (text) => {
+  expect(await open('a.regex', text)).toEqual({ constraint: { kind: 'regex', source: 'a+' } });
 });
 
 test.each([

@@ -8,7 +8,7 @@ export type Opened = { constraint: Constraint } | { workspace: File } | { refusa
 
 /** Of JSON or YAML. Tools are a list, and a schema never is. */
 export function documentKind(text: string): 'schema' | 'tools' {
-  const firstLine = text.split('\n').find((line) => !/^\s*(#|%|---\s*$|$)/.test(line));
+  const firstLine = text.split('\n').find((line) => !/^\s*(#|%|\/\/|```|---\s*$|$)/.test(line));
   return /^\s*[[-]/.test(firstLine ?? '') ? 'tools' : 'schema';
 }
 

@@ -103,12 +103,18 @@ export class Source {
     const errors: ParseError[] = [];
     parse(json, errors, { disallowComments: true });
     const [{ error, offset, length }] = errors;
+    const before = json.slice(0, offset).trimEnd();
+    if (before.endsWith(',') && /[\]}]/.test(json.charAt(offset))) {
+      const span = { from: before.length - 1, to: before.length };
+      return this.#fault('schema_syntax', 'is not JSON: no comma may follow the last item.', { span });
+    }
     const cause = printParseErrorCode(error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
     const place = length > 0 ? quote(json.slice(offset, offset + length)) : 'the end';
     return this.#fault('schema_syntax', `is not JSON: ${cause} at ${place}.`, {
-      span: { from: offset, to: offset + length },
+      // The parser counts one character too many in a comment that is not closed.
+      span: { from: offset, to: Math.min(offset + length, json.length) },
     });
   }
 
