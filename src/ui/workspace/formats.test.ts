@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TOOL_FORMAT_NAMES } from '../../frontends/tools/index.ts';
 import { openingWorkspace } from '../examples/opening.ts';
 import { defaultSettings } from '../run/settings.ts';
-import { MAX_ROWS, parseDocument } from './document.ts';
+import { MAX_ROWS, parseDocument, stamped } from './document.ts';
 import { fromFile, MAX_FILE_BYTES, toFile } from './file.ts';
 import { documentOf, Library } from './library.ts';
 import { fromFragment, MAX_LINK_BYTES, toFragment } from './link.ts';
@@ -42,15 +42,34 @@ const holding = (prompt: string) => ({
   drafts: { gbnf: { ...openingWorkspace.drafts.gbnf, prompt } },
 });
 
-test('a file, a link and storage of version 1 open', async () => {
-  expect(await fromFile(new Blob([fixture('file')]))).toMatchObject(VERSION_ONE);
-  expect(await fromFragment(fixture('link').trim())).toMatchObject({
-    ...VERSION_ONE,
-    model: 'someone/model',
-  });
-  const localStorage = Object.assign(new MemoryArea(), { items: new Map(JSON.parse(fixture('storage'))) });
-  const library = new Library(new Shelf({ localStorage, sessionStorage: new MemoryArea() }));
-  expect(documentOf(library.open)).toMatchObject(VERSION_ONE);
+const libraryIn = (localStorage: MemoryArea) =>
+  new Library(new Shelf({ localStorage, sessionStorage: new MemoryArea() }));
+const areaWith = (items: [string, string][]) => Object.assign(new MemoryArea(), { items: new Map(items) });
+
+test('a file, a link and storage of version 1 open whole', async () => {
+  const link = fixture('link').trim();
+  const items = JSON.parse(fixture('storage'));
+  for (const [opened, json] of [
+    [await fromFile(new Blob([fixture('file')])), fixture('file')],
+    [await fromFragment(link), inflateSync(Buffer.from(link.split('.')[1], 'base64url')).toString()],
+    [documentOf(libraryIn(areaWith(items)).open), items[0][1]],
+  ]) {
+    expect(opened).toMatchObject(VERSION_ONE);
+    const written = JSON.parse(json);
+    delete written.marks;
+    expect(stamped(opened)).toMatchObject(written);
+  }
+});
+
+test('version 1 opens whole with no field at its default', async () => {
+  const json = fixture('every-field');
+  for (const opened of [
+    await fromFile(new Blob([json])),
+    await fromFragment(linkTo(json)),
+    documentOf(libraryIn(areaWith([['bridle.workspace.abc', json]])).open),
+  ]) {
+    expect(stamped(opened)).toMatchObject(JSON.parse(json));
+  }
 });
 
 test('any text comes back from a file and a link', () =>
@@ -70,10 +89,30 @@ test('a file with a BOM, CRLF, tabs and blank lines opens alike', async () => {
   expect(await fromFile(new Blob([untidy]))).toEqual(parseDocument(fixture('file')));
 });
 
-test('a newer version is refused as such, whatever it holds', async () => {
-  expect(() => parseDocument(edited({ version: 2, drafts: 0 }))).toThrow('newer Bridle (format 2');
-  await expect(fromFragment('#w=2.anything')).rejects.toThrow('newer Bridle (format 2');
+test.each(['latin1', 'utf16le'] as const)('a file in %s is refused', async (encoding) => {
+  const bytes = Buffer.from(edited({ name: 'Café' }), encoding);
+  await expect(fromFile(new Blob([bytes]))).rejects.toThrow('is not UTF-8');
 });
+
+test.each([{}, { drafts: 0 }])(
+  'a newer version with %j is refused as such, and stays stored',
+  async (change) => {
+    const json = edited({ version: 2, ...change });
+    const refusal = 'newer Bridle (format 2';
+    await expect(fromFile(new Blob([json]))).rejects.toThrow(refusal);
+    await expect(fromFragment(linkTo(json))).rejects.toThrow(refusal);
+    await expect(fromFragment('#w=2.anything')).rejects.toThrow(refusal);
+
+    const area = areaWith([
+      ['bridle.workspace.abc', json],
+      ['bridle.last-open', 'abc'],
+    ]);
+    const library = libraryIn(area);
+    library.sync();
+    expect(library.unreadable.get('abc')?.reason).toContain(refusal);
+    expect(area.getItem('bridle.workspace.abc')).toBe(json);
+  },
+);
 
 test.each([
   [{ format: undefined }, 'is not a Bridle workspace'],
