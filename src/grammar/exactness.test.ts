@@ -49,38 +49,41 @@ const FRAGMENTS = [
   [0xc3, 0x61],
 ];
 
-function outputOf({ pieces, control }: TestVocabulary, ids: number[]): Output | undefined {
-  const output: Output = { steps: [], tokens: [] };
-  let run: number[] = [];
-  let runStart = 0;
-  for (const id of ids) {
-    const start = output.steps.length;
-    if (id === control) {
-      output.steps.push('control');
-      [run, runStart] = [[], start + 1];
-    } else {
-      const steps = stepsOf((run = [...run, ...pieces[id]]));
-      if (!steps) return undefined;
-      output.steps.splice(runStart, Infinity, ...steps);
-    }
-    output.tokens.push({ id, start, end: output.steps.length, control: id === control });
-  }
-  return output;
+interface Reading extends Output {
+  /** The bytes since the last control token, and the step at which they start. */
+  run: number[];
+  runStart: number;
 }
 
-function expectedIds(rules: Node[], tokens: TestVocabulary, history: number[]): number[] {
+const NOTHING: Reading = { steps: [], tokens: [], run: [], runStart: 0 };
+
+/** Undefined if the output is then not UTF-8. */
+function withToken(output: Reading, { pieces, control }: TestVocabulary, id: number): Reading | undefined {
+  const isControl = id === control;
+  const [run, runStart] = isControl
+    ? [[], output.steps.length + 1]
+    : [[...output.run, ...pieces[id]], output.runStart];
+  const added = isControl ? ['control' as const] : stepsOf(run);
+  if (!added) return undefined;
+  const steps = [...output.steps.slice(0, runStart), ...added];
+  const token = { id, start: output.steps.length, end: steps.length, control: isControl };
+  return { steps, tokens: [...output.tokens, token], run, runStart };
+}
+
+const historyOf = ({ tokens }: Output) => tokens.map(({ id }) => id).join();
+
+function expectedIds(rules: Node[], tokens: TestVocabulary, output: Reading): number[] {
   const ids = [...tokens.pieces.keys(), tokens.control].filter((id) => {
-    const output = outputOf(tokens, [...history, id]);
-    return output && derives(rules, output, true);
+    const longer = withToken(output, tokens, id);
+    return longer && derives(rules, longer, true);
   });
-  const output = outputOf(tokens, history) as Output;
   const isWhole = output.steps.every((step) => step === 'control' || step.from === step.to);
   return isWhole && derives(rules, output, false) ? [...ids, ...tokens.ends] : ids;
 }
 
 /** Gives the text tokens that may come next. */
-function compareAt(matcher: Matcher, rules: Node[], tokens: TestVocabulary, history: number[]): number[] {
-  const expected = expectedIds(rules, tokens, history);
+function compareAt(matcher: Matcher, rules: Node[], tokens: TestVocabulary, output: Reading): number[] {
+  const expected = expectedIds(rules, tokens, output);
   if (expected.length === 0) {
     expect(() => matcher.mask()).toThrow('cannot go on');
     return [];
@@ -93,7 +96,10 @@ function compareAt(matcher: Matcher, rules: Node[], tokens: TestVocabulary, hist
   const found = { masked: allowedIds(matcher), accepted };
   // `expect` takes longer than all the rest.
   if (`${found.masked} ${found.accepted}` !== `${expected} ${expected}`)
-    expect(found, `${printGbnf(rules)}after ${history}`).toEqual({ masked: expected, accepted: expected });
+    expect(found, `${printGbnf(rules)}after ${historyOf(output)}`).toEqual({
+      masked: expected,
+      accepted: expected,
+    });
   return expected.filter((id) => !tokens.ends.includes(id));
 }
 
@@ -109,21 +115,23 @@ function compareAlongRandomOutputs(
   fc.assert(
     fc.property(grammars, walks, fc.nat(vocabularies.length - 1), (rules, walks, which) => {
       const [source, tokens] = [printGbnf(rules), vocabularies[which]];
-      if (!derives(rules, { steps: [], tokens: [] }, true)) {
+      if (!derives(rules, NOTHING, true)) {
         expect(() => Grammar.fromGbnf(source)).toThrow('matches nothing');
         return;
       }
       const start = new Matcher(Grammar.fromGbnf(source), tokens.vocabulary);
       const nextTokens = new Map<string, number[]>();
       for (const choices of walks) {
-        const [matcher, history] = [start.clone(), [] as number[]];
+        const matcher = start.clone();
+        let output = NOTHING;
         for (const choice of choices) {
-          if ((outputOf(tokens, history) as Output).steps.length + LONGEST_TOKEN > MOST_STEPS) break;
-          const next = nextTokens.get(`${history}`) ?? compareAt(matcher, rules, tokens, history);
-          nextTokens.set(`${history}`, next);
+          if (output.steps.length + LONGEST_TOKEN > MOST_STEPS) break;
+          const next = nextTokens.get(historyOf(output)) ?? compareAt(matcher, rules, tokens, output);
+          nextTokens.set(historyOf(output), next);
           if (next.length === 0) break;
-          history.push(next[choice % next.length]);
-          matcher.accept(history.at(-1) as number);
+          const id = next[choice % next.length];
+          output = withToken(output, tokens, id) as Reading;
+          matcher.accept(id);
         }
       }
       states += nextTokens.size;
@@ -204,7 +212,7 @@ test('accepts agrees with the obvious recogniser', { timeout }, () => {
   });
   fc.assert(
     fc.property(randomGrammars(ALPHABET), texts, (rules, samples) => {
-      fc.pre(derives(rules, { steps: [], tokens: [] }, true));
+      fc.pre(derives(rules, NOTHING, true));
       const grammar = Grammar.fromGbnf(printGbnf(rules));
       for (const text of samples) {
         expect(grammar.accepts(text)).toBe(

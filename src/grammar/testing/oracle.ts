@@ -38,8 +38,9 @@ function chain(first: Relation, second: Relation): Relation {
 function classMatches({ ranges, negated }: Node & { type: 'class' }, { from, to }: Step) {
   const fits = (char: number) => ranges.some(([low, high]) => char >= low && char <= high) !== negated;
   if (from === to) return fits(from);
+  if (fits(from) || fits(to)) return true;
   // Membership changes only next to the bounds, so those are the characters worth trying.
-  const candidates = [from, to, 0xe000, ...ranges.flatMap(([low, high]) => [low - 1, low, high, high + 1])];
+  const candidates = [0xe000, ...ranges.flatMap(([low, high]) => [low - 1, low, high, high + 1])];
   return candidates
     .filter((char) => char >= from && char <= to && (char < 0xd800 || char > 0xdfff))
     .some(fits);
@@ -63,7 +64,15 @@ export function derives(rules: Node[], { steps, tokens }: Output, open: boolean)
       return step !== 'control' && step.from <= char && char <= step.to ? bit(i + 1) : 0;
     });
 
+  /** Only what names a rule can change from one round to the next. */
+  const leaves = new Map<Node, Relation>();
   function spans(node: Node): Relation {
+    const found = leaves.get(node) ?? findSpans(node);
+    if (node.type === 'class' || node.type === 'text') leaves.set(node, found);
+    return found;
+  }
+
+  function findSpans(node: Node): Relation {
     switch (node.type) {
       case 'class':
         return relation((i) => {
@@ -112,6 +121,8 @@ export function derives(rules: Node[], { steps, tokens }: Output, open: boolean)
   return (known[0][0] & bit(last)) !== 0;
 }
 
+const codePointsOf = (text: string) => [...text].map((char) => char.codePointAt(0) as number);
+
 function decode(bytes: number[]): string | undefined {
   const buffer = Buffer.from(bytes);
   return isUtf8(buffer) ? buffer.toString() : undefined;
@@ -119,15 +130,17 @@ function decode(bytes: number[]): string | undefined {
 
 /** The characters that `bytes` spell, or undefined if no valid UTF-8 starts with them. */
 export function stepsOf(bytes: number[]): Step[] | undefined {
+  const whole = decode(bytes);
+  if (whole !== undefined) return codePointsOf(whole).map((char) => ({ from: char, to: char }));
   const complete = (fillers: number[], pad: number) => {
-    for (const count of [0, 1, 2, 3]) {
+    for (const count of [1, 2, 3]) {
       for (const filler of fillers) {
         const text = decode([...bytes, ...[filler, pad, pad].slice(0, count)]);
-        if (text !== undefined) return [...text].map((char) => char.codePointAt(0) as number);
+        if (text !== undefined) return codePointsOf(text);
       }
     }
   };
   const least = complete([0x80, 0x90, 0xa0], 0x80);
-  const greatest = complete([0xbf, 0x9f, 0x8f], 0xbf);
+  const greatest = least && complete([0xbf, 0x9f, 0x8f], 0xbf);
   return least && greatest && least.map((from, index) => ({ from, to: greatest[index] }));
 }
