@@ -1,14 +1,11 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { findModel } from '../models/catalogue.ts';
-import type { LoadedModel } from '../models/loaded-model.ts';
 import { locateModel, type LocateOptions } from '../models/locate-model.ts';
 import { ggufRefusal, namesGguf } from '../models/model-address.ts';
-import { CONFIG_FILES } from '../models/model-folder.ts';
+import { CONFIG_FILES, RUNTIME_NAMES, type RuntimeName } from '../models/runtime-names.ts';
 import type { ModelFormat } from './model-format.ts';
 import { checkpointFormat } from './onnx/format.ts';
 import { mlcFormat } from './web-llm/format.ts';
-
-type RuntimeName = LoadedModel['runtime'];
 
 export const formats: Record<RuntimeName, ModelFormat> = { onnx: checkpointFormat, 'web-llm': mlcFormat };
 
@@ -39,7 +36,8 @@ export async function findRuntime(id: string, options: LocateOptions): Promise<R
 }
 
 function likeliestFirst(id: string): RuntimeName[] {
-  return /-MLC\b/i.test(id) ? ['web-llm', 'onnx'] : ['onnx', 'web-llm'];
+  const suggested = RUNTIME_NAMES.filter((runtime) => formats[runtime].usualId?.test(id));
+  return [...new Set([...suggested, ...RUNTIME_NAMES])];
 }
 
 /** A GGUF repository fails in several ways, none of which names the cause. */

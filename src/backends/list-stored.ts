@@ -3,9 +3,9 @@ import { findModel } from '../models/catalogue.ts';
 import type { Device } from '../models/device.ts';
 import type { LocateOptions } from '../models/locate-model.ts';
 import { REPOSITORY_ID } from '../models/model-address.ts';
-import { CONFIG_FILES } from '../models/model-folder.ts';
 import { PICKED_HOST, PICKED_PREFIX } from '../models/picked-folder.ts';
 import { folderUrl } from '../models/remote-folder.ts';
+import { CONFIG_FILES } from '../models/runtime-names.ts';
 import { storedFoldersWith } from '../models/shelf.ts';
 import { formats } from './formats.ts';
 

@@ -2,6 +2,7 @@ import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { modelsFor } from '../models/catalogue.ts';
 import { probeDevice } from '../models/device.ts';
 import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
+import type { RuntimeName } from '../models/runtime-names.ts';
 import { findBatchSize } from './batch-check.ts';
 import { rememberBatchSize } from './batch-memory.ts';
 import { blameGguf, findRuntime } from './formats.ts';
@@ -9,7 +10,8 @@ import { watchGpu } from './gpu-watch.ts';
 import { guardBackend } from './guard-backend.ts';
 import type { Runtime } from './runtime.ts';
 
-const runtimes: Record<LoadedModel['runtime'], () => Promise<Runtime>> = {
+/** Apart from `formats`, which the page imports: its bundle would otherwise hold a second copy of each runtime. */
+const runtimes: Record<RuntimeName, () => Promise<Runtime>> = {
   onnx: () => import('./onnx/open-model.ts'),
   'web-llm': () => import('./web-llm/open-model.ts'),
 };

@@ -15,6 +15,8 @@ export type Survey = Map<string, StoredFile | undefined>;
 
 /** How one runtime's models are laid out. It imports no runtime, so that a page can ask what is stored. */
 export interface ModelFormat {
+  /** A model with such an id is asked for this format's configuration first. */
+  usualId?: RegExp;
   locate(id: string, device: Device, options: LocateOptions): Promise<ModelFolder>;
   /** Uses no network. */
   survey(folder: ModelFolder, id: string): Promise<Survey>;

@@ -1,12 +1,12 @@
 import type { Device } from '../models/device.ts';
 import type { ModelFiles } from '../models/download-files.ts';
-import type { LoadedModel } from '../models/loaded-model.ts';
 import type { LocateOptions } from '../models/locate-model.ts';
+import type { RuntimeName } from '../models/runtime-names.ts';
 import { blameGguf, findRuntime, formats, knownRuntime } from './formats.ts';
 import type { DownloadOptions } from './model-format.ts';
 
 export interface StoredModel {
-  runtime: LoadedModel['runtime'];
+  runtime: RuntimeName;
   /** 'whole' when a load would fetch none of the model's files. */
   state: 'whole' | 'partly' | 'none';
   stored: string[];

@@ -1,10 +1,10 @@
 import { hasHardwareGpu, webLlmBindingBytes, type Device } from './device.ts';
-import type { LoadedModel } from './loaded-model.ts';
+import type { RuntimeName } from './runtime-names.ts';
 
 export interface CatalogueModel {
   id: string;
   label: string;
-  runtime: LoadedModel['runtime'];
+  runtime: RuntimeName;
   /** For web-llm models, an estimate from the parameter count. */
   downloadBytes: number;
   /** For web-llm models, the embedding matrix at four bits a weight. */

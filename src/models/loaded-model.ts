@@ -1,4 +1,5 @@
 import type { Backend } from '../generate/backend.ts';
+import type { RuntimeName } from './runtime-names.ts';
 
 /** 'native' is the CPU through onnxruntime-node, an optional peer, in Node only. */
 export type ComputeDevice = 'webgpu' | 'wasm' | 'native';
@@ -33,7 +34,7 @@ export interface TokenizerFiles {
 
 export interface LoadedModel extends TokenizerFiles {
   id: string;
-  runtime: 'web-llm' | 'onnx';
+  runtime: RuntimeName;
   device: ComputeDevice;
   backend: Backend;
   /** The most tokens that one `forward` call was shown to handle rightly. */

@@ -1,14 +1,7 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { readText, type FileStore, type StoredFile } from './file-store.ts';
-import type { LoadedModel } from './loaded-model.ts';
 
 export const HUGGING_FACE = 'https://huggingface.co';
-
-/** The file that marks a folder as a model for each runtime. */
-export const CONFIG_FILES: Record<LoadedModel['runtime'], string> = {
-  onnx: 'config.json',
-  'web-llm': 'mlc-chat-config.json',
-};
 
 /** Told of a download as it happens; told nothing when the file was stored already. */
 export interface DownloadWatcher {

@@ -15,6 +15,8 @@ import {
 
 /** Weights that MLC has converted, and the library compiled for their shape. */
 export const mlcFormat: ModelFormat = {
+  usualId: /-MLC\b/i,
+
   async locate(id, { gpu }, given) {
     const options = { ...given, shelf: cacheShelf };
     const listed = findModel(id);

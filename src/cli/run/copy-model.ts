@@ -2,7 +2,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openDiskFile } from '../../models/disk-store.node.ts';
 import { chunksOf, readText, type StoredFile } from '../../models/file-store.ts';
-import { CONFIG_FILES } from '../../models/model-folder.ts';
+import { CONFIG_FILES } from '../../models/runtime-names.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure } from '../command/files.ts';
 

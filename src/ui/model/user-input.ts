@@ -1,7 +1,7 @@
 import { findModel } from '../../models/catalogue.ts';
 import { ggufRefusal, namesGguf, plainAddress, REPOSITORY_ID } from '../../models/model-address.ts';
-import { CONFIG_FILES } from '../../models/model-folder.ts';
 import { PICKED_PREFIX, type PickedFiles } from '../../models/picked-folder.ts';
+import { CONFIG_FILES } from '../../models/runtime-names.ts';
 
 type Checked<Found> = ({ id: string } & Found) | { fault: string };
 

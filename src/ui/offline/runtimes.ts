@@ -22,7 +22,10 @@ export function runtimesFor(
   device: Device,
   wanted: LoadOptions['device'],
 ): RuntimeName[] {
-  if (format === 'web-llm') return ['web-llm'];
   const usesGpu = wanted ? wanted === 'webgpu' : hasHardwareGpu(device);
-  return usesGpu ? ['onnx-wasm', 'onnx-webgpu'] : ['onnx-wasm'];
+  const needs: Record<typeof format, RuntimeName[]> = {
+    onnx: usesGpu ? ['onnx-wasm', 'onnx-webgpu'] : ['onnx-wasm'],
+    'web-llm': ['web-llm'],
+  };
+  return needs[format];
 }
