@@ -106,3 +106,22 @@ test("a runtime's file that cannot be had is blamed on the download", async ({ v
   network.files.clear();
   expect(await playground.run()).toMatch(/^(yes|no)$/);
 });
+
+test('storage that fills during a download is reported, and Run works once there is room', async ({
+  visit,
+  host,
+  network,
+  page,
+}) => {
+  // These weights are larger than their configuration implies, so no check beforehand refuses them.
+  const files = tinyCheckpoint({ config: { num_hidden_layers: 1, dtype: 'float16' } });
+  const playground = await visit({ model: host.serve('tiny', files) });
+  const devtools = await page.context().newCDPSession(page);
+  const { origin } = new URL(network.url);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 3e5 });
+  await playground.run(yesOrNo);
+  await expectFault(playground, yesOrNo, /Could not store .* Free some space/);
+
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin });
+  expect(await playground.run()).toMatch(/^(yes|no)$/);
+});
