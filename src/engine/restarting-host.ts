@@ -1,4 +1,5 @@
 import { EngineError } from '../errors/engine-error.ts';
+import { Queue } from '../errors/queue.ts';
 import type { Host } from '../host/host.ts';
 import type { LoadOptions } from '../models/loaded-model.ts';
 import type { WorkerHost } from './worker-host.ts';
@@ -23,7 +24,7 @@ export async function openRestartingHost(
     signal: disposal.signal,
   };
   let restart: Promise<WorkerHost> | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = new Queue();
 
   async function live(): Promise<WorkerHost> {
     disposal.signal.throwIfAborted();
@@ -50,11 +51,7 @@ export async function openRestartingHost(
     tokenize: async (...args) => (await live()).tokenize(...args),
     detokenize: async (tokens) => (await live()).detokenize(tokens),
     applyTemplate: async (request) => (await live()).applyTemplate(request),
-    generate(...args) {
-      const turn = queue.then(() => generate(...args));
-      queue = turn.catch(() => {});
-      return turn;
-    },
+    generate: (...args) => queue.add(() => generate(...args)),
     dispose() {
       disposal.abort(new EngineError('disposed', 'The worker has been ended.'));
       return latest.dispose();

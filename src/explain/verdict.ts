@@ -1,6 +1,6 @@
 import { locate } from '../ir/diagnostic.ts';
 import type { Constraint } from '../ir/expression.ts';
-import { calleesOf, nodesOf } from '../ir/rule-graph.ts';
+import { nodesOf, rulesFrom } from '../ir/rule-graph.ts';
 import { Reader } from './reader.ts';
 import type { Explanation, Verdict } from './types.ts';
 import { listOf, showText } from './wording.ts';
@@ -48,10 +48,5 @@ function lineAndColumn(text: string, offset: number): { line: number; column: nu
 }
 
 function namesTokens({ root }: Constraint): boolean {
-  const rules = new Set([root]);
-  for (const { body } of rules) {
-    for (const node of nodesOf(body)) if (node.kind === 'token') return true;
-    for (const callee of calleesOf(body)) rules.add(callee);
-  }
-  return false;
+  return [...rulesFrom(root)].some(({ body }) => [...nodesOf(body)].some(({ kind }) => kind === 'token'));
 }

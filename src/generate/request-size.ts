@@ -2,7 +2,7 @@ import { invalidRequest } from '../errors/check-fields.ts';
 import type { ParsedRequest } from './request.ts';
 
 /** docs/limits.md lists these for users. */
-export const REQUEST_LIMITS = {
+const REQUEST_LIMITS = {
   /** Of the whole request, as JSON. */
   characters: 16_000_000,
   messages: 20_000,

@@ -1,6 +1,7 @@
 import { ChatFormat } from '../chat/chat-format.ts';
 import { unquote } from '../chat/quoting.ts';
 import { EngineError } from '../errors/engine-error.ts';
+import { Queue } from '../errors/queue.ts';
 import type { Backend } from '../generate/backend.ts';
 import { replySpecOf, toolSetupOf, type CompiledReply } from '../generate/constraint-spec.ts';
 import { Context } from '../generate/context.ts';
@@ -32,7 +33,7 @@ export class ModelHost implements Host {
   readonly #format: ChatFormat;
   readonly #jobs: JobFactory;
   readonly #lastGrammar = new LastGrammar();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   constructor(loaded: LoadedModel) {
     const { id, runtime, device, backend, batchSize } = loaded;
@@ -47,7 +48,7 @@ export class ModelHost implements Host {
   }
 
   generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
-    return this.#enqueue(async () => {
+    return this.#queue.add(async () => {
       signal.throwIfAborted();
       const compiled = this.#compile(request);
       const job = this.#jobs.create(request, compiled);
@@ -100,19 +101,12 @@ export class ModelHost implements Host {
   }
 
   dispose(): Promise<void> {
-    return this.#enqueue(() => this.#backend.dispose());
+    return this.#queue.add(() => this.#backend.dispose());
   }
 
   #compile(request: ParsedRequest): CompiledReply | undefined {
     const spec = replySpecOf(request, this.#format);
     return spec && this.#lastGrammar.for(spec);
-  }
-
-  #enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.#queue.then(work);
-    // A failure belongs to its own caller, not to the next in line.
-    this.#queue = turn.catch(() => {});
-    return turn;
   }
 }
 

@@ -22,6 +22,15 @@ export function calleesOf(expression: Expression): Rule[] {
   return callees;
 }
 
+/** The root comes first. Each rule's callees are read only after it has been yielded, so its body may change. */
+export function* rulesFrom(root: Rule): Generator<Rule> {
+  const reached = new Set([root]);
+  for (const rule of reached) {
+    yield rule;
+    for (const callee of calleesOf(rule.body)) reached.add(callee);
+  }
+}
+
 export interface RuleGroup {
   /** Rules that all lead to each other. */
   rules: Rule[];

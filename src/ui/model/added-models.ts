@@ -1,4 +1,5 @@
 import { platform } from '#platform';
+import { Queue } from '../../errors/queue.ts';
 import { readText, writeText } from '../../models/file-store.ts';
 
 const KEY = ['added-models.json'];
@@ -17,12 +18,12 @@ export async function readAddedModels(): Promise<string[]> {
   return (await read().catch(() => undefined)) ?? [];
 }
 
-let lastChange: Promise<unknown> = Promise.resolve();
+const changes = new Queue();
 
 /** Reads the list afresh, since another tab may have changed it. Where storage fails, it lasts for this visit. */
 export async function changeAddedModels(change: (ids: string[]) => string[]): Promise<void> {
-  await (lastChange = lastChange
-    .then(async () => {
+  await changes
+    .add(async () => {
       const ids = await read();
       if (!ids) return;
       await writeText(
@@ -31,5 +32,5 @@ export async function changeAddedModels(change: (ids: string[]) => string[]): Pr
         JSON.stringify({ version: VERSION, ids: [...new Set(change(ids))] }),
       );
     })
-    .catch(() => undefined));
+    .catch(() => undefined);
 }

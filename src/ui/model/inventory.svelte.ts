@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { otherStoredModels } from '../../backends/list-stored.ts';
 import { deleteModel, inspectModel, type StoredModel } from '../../backends/stored-models.ts';
+import { Queue } from '../../errors/queue.ts';
 import { catalogue, findModel } from '../../models/catalogue.ts';
 import { probeDevice, type Device } from '../../models/device.ts';
 import { changeAddedModels, readAddedModels } from './added-models.ts';
@@ -16,7 +17,8 @@ export class Inventory {
   readonly probed: Promise<Device>;
   readonly #hub: string | undefined;
   readonly #stored = new SvelteMap<string, StoredModel | undefined>();
-  #lastChange: Promise<unknown> = Promise.resolve();
+  /** So that an earlier look at the store cannot overwrite a later one. */
+  readonly #queue = new Queue();
   #nextLook: Promise<void> | undefined;
 
   constructor(hub: string | undefined) {
@@ -42,19 +44,21 @@ export class Inventory {
 
   /** Deletes a model's files. One of the user's own leaves the list too. */
   async delete(id: string): Promise<void> {
-    await this.#inTurn(async () => {
-      // An id that leads nowhere has no files, and must still be able to leave the list.
-      if (this.#stored.get(id)) await deleteModel(id, await this.probed, { hub: this.#hub });
-      await changeAddedModels((ids) => ids.filter((added) => added !== id));
-      this.#stored.delete(id);
-      this.own = this.own.filter((own) => own !== id);
-    }).finally(() => this.refresh());
+    await this.#queue
+      .add(async () => {
+        // An id that leads nowhere has no files, and must still be able to leave the list.
+        if (this.#stored.get(id)) await deleteModel(id, await this.probed, { hub: this.#hub });
+        await changeAddedModels((ids) => ids.filter((added) => added !== id));
+        this.#stored.delete(id);
+        this.own = this.own.filter((own) => own !== id);
+      })
+      .finally(() => this.refresh());
   }
 
   /** Never rejects: what cannot be read counts as not stored. */
   refresh(): Promise<void> {
     // One look that has not yet begun serves everyone who asks meanwhile.
-    return (this.#nextLook ??= this.#inTurn(async () => {
+    return (this.#nextLook ??= this.#queue.add(async () => {
       this.#nextLook = undefined;
       const [device, options] = [await this.probed, { hub: this.#hub }];
       const listed = (): string[] => [...catalogue.map(({ id }) => id), ...this.own];
@@ -66,12 +70,5 @@ export class Inventory {
       for (const [id, stored] of await Promise.all(inspections)) this.#stored.set(id, stored);
       this.space = await measureStorage().catch(() => undefined);
     }));
-  }
-
-  /** So that an earlier look at the store cannot overwrite a later one. */
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.#lastChange.then(work);
-    this.#lastChange = turn.catch(() => undefined);
-    return turn;
   }
 }

@@ -93,7 +93,7 @@ const TOOLS: Entry[] = [
   ['{"name": "f", "arguments": {…}}', 'A call in the `json` format, which tests use unless you pick another'],
 ];
 
-export const ENTRIES: Record<Kind, Entry[]> = {
+const ENTRIES: Record<Kind, Entry[]> = {
   gbnf: GBNF,
   schema: SCHEMA,
   regex: REGEX,

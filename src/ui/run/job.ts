@@ -2,7 +2,7 @@ import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
 import type { Step } from '../../generate/step.ts';
 import type { Constraint } from '../constraint.ts';
 import { openingOf, requestOf, type Question } from './request.ts';
-import type { Settings } from './settings.ts';
+import { filledTriggers, type Settings } from './settings.ts';
 
 /** Short enough to read out and type in. */
 const SEED_LIMIT = 1_000_000;
@@ -38,7 +38,7 @@ export function constraintOf({ question, settings, isComparison }: Job): Constra
 
 export function hasTriggers(job: Job): boolean {
   const kind = constraintOf(job)?.kind ?? 'tools';
-  return kind !== 'tools' && job.settings.triggers.some(({ value }) => value !== '');
+  return kind !== 'tools' && filledTriggers(job.settings).length > 0;
 }
 
 /** Whether a text alone says if it fits. With triggers or tools, part of a reply may be free. */

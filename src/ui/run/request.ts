@@ -1,7 +1,7 @@
 import type { GenerateRequest, Message } from '../../engine/index.ts';
 import { fieldsOf } from '../constraint.ts';
 import type { Draft } from '../workspace/workspace.ts';
-import { defaultSettings, type Settings } from './settings.ts';
+import { defaultSettings, filledTriggers, type Settings } from './settings.ts';
 
 const NUMBERS = [
   'temperature',
@@ -47,7 +47,7 @@ async function constraintFieldsOf({ constraint }: Question, settings: Settings):
     ...changed(settings, 'jumpForward', 'closeInTime'),
   };
   if (fields.tools) return { ...fields, ...changed(settings, 'toolChoice', 'parallelToolCalls') };
-  const triggers = settings.triggers.filter(({ value }) => value !== '');
+  const triggers = filledTriggers(settings);
   return {
     ...fields,
     ...(constraint.kind === 'schema' && changed(settings, 'showSchema')),

@@ -1,3 +1,5 @@
+import { listAt, mustBe, objectAt, textAt } from '../workspace/fields.ts';
+
 export const TRIGGER_TYPES = ['word', 'pattern', 'pattern_full', 'token'] as const;
 export const TOOL_CHOICES = ['auto', 'required', 'none'] as const;
 
@@ -54,13 +56,17 @@ export const defaultSettings: Settings = {
   parallelToolCalls: false,
 };
 
+export function filledTriggers({ triggers }: Settings): TriggerSetting[] {
+  return triggers.filter(({ value }) => value !== '');
+}
+
 /**
  * Reads stored settings. A missing field takes its default, and an unknown one is dropped. Ranges are left to the
  * form and the engine, because work is saved as it is typed.
  * @throws {TypeError} that names a field of the wrong type.
  */
-export function readSettings(stored: unknown = {}): Settings {
-  if (!isObject(stored)) throw wrongType('settings', 'an object');
+export function readSettings(value: unknown = {}): Settings {
+  const stored = objectAt('settings', value);
   const entries = Object.entries(defaultSettings).map(([name, fallback]) => [
     name,
     stored[name] === undefined ? fallback : readField(name, stored[name], fallback),
@@ -72,30 +78,21 @@ function readField(name: string, value: unknown, fallback: unknown): unknown {
   const path = `settings.${name}`;
   if (name === 'toolChoice') return readChoice(path, value, TOOL_CHOICES);
   if (name === 'triggers') {
-    if (!Array.isArray(value)) throw wrongType(path, 'a list');
-    return value.map((trigger, index) => readTrigger(`${path}[${index}]`, trigger));
+    return listAt(path, value).map((trigger, index) => readTrigger(`${path}[${index}]`, trigger));
   }
   if (typeof fallback === 'boolean') {
-    if (typeof value !== 'boolean') throw wrongType(path, 'true or false');
-  } else if (value !== null && !Number.isFinite(value)) throw wrongType(path, 'a number or null');
+    if (typeof value !== 'boolean') throw mustBe(path, 'true or false');
+  } else if (value !== null && !Number.isFinite(value)) throw mustBe(path, 'a number or null');
   return value;
 }
 
 function readTrigger(path: string, stored: unknown): TriggerSetting {
-  if (!isObject(stored)) throw wrongType(path, 'an object');
-  if (typeof stored.value !== 'string') throw wrongType(`${path}.value`, 'a string');
-  return { type: readChoice(`${path}.type`, stored.type, TRIGGER_TYPES), value: stored.value };
+  const fields = objectAt(path, stored);
+  const value = textAt(`${path}.value`, fields.value);
+  return { type: readChoice(`${path}.type`, fields.type, TRIGGER_TYPES), value };
 }
 
 function readChoice<Choice>(path: string, value: unknown, choices: readonly Choice[]): Choice {
   if (choices.includes(value as Choice)) return value as Choice;
-  throw wrongType(path, `one of ${choices.map((choice) => `"${choice}"`).join(', ')}`);
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function wrongType(path: string, expected: string): TypeError {
-  return new TypeError(`"${path}" must be ${expected}.`);
+  throw mustBe(path, `one of ${choices.map((choice) => `"${choice}"`).join(', ')}`);
 }

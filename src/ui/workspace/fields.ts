@@ -1,6 +1,6 @@
 // Each takes a field's path and its stored value, and throws a TypeError that names the path.
 
-function mustBe(path: string, expected: string): TypeError {
+export function mustBe(path: string, expected: string): TypeError {
   return new TypeError(`"${path}" must be ${expected}.`);
 }
 

@@ -1,8 +1,7 @@
 import { childrenOf, EMPTY, NOTHING, type Expression, type Rule } from '../../ir/expression.ts';
-import { groupRules } from '../../ir/rule-graph.ts';
+import { groupRules, rulesFrom } from '../../ir/rule-graph.ts';
 import type { Builder } from './builder.ts';
 import type { NonEmpty } from './non-empty.ts';
-import { rulesFrom } from './rewrite.ts';
 
 /** Stands for the texts that start with no rule of the group. */
 const OUTSIDE = Symbol('outside');

@@ -1,5 +1,6 @@
 import { LLAMA_COUNT_LIMIT } from '../../frontends/gbnf/llama-counts.ts';
 import { childrenOf, type Expression, type Repeat, type Rule } from '../../ir/expression.ts';
+import { rulesFrom } from '../../ir/rule-graph.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import { Names, stemOf } from './names.ts';
 import {
@@ -12,7 +13,6 @@ import {
   textOf,
   type Phrase,
 } from './phrase.ts';
-import { rulesFrom } from './rewrite.ts';
 import { printChars, printLiteral, printToken } from './terminals.ts';
 
 /** A part that is used twice gets a rule if its text is longer than this, or llama.cpp makes more rules of it. */

@@ -1,15 +1,5 @@
-import type { Expression, Rule } from '../../ir/expression.ts';
-import { calleesOf } from '../../ir/rule-graph.ts';
+import type { Expression } from '../../ir/expression.ts';
 import type { Builder } from './builder.ts';
-
-/** The root comes first. Each rule's callees are read only after it has been yielded, so its body may change. */
-export function* rulesFrom(root: Rule): Generator<Rule> {
-  const reached = new Set([root]);
-  for (const rule of reached) {
-    yield rule;
-    for (const callee of calleesOf(rule.body)) reached.add(callee);
-  }
-}
 
 /** A function that applies `change` to every node of an expression, children first and once each. */
 export function rewriter(

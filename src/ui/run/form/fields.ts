@@ -1,5 +1,5 @@
 import type { Kind } from '../../constraint.ts';
-import { defaultSettings, type Settings } from '../settings.ts';
+import { defaultSettings, filledTriggers, type Settings } from '../settings.ts';
 
 type NameOf<Type> = { [Name in keyof Settings]: Settings[Name] extends Type ? Name : never }[keyof Settings];
 
@@ -152,6 +152,6 @@ export function countFoldedChanges(settings: Settings, kind: Kind): number {
   const others =
     kind === 'tools'
       ? Number(settings.toolChoice !== defaultSettings.toolChoice)
-      : settings.triggers.filter(({ value }) => value !== '').length;
+      : filledTriggers(settings).length;
   return changed.length + others;
 }

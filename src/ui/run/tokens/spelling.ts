@@ -10,7 +10,7 @@ function escaped(character: string): string {
   return ESCAPES[character] ?? `\\u{${character.codePointAt(0)?.toString(16).toUpperCase()}}`;
 }
 
-export function hexOf(bytes: readonly number[]): string {
+function hexOf(bytes: readonly number[]): string {
   return bytes.map((byte) => byte.toString(16).toUpperCase().padStart(2, '0')).join(' ');
 }
 
