@@ -45,9 +45,11 @@ export async function curlSnippet(question: Question, settings: Settings, toGbnf
       .map(({ content }) => content)
       .join('\n\n');
     const body = { prompt, grammar: await toGbnf(constraint), ...triggerFields(triggers), ...sampler };
-    const note =
-      'llama-server follows triggers only on /completion, which applies no chat template to the prompt.';
-    return { text: command('/completion', body), notes: [note] };
+    const notes = [
+      'llama-server follows triggers only on /completion, which applies no chat template to the prompt.',
+      'A trigger word that is one token fires there only as that token.',
+    ];
+    return { text: command('/completion', body), notes };
   }
 
   const body: Fields = {
