@@ -1,6 +1,6 @@
 import { Meter } from '../../src/automata/meter.ts';
 import { lex } from '../../src/frontends/gbnf/lexer.ts';
-import { nestsTooDeeply } from '../../src/frontends/json-schema/document/source.ts';
+import { nestsTooDeeply } from '../../src/frontends/json-schema/document/json.ts';
 import { readJsonSchema } from '../../src/frontends/json-schema/index.ts';
 import { Grammar, GrammarError, Matcher } from '../../src/grammar/index.ts';
 import { attempt } from '../conformance/suite.ts';

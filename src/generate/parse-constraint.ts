@@ -7,6 +7,7 @@ import {
   oneOf,
   type FieldRules,
 } from '../errors/check-fields.ts';
+import { isRegExp } from '../frontends/regex/constraint.ts';
 import type { SchemaOptions } from '../grammar/index.ts';
 import type { ConstraintSpec } from './constraint-spec.ts';
 import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
@@ -23,8 +24,7 @@ export const constraintRules: FieldRules<ConstraintFields> = {
   },
   regex: {
     expected: 'a string or a RegExp',
-    // `instanceof` would miss one from another frame.
-    test: (value) => typeof value === 'string' || Object.prototype.toString.call(value) === '[object RegExp]',
+    test: (value) => typeof value === 'string' || isRegExp(value),
   },
   format: oneOf('json'),
   as: oneOf('json', 'yaml'),

@@ -11,7 +11,7 @@ import {
   type FieldRules,
 } from '../errors/check-fields.ts';
 import { messageOf } from '../errors/engine-error.ts';
-import { nestsTooDeeply } from '../frontends/json-schema/document/source.ts';
+import { nestsTooDeeply } from '../frontends/json-schema/document/json.ts';
 import { LIMITS } from '../ir/limits.ts';
 import { copyAsJson } from './parse-schema.ts';
 

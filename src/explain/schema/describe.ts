@@ -1,5 +1,5 @@
+import type { JsonObject } from '../../frontends/json-schema/document/json.ts';
 import type { Place } from '../../frontends/json-schema/document/place.ts';
-import type { JsonObject } from '../../frontends/json-schema/document/source.ts';
 import { keywordOf } from './schema-source.ts';
 
 const SIGNS_OF_TYPE = {

@@ -1,5 +1,5 @@
+import { isObject, type JsonObject } from '../../frontends/json-schema/document/json.ts';
 import type { Place } from '../../frontends/json-schema/document/place.ts';
-import { isObject, type JsonObject } from '../../frontends/json-schema/document/source.ts';
 import type { Span } from '../../ir/expression.ts';
 import type { DiagramData, DiagramRule, Shape } from '../diagram-types.ts';
 import { clipped, diagramOf, listed, repeated, Sketch, skippable } from '../shapes.ts';

@@ -10,13 +10,6 @@ export interface Document {
   spanOf(pointer: string): Span | undefined;
 }
 
-export function keysOf(pointer: string): string[] {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
 /** Moves diagnostics about the document's data to their places in its text. */
 export function placeIn(document: Document, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const findings = diagnostics.map(({ severity, code, message, pointer }) => {

@@ -1,6 +1,8 @@
 import { GrammarError } from '../../ir/diagnostic.ts';
-import { isObject, Source, type Json, type Path } from '../json-schema/document/source.ts';
-import { keysOf, type Document } from './document.ts';
+import { isObject, type Json } from '../json-schema/document/json.ts';
+import { keysOf, type Path } from '../json-schema/document/pointer.ts';
+import { Source } from '../json-schema/document/source.ts';
+import type { Document } from './document.ts';
 
 /** As much of the pointer as exists. */
 function pathTo(pointer: string, root: Json): Path {

@@ -16,7 +16,8 @@ import {
 import { GrammarError, locate, quote, type Finding } from '../../ir/diagnostic.ts';
 import type { Span } from '../../ir/expression.ts';
 import { LIMITS, withinStack } from '../../ir/limits.ts';
-import { keysOf, type Document } from './document.ts';
+import { keysOf } from '../json-schema/document/pointer.ts';
+import type { Document } from './document.ts';
 
 /** A node that has been read. Aliases share one, so the work is linear however they multiply. */
 interface Value {

@@ -1,5 +1,5 @@
+import { isObject } from './document/json.ts';
 import type { Place } from './document/place.ts';
-import { isObject } from './document/source.ts';
 import type { Reader } from './keywords/reader.ts';
 import { TOPICS } from './keywords/vocabulary.ts';
 

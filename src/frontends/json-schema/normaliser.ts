@@ -1,8 +1,8 @@
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { quote } from '../../ir/diagnostic.ts';
+import { isObject } from './document/json.ts';
 import type { Place } from './document/place.ts';
 import type { References } from './document/references.ts';
-import { isObject } from './document/source.ts';
 import type { Reader } from './keywords/reader.ts';
 import { readSchema } from './keywords/schema.ts';
 import { TOPICS } from './keywords/vocabulary.ts';

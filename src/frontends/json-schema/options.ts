@@ -1,5 +1,5 @@
+import { isObject } from './document/json.ts';
 import { isPlainObject } from './document/non-json.ts';
-import { isObject } from './document/source.ts';
 
 export interface SchemaOptions {
   /** Between JSON's tokens. Default: 'flexible', which is any, up to 64 characters in a row. */

@@ -324,7 +324,7 @@ describe('what is refused', () => {
   });
 
   test('broken JSON and wrong options are named', () => {
-    expect(refusal('{"type":\n "string",}')[0]).toMatchObject({ code: 'schema_syntax', line: 2, column: 11 });
+    expect(refusal('{"type":\n "string",}')[0]).toMatchObject({ code: 'schema_syntax', line: 2, column: 10 });
     for (const text of ['', '\ufeff', '{} // note', '\u00a0{}'])
       expect(refusal(text)[0].code).toBe('schema_syntax');
     expect(refusal({}, { whitespace: 'none' as never })[0].message).toContain('`whitespace` must be one of');

@@ -25,7 +25,7 @@ export function readRegexConstraint(pattern: string | RegExp): Reading {
 }
 
 /** `instanceof` would miss one from another frame. */
-function isRegExp(value: unknown): value is RegExp {
+export function isRegExp(value: unknown): value is RegExp {
   return Object.prototype.toString.call(value) === '[object RegExp]';
 }
 

@@ -1,7 +1,7 @@
 import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Constraint, Expression } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
-import { isObject } from '../json-schema/document/source.ts';
+import { isObject } from '../json-schema/document/json.ts';
 import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
 import type { Tool } from './types.ts';

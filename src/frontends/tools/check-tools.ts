@@ -1,5 +1,5 @@
 import { grammarError, GrammarError, locate, quote, type Finding } from '../../ir/diagnostic.ts';
-import { isObject } from '../json-schema/document/source.ts';
+import { isObject } from '../json-schema/document/json.ts';
 import { NAME_CHARACTER } from './parts.ts';
 import type { Tool } from './types.ts';
 

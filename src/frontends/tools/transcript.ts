@@ -1,4 +1,4 @@
-import { isObject } from '../json-schema/document/source.ts';
+import { isObject } from '../json-schema/document/json.ts';
 import { parseJson } from './syntaxes/json.ts';
 import type { ReplyEvent, ToolCall } from './types.ts';
 

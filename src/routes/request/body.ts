@@ -1,6 +1,6 @@
 import { invalidRequest, isRecord } from '../../errors/check-fields.ts';
 import { messageOf } from '../../errors/engine-error.ts';
-import { nestsTooDeeply } from '../../frontends/json-schema/document/source.ts';
+import { nestsTooDeeply } from '../../frontends/json-schema/document/json.ts';
 import { RouteError } from '../route-error.ts';
 
 export const DEFAULT_MAX_BODY_BYTES = 8 << 20;

@@ -1,5 +1,5 @@
 import { parseTree, type Node, type ParseError } from 'jsonc-parser';
-import { nestsTooDeeply } from '../../frontends/json-schema/document/source.ts';
+import { nestsTooDeeply } from '../../frontends/json-schema/document/json.ts';
 import type { Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 

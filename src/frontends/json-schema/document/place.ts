@@ -1,4 +1,6 @@
-import { isObject, pointerOf, type Json, type JsonObject, type Path, type Source } from './source.ts';
+import { isObject, type Json, type JsonObject } from './json.ts';
+import { pointerOf, type Path } from './pointer.ts';
+import type { Source } from './source.ts';
 
 /** A value in a schema document, which knows where it is. There is one object for each place. */
 export class Place {

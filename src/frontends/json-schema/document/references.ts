@@ -1,5 +1,7 @@
+import { isObject } from './json.ts';
 import { Place } from './place.ts';
-import { isObject, Source } from './source.ts';
+import { keysOf } from './pointer.ts';
+import { Source } from './source.ts';
 
 /** Stands for the unknown address of the document, so that relative URIs have something to resolve against. */
 const NO_BASE = 'https://schema.invalid/';
@@ -35,11 +37,10 @@ function followPointer(start: Place | undefined, pointer: string): Place | undef
     /(%[\da-f]{2})+/gi,
     (escapes) => new URLSearchParams(`=${escapes}`).get('') ?? '',
   );
-  return decoded
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce((place, key) => place?.child(Array.isArray(place.value) ? Number(key) : key), start);
+  return keysOf(decoded).reduce(
+    (place, key) => place?.child(Array.isArray(place.value) ? Number(key) : key),
+    start,
+  );
 }
 
 /** Finds what `$ref` and its kin point to. It never fetches. */

@@ -2,19 +2,9 @@ import { parse, parseTree, printParseErrorCode, type Node, type ParseError } fro
 import { GrammarError, locate, quote } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import { LIMITS } from '../../../ir/limits.ts';
+import { nestsTooDeeply, type Json } from './json.ts';
 import { findNonJson, isPlainObject } from './non-json.ts';
-
-export type Json = null | boolean | number | string | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
-export type Path = (string | number)[];
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function pointerOf(path: Path): string {
-  return path.map((key) => `/${`${key}`.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
+import { pointerOf, type Path } from './pointer.ts';
 
 const membersOf = new WeakMap<Node, Map<unknown, Node | undefined>>();
 
@@ -128,18 +118,4 @@ export class Source {
       locate([{ severity: 'error', code, message, pointer, span: this.uri ? undefined : span }], this.text),
     );
   }
-}
-
-export function nestsTooDeeply(json: string, limit = LIMITS.nesting): boolean {
-  if (json.length <= 2 * limit) return false;
-  let depth = 0;
-  let inString = false;
-  for (let i = 0; i < json.length && depth <= limit; i++) {
-    const char = json[i];
-    if (char === '"') inString = !inString;
-    else if (inString) i += Number(char === '\\');
-    else if (char === '{' || char === '[') depth++;
-    else if (char === '}' || char === ']') depth--;
-  }
-  return depth > limit;
 }

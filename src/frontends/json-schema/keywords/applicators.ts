@@ -1,5 +1,5 @@
+import type { JsonObject } from '../document/json.ts';
 import type { Place } from '../document/place.ts';
-import type { JsonObject } from '../document/source.ts';
 import { ANY } from '../values/formula.ts';
 import { rivalsOf } from '../values/rivals.ts';
 import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';

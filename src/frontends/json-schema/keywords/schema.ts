@@ -1,5 +1,5 @@
+import type { JsonObject } from '../document/json.ts';
 import type { Place } from '../document/place.ts';
-import type { JsonObject } from '../document/source.ts';
 import { intersectArrays } from '../values/arrays.ts';
 import { compare, parseDecimal } from '../values/decimal.ts';
 import { exactly } from '../values/numbers.ts';

@@ -1,7 +1,7 @@
 import { choice, optional, repeat, sequence } from '../../../ir/build.ts';
 import { NOTHING, type Expression } from '../../../ir/expression.ts';
 import { LIMITS } from '../../../ir/limits.ts';
-import type { Json } from '../document/source.ts';
+import type { Json } from '../document/json.ts';
 import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { canonicalJson, type Formula } from '../values/formula.ts';
 import { listValues, MOST_LISTED } from './finite-values.ts';

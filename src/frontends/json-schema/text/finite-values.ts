@@ -1,4 +1,4 @@
-import type { Json } from '../document/source.ts';
+import type { Json } from '../document/json.ts';
 import type { Reader } from '../keywords/reader.ts';
 import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { compare, isMultiple, nextMultiple, toNumber } from '../values/decimal.ts';

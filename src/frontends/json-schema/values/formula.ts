@@ -1,5 +1,5 @@
+import type { Json } from '../document/json.ts';
 import type { Place } from '../document/place.ts';
-import type { Json } from '../document/source.ts';
 
 /** A set of JSON values that has not been worked out yet. Recursive schemas need that delay. */
 export type Formula = { readonly id: number } & (

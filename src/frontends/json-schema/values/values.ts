@@ -1,5 +1,5 @@
 import { ANY_TEXT } from '../../../ir/build.ts';
-import type { Json } from '../document/source.ts';
+import type { Json } from '../document/json.ts';
 import { ANY_ARRAY, intersectArrays, isEmptyArrayShape, subtractArray, type ArrayShape } from './arrays.ts';
 import type { Context } from './context.ts';
 import { parseDecimal } from './decimal.ts';

@@ -1,5 +1,5 @@
 import { grammarError, quote } from '../../../ir/diagnostic.ts';
-import { isObject } from '../../json-schema/document/source.ts';
+import { isObject } from '../../json-schema/document/json.ts';
 
 /** LocalAI's `function:` block, with its own spelling of the keys. */
 export interface LocalAiFunction {

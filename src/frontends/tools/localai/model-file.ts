@@ -1,6 +1,6 @@
 import { GrammarError, quote } from '../../../ir/diagnostic.ts';
 import { readYaml } from '../../documents/yaml.ts';
-import { isObject, type JsonObject } from '../../json-schema/document/source.ts';
+import { isObject, type JsonObject } from '../../json-schema/document/json.ts';
 import { generic } from '../formats/generic.ts';
 import { localAiError, localAiNotes, type LocalAiFunction } from './block.ts';
 import { localAiStyle } from './style.ts';

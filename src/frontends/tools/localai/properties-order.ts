@@ -1,4 +1,4 @@
-import { isObject } from '../../json-schema/document/source.ts';
+import { isObject } from '../../json-schema/document/json.ts';
 import type { ToolSetup } from '../types.ts';
 import { firstKeysOf, localAiNotes } from './block.ts';
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../json-schema/document/source.ts';
+import type { Json, JsonObject } from '../../json-schema/document/json.ts';
 import type { Spelling } from '../../json-schema/index.ts';
 import type { Input, Reading } from '../input.ts';
 
