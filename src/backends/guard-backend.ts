@@ -1,5 +1,6 @@
 import { abortable } from '../errors/abortable.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { Queue } from '../errors/queue.ts';
 import type { Backend } from '../generate/backend.ts';
 
 /**
@@ -10,13 +11,13 @@ import type { Backend } from '../generate/backend.ts';
 export function guardBackend(runtime: Backend, gpuLost?: AbortSignal): Backend {
   const { logitCount, contextSize } = runtime;
   let cachedTokens = 0;
-  let lastCall: Promise<unknown> = Promise.resolve();
+  const calls = new Queue();
   let disposal: Promise<void> | undefined;
 
   function inTurn<T>(call: () => Promise<T>): Promise<T> {
     if (disposal)
       return Promise.reject(new EngineError('disposed', 'The model was unloaded. Load it again.'));
-    const result = lastCall.then(call).catch((cause: unknown) => {
+    return calls.add(call).catch((cause: unknown) => {
       gpuLost?.throwIfAborted();
       if (cause instanceof EngineError) throw cause;
       throw new EngineError(
@@ -26,8 +27,6 @@ export function guardBackend(runtime: Backend, gpuLost?: AbortSignal): Backend {
         { cause },
       );
     });
-    lastCall = result.catch(() => undefined);
-    return result;
   }
 
   function checkInput(tokens: readonly number[]): void {

@@ -1,4 +1,4 @@
-import { buildTrie, type PackedTokens, type TokenTrie } from './token-trie.ts';
+import { buildTrie, NO_NODE, nodeAt, type PackedTokens, type TokenTrie } from './token-trie.ts';
 
 export const Role = {
   /** An id with no token or no bytes, such as padding. */
@@ -79,11 +79,11 @@ export class TokenTable {
       : new Uint8Array();
   }
 
-  /** Where `text` spells out control tokens. */
   spellsControl(text: string): boolean {
     return text.search(this.#anyControl) >= 0;
   }
 
+  /** Where `text` spells out control tokens. */
   findControls(text: string): Iterable<RegExpExecArray> {
     // `matchAll` copies the expression, which costs more than the search.
     return this.spellsControl(text) ? text.matchAll(this.#anyControl) : [];
@@ -96,13 +96,9 @@ export class TokenTable {
       this.controls.get(spelling) ?? this.ends.find((id) => this.bytesOf(id).join() === wanted.join());
     if (special !== undefined) return special;
 
-    const { byte, end, firstToken, tokens } = this.trie;
-    let node = 0;
-    for (const next of wanted) {
-      const last = end[node];
-      for (node++; node < last && byte[node] !== next;) node = end[node];
-      if (node === last) return undefined;
-    }
+    const { firstToken, tokens } = this.trie;
+    const node = nodeAt(this.trie, wanted);
+    if (node === NO_NODE) return undefined;
     return tokens.subarray(firstToken[node], firstToken[node + 1]).at(-1);
   }
 }

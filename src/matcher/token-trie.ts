@@ -25,6 +25,20 @@ export interface PackedTokens {
   readonly offsets: Int32Array;
 }
 
+export const ROOT = 0;
+export const NO_NODE = -1;
+
+/** The node that `bytes` lead to from the root, or `NO_NODE`. */
+export function nodeAt({ byte, end }: TokenTrie, bytes: Iterable<number>): number {
+  let node = ROOT;
+  for (const wanted of bytes) {
+    const last = end[node];
+    for (node++; node < last && byte[node] !== wanted;) node = end[node];
+    if (node === last) return NO_NODE;
+  }
+  return node;
+}
+
 const LARGEST_INSERTION_SORT = 12;
 
 function sharedLength({ bytes, offsets }: PackedTokens, a: number, b: number, known: number): number {

@@ -1,8 +1,9 @@
 import type { State } from '../../automata/recogniser.ts';
 import type { TokenTest } from '../../automata/term.ts';
+import { NO_NODE, nodeAt } from '../token-trie.ts';
 import { isContinuation } from '../utf8.ts';
 import type { ByteSteps } from './byte-steps.ts';
-import { NO_NODE, type TrieIndex } from './trie-index.ts';
+import type { TrieIndex } from './trie-index.ts';
 
 /** Longer text is forced in several rounds. */
 const LONGEST_FORCED_BYTES = 1024;
@@ -28,7 +29,7 @@ export function forcedText(steps: ByteSteps, index: TrieIndex, start: State): Fo
   const bytes = Uint8Array.from(found);
   let settledBytes = Math.max(bytes.length - index.trie.longestToken, 0);
   for (; settledBytes < bytes.length; settledBytes++) {
-    const node = index.find(bytes.subarray(settledBytes));
+    const node = nodeAt(index.trie, bytes.subarray(settledBytes));
     if (node !== NO_NODE && allowsTokenBelow(steps, index, node, states[bytes.length])) break;
   }
   return { bytes, settledBytes };

@@ -2,9 +2,10 @@ import FlatQueue from 'flatqueue';
 import type { State } from '../../automata/recogniser.ts';
 import type { TokenTest } from '../../automata/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
+import { ROOT } from '../token-trie.ts';
 import type { ByteSteps } from './byte-steps.ts';
 import type { Distances } from './distances.ts';
-import { ROOT, type TrieIndex } from './trie-index.ts';
+import type { TrieIndex } from './trie-index.ts';
 
 /** More than any token's length, so that a priority can hold one below another measure. */
 const LENGTHS = 0x10000;

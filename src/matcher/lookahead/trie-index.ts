@@ -1,7 +1,4 @@
-import type { TokenTrie } from '../token-trie.ts';
-
-export const ROOT = 0;
-export const NO_NODE = -1;
+import { ROOT, type TokenTrie } from '../token-trie.ts';
 
 /** Ways into a token trie that masks do not need. */
 export class TrieIndex {
@@ -17,18 +14,6 @@ export class TrieIndex {
       for (let child = node + 1; child < end[node]; child = end[child])
         this.deepest[node] = Math.max(this.deepest[node], this.deepest[child]);
     }
-  }
-
-  /** The node that `bytes` lead to from the root, or `NO_NODE`. */
-  find(bytes: Iterable<number>): number {
-    const { byte, end } = this.trie;
-    let node = ROOT;
-    for (const wanted of bytes) {
-      const last = end[node];
-      for (node++; node < last && byte[node] !== wanted;) node = end[node];
-      if (node === last) return NO_NODE;
-    }
-    return node;
   }
 
   /** A token that ends at `node` and is not banned. */
