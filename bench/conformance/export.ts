@@ -1,7 +1,8 @@
 import { checkGbnf, Grammar, GrammarError } from '../../src/grammar/index.ts';
+import { attempt } from '../../src/ir/testing/refusal.ts';
 import type { Corpora, SchemaCase } from '../corpora.ts';
 import { ajvJudge } from './ajv-judge.ts';
-import { attempt, runSuite, type Suite } from './suite.ts';
+import { runSuite, type Suite } from './suite.ts';
 
 const SEEDS = [0, 1, 2, 3, 4];
 const SMALL_SCHEMA_BYTES = 2500;

@@ -1,6 +1,7 @@
 import { checkGbnf, Grammar, GrammarError, Matcher, Vocabulary } from '../../src/grammar/index.ts';
+import { attempt } from '../../src/ir/testing/refusal.ts';
 import type { Corpora } from '../corpora.ts';
-import { attempt, misjudged, runSuite, type Suite } from './suite.ts';
+import { misjudged, runSuite, type Suite } from './suite.ts';
 
 /** A grammar with llama.cpp's verdicts on it. */
 interface Verdicts {

@@ -1,6 +1,7 @@
 import { Grammar, GrammarError } from '../../src/grammar/index.ts';
+import { attempt } from '../../src/ir/testing/refusal.ts';
 import type { Corpora, Report } from '../corpora.ts';
-import { attempt, misjudged, runSuite, type Suite } from './suite.ts';
+import { misjudged, runSuite, type Suite } from './suite.ts';
 
 const READERS: Record<string, (input: string) => Grammar> = {
   gbnf: (input) => Grammar.fromGbnf(input),

@@ -1,6 +1,7 @@
 import { Grammar, GrammarError } from '../../src/grammar/index.ts';
+import { attempt } from '../../src/ir/testing/refusal.ts';
 import type { Corpora, SchemaCase } from '../corpora.ts';
-import { attempt, runSuite, type Suite } from './suite.ts';
+import { runSuite, type Suite } from './suite.ts';
 
 function schemaSuite(corpora: Corpora, file: string, required: number): Suite {
   const unsound: string[] = [];

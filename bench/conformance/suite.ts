@@ -1,4 +1,4 @@
-import { GrammarError, Matcher, Vocabulary, type Grammar } from '../../src/grammar/index.ts';
+import { Matcher, Vocabulary, type Grammar } from '../../src/grammar/index.ts';
 
 /** How one corpus went. */
 export interface Suite {
@@ -11,15 +11,6 @@ export interface Suite {
   /** Faults that no share excuses. */
   unsound?: string[];
   notes?: string[];
-}
-
-export function attempt<Result>(action: () => Result): Result | GrammarError {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof GrammarError) return error;
-    throw error;
-  }
 }
 
 const END = 256;

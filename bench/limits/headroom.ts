@@ -3,7 +3,7 @@ import { lex } from '../../src/frontends/gbnf/lexer.ts';
 import { nestsTooDeeply } from '../../src/frontends/json-schema/document/json.ts';
 import { readJsonSchema } from '../../src/frontends/json-schema/index.ts';
 import { Grammar, GrammarError, Matcher } from '../../src/grammar/index.ts';
-import { attempt } from '../conformance/suite.ts';
+import { attempt } from '../../src/ir/testing/refusal.ts';
 import { Corpora, type SchemaCase } from '../corpora.ts';
 import { installPeers } from '../speed/peers.ts';
 import { cpuSeconds } from './measure.ts';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Grammar, GrammarError, Matcher, Vocabulary } from './index.ts';
+import { errorOf } from '../ir/testing/refusal.ts';
+import { Grammar, Matcher, Vocabulary } from './index.ts';
 import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts';
 import { cacheOf } from './vocabulary.ts';
 
@@ -14,14 +15,7 @@ function matcherFor(source: string, text = '', tokens = vocabulary) {
   return matcher;
 }
 
-function faultOf(action: () => unknown) {
-  try {
-    action();
-  } catch (error) {
-    if (error instanceof GrammarError) return error.diagnostics[0];
-    throw error;
-  }
-}
+const faultOf = (action: () => unknown) => errorOf(action).diagnostics[0];
 
 describe('moving about', () => {
   test('a refused token changes nothing', () => {
@@ -63,7 +57,7 @@ describe('moving about', () => {
     const small = Vocabulary.fromPieces([Uint8Array.of(97), new Uint8Array()], { eog: [1] });
     const matcher = new Matcher(Grammar.fromGbnf('root ::= "ab"'), small);
     matcher.accept(0);
-    expect(faultOf(() => matcher.mask())?.code).toBe('vocabulary_dead_end');
+    expect(faultOf(() => matcher.mask()).code).toBe('vocabulary_dead_end');
   });
 });
 
@@ -87,8 +81,8 @@ describe('special tokens', () => {
       line: 2,
       column: 2,
     });
-    expect(faultOf(() => matcherFor('root ::= "a" <[99999999]>'))?.code).toBe('token_unusable');
-    expect(faultOf(() => matcherFor('root ::= "a" <|end|>'))?.message).toContain('ends generation');
+    expect(faultOf(() => matcherFor('root ::= "a" <[99999999]>')).code).toBe('token_unusable');
+    expect(faultOf(() => matcherFor('root ::= "a" <|end|>')).message).toContain('ends generation');
     expect(allowedIds(matcherFor('root ::= "a" <[99999999]> | "b"'))).toEqual([id('b')]);
   });
 

@@ -1,20 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { GrammarError } from '../../ir/diagnostic.ts';
+import { errorOf } from '../../ir/testing/refusal.ts';
 import { isYaml } from './syntax.ts';
 import { readYaml } from './yaml.ts';
 
 const read = (text: string) => readYaml(text, 'The schema');
 
 function faultOf(text: string) {
-  try {
-    return expect.unreachable(read(text).json);
-  } catch (error) {
-    if (!(error instanceof GrammarError)) throw error;
-    const [{ message, from, to }] = error.diagnostics;
-    return { message, marked: text.slice(from, to) };
-  }
+  const [{ message, from, to }] = errorOf(() => read(text)).diagnostics;
+  return { message, marked: text.slice(from, to) };
 }
 
 test('any JSON value comes back from its YAML', () => {

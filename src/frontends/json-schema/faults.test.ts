@@ -1,15 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { Grammar, GrammarError } from '../../grammar/index.ts';
+import { Grammar } from '../../grammar/index.ts';
+import { attempt } from '../../ir/testing/refusal.ts';
 
-function diagnosticsOf(schema, options?) {
-  try {
-    return Grammar.fromJsonSchema(schema, options).diagnostics;
-  } catch (error) {
-    if (error instanceof GrammarError) return error.diagnostics;
-    throw error;
-  }
-}
+const diagnosticsOf = (schema, options?) =>
+  attempt(() => Grammar.fromJsonSchema(schema, options)).diagnostics;
 const found = (schema, options?) =>
   diagnosticsOf(schema, options).map(({ code, pointer }) => [code, pointer]);
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Grammar, GrammarError, type SchemaOptions } from '../../grammar/index.ts';
+import { Grammar, type SchemaOptions } from '../../grammar/index.ts';
+import { errorOf } from '../../ir/testing/refusal.ts';
 
 const raw = String.raw;
 type Row = [
@@ -17,14 +18,8 @@ function judge(...[, schema, accepted, rejected, options]: Row) {
 }
 
 function refusal(schema: unknown, options?: SchemaOptions) {
-  try {
-    Grammar.fromJsonSchema(schema as object, options);
-  } catch (error) {
-    if (error instanceof GrammarError)
-      return error.diagnostics.filter(({ severity }) => severity === 'error');
-    throw error;
-  }
-  throw new Error('It compiled.');
+  const { diagnostics } = errorOf(() => Grammar.fromJsonSchema(schema as object, options));
+  return diagnostics.filter(({ severity }) => severity === 'error');
 }
 
 const pair = {

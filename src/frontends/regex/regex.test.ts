@@ -1,18 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { Grammar, GrammarError, Matcher, Vocabulary } from '../../grammar/index.ts';
+import { Grammar, Matcher, Vocabulary } from '../../grammar/index.ts';
 import { ANY_TEXT, anyOf, choice, literal, repeat, sequence } from '../../ir/build.ts';
 import { LIMITS } from '../../ir/limits.ts';
+import { attempt } from '../../ir/testing/refusal.ts';
 import { CODES } from './findings.ts';
 import { readRegex } from './index.ts';
 
-function diagnosticsOf(pattern) {
-  try {
-    return Grammar.fromRegex(pattern).diagnostics;
-  } catch (error) {
-    if (error instanceof GrammarError) return error.diagnostics;
-    throw error;
-  }
-}
+const diagnosticsOf = (pattern) => attempt(() => Grammar.fromRegex(pattern)).diagnostics;
 
 describe('syntax', () => {
   it.each(

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Grammar, GrammarError, Matcher, Vocabulary } from '../../grammar/index.ts';
+import { Grammar, Matcher, Vocabulary } from '../../grammar/index.ts';
 import { allowedIds } from '../../grammar/testing/vocabularies.ts';
+import { errorOf } from '../../ir/testing/refusal.ts';
 import {
   detectToolFormat,
   templateCallId,
@@ -32,16 +33,6 @@ const CALLS: Record<ToolFormatName, string> = {
   'function-gemma': '<start_function_call>call:f{city:<escape>Oslo<escape>,n:2}<end_function_call>',
   generic: `{"tool_call": ${NAMED}}`,
 };
-
-function errorOf(action: () => unknown): GrammarError {
-  try {
-    action();
-  } catch (error) {
-    if (error instanceof GrammarError) return error;
-    throw error;
-  }
-  throw new Error('Nothing was refused.');
-}
 
 describe.each(TOOL_FORMAT_NAMES)('%s', (format) => {
   const call = CALLS[format];
