@@ -175,3 +175,15 @@ test('exports give GBNF, and a tag that a browser reads back exactly', async ({ 
     { regex: '"[<&]+', prompt: AWKWARD, model: 'a/"b' },
   ]);
 });
+
+test('left recursion is exported as written, but sent to llama-server as a loop', async ({ visit }) => {
+  const { grammar, button, dialog } = shellOn((await visit()).page);
+  await grammar.fill('root ::= root [x] | [y]');
+  await button('Export').click();
+  await expect(dialog.getByRole('textbox')).toHaveValue('root ::= root [x] | [y]');
+  await expect(dialog).toContainText('left recursion');
+
+  await dialog.getByRole('tab', { name: 'curl' }).click();
+  await expect(dialog.getByRole('textbox')).toHaveValue(/"root ::= \\"y\\" \\"x\\"\*/);
+  await expect(dialog).not.toContainText('left recursion');
+});
