@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ToolFormatName } from '../../frontends/tools/index.ts';
+  import { TOOL_FORMAT_NAMES, type ToolFormatName } from '../../frontends/tools/formats/index.ts';
   import type { Constraint } from '../constraint.ts';
   import Menu from '../controls/Menu.svelte';
   import { GBNF_COMMANDS, spellKey, type CommandName } from '../editor/commands.ts';
@@ -62,23 +62,19 @@
       {#if kind === 'schema'}
         {@render flag('writesYaml', 'Answer in YAML', 'The model writes the value as YAML, not JSON')}
       {:else}
-        {#await import('../../frontends/tools/formats/index.ts') then { TOOL_FORMAT_NAMES }}
-          <label title="How a call is written. With the model’s own, tests, diagram and GBNF use json.">
-            Call format
-            <select
-              class="bridle-field"
-              value={constraint.toolFormat ?? ''}
-              disabled={readonly}
-              onchange={({ currentTarget: { value } }) =>
-                onchange({ ...constraint, toolFormat: (value || undefined) as ToolFormatName | undefined })}
-            >
-              <option value="">The model’s own (json in tests)</option>
-              {#each TOOL_FORMAT_NAMES.toSorted() as name (name)}<option>{name}</option>{/each}
-            </select>
-          </label>
-        {:catch}
-          <span>The call formats could not be loaded.</span>
-        {/await}
+        <label title="How a call is written. With the model’s own, tests, diagram and GBNF use json.">
+          Call format
+          <select
+            class="bridle-field"
+            value={constraint.toolFormat ?? ''}
+            disabled={readonly}
+            onchange={({ currentTarget: { value } }) =>
+              onchange({ ...constraint, toolFormat: (value || undefined) as ToolFormatName | undefined })}
+          >
+            <option value="">The model’s own (json in tests)</option>
+            {#each TOOL_FORMAT_NAMES.toSorted() as name (name)}<option>{name}</option>{/each}
+          </select>
+        </label>
       {/if}
       {@render flag(
         'ignoresUnsupported',

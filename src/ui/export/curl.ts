@@ -1,4 +1,4 @@
-import type { Settings, TriggerSetting } from '../run/settings.ts';
+import { filledTriggers, type Settings, type TriggerSetting } from '../run/settings.ts';
 import { fieldsOf, type Constraint } from '../constraint.ts';
 import { openingOf, type Question } from '../run/request.ts';
 import type { Snippet } from './snippet.ts';
@@ -37,7 +37,7 @@ class RawJson {
 export async function curlSnippet(question: Question, settings: Settings, toGbnf: ToGbnf): Promise<Snippet> {
   const { constraint } = question;
   const constrained = !settings.unconstrained;
-  const triggers = settings.triggers.filter(({ value }) => value !== '');
+  const triggers = filledTriggers(settings);
   const sampler = samplerFields(settings);
 
   if (constrained && constraint.kind !== 'tools' && triggers.length > 0) {

@@ -1,32 +1,15 @@
+import { TOOL_FORMAT_NAMES } from '../../frontends/tools/formats/index.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import { choiceAt, listAt, objectAt, textAt } from './fields.ts';
 import type { Draft, TestString } from './workspace.ts';
 
 const BOOLEANS = [true, false];
 
-/** Spelt out, because importing the list would bring every format onto the first screen. A test compares them. */
-const TOOL_FORMAT_NAMES = [
-  'deepseek-r1',
-  'function-gemma',
-  'functools',
-  'gemma-4',
-  'generic',
-  'hermes',
-  'json',
-  'llama-json',
-  'llama3.1',
-  'ministral',
-  'mistral',
-  'mistral-small',
-  'phi-4-mini',
-  'qwen-xml',
-] as const;
-
 /** Typed so that an option added to Constraint cannot be forgotten here. */
 const OPTIONS: { [Name in Exclude<keyof Constraint, 'kind' | 'source'>]-?: readonly Constraint[Name][] } = {
   ignoresUnsupported: BOOLEANS,
   writesYaml: BOOLEANS,
-  toolFormat: TOOL_FORMAT_NAMES,
+  toolFormat: TOOL_FORMAT_NAMES.toSorted(),
 };
 
 /** @throws {TypeError} that names the field at fault. */
