@@ -70,7 +70,10 @@ export function subtractRange(range: NumberRange, other: NumberRange): NumberRan
   if (min) outside.push({ max: { value: min.value, exclusive: !min.exclusive } });
   if (max) outside.push({ min: { value: max.value, exclusive: !max.exclusive } });
   if (step) outside.push({ min, max, gaps: [step], origin });
-  return outside.flatMap((part) => intersectRanges(range, part) ?? []);
+  // An empty part must go here: ANY_NUMBER would pass it on, and a range of one point is written as that point.
+  return outside
+    .flatMap((part) => tidyRange(part) ?? [])
+    .flatMap((part) => intersectRanges(range, part) ?? []);
 }
 
 /** The one member of a range, if it has only one. */
