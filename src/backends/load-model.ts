@@ -13,7 +13,7 @@ import type { Runtime } from './runtime.ts';
 /** Apart from `formats`, which the page imports: its bundle would otherwise hold a second copy of each runtime. */
 const runtimes: Record<RuntimeName, () => Promise<Runtime>> = {
   onnx: () => import('./onnx/open-model.ts'),
-  'web-llm': () => import('./web-llm/open-model.ts'),
+  'web-llm': () => import('#web-llm-model'),
 };
 
 /** How browsers and ONNX Runtime word a script or a wasm file that did not arrive, or was something else. */

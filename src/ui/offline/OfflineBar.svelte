@@ -5,7 +5,7 @@
   import { Installation } from './installation.svelte.ts';
   import { Keeper } from './keeper.svelte.ts';
   import { describeReadiness } from './readiness.ts';
-  import { runtimesFor, type RuntimeName } from './runtimes.ts';
+  import { runtimesFor, type RuntimeBuild } from './runtimes.ts';
   import UpdateOffer from './UpdateOffer.svelte';
 
   const { models, isRunning }: { models: Models; isRunning: boolean } = $props();
@@ -14,7 +14,7 @@
   const installation = new Installation('service-worker.js');
   const keeper = new Keeper(installation);
 
-  function runtimesOf(id: string | undefined): RuntimeName[] {
+  function runtimesOf(id: string | undefined): RuntimeBuild[] {
     const stored = id ? inventory.describe(id).stored : undefined;
     if (stored?.state !== 'whole') return [];
     return runtimesFor(stored.runtime, inventory.device ?? {}, models.wantedDevice);

@@ -1,8 +1,8 @@
 import type { Build } from './protocol.ts';
-import type { RuntimeName } from './runtimes.ts';
+import type { RuntimeBuild } from './runtimes.ts';
 
 /** The files of the shell and of `runtimes` that the browser does not hold. */
-export async function missingFiles({ cacheName, files }: Build, runtimes: RuntimeName[]): Promise<string[]> {
+export async function missingFiles({ cacheName, files }: Build, runtimes: RuntimeBuild[]): Promise<string[]> {
   const stored = new Set((await (await caches.open(cacheName)).keys()).map(({ url }) => url));
   const needed = files.filter(({ runtime }) => !runtime || runtimes.includes(runtime));
   return needed.map(({ url }) => url).filter((url) => !stored.has(url));

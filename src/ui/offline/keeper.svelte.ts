@@ -2,12 +2,12 @@ import { messageOf } from '../../errors/engine-error.ts';
 import { fileName, missingFiles, storeFile } from './build-files.ts';
 import type { Installation } from './installation.svelte.ts';
 import type { Build } from './protocol.ts';
-import { runtimeOf, type RuntimeName } from './runtimes.ts';
+import { runtimeOf, type RuntimeBuild } from './runtimes.ts';
 
 export interface SiteFiles {
   /** The runtimes that were looked for. */
-  runtimes: RuntimeName[];
-  missing: { name: string; runtime: RuntimeName | undefined }[];
+  runtimes: RuntimeBuild[];
+  missing: { name: string; runtime: RuntimeBuild | undefined }[];
   isStoring: boolean;
   /** Why the missing files could not be stored. */
   fault?: string;
@@ -25,11 +25,11 @@ export class Keeper {
   }
 
   /** Fetches what is missing of the shell and of `runtimes`. */
-  keep(runtimes: RuntimeName[]): void {
+  keep(runtimes: RuntimeBuild[]): void {
     this.#lastTurn = this.#lastTurn.then(() => this.#keep(runtimes)).catch(() => (this.files = undefined));
   }
 
-  async #keep(runtimes: RuntimeName[]): Promise<void> {
+  async #keep(runtimes: RuntimeBuild[]): Promise<void> {
     const builds = await this.#installation.builds();
     if (builds.length === 0) return;
     const look = async (isStoring: boolean, fault?: string): Promise<[Build, string][]> => {

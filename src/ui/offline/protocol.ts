@@ -1,4 +1,4 @@
-import type { RuntimeName } from './runtimes.ts';
+import type { RuntimeBuild } from './runtimes.ts';
 
 // An old tab talks to a new service worker, so nothing here may change its meaning.
 
@@ -10,7 +10,7 @@ export interface Command {
 export interface BuildFile {
   /** Its key in the cache, from which it can also be fetched. */
   url: string;
-  runtime?: RuntimeName;
+  runtime?: RuntimeBuild;
 }
 
 /** One build of the site, as its service worker knows it. */

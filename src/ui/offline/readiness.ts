@@ -2,14 +2,14 @@ import type { Tone } from '../controls/tone.ts';
 import type { ModelChoice } from '../model/choices.ts';
 import type { InstallState } from './installation.svelte.ts';
 import type { SiteFiles } from './keeper.svelte.ts';
-import type { RuntimeName } from './runtimes.ts';
+import type { RuntimeBuild } from './runtimes.ts';
 
 export interface Facts {
   install: InstallState;
   files: SiteFiles | undefined;
   /** The selected model, and the runtimes that it needs. */
   model: Pick<ModelChoice, 'name' | 'stored' | 'obstacle'> | undefined;
-  runtimes: RuntimeName[];
+  runtimes: RuntimeBuild[];
   canStoreModels: boolean;
 }
 
@@ -36,7 +36,7 @@ export function describeReadiness({ install, files, model, runtimes, canStoreMod
   }
   if (!files || !model) return { tone: 'busy', title: 'Preparing for offline use', detail: '' };
 
-  const lacking = (wanted: (RuntimeName | undefined)[]): string[] =>
+  const lacking = (wanted: (RuntimeBuild | undefined)[]): string[] =>
     files.missing.filter(({ runtime }) => wanted.includes(runtime)).map(({ name }) => name);
   const why = files.fault ? ` (${files.fault})` : '';
 

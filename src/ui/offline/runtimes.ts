@@ -5,15 +5,15 @@ import { hasHardwareGpu, type Device } from '../../models/device.ts';
 const RUNTIME_FILES = {
   'onnx-wasm': /\/(ort\.wasm\.|ort-wasm-simd-threaded-)[^/]*$/,
   'onnx-webgpu': /\/(ort\.webgpu\.|ort-wasm-simd-threaded\.asyncify-)[^/]*$/,
-  // Named in vite.config.ts.
+  // Named in vite.offline.config.ts.
   'web-llm': /\/web-llm-[^/]*$/,
 };
 
-export type RuntimeName = keyof typeof RUNTIME_FILES;
+export type RuntimeBuild = keyof typeof RUNTIME_FILES;
 
 /** Undefined for a file of the shell: the page, its parts and its workers. */
-export function runtimeOf(url: string): RuntimeName | undefined {
-  return (Object.keys(RUNTIME_FILES) as RuntimeName[]).find((name) => RUNTIME_FILES[name].test(url));
+export function runtimeOf(url: string): RuntimeBuild | undefined {
+  return (Object.keys(RUNTIME_FILES) as RuntimeBuild[]).find((name) => RUNTIME_FILES[name].test(url));
 }
 
 /** What a model may run on here. A checkpoint that does not fit the GPU falls back to WASM. */
@@ -21,9 +21,9 @@ export function runtimesFor(
   format: LoadedModel['runtime'],
   device: Device,
   wanted: LoadOptions['device'],
-): RuntimeName[] {
+): RuntimeBuild[] {
   const usesGpu = wanted ? wanted === 'webgpu' : hasHardwareGpu(device);
-  const needs: Record<typeof format, RuntimeName[]> = {
+  const needs: Record<typeof format, RuntimeBuild[]> = {
     onnx: usesGpu ? ['onnx-wasm', 'onnx-webgpu'] : ['onnx-wasm'],
     'web-llm': ['web-llm'],
   };

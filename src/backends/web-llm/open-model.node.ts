@@ -1,0 +1,9 @@
+import { EngineError } from '../../errors/engine-error.ts';
+
+/** Refuses without importing web-llm, which a server's bundler would otherwise have to build. */
+export async function openModel(id: string): Promise<never> {
+  throw new EngineError(
+    'device_unsupported',
+    `${id} needs WebGPU in a browser. Choose a SmolLM2 model, which runs in Node.`,
+  );
+}
