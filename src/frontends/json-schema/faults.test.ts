@@ -39,6 +39,10 @@ describe('a format that leaves valid strings out, such as the host name `a.`', (
 });
 
 describe('nothing is dropped or changed silently', () => {
+  test('a list of keys is no dependent schema', () => {
+    expect(found({ dependentSchemas: { a: ['b'] } })).toEqual([['schema_invalid', '/dependentSchemas/a']]);
+  });
+
   test.each([
     [{ properties: { a: z.string().min(5) } }, '/properties/a'],
     [{ properties: { a: { type: String } } }, '/properties/a/type'],

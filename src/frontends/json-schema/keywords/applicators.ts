@@ -60,7 +60,8 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
     default:
       return readMembers(reader, keyword).reduce((narrowed, member) => {
         const name = `${member.key}`;
-        const isList = keyword.key === 'dependentRequired' || Array.isArray(member.value);
+        const isList =
+          keyword.key === 'dependencies' ? Array.isArray(member.value) : keyword.key === 'dependentRequired';
         if (isList) return requireTogether(reader, narrowed, name, readNames(reader, member));
         const present = within({ ...NO_VALUES, objects: [withKey(name, true)] }, valuesAt(member));
         return within(narrowed, { ...ALL_VALUES, objects: [withKey(name, false), ...present.objects] });
