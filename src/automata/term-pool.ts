@@ -251,6 +251,7 @@ export class TermPool {
     if (known) return known;
     const term = this.#add(Kind.Menu, Plain, 1, UNBOUNDED, next ? [rest, next] : [rest]);
     term.payload = text;
+    term.width = 1 + (next?.width ?? 0);
     term.min = read;
     term.max = text.length - 1;
     if (next) term.max = sharedLength(text, next.payload as string, Math.min(term.max, next.max));

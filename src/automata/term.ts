@@ -76,6 +76,8 @@ export class Term {
    */
   min = 0;
   max = 0;
+  /** The options of a `Menu`. */
+  width = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
   payload: CharSet | Callee | TokenTest | Machine | string | undefined = undefined;

@@ -76,6 +76,19 @@ const sources = fc
   )
   .map((items) => `root ::= ${items.join(' ')}`);
 
+const keys = fc.uniqueArray(fc.stringMatching(/^[abx0 ]{1,3}$/), { minLength: 8, maxLength: 30 });
+const wideMenus = fc.oneof(
+  keys.map((names) => () => {
+    const properties = Object.fromEntries(names.map((name) => [name, { enum: [0, 'a'] }]));
+    const schema = { type: 'object', properties, additionalProperties: false };
+    return Grammar.fromJsonSchema(schema, { whitespace: 'compact' });
+  }),
+  keys.map((names) => () => {
+    const rules = names.map((name, index) => `r${index} ::= "${name}" [ab:]? r${index + 1} | r${index + 1}`);
+    return Grammar.fromGbnf(['root ::= r0+', ...rules, `r${names.length} ::= ","`].join('\n'));
+  }),
+);
+
 describe.each([
   ['a large cache', undefined],
   ['a cache that is often evicted', 200_000],
@@ -118,6 +131,7 @@ describe.each([
   test('for schemas', { timeout }, () =>
     compare(schemas.map((schema) => () => Grammar.fromJsonSchema(schema))),
   );
+  test('for many optional keys', { timeout }, () => compare(wideMenus));
   test('for counted GBNF', { timeout }, () =>
     compare(sources.map((source) => () => Grammar.fromGbnf(source))),
   );

@@ -5,6 +5,7 @@ import { afterOpening, nextOption, openingOf } from '../automata/menus.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
 import { Kind, type Term } from '../automata/term.ts';
 import type { Frontier } from './frontier.ts';
+import { MenuPages, startsPage } from './menu-pages.ts';
 import { walkWithParser } from './parser-walk.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import type { Splitter } from './splitter.ts';
@@ -21,6 +22,7 @@ export class TextTokens {
   readonly #recogniser: Recogniser;
   readonly #splitter: Splitter;
   readonly #shared: SharedMasks;
+  readonly #pages: MenuPages;
   #stamp = 0;
   #sets: TokenSet[] = [];
   /** The frontiers that are waiting to be advanced in this search, each with what follows there. */
@@ -32,6 +34,7 @@ export class TextTokens {
     this.#recogniser = recogniser;
     this.#splitter = shared.splitter;
     this.#shared = shared;
+    this.#pages = new MenuPages(tokens.trie, shared.pool.meter);
   }
 
   /** None of the sets is empty. */
@@ -103,11 +106,23 @@ export class TextTokens {
     const shared = Math.max(menu.min, menu.max);
     const fork = this.#spellText(openingOf(menu), menu.min, shared, frontier);
     if (!fork?.goesOn(this.#trie)) return;
-    for (let option: Term | undefined = menu; option; option = nextOption(option)) {
+    let option: Term | undefined = menu;
+    for (; option && !startsPage(option); option = nextOption(option)) {
       const text = openingOf(option);
       const end = this.#spellText(text, shared, text.length, fork);
-      if (end?.goesOn(this.#trie)) this.#leave(this.#recogniser.frameOf(afterOpening(option), frame), end);
+      if (end?.goesOn(this.#trie)) this.#leaveOpening(option, frame, end);
     }
+    while (option) {
+      const { inside, exits, next } = this.#pages.from(option, shared, fork);
+      if (inside.length > 0) this.#sets.push(inside);
+      for (const exit of exits) this.#leaveOpening(exit.option, frame, exit.frontier);
+      option = next;
+    }
+  }
+
+  #leaveOpening(option: Term, frame: Frame, end: Frontier): void {
+    this.#reach(end);
+    this.#leave(this.#recogniser.frameOf(afterOpening(option), frame), end);
   }
 
   #spellText(text: string, from: number, to: number, start: Frontier): Frontier | undefined {

@@ -8,7 +8,7 @@ import type { Case, Run } from '../workload.ts';
 import { SHAPES } from './growth-shapes.ts';
 
 const FACTOR = 10;
-const ROUNDS = 3;
+const ROUNDS = 20;
 const WORD_LETTERS = 7;
 
 /** The mean per token over the cases with this id, or why there is none. */
