@@ -2,8 +2,11 @@ import { afterEach, describe, expect, it } from 'vitest';
 import { readYaml } from '../frontends/documents/yaml.ts';
 import { compileTools } from '../frontends/tools/index.ts';
 import { LIMITS } from '../ir/limits.ts';
+import { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import { Grammar, GrammarError, Matcher, type Tool } from './index.ts';
+import { positionOf } from './matcher.ts';
 import { allowedIds, byteLevelVocabulary } from './testing/vocabularies.ts';
+import { cacheOf } from './vocabulary.ts';
 
 const { fromGbnf, fromRegex, fromJsonSchema } = Grammar;
 const nest = (depth: number, open: string, core: string, close: string) =>
@@ -57,6 +60,16 @@ describe('input may reach a limit, and not pass it', () => {
     const compile = (count: number) =>
       fromGbnf(`root ::= r0\n${times(count - 1, (index) => `r${index} ::= "a"`).join('\n')}`);
     expect([1000, 1001].map((count) => outcomeOf(() => compile(count)))).toEqual(['ok', 'limit_rules']);
+  });
+
+  it('limit_tools', () => {
+    LIMITS.tools = 10;
+    const compile = (count: number) =>
+      Grammar.fromTools(
+        times(count, (index) => toolOf(`t${index}`, {})),
+        { format: 'json' },
+      );
+    expect([10, 11].map((count) => outcomeOf(() => compile(count)))).toEqual(['ok', 'limit_tools']);
   });
 
   it('limit_size in YAML', () => {
@@ -183,4 +196,12 @@ describe.each(['__proto__', 'constructor', 'toString'])('the name %s', (name) =>
       [name, [[name, 1]]],
     ]);
   });
+});
+
+it('finding the shortest ending spends no work on optional keys', () => {
+  const properties = Object.fromEntries(times(2000, (index) => [`k${index}`, { maxLength: index }]));
+  const { vocabulary } = byteLevelVocabulary(BYTES);
+  const matcher = new Matcher(fromJsonSchema({ type: 'object', properties }), vocabulary);
+  LIMITS.work = 5000;
+  expect(new Lookahead(cacheOf(vocabulary).tokens).estimatedBytes(positionOf(matcher))).toBe('{}'.length);
 });

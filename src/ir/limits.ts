@@ -8,6 +8,8 @@ export const LIMITS = {
   items: 1_000_000,
   /** Definitions in GBNF. */
   rules: 100_000,
+  /** Tools in one list. */
+  tools: 10_000,
   /** Groups and operators inside one another. Recursion over expressions relies on it. */
   nesting: 500,
   /** The largest bound of a repetition. */

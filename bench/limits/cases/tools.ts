@@ -32,6 +32,7 @@ function response(name: string, responseRegex: string, text: () => string): Case
 }
 
 export const toolCases: Case[] = [
+  tools('10,000 tools', () => toolsOf(1e4, () => ({ properties: { a: { type: 'string' } } }))),
   tools('30,000 tools', () => toolsOf(3e4, () => ({ properties: { a: { type: 'string' } } }))),
   tools('100 products of 30 unions', () => toolsOf(100, () => product(30))),
   tools('300 products of 9 unions', () => toolsOf(300, () => product(9))),

@@ -1,4 +1,5 @@
 import { grammarError, GrammarError, locate, quote, type Finding } from '../../ir/diagnostic.ts';
+import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
 import { NAME_CHARACTER } from './parts.ts';
 import type { Tool } from './types.ts';
@@ -34,6 +35,10 @@ export function checkTools(tools: readonly Tool[]): void {
   const given: unknown = tools;
   if (!Array.isArray(given) || given.length === 0)
     throw grammarError('tool_invalid', 'The tools must be an array of at least one tool.');
+  if (given.length > LIMITS.tools) {
+    const [count, limit] = [given.length, LIMITS.tools].map((number) => number.toLocaleString('en'));
+    throw grammarError('limit_tools', `There are ${count} tools, which is more than the limit of ${limit}.`);
+  }
   const names = new Set<string>();
   const findings = Array.from(tools).flatMap((tool: Tool | undefined, index): Finding[] => {
     const fault = faultOf(tool, names);

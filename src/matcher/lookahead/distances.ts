@@ -8,7 +8,8 @@ import type { Prices } from './prices.ts';
 import { costOfItems, RegularCosts } from './regular-costs.ts';
 
 const ENTRY_BYTES = 40;
-const WORK_PER_EQUATION = 8;
+/** High, since each also takes some hundreds of bytes until all are solved. */
+const WORK_PER_EQUATION = 16;
 
 /** The cost, at some prices, of the cheapest way to finish a sentence from each state. */
 export class Distances {
@@ -73,8 +74,20 @@ export class Distances {
         if (callee.outline) return this.#prices.trustsOutlines ? costOf(callee.outline()) : Infinity;
         return costOf(callee());
       }
+      case Kind.Or:
+        return this.#choiceCost(term.items, costOf);
       default:
         return costOfItems(term, costOf);
     }
   };
+
+  /** An option that cannot beat a regular one stays uncompiled, as an object's optional keys do beside its `}`. */
+  #choiceCost(options: readonly Term[], costOf: (option: Term) => number): number {
+    let ofRegular = Infinity;
+    for (const option of options) if (option.regular) ofRegular = Math.min(ofRegular, costOf(option));
+    let least = ofRegular;
+    for (const option of options)
+      if (Math.max(option.shortest, 1) < ofRegular) least = Math.min(least, costOf(option));
+    return least;
+  }
 }
