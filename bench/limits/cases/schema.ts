@@ -174,5 +174,7 @@ export const schemaCases: Case[] = [
     () => `a0: &a0 [1]\n${times(60, (i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]\n`).join('')}`,
   ),
   schema('YAML of 1.9 million items', () => `examples: [${'1,'.repeat(1.9e6)}]`),
+  schema('YAML of 1.9 million bad escapes', () => `title: "${'\\q'.repeat(1.9e6)}"`),
+  schema('YAML of 590,000 stray commas', () => `examples: [${','.repeat(5.9e5)}]`),
   schema('YAML of a million faults', () => `a: b\n${'@\n]\n'.repeat(5e5)}`),
 ];

@@ -1,5 +1,4 @@
 import {
-  Composer,
   CST,
   isAlias,
   isMap,
@@ -18,6 +17,7 @@ import type { Span } from '../../ir/expression.ts';
 import { LIMITS, withinStack } from '../../ir/limits.ts';
 import { keysOf } from '../json-schema/document/pointer.ts';
 import type { Document } from './document.ts';
+import { composeDocuments } from './yaml-composer.ts';
 
 /** A node that has been read. Aliases share one, so the work is linear however they multiply. */
 interface Value {
@@ -92,13 +92,7 @@ class YamlReader {
         'is inside a Markdown code fence. Remove its first and last lines',
         { from: fence - 3, to: fence },
       );
-    // The parser's own check for repeated keys is quadratic.
-    const options = { uniqueKeys: false, intAsBigInt: true, resolveKnownTags: false };
-    const [{ contents, errors, warnings }, second] = new Composer(options).compose(
-      this.#syntaxTree(),
-      true,
-      this.#text.length,
-    );
+    const [{ contents, errors, warnings }, second] = composeDocuments(this.#syntaxTree(), this.#text.length);
     if (second) errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', ''));
     const faults = [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
     if (faults.length === 0) return this.#value(contents, 0);
