@@ -1,10 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path/posix';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { pages, parsePage, ROOT } from './testing/markdown.ts';
 
-const exists = (path: string) => existsSync(join(ROOT, path));
+/** What a command makes is absent from a fresh clone, and may still be named. */
+const ignored = readFileSync(join(ROOT, '.gitignore'), 'utf8').split(/\s+/);
+const exists = (path: string) => ignored.includes(join(path, '/')) || existsSync(join(ROOT, path));
 
 /** The links, and the paths and npm scripts in inline code, that lead nowhere. */
 function deadEnds({ path, links, inlineCode }) {
