@@ -20,7 +20,8 @@ export interface Assignment {
   hangSeconds: number;
 }
 
-const { names, done, fatal, hangSeconds } = JSON.parse(process.argv[2]) as Assignment;
+const [tokenizerFile, assignment] = process.argv.slice(2);
+const { names, done, fatal, hangSeconds } = JSON.parse(assignment) as Assignment;
 const send = (progress: Progress): unknown => writeSync(3, `${JSON.stringify(progress)}\n`);
 
 // The wall clock would blame a case for a busy machine, so a second thread watches the CPU time.
@@ -31,7 +32,7 @@ const WATCHDOG = `setInterval(() => {
 }, 250)`;
 new Worker(WATCHDOG, { eval: true, workerData: deadline, execArgv: [] }).unref();
 
-const vocabulary = loadVocabulary();
+const vocabulary = loadVocabulary(tokenizerFile);
 for (const subject of CASES.filter(({ name }) => names.includes(name))) {
   const { name } = subject;
   // A new grammar makes the vocabulary drop the last one.

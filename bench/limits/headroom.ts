@@ -5,7 +5,7 @@ import { readJsonSchema } from '../../src/frontends/json-schema/index.ts';
 import { Grammar, GrammarError, Matcher } from '../../src/grammar/index.ts';
 import { attempt } from '../../src/ir/testing/refusal.ts';
 import { Corpora, type SchemaCase } from '../corpora.ts';
-import { installPeers } from '../speed/peers.ts';
+import { installPeers, TOKENIZER_FILE } from '../speed/peers.ts';
 import { cpuSeconds } from './measure.ts';
 import { loadVocabulary, walk } from './operations.ts';
 
@@ -76,7 +76,7 @@ function follow(id: string, grammar: Grammar, text: string): void {
 
 const corpora = new Corpora(process.argv[2]);
 installPeers();
-const vocabulary = loadVocabulary();
+const vocabulary = loadVocabulary(TOKENIZER_FILE);
 
 for (const { name, source } of [...corpora.grammars('gbnf'), ...corpora.grammars('gbnf-wild')]) {
   note('characters of GBNF', source.length, name);

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { parseArgs } from 'node:util';
-import { installPeers } from '../speed/peers.ts';
+import { bundleForNode } from '../speed/bundle.ts';
+import { installPeers, TOKENIZER_FILE } from '../speed/peers.ts';
 import type { Assignment, Progress } from './case-process.ts';
 import { CASES } from './cases/index.ts';
 import type { Measurement } from './measure.ts';
@@ -41,13 +41,10 @@ function report(name: string, operation: string, measurement: Measurement): void
 }
 
 /** Runs cases until one ends the process. Gives the operation that did. */
-async function runUntilFatal(assignment: Assignment): Promise<Progress | undefined> {
-  const script = join(import.meta.dirname, 'case-process.ts');
-  const child = spawn(
-    process.execPath,
-    [...NODE_FLAGS, ...process.execArgv, script, JSON.stringify(assignment)],
-    { stdio: ['ignore', 'inherit', 'pipe', 'pipe'] },
-  );
+async function runUntilFatal(script: string, assignment: Assignment): Promise<Progress | undefined> {
+  const child = spawn(process.execPath, [...NODE_FLAGS, script, TOKENIZER_FILE, JSON.stringify(assignment)], {
+    stdio: ['ignore', 'inherit', 'pipe', 'pipe'],
+  });
   const closed = once(child, 'close');
   let errors = '';
   child.stderr?.on('data', (chunk: Buffer) => (errors += chunk.toString()));
@@ -68,11 +65,17 @@ async function runUntilFatal(assignment: Assignment): Promise<Progress | undefin
 }
 
 installPeers();
+const script = await bundleForNode('../limits/case-process.ts');
 let names = cases.map(({ name }) => name);
 let fatal: string[] = [];
 for (
   let last;
-  (last = await runUntilFatal({ names, done: operationsOf(names[0]), fatal, hangSeconds: HANG_SECONDS }));
+  (last = await runUntilFatal(script, {
+    names,
+    done: operationsOf(names[0]),
+    fatal,
+    hangSeconds: HANG_SECONDS,
+  }));
 ) {
   fatal = [...(last.name === names[0] ? fatal : []), last.operation];
   names = names.slice(names.indexOf(last.name));

@@ -14,7 +14,6 @@ import { compiled } from '../../src/ui/check/compiled.ts';
 import type { Constraint } from '../../src/ui/constraint.ts';
 import { readDocument } from '../../src/ui/read-document.ts';
 import { vocabularyOf } from '../speed/engines/bridle.ts';
-import { TOKENIZER_FILE } from '../speed/peers.ts';
 import type { Case } from './case.ts';
 import { cpuSeconds } from './measure.ts';
 
@@ -26,8 +25,8 @@ const MOST_MASKS = 64;
 const WALK_SECONDS = 0.5;
 const MAX_TOKENS = 4096;
 
-export const loadVocabulary = (): Vocabulary =>
-  vocabularyOf(JSON.parse(readFileSync(TOKENIZER_FILE, 'utf8')) as object);
+export const loadVocabulary = (tokenizerFile: string): Vocabulary =>
+  vocabularyOf(JSON.parse(readFileSync(tokenizerFile, 'utf8')) as object);
 
 async function compile({ kind, options }: Case, source: string): Promise<Grammar> {
   if (kind === 'gbnf') return Grammar.fromGbnf(source);

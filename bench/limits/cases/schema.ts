@@ -74,6 +74,11 @@ export const schemaCases: Case[] = [
     () => '79999',
   ),
   schema(
+    'empty branches after 3 million lines',
+    () => '{"anyOf":[' + '\n'.repeat(3e6) + '{"not":{}},'.repeat(200) + '{"const":1}]}',
+    () => '1',
+  ),
+  schema(
     '200,000 branches',
     () => ({ anyOf: times(2e5, (index) => ({ const: index })) }),
     () => '12',
