@@ -26,14 +26,19 @@ export function anyOf(ranges: string): Expression {
   return chars(charSet(Array.from(ranges.matchAll(/(.)(?:-(.))?/gsu), bounds)));
 }
 
+/** `filter` leaves room for 17 items, which a large grammar would keep a million times. */
+function without(items: Expression[], unwanted: Expression): Expression[] {
+  return items.includes(unwanted) ? items.filter((item) => item !== unwanted).slice() : items;
+}
+
 export function sequence(pieces: readonly Piece[]): Expression {
-  const items = pieces.map(expressionOf).filter((item) => item !== EMPTY);
+  const items = without(pieces.map(expressionOf), EMPTY);
   if (items.includes(NOTHING)) return NOTHING;
   return items.length > 1 ? { kind: 'sequence', items } : (items[0] ?? EMPTY);
 }
 
 export function choice(pieces: readonly Piece[]): Expression {
-  const items = [...new Set(pieces.map(expressionOf))].filter((item) => item !== NOTHING);
+  const items = without([...new Set(pieces.map(expressionOf))], NOTHING);
   return items.length > 1 ? { kind: 'choice', items } : (items[0] ?? NOTHING);
 }
 
