@@ -1,4 +1,4 @@
-import { readJsonSchema } from '../../frontends/json-schema/index.ts';
+import { readJsonSchemaAt } from '../../frontends/json-schema/index.ts';
 import type { Place } from '../../frontends/json-schema/document/place.ts';
 import { readRegex } from '../../frontends/regex/index.ts';
 import { RegularJudge } from '../../automata/regular-judge.ts';
@@ -11,11 +11,10 @@ import type { PathStep } from '../types.ts';
 import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
 import type { Trail } from './trail.ts';
 
-const DOCUMENT = 'https://schema.invalid/document';
 /** Compiling an alternative counts as reading this many characters. */
 const COMPILING_WORK = 1000;
-/** It also parses the whole schema again, which is this many times quicker than reading. */
-const PARSING_SPEED = 100;
+/** Refusing one also counts the schema's lines, which is this many times quicker than reading. */
+const SCANNING_SPEED = 100;
 
 /**
  * A step for each member or item on the trail, and then the keyword that decides. It follows the schema as
@@ -126,21 +125,21 @@ class Walk {
   }
 
   #readerOf(schema: Place): Reader | undefined {
-    this.#work += COMPILING_WORK + schema.source.text.length / PARSING_SPEED;
-    const reference = { $ref: `${DOCUMENT}#${encodeURI(schema.pointer.toWellFormed())}` };
-    const documents = { [DOCUMENT]: schema.source.text };
+    this.#work += COMPILING_WORK;
     try {
       return new Reader(
-        readJsonSchema(
-          reference,
-          { documents, keyOrder: 'any', unsupported: 'ignore' },
+        readJsonSchemaAt(
+          schema,
+          this.#source.references,
+          { keyOrder: 'any', unsupported: 'ignore' },
           { budget: this.#budget },
         ).constraint,
       );
     } catch (error) {
       // One alternative may have no values at all.
-      if (error instanceof GrammarError) return undefined;
-      throw error;
+      if (!(error instanceof GrammarError)) throw error;
+      this.#work += schema.source.text.length / SCANNING_SPEED;
+      return undefined;
     }
   }
 }

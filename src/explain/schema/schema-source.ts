@@ -15,12 +15,12 @@ const SCALAR_KEYWORDS = {
 /** A schema with no faults, and the way back to its text. */
 export class SchemaSource {
   readonly root: Place;
-  readonly #references: References;
+  readonly references: References;
   readonly #findSpan: SpanFinder;
 
   constructor(json: string, findSpan: SpanFinder) {
     this.root = new Place(new Source(json, ''));
-    this.#references = new References(this.root, {});
+    this.references = new References(this.root, {});
     this.#findSpan = findSpan;
   }
 
@@ -31,7 +31,7 @@ export class SchemaSource {
   /** Its `$ref`, with the schema that this names. */
   referenceOf(schema: Place): { keyword: Place; target: Place } | undefined {
     const keyword = keywordOf([schema], ['$ref', '$dynamicRef', '$recursiveRef']);
-    const target = typeof keyword?.value === 'string' ? this.#references.resolve(keyword) : undefined;
+    const target = typeof keyword?.value === 'string' ? this.references.resolve(keyword) : undefined;
     return keyword && target && { keyword, target };
   }
 }

@@ -29,13 +29,9 @@ export interface Spelling {
 const NEEDS_EXTRAS =
   "allows only objects with undeclared properties, which `extraProperties: 'forbid'` rules out. Declare them, or set it to 'allow'.";
 
-function hasValuesWithExtras(
-  schema: unknown,
-  { documents }: SchemaOptions,
-  { onlyObjects }: Spelling,
-): boolean {
+function hasValuesWithExtras(place: Place, references: References, { onlyObjects }: Spelling): boolean {
   try {
-    readJsonSchema(schema, { documents, unsupported: 'ignore' }, { onlyObjects });
+    readJsonSchemaAt(place, references, { unsupported: 'ignore' }, { onlyObjects });
     return true;
   } catch (error) {
     if (error instanceof GrammarError) return false;
@@ -50,16 +46,28 @@ interface Reading {
 
 /** @throws {GrammarError} */
 export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling: Spelling = {}): Reading {
-  return withinStack(() => read(schema, options, spelling));
+  return withinStack(() => {
+    const fault = optionFault(options);
+    if (fault) throw grammarError('option_invalid', fault);
+    const place = new Place(new Source(schema, ''));
+    return read(place, new References(place, settingsOf(options).documents), options, spelling);
+  });
 }
 
-function read(schema: unknown, options: SchemaOptions, spelling: Spelling): Reading {
-  const fault = optionFault(options);
-  if (fault) throw grammarError('option_invalid', fault);
+/** Reads any schema of a document that is parsed already. */
+export function readJsonSchemaAt(
+  place: Place,
+  references: References,
+  options: SchemaOptions,
+  spelling: Spelling,
+): Reading {
+  return withinStack(() => read(place, references, options, spelling));
+}
+
+function read(place: Place, references: References, options: SchemaOptions, spelling: Spelling): Reading {
   const settings = settingsOf(options);
-  const place = new Place(new Source(schema, ''));
   const report = new Report(place, settings.unsupported === 'ignore', spelling.budget);
-  const reader = new Normaliser(place, new References(place, settings.documents), report);
+  const reader = new Normaliser(place, references, report);
   const writer = new Writer(reader, settings);
   const usual = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
   const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), usual);
@@ -84,7 +92,7 @@ function read(schema: unknown, options: SchemaOptions, spelling: Spelling): Read
     if (isDead(text)) {
       const [culprit, cause] = findContradiction(reader, place, (subschema) => isDead(textOf(subschema)));
       const needsExtras =
-        settings.extraProperties === 'forbid' && hasValuesWithExtras(schema, settings, spelling);
+        settings.extraProperties === 'forbid' && hasValuesWithExtras(place, references, spelling);
       throw report.fail('schema_unsatisfiable', culprit, needsExtras ? NEEDS_EXTRAS : cause);
     }
     reader.judge.forget();

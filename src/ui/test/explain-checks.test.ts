@@ -115,6 +115,15 @@ describe('paths', () => {
     expect((await explainAt(list, '['.repeat(5000), ['2'])).path).toHaveLength(24);
   });
 
+  test('find a late alternative of a long schema, past one that allows nothing', async () => {
+    const bounded = Array.from({ length: 100 }, (_, index) => ({ type: 'integer', maximum: -index }));
+    const long = schema({
+      description: 'x'.repeat(300_000),
+      anyOf: [{ not: {} }, ...bounded, { const: 'last' }],
+    });
+    expect(await traced(long, '"la‸st"')).toEqual(['$ const', '"const"']);
+  });
+
   test('are given up past the work limit, while the rest is still told', async () => {
     const ambiguous = gbnf('root ::= root root | "a"');
     expect(await explainAt(ambiguous, 'a'.repeat(500), ['b'])).toEqual({
