@@ -26,7 +26,7 @@ export function anyOf(ranges: string): Expression {
   return chars(charSet(Array.from(ranges.matchAll(/(.)(?:-(.))?/gsu), bounds)));
 }
 
-/** `filter` leaves room for 17 items, which a large grammar would keep a million times. */
+/** `slice` drops the spare room that `filter` leaves, which a large grammar would keep a million times. */
 function without(items: Expression[], unwanted: Expression): Expression[] {
   return items.includes(unwanted) ? items.filter((item) => item !== unwanted).slice() : items;
 }

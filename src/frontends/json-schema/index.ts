@@ -8,7 +8,7 @@ import { Place } from './document/place.ts';
 import { References } from './document/references.ts';
 import { Source } from './document/source.ts';
 import { Normaliser } from './normaliser.ts';
-import { optionFault, settingsOf, type SchemaOptions } from './options.ts';
+import { optionFault, settingsOf, type SchemaOptions, type Settings } from './options.ts';
 import { Report, type SchemaBudget } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
@@ -50,7 +50,7 @@ export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling
     const fault = optionFault(options);
     if (fault) throw grammarError('option_invalid', fault);
     const place = new Place(new Source(schema, ''));
-    return read(place, new References(place, settingsOf(options).documents), options, spelling);
+    return read(place, new References(place, options.documents ?? {}), options, spelling);
   });
 }
 
@@ -58,13 +58,13 @@ export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling
 export function readJsonSchemaAt(
   place: Place,
   references: References,
-  options: SchemaOptions,
+  options: Partial<Settings>,
   spelling: Spelling,
 ): Reading {
   return withinStack(() => read(place, references, options, spelling));
 }
 
-function read(place: Place, references: References, options: SchemaOptions, spelling: Spelling): Reading {
+function read(place: Place, references: References, options: Partial<Settings>, spelling: Spelling): Reading {
   const settings = settingsOf(options);
   const report = new Report(place, settings.unsupported === 'ignore', spelling.budget);
   const reader = new Normaliser(place, references, report);

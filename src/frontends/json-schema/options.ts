@@ -16,7 +16,7 @@ export interface SchemaOptions {
   as?: 'json' | 'yaml';
 }
 
-export type Settings = Required<SchemaOptions>;
+export type Settings = Required<Omit<SchemaOptions, 'documents'>>;
 
 /** The defaults when a model writes: small models wander less, and more tokens are forced. */
 export const NARROW_OPTIONS: SchemaOptions = {
@@ -53,7 +53,6 @@ export function settingsOf(options: SchemaOptions): Settings {
     extraProperties: options.extraProperties ?? (options.as === 'yaml' ? 'forbid' : 'allow'),
     keyOrder: options.keyOrder ?? 'declared',
     unsupported: options.unsupported ?? 'refuse',
-    documents: options.documents ?? {},
     as: options.as ?? 'json',
   };
 }
