@@ -23,11 +23,10 @@ export interface Report {
 export class Corpora {
   readonly #folder: string;
 
-  constructor(folder = '../shared/corpora') {
-    if (!existsSync(join(folder, 'gbnf-cases.json'))) {
-      console.error(
-        `${folder} does not hold the corpora. Give their folder after "--"; see docs/measurements.md.`,
-      );
+  constructor(folder: string | undefined) {
+    if (!folder || !existsSync(join(folder, 'gbnf-cases.json'))) {
+      const fault = folder ? `${folder} does not hold the corpora` : 'This needs the corpora';
+      console.error(`${fault}. Give their folder after "--"; see docs/measurements.md.`);
       process.exit(2);
     }
     this.#folder = folder;

@@ -54,7 +54,3 @@ export async function readText(file: StoredFile): Promise<string> {
 export function writeText(store: FileStore, key: StoreKey, text: string): Promise<void> {
   return store.write(key, [new TextEncoder().encode(text)]);
 }
-
-export function formatBytes(bytes: number): string {
-  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
-}

@@ -1,6 +1,6 @@
 import { platform } from '#platform';
 import { EngineError } from '../errors/engine-error.ts';
-import { formatBytes } from './file-store.ts';
+import { formatBytes } from './format-bytes.ts';
 
 /** Goes by the stated free space, which is quick to ask for. */
 export async function requireSpace(bytes: number, what: string): Promise<void> {

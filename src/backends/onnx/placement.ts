@@ -1,7 +1,7 @@
 import { nativeMemoryBytes } from '#onnx-runtime';
 import { EngineError } from '../../errors/engine-error.ts';
 import { hasHardwareGpu, type Device } from '../../models/device.ts';
-import { formatBytes } from '../../models/file-store.ts';
+import { formatBytes } from '../../models/format-bytes.ts';
 import type { ComputeDevice, LoadOptions } from '../../models/loaded-model.ts';
 import { countWeights, type Architecture } from './architecture.ts';
 import { BLOCK_SIZE } from './matrices.ts';

@@ -1,7 +1,8 @@
 import { EngineError } from '../../errors/engine-error.ts';
 import { webLlmBindingBytes, type Device } from '../../models/device.ts';
 import { downloadFiles, openPresent, type ModelFiles } from '../../models/download-files.ts';
-import { formatBytes, readText, type StoredFile } from '../../models/file-store.ts';
+import { readText, type StoredFile } from '../../models/file-store.ts';
+import { formatBytes } from '../../models/format-bytes.ts';
 import {
   HUGGING_FACE,
   requireFile,

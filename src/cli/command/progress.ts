@@ -1,4 +1,4 @@
-import { formatBytes } from '../../models/file-store.ts';
+import { formatBytes } from '../../models/format-bytes.ts';
 import type { LoadProgress } from '../../models/loaded-model.ts';
 import type { Terminal } from './terminal.ts';
 

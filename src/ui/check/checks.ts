@@ -2,7 +2,7 @@ import { fixesFor, type Fix } from '../../frontends/gbnf/editing/fixes.ts';
 import { Outline } from '../../frontends/gbnf/editing/outline.ts';
 import { GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
-import { countOf } from '../format.ts';
+import { countOf } from '../count-of.ts';
 import { explainChecks } from '../test/explain-checks.ts';
 import { compiled, loadCompiler } from './compiled.ts';
 

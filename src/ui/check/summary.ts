@@ -1,4 +1,4 @@
-import { countOf } from '../format.ts';
+import { countOf } from '../count-of.ts';
 import type { Checked } from './checks.ts';
 
 const NOUNS = { error: 'error', warning: 'warning', info: 'note' };

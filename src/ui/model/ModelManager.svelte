@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
   import { catalogue } from '../../models/catalogue.ts';
   import { hasHardwareGpu } from '../../models/device.ts';
-  import { formatBytes } from '../format.ts';
+  import { formatBytes } from '../../models/format-bytes.ts';
   import AddModel from './AddModel.svelte';
   import { describeGpu } from './choices.ts';
   import ModelRow from './ModelRow.svelte';

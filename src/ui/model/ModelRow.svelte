@@ -4,7 +4,7 @@
   import { PICKED_PREFIX } from '../../models/picked-folder.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
-  import { formatBytes } from '../format.ts';
+  import { formatBytes } from '../../models/format-bytes.ts';
   import type { ModelChoice } from './choices.ts';
   import LoadMeter from './LoadMeter.svelte';
   import type { Models } from './models.svelte.ts';

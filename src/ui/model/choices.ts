@@ -2,7 +2,7 @@ import type { StoredModel } from '../../backends/stored-models.ts';
 import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
 import type { Device } from '../../models/device.ts';
 import { PICKED_PREFIX } from '../../models/picked-folder.ts';
-import { formatBytes } from '../format.ts';
+import { formatBytes } from '../../models/format-bytes.ts';
 import type { StorageSpace } from './storage-space.ts';
 
 /** What is known of this device and its store. Each part is undefined until it has been found out. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { GenerateStats } from '../../engine/index.ts';
-  import { countOf } from '../format.ts';
+  import { countOf } from '../count-of.ts';
 
   interface Props {
     stats: GenerateStats;

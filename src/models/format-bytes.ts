@@ -4,7 +4,3 @@ export function formatBytes(bytes: number): string {
   if (megabytes >= 1000) return `${(bytes / 1e9).toFixed(1)} GB`;
   return bytes >= 1e6 ? `${megabytes} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
-
-export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
