@@ -31,6 +31,19 @@ test('loads a folder, with the template and end tokens of its side files', async
   });
 });
 
+test.each([
+  ['replaces the tokens of an old tokenizer_config.json', {}, '<|endoftext|>'],
+  ['yields to one that lists its added tokens', { added_tokens_decoder: {} }, '<|im_end|>'],
+])('special_tokens_map.json %s', async (_, fields, eos_token) => {
+  const folder = await writeTinyCheckpoint(await scratchFolder());
+  await writeFile(
+    join(folder, 'tokenizer_config.json'),
+    JSON.stringify({ eos_token: '<|im_end|>', ...fields }),
+  );
+  await writeFile(join(folder, 'special_tokens_map.json'), '{"eos_token": "<|endoftext|>"}');
+  expect(await load({ model: folder })).toMatchObject({ tokenizerConfig: { eos_token } });
+});
+
 test('downloads from a hub once, then loads with no network and no second check', async () => {
   const files = tinyCheckpoint({ shards: 3 });
   const hub = await serveFiles(files);

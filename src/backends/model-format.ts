@@ -17,6 +17,8 @@ export type Survey = Map<string, StoredFile | undefined>;
 export interface ModelFormat {
   /** A model with such an id is asked for this format's configuration first. */
   usualId?: RegExp;
+  /** Whether a model can have a file of this name that a load reads. The local hub serves no others. */
+  reads(name: string): boolean;
   locate(id: string, device: Device, options: LocateOptions): Promise<ModelFolder>;
   /** Uses no network. */
   survey(folder: ModelFolder, id: string): Promise<Survey>;

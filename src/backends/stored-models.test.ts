@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { runBridle } from '../cli/testing/run-bridle.ts';
 import { otherStoredModels } from './list-stored.ts';
+import { loadModel } from './load-model.ts';
 import { deleteModel, downloadModel, inspectModel } from './stored-models.ts';
 import { fileNamesUnder, scratchCache, scratchFolder, serveFiles } from './testing/scratch.ts';
 import { tinyCheckpoint } from './testing/tiny-checkpoint.ts';
@@ -54,6 +55,27 @@ test('recognises and opens a model in the first layout of the store', async () =
   expect(stdout).toBe('ok\n');
 });
 
+test('a template for tools is stored, pulled and deleted with its model', async () => {
+  files.set('chat_template.jinja', Buffer.from('usual')).set('tool_use.jinja', Buffer.from('for\r\ntools'));
+  const copy = await scratchFolder();
+  await runBridle(['pull', 'me/tuned', '--hub', options.hub, '--to', copy]);
+  expect(server.requests.map(({ path }) => path)).toContain(
+    '/me/tuned/resolve/main/additional_chat_templates/tool_use.jinja',
+  );
+  server.stop();
+
+  for (const model of ['me/tuned', copy]) {
+    const { backend, tokenizerConfig } = await loadModel({ model, ...options });
+    await backend.dispose();
+    expect(tokenizerConfig.chat_template).toEqual([
+      { name: 'default', template: 'usual' },
+      { name: 'tool_use', template: 'for\ntools' },
+    ]);
+  }
+  await deleteModel('me/tuned', {}, options);
+  expect(await fileNamesUnder(join(cache, 'v1/files'))).toEqual([]);
+});
+
 test('deleting a model leaves one in a folder within it', async () => {
   const [outer, inner] = [`${server.origin}/my%20models/`, `${server.origin}/my%20models/b/`];
   for (const id of [outer, inner]) await download(id);
@@ -69,7 +91,7 @@ test.each([
   ['its page', page],
   ['HTTP 403', (response) => response.writeHead(403).end()],
 ])('a host that answers a missing file with %s serves either format', async (_, answer) => {
-  for (const name of OPTIONAL) files.set(name, answer);
+  for (const name of [...OPTIONAL, 'special_tokens_map.json', 'tool_use.jinja']) files.set(name, answer);
   await download();
   expect(await inspect()).toMatchObject({ state: 'whole' });
 

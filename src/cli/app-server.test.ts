@@ -57,6 +57,16 @@ test('serves what Node has loaded, with no network', async () => {
   expect(await statusOf(`${REPOSITORY}/chat_template.jinja`)).toBe(404);
 });
 
+test.each([
+  'additional_chat_templates/tool_use.jinja',
+  'special_tokens_map.json',
+  'ndarray-cache.json',
+  'params_shard_3.bin',
+])('serves %s', async (path) => {
+  files.set(path.split('/').at(-1), Buffer.from('{}'));
+  expect(await statusOf(`${REPOSITORY}/${path}`)).toBe(200);
+});
+
 test('passes a file on while it is still arriving, and stores it', async () => {
   const weights = files.get(WEIGHTS);
   let finish;
@@ -103,6 +113,7 @@ test.each([
   [404, '/%E0%A4%A'],
   [404, `${REPOSITORY}/README.md`],
   [404, `${REPOSITORY}/../config.json`],
+  [404, `${REPOSITORY}/inner/config.json`],
   [404, '/hub/owner/../resolve/main/config.json'],
   [404, '/hub/owner/name/resolve/%2e%2e/config.json'],
   [405, `${REPOSITORY}/config.json`, { method: 'POST' }],

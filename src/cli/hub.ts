@@ -1,25 +1,19 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
+import { formats } from '../backends/formats.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { chunksOf } from '../models/file-store.ts';
 import { hubFolder } from '../models/locate-model.ts';
 import { sendText } from './send-text.ts';
 
 /** No segment starts with a dot or holds an escape, so a path cannot leave its repository. */
-const HUB_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)\/resolve\/(\w[\w.-]*)\/(\w[\w.-]*)$/;
-const MODEL_FILES = [
-  /^(config|generation_config|tokenizer|tokenizer_config|model\.safetensors\.index)\.json$/,
-  /^chat_template\.jinja$/,
-  /\.safetensors$/,
-  /^(mlc-chat-config|tensor-cache|ndarray-cache)\.json$/,
-  /^params_shard_\d+\.bin$/,
-];
+const HUB_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)\/resolve\/(\w[\w.-]*)\/((?:\w+\/)?\w[\w.-]*)$/;
 
 /** Answers `/REPO/resolve/REVISION/FILE` from the disk cache. A missing file is passed on as it is stored. */
 export async function serveHubFile(path: string, response: ServerResponse): Promise<void> {
   const [, repository, revision, name] = HUB_PATH.exec(path) ?? [];
-  if (!name || !MODEL_FILES.some((pattern) => pattern.test(name))) {
+  if (!name || !Object.values(formats).some((format) => format.reads(name))) {
     return sendText(response, 404, 'This hub serves model files only, at /hub/REPO/resolve/REVISION/FILE.');
   }
 

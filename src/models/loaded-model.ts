@@ -26,7 +26,7 @@ export interface LoadOptions {
 /** What turns text into a model's tokens and back. */
 export interface TokenizerFiles {
   tokenizerJson: object;
-  /** `tokenizer_config.json`, with `chat_template.jinja` folded into `chat_template`. */
+  /** `tokenizer_config.json`, with the templates and special tokens of the files beside it folded in. */
   tokenizerConfig: Record<string, unknown>;
   /** End-of-generation ids from the model's own configuration files. */
   endTokens: number[];

@@ -19,14 +19,14 @@ export function pickedFolder(
   const name = id.slice(PICKED_PREFIX.length);
   return remoteFolder(new URL(`https://${PICKED_HOST}/${encodeURIComponent(name)}/`), {
     ...options,
-    async source(url) {
+    async source(fileName) {
       if (!files) {
         throw new EngineError(
           'model_not_found',
           `This browser holds no whole copy of the folder "${name}". Choose the folder again under Manage models.`,
         );
       }
-      const file = files.get(url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
+      const file = files.get(fileName);
       return file && { size: file.size, chunks: chunksOf(blobFile(file)) };
     },
   });

@@ -6,6 +6,7 @@ import type { StoredFile } from './file-store.ts';
 import type { DownloadWatcher, ModelFolder } from './model-folder.ts';
 import { storeShelf, type Shelf } from './shelf.ts';
 import { requireSpace } from './space.ts';
+import { SPECIAL_TOKENS, TOOL_TEMPLATE } from './tokenizer-config.ts';
 
 /** Many models lack these. Their absence is stored too, so that a stored model loads with no network. */
 const OPTIONAL_FILES = new Set([
@@ -14,13 +15,15 @@ const OPTIONAL_FILES = new Set([
   'chat_template.jinja',
   'model.safetensors.index.json',
 ]);
+/** A store may hold no record of these. They are fetched before `tokenizer.json`, so from then on they are absent. */
+const RARE_FILES = new Set([SPECIAL_TOKENS, TOOL_TEMPLATE]);
 const WEIGHTS = /\.(safetensors|bin)$/;
 
 export interface FolderOptions {
   signal?: AbortSignal;
   shelf?: Shelf;
   /** Where a file that is not stored comes from. Default: the network. */
-  source?: (url: URL, signal: AbortSignal) => Promise<Download | undefined>;
+  source?: (name: string, signal: AbortSignal) => Promise<Download | undefined>;
 }
 
 export function hubFolderUrl(hub: string, repository: string, revision = 'main'): URL {
@@ -40,12 +43,13 @@ export function folderUrl(address: string): URL {
 
 /** The files under `base`, each downloaded once and read from the shelf from then on. */
 export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolder {
-  const { signal, shelf = storeShelf, source = fromNetwork } = options;
+  const { signal, shelf = storeShelf } = options;
   const urlOf = (name: string): URL => new URL(name, base);
   const absenceOf = (name: string): URL => urlOf(`${name}.absent`);
 
   async function stored(name: string): ReturnType<ModelFolder['stored']> {
-    return (await shelf.open(urlOf(name))) ?? ((await shelf.open(absenceOf(name))) && 'absent');
+    const proof = RARE_FILES.has(name) ? urlOf('tokenizer.json') : absenceOf(name);
+    return (await shelf.open(urlOf(name))) ?? ((await shelf.open(proof)) && 'absent');
   }
 
   async function openOrDownload(
@@ -59,7 +63,7 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     if (kept && !(await findDamage(name, kept))) return kept;
     if (kept) await shelf.remove(url);
 
-    const download = await source(url, transfer);
+    const download = await (options.source?.(name, transfer) ?? fromNetwork(base, name, transfer));
     if (!download) {
       if (OPTIONAL_FILES.has(name)) await shelf.write(absenceOf(name), [new TextEncoder().encode('404')]);
       return undefined;
@@ -80,7 +84,7 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
   async function has(name: string, transfer: AbortSignal): Promise<boolean> {
     const kept = await stored(name);
     if (kept) return kept !== 'absent';
-    return (await (options.source ?? fetchIfPresent)(urlOf(name), transfer)) !== undefined;
+    return (await (options.source?.(name, transfer) ?? fetchIfPresent(base, name, transfer))) !== undefined;
   }
 
   async function withTransfer<Result>(
@@ -114,8 +118,8 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
   };
 }
 
-function fromNetwork(url: URL, signal: AbortSignal): Promise<Download | undefined> {
-  return WEIGHTS.test(url.pathname) ? fetchFile(url, signal) : fetchIfPresent(url, signal);
+function fromNetwork(base: URL, name: string, signal: AbortSignal): Promise<Download | undefined> {
+  return WEIGHTS.test(name) ? fetchFile(new URL(name, base), signal) : fetchIfPresent(base, name, signal);
 }
 
 async function* watched(

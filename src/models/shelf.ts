@@ -1,5 +1,6 @@
 import { platform } from '#platform';
 import type { Chunks, StoredFile, StoreKey } from './file-store.ts';
+import { TEMPLATE_FOLDER } from './tokenizer-config.ts';
 
 /** Downloads, by the address that each came from. */
 export interface Shelf {
@@ -7,7 +8,7 @@ export interface Shelf {
   /** All or nothing. */
   write(url: URL, chunks: Chunks): Promise<void>;
   remove(url: URL): Promise<void>;
-  /** Removes the files directly in `folder`. A folder within it may be another model. */
+  /** Removes the files directly in `folder`, and its templates. Any other folder within it may be another model. */
   clear(folder: URL): Promise<void>;
 }
 
@@ -23,7 +24,9 @@ export const storeShelf: Shelf = {
   remove: (url) => platform.store().remove(keyOf(url)),
   async clear(url) {
     const [store, folder] = [platform.store(), keyOf(url)];
-    for (const key of await store.list(folder)) if (key.length === folder.length + 1) await store.remove(key);
+    for (const key of await store.list(folder)) {
+      if (key.length === folder.length + 1 || key[folder.length] === TEMPLATE_FOLDER) await store.remove(key);
+    }
   },
 };
 

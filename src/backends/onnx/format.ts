@@ -1,10 +1,12 @@
 import { locateModel } from '../../models/locate-model.ts';
 import { storedJson } from '../../models/model-folder.ts';
 import { lookUpFiles, type ModelFormat } from '../model-format.ts';
-import { SHARD_INDEX, shardNames, SMALL_FILES, WHOLE_WEIGHTS } from './layout.ts';
+import { SHARD_INDEX, SHARD_NAME, shardNames, SMALL_FILES, WHOLE_WEIGHTS } from './layout.ts';
 
 /** A plain Hugging Face checkpoint. */
 export const checkpointFormat: ModelFormat = {
+  reads: (name) => [...SMALL_FILES, 'tokenizer.json'].includes(name) || SHARD_NAME.test(name),
+
   locate: (id, _device, options) => locateModel(id, options),
 
   async survey(folder) {

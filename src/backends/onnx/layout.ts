@@ -6,7 +6,7 @@ export const WHOLE_WEIGHTS = 'model.safetensors';
 export const SHARD_INDEX = 'model.safetensors.index.json';
 export const SMALL_FILES = ['config.json', 'generation_config.json', ...TOKENIZER_CONFIG_FILES, SHARD_INDEX];
 /** An index may name only files beside it. */
-const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
+export const SHARD_NAME = /^\w[\w.-]*\.safetensors$/;
 
 /** The files that hold the weights. Undefined when the index names none, or names something else. */
 export function shardNames(index: JsonObject | undefined): string[] | undefined {

@@ -23,10 +23,10 @@ export async function openModel(id: string, device: Device, options: LoadOptions
   const contextSize = chooseContextSize(options.contextSize, model.maxPositions);
   // The native runtime may not be installed, which the user should hear before the download.
   if (placement.device === 'native') await importRuntime('native');
-  const generationConfig = await optionalJson(folder, 'generation_config.json');
-  const tokenizerConfig = await readTokenizerConfig(folder);
 
   const files = await downloadCheckpoint(folder, id, options);
+  const generationConfig = await optionalJson(folder, 'generation_config.json');
+  const tokenizerConfig = await readTokenizerConfig(folder);
   const tokenizerJson = await requireJson(folder, 'tokenizer.json');
   const weights = [...files].filter(([name]) => name.endsWith('.safetensors')).map(([, file]) => file);
 

@@ -15,14 +15,13 @@ import {
   largestTensorBytes,
   libraryFor,
   MLC_CONFIG,
+  OLD_TENSOR_INDEX,
   shardSizes,
   SMALL_FILES,
   TENSOR_INDEX,
   upstreamLibraries,
 } from './layout.ts';
 import type { Library } from './libraries.ts';
-
-const OLD_TENSOR_INDEX = 'ndarray-cache.json';
 
 /** All that can refuse a model comes before its weights are fetched. */
 export async function downloadMlc(

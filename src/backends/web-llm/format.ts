@@ -7,6 +7,7 @@ import { cacheShelf } from './cache-shelf.ts';
 import {
   libraryFor,
   MLC_CONFIG,
+  OLD_TENSOR_INDEX,
   shardSizes,
   SMALL_FILES,
   TENSOR_INDEX,
@@ -16,6 +17,10 @@ import {
 /** Weights that MLC has converted, and the library compiled for their shape. */
 export const mlcFormat: ModelFormat = {
   usualId: /-MLC\b/i,
+
+  reads: (name) =>
+    [...SMALL_FILES, 'tokenizer.json', TENSOR_INDEX, OLD_TENSOR_INDEX].includes(name) ||
+    /^params_shard_\d+\.bin$/.test(name),
 
   async locate(id, { gpu }, given) {
     const options = { ...given, shelf: cacheShelf };

@@ -8,6 +8,7 @@ import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, wordOf, type Library } fro
 export const MLC_CONFIG = 'mlc-chat-config.json';
 export const SMALL_FILES = [MLC_CONFIG, ...TOKENIZER_CONFIG_FILES];
 export const TENSOR_INDEX = 'tensor-cache.json';
+export const OLD_TENSOR_INDEX = 'ndarray-cache.json';
 /** An index may name only files beside it. */
 const SHARD_NAME = /^\w[\w.-]*\.bin$/;
 

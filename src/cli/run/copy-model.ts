@@ -1,5 +1,5 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { openDiskFile } from '../../models/disk-store.node.ts';
 import { chunksOf, readText, type StoredFile } from '../../models/file-store.ts';
 import { CONFIG_FILES } from '../../models/runtime-names.ts';
@@ -13,6 +13,7 @@ export async function copyModel(files: ReadonlyMap<string, StoredFile>, folder: 
     await refuseOtherModel(files, folder);
     for (const [name, file] of files) {
       const draft = join(folder, `${name}.partial`);
+      await mkdir(dirname(draft), { recursive: true });
       try {
         await writeFile(draft, chunksOf(file));
         await rename(draft, join(folder, name));

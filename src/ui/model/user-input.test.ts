@@ -29,11 +29,12 @@ test.each([
 test("a folder's own files are taken, and not those of the folders within it", () => {
   const folder = (...paths) =>
     checkFolder(paths.map((path) => ({ name: path.split('/').at(-1), webkitRelativePath: `run/${path}` })));
-  const { id, files } = folder('config.json', 'step-5/config.json', 'step-5/model.safetensors');
-  expect([id, ...[...files.values()].map((file) => file.webkitRelativePath)]).toEqual([
-    'folder:run',
-    'run/config.json',
-  ]);
+  const own = ['config.json', 'additional_chat_templates/tool_use.jinja'];
+  const { id, files } = folder(...own, 'step-5/config.json', 'step-5/model.safetensors');
+  expect(id).toBe('folder:run');
+  expect([...files].map(([name, file]) => [name, file.webkitRelativePath])).toEqual(
+    own.map((name) => [name, `run/${name}`]),
+  );
   expect(folder('step-5/config.json').fault).toContain('Choose the folder that holds it');
   expect(folder('config.json', 'q4.gguf').fault).toContain('GGUF');
 });

@@ -2,6 +2,7 @@ import { findModel } from '../../models/catalogue.ts';
 import { ggufRefusal, namesGguf, plainAddress, REPOSITORY_ID } from '../../models/model-address.ts';
 import { PICKED_PREFIX, type PickedFiles } from '../../models/picked-folder.ts';
 import { CONFIG_FILES } from '../../models/runtime-names.ts';
+import { TOOL_TEMPLATE } from '../../models/tokenizer-config.ts';
 
 type Checked<Found> = ({ id: string } & Found) | { fault: string };
 
@@ -22,8 +23,8 @@ export function checkAddress(typed: string): Checked<object> {
 export function checkFolder(chosen: File[]): Checked<{ files: PickedFiles }> {
   const name = chosen.at(0)?.webkitRelativePath.split('/')[0];
   if (!name) return { fault: 'That folder is empty.' };
-  const topLevel = chosen.filter((file) => file.webkitRelativePath === `${name}/${file.name}`);
-  const files = new Map(topLevel.map((file) => [file.name, file]));
+  const paths = chosen.map((file) => [file.webkitRelativePath.slice(name.length + 1), file] as const);
+  const files = new Map(paths.filter(([path, file]) => path === file.name || path === TOOL_TEMPLATE));
   const names = [...files.keys()];
   if (names.some(namesGguf) && !names.some((file) => file.endsWith('.safetensors'))) {
     return { fault: ggufRefusal(name) };
