@@ -17,6 +17,8 @@ export function tinyMlcModel(changes: object = {}): Map<string, Buffer> {
       intermediate_size: 3072,
       num_attention_heads: 16,
       num_key_value_heads: 8,
+      head_dim: 128,
+      rms_norm_eps: 1e-6,
       vocab_size: 151936,
       rope_theta: 1e6,
       tie_word_embeddings: true,
