@@ -2,7 +2,7 @@ import type { Rule, Span } from '../../ir/expression.ts';
 import { calleesOf, nodesOf } from '../../ir/rule-graph.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import type { Findings } from './findings.ts';
-import { nearestName } from './nearest-name.ts';
+import { nearestName } from '../nearest-name.ts';
 import type { Definition } from './parser.ts';
 
 /** Comparing each undefined name with each defined one is quadratic, so only the first get a suggestion. */

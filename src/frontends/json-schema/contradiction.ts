@@ -1,3 +1,5 @@
+import { quote } from '../../ir/diagnostic.ts';
+import { nearestName } from '../nearest-name.ts';
 import { isObject } from './document/json.ts';
 import type { Place } from './document/place.ts';
 import type { Reader } from './keywords/reader.ts';
@@ -16,6 +18,25 @@ function unavoidableIn(reader: Reader, schema: Place): Place[] {
     ...required.map(({ value }) => schema.child('properties')?.child(`${value}`)),
     ...[...tuple, Array.isArray(items?.value) ? undefined : items].slice(0, minItems),
   ].filter((place) => place !== undefined);
+}
+
+/** The usual slip: `required` misspells a key of an object that takes no others. */
+function forbiddenRequirement(schema: Place): string | undefined {
+  if (schema.child('additionalProperties')?.value !== false || schema.child('patternProperties'))
+    return undefined;
+  const properties = schema.child('properties');
+  const required = (schema.child('required')?.children() ?? []).map(({ value }) => `${value}`);
+  const missing = required.find((key) => !properties?.child(key));
+  if (missing === undefined) return undefined;
+  const declared = (properties?.children() ?? []).map(({ key }) => `${key}`);
+  return `allows no value: it requires ${quote(missing)}, which \`properties\` lacks and \`additionalProperties\` forbids.${hintFor(missing, declared)}`;
+}
+
+function hintFor(missing: string, declared: string[]): string {
+  if (declared.some((key) => key.normalize() === missing.normalize()))
+    return ' A key there looks the same, but its letters are composed differently in Unicode: copy that one.';
+  const nearest = nearestName(missing, declared);
+  return nearest === undefined ? '' : ` Did you mean ${quote(nearest)}?`;
 }
 
 /** The innermost schema that makes the whole allow nothing, and what to say of it. */
@@ -38,7 +59,8 @@ export function findContradiction(
       );
       return [
         schema,
-        `allows no value: nothing meets ${keywords.map((keyword) => `\`${keyword}\``).join(' and ')}.`,
+        forbiddenRequirement(schema) ??
+          `allows no value: nothing meets ${keywords.map((keyword) => `\`${keyword}\``).join(' and ')}.`,
       ];
     }
   }

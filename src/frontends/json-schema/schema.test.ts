@@ -306,6 +306,20 @@ describe('what is refused', () => {
     expect(refusal(schema).map((fault) => [fault.code, fault.pointer])).toEqual([[code, pointer]]);
   });
 
+  test.each([
+    ['name', 'nmae', /requires `nmae`, which `properties` lacks.* Did you mean `name`\?$/],
+    ['name', 'identifier', /requires `identifier`.*forbids\.$/],
+    ['caf\u00e9', 'cafe\u0301', /composed differently/],
+  ])('a closed object that declares %s and requires %s is told so', (declared, required, words) => {
+    const schema = {
+      type: 'object',
+      properties: { [declared]: {} },
+      required: [required],
+      additionalProperties: false,
+    };
+    expect(refusal(schema)[0].message).toMatch(words);
+  });
+
   test('faults in a text come together, each at its keyword, however the file was saved', () => {
     const text = '{\n\t"uniqueItems": true,\n\t"items": {"pattern": "(.)\\\\1"}\n}\n';
     for (const source of [text, `\ufeff${text.replaceAll('\n', '\r\n')}`]) {

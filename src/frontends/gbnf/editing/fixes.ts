@@ -1,7 +1,7 @@
 import { quote, type Diagnostic } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import { CLASS_SHORTHANDS, type Code } from '../findings.ts';
-import { nearestName } from '../nearest-name.ts';
+import { nearestName } from '../../nearest-name.ts';
 import { insertion, type Edit } from './edit.ts';
 import type { Outline } from './outline.ts';
 import { renameRule } from './rename.ts';
