@@ -8,7 +8,12 @@ import { Failure } from '../command/failure.ts';
 import { fileFailure, readJson } from '../command/files.ts';
 import type { Terminal } from '../command/terminal.ts';
 
-const END_TOKEN_FILES = ['config.json', 'generation_config.json', 'tokenizer_config.json'];
+const END_TOKEN_FILES = [
+  'config.json',
+  'generation_config.json',
+  'tokenizer_config.json',
+  'special_tokens_map.json',
+];
 
 interface EndTokenFields {
   eos_token_id?: number | number[];
