@@ -107,6 +107,27 @@ test("a runtime's file that cannot be had is blamed on the download", async ({ v
   expect(await playground.run()).toMatch(/^(yes|no)$/);
 });
 
+test("a runtime's file that never comes ends the load", async ({ visit, host, network }) => {
+  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
+  // In the worker, ten minutes pass in three seconds.
+  const hurry = 'self.setTimeout = ((wait) => (then, ms) => wait(then, ms === 6e5 ? 3e3 : ms))(setTimeout);';
+  const script = assetPath('inference-');
+  network.files.set(script, hurry + (await (await fetch(new URL(script, network.url))).text()));
+  for (const [file, words] of [
+    [/\/open-model-/, /runtime could not be downloaded.*its script/],
+    [/\/ort\.wasm\./, /runtime could not be downloaded.*its script/],
+    [/\.wasm$/, /runtime could not be downloaded.*timeout/],
+  ]) {
+    network.unanswered = file;
+    await playground.run(yesOrNo);
+    await expectFault(playground, yesOrNo, words);
+  }
+
+  network.unanswered = undefined;
+  network.files.clear();
+  expect(await playground.run()).toMatch(/^(yes|no)$/);
+});
+
 test('storage that fills during a download is reported, and Run works once there is room', async ({
   visit,
   host,

@@ -12,6 +12,8 @@ export class Network {
   unavailable: RegExp | undefined;
   /** Paths that match stop part-way, with the connection left open. */
   stalled: RegExp | undefined;
+  /** Paths that match get no answer at all. */
+  unanswered: RegExp | undefined;
   /** Served as they are, by path. */
   readonly files = new Map<string, Uint8Array | string>();
   readonly #site: string;
@@ -36,8 +38,14 @@ export class Network {
 
   #answer({ url: path = '/', headers }: IncomingMessage, response: ServerResponse) {
     this.requested.push(path);
+    if (this.unanswered?.test(path)) return;
     if (this.unavailable?.test(path)) return void response.writeHead(503).end();
-    if (this.files.has(path)) return void response.end(this.files.get(path));
+    if (this.files.has(path)) {
+      if (path.endsWith('.js')) response.setHeader('Content-Type', 'text/javascript');
+      // An isolated page takes no worker without it.
+      response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+      return void response.end(this.files.get(path));
+    }
 
     const stalls = this.stalled?.test(path);
     const upstream = get(this.#site, { path, headers }, (body) => {

@@ -8,6 +8,7 @@ import { rememberBatchSize } from './batch-memory.ts';
 import { blameGguf, findRuntime } from './formats.ts';
 import { watchGpu } from './gpu-watch.ts';
 import { guardBackend } from './guard-backend.ts';
+import { asRuntimeDownloadFailure, unlessStalled } from './runtime-download.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Apart from `formats`, which the page imports: its bundle would otherwise hold a second copy of each runtime. */
@@ -16,10 +17,6 @@ const runtimes: Record<RuntimeName, () => Promise<Runtime>> = {
   'web-llm': () => import('#web-llm-model'),
 };
 
-/** How browsers and ONNX Runtime word a script or a wasm file that did not arrive, or was something else. */
-const MISSING_RUNTIME =
-  /dynamically imported module|module script failed|fetching of the wasm failed|magic (word|number)/;
-
 /** Rejects with `signal.reason` when aborted, and otherwise only with an `EngineError`. */
 export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel> {
   try {
@@ -27,17 +24,13 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
   } catch (cause) {
     options.signal?.throwIfAborted();
     if (cause instanceof EngineError) throw blameGguf(options.model, cause);
-    if (MISSING_RUNTIME.test(messageOf(cause))) {
-      throw new EngineError(
-        'download_failed',
-        `The model's runtime could not be downloaded (${messageOf(cause)}). Check the connection, or reload the page.`,
+    throw (
+      asRuntimeDownloadFailure(cause) ??
+      new EngineError(
+        'inference_failed',
+        `The model could not be started (${messageOf(cause)}). Try again, or choose a smaller model.`,
         { cause },
-      );
-    }
-    throw new EngineError(
-      'inference_failed',
-      `The model could not be started (${messageOf(cause)}). Try again, or choose a smaller model.`,
-      { cause },
+      )
     );
   }
 }
@@ -48,7 +41,7 @@ async function openAndCheck(options: LoadOptions): Promise<LoadedModel> {
   const device = await probeDevice();
   const id = options.model ?? modelsFor(options.device === 'wasm' ? {} : device)[0].id;
   const runtime = await findRuntime(id, options);
-  const { openModel } = await runtimes[runtime]();
+  const { openModel } = await unlessStalled(runtimes[runtime]());
   const { opened, lost } = await watchGpu(() => openModel(id, device, options));
   const { batchTrial, build, ...model } = opened;
 

@@ -28,3 +28,15 @@ test('a slow download goes on, and one that falls silent fails', async () => {
     message: expect.stringContaining('nothing came'),
   });
 });
+
+test('a host that takes the request and never answers fails', async () => {
+  vi.useFakeTimers().stubGlobal('fetch', () => new Promise(() => {}));
+  const failure = fetchFile(new URL('https://hub.test/config.json'), new AbortController().signal).catch(
+    (error) => error,
+  );
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect(await failure).toMatchObject({
+    code: 'download_failed',
+    message: expect.stringContaining('nothing came'),
+  });
+});

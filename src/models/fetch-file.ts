@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { abortable } from '../errors/abortable.ts';
+import { withinSeconds } from '../errors/abortable.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { HUGGING_FACE } from './model-folder.ts';
 
@@ -18,13 +18,14 @@ export class UnclearAnswer extends EngineError {}
 /** Starts a download. Undefined when the server has no such file. */
 export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download | undefined> {
   const token = platform.tokenFor(url);
-  const response = await fetch(url, {
+  const request = fetch(url, {
     signal,
     // We keep our own copy, and a bad body must not come back from the browser's.
     cache: 'no-store',
     // Servers of single-page apps answer a missing file with their page if HTML is acceptable.
     headers: { Accept: 'application/octet-stream', ...(token && { Authorization: `Bearer ${token}` }) },
-  }).catch((cause: unknown) => {
+  });
+  const response = await unlessSilent(request).catch((cause: unknown) => {
     throw new EngineError(
       'download_failed',
       `Could not reach ${url} (${messageOf(cause)}). Check the connection, or set another hub.${corsAdvice(url)}`,
@@ -102,11 +103,10 @@ async function* readBody(url: URL, body: ReadableStream<Uint8Array<ArrayBuffer>>
   }
 }
 
-function unlessSilent<Part>(read: Promise<Part>): Promise<Part> {
-  const silence = new AbortController();
-  const timer = setTimeout(
-    () => silence.abort(`nothing came for ${MAX_SILENCE_SECONDS} seconds`),
-    MAX_SILENCE_SECONDS * 1000,
+function unlessSilent<Part>(next: Promise<Part>): Promise<Part> {
+  return withinSeconds(
+    MAX_SILENCE_SECONDS,
+    next,
+    () => new Error(`nothing came for ${MAX_SILENCE_SECONDS} seconds`),
   );
-  return abortable(read, silence.signal).finally(() => clearTimeout(timer));
 }

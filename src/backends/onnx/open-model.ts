@@ -4,6 +4,7 @@ import type { LoadOptions } from '../../models/loaded-model.ts';
 import { locateModel } from '../../models/locate-model.ts';
 import { optionalJson, requireJson, type JsonObject } from '../../models/model-folder.ts';
 import { readTokenizerConfig } from '../../models/tokenizer-config.ts';
+import { unlessStalled } from '../runtime-download.ts';
 import { chooseContextSize, type OpenedModel } from '../runtime.ts';
 import { readArchitecture } from './architecture.ts';
 import { Checkpoint } from './checkpoint.ts';
@@ -31,7 +32,7 @@ export async function openModel(id: string, device: Device, options: LoadOptions
   const weights = [...files].filter(([name]) => name.endsWith('.safetensors')).map(([, file]) => file);
 
   options.onProgress?.({ phase: 'prepare', loadedBytes: 0, totalBytes: 0 });
-  const ort = await importRuntime(placement.device);
+  const ort = await unlessStalled(importRuntime(placement.device));
   const checkpoint = await Checkpoint.open(weights, options.signal);
   return {
     backend: await createOnnxBackend(ort, model, checkpoint, { ...placement, contextSize }),

@@ -1,3 +1,4 @@
+import { RUNTIME_DEADLINE_SECONDS } from '../../backends/runtime-download.ts';
 import type { Build } from './protocol.ts';
 import type { RuntimeBuild } from './runtimes.ts';
 
@@ -9,7 +10,10 @@ export async function missingFiles({ cacheName, files }: Build, runtimes: Runtim
 }
 
 export async function storeFile(build: Build, url: string): Promise<void> {
-  const response = await fetch(url, { cache: 'no-cache' });
+  const response = await fetch(url, {
+    cache: 'no-cache',
+    signal: AbortSignal.timeout(RUNTIME_DEADLINE_SECONDS * 1000),
+  });
   if (!(await belongsTo(build, url, response)))
     throw new Error(`The host no longer serves ${fileName(url)} of this version`);
   // A copy, since a browser will not open a page from a response that was redirected.
