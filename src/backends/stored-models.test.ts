@@ -1,5 +1,5 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { runBridle } from '../cli/testing/run-bridle.ts';
 import { otherStoredModels } from './list-stored.ts';
@@ -75,6 +75,21 @@ test('a template for tools is stored, pulled and deleted with its model', async 
   await deleteModel('me/tuned', {}, options);
   expect(await fileNamesUnder(join(cache, 'v1/files'))).toEqual([]);
 });
+
+test.each(['tokenizer.json', 'special_tokens_map.json', 'additional_chat_templates/tool_use.jinja'])(
+  'a lost %s is the one file named as missing, and is fetched again',
+  async (name) => {
+    const fileName = basename(name);
+    if (!files.has(fileName)) files.set(fileName, Buffer.from('{}'));
+    await download();
+    const host = encodeURIComponent(new URL(server.origin).host);
+    await rm(join(cache, 'v1/files', host, 'me/tuned/resolve/main', name));
+    expect(await inspect()).toMatchObject({ state: 'partly', missing: [name] });
+
+    await download();
+    expect(await inspect()).toMatchObject({ state: 'whole', stored: expect.arrayContaining([name]) });
+  },
+);
 
 test('deleting a model leaves one in a folder within it', async () => {
   const [outer, inner] = [`${server.origin}/my%20models/`, `${server.origin}/my%20models/b/`];

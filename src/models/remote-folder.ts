@@ -8,15 +8,16 @@ import { storeShelf, type Shelf } from './shelf.ts';
 import { requireSpace } from './space.ts';
 import { SPECIAL_TOKENS, TOOL_TEMPLATE } from './tokenizer-config.ts';
 
+/** A copy in the store's first layout has no record of these, and opens without them. */
+const LATER_FILES = [SPECIAL_TOKENS, TOOL_TEMPLATE];
 /** Many models lack these. Their absence is stored too, so that a stored model loads with no network. */
 const OPTIONAL_FILES = new Set([
   'generation_config.json',
   'tokenizer_config.json',
   'chat_template.jinja',
   'model.safetensors.index.json',
+  ...LATER_FILES,
 ]);
-/** A store may hold no record of these. They are fetched before `tokenizer.json`, so from then on they are absent. */
-const RARE_FILES = new Set([SPECIAL_TOKENS, TOOL_TEMPLATE]);
 const WEIGHTS = /\.(safetensors|bin)$/;
 
 export interface FolderOptions {
@@ -47,9 +48,18 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
   const urlOf = (name: string): URL => new URL(name, base);
   const absenceOf = (name: string): URL => urlOf(`${name}.absent`);
 
+  async function recordOf(name: string): ReturnType<ModelFolder['stored']> {
+    return (await shelf.open(urlOf(name))) ?? ((await shelf.open(absenceOf(name))) && 'absent');
+  }
+
+  /** Any other copy records the later files before it fetches `tokenizer.json`. */
+  async function hasFirstLayout(): Promise<boolean> {
+    const [tokenizer, ...later] = await Promise.all(['tokenizer.json', ...LATER_FILES].map(recordOf));
+    return Boolean(tokenizer) && !later.some(Boolean);
+  }
+
   async function stored(name: string): ReturnType<ModelFolder['stored']> {
-    const proof = RARE_FILES.has(name) ? urlOf('tokenizer.json') : absenceOf(name);
-    return (await shelf.open(urlOf(name))) ?? ((await shelf.open(proof)) && 'absent');
+    return LATER_FILES.includes(name) && (await hasFirstLayout()) ? 'absent' : recordOf(name);
   }
 
   async function openOrDownload(
