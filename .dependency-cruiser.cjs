@@ -8,11 +8,11 @@ const layers = [
   'grammar',
   'explain',
   'errors',
+  'hub',
+  'model',
   'sampling',
   'chat',
   'generate',
-  'models',
-  'backends',
   'host',
   'routes',
   'engine',
@@ -20,7 +20,7 @@ const layers = [
   'cli',
 ];
 const folders = (names) => `^src/(${names.join('|')})/`;
-const portable = folders(layers.slice(0, layers.indexOf('models')));
+const portable = folders([...layers.slice(0, layers.indexOf('hub')), 'sampling', 'chat', 'generate']);
 const tests = '\\.test\\.ts$|/testing/';
 
 module.exports = {

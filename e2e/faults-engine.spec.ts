@@ -1,6 +1,6 @@
 import type { JSHandle } from '@playwright/test';
 import type { Engine } from '../src/engine/index.ts';
-import { TEST_MODEL } from '../src/models/catalogue.ts';
+import { TEST_MODEL } from '../src/hub/catalogue.ts';
 import { expect, test as base } from './support/fixtures.ts';
 import { engineOn, libraryOn, modelWorkers } from './support/page-engine.ts';
 

@@ -1,4 +1,4 @@
-import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
+import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
 import { expect } from './support/fixtures.ts';
 import { test } from './support/models.ts';
 import { assetPath, modelWorkers } from './support/page-engine.ts';

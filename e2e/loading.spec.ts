@@ -1,5 +1,5 @@
-import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
-import { findModel, TEST_MODEL } from '../src/models/catalogue.ts';
+import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
+import { findModel, TEST_MODEL } from '../src/hub/catalogue.ts';
 import { expect } from './support/fixtures.ts';
 import { test } from './support/models.ts';
 

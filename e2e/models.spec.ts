@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { tinyCheckpoint, writeTinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
-import { tinyMlcModel } from '../src/backends/testing/tiny-mlc-model.ts';
+import { tinyCheckpoint, writeTinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
+import { tinyMlcModel } from '../src/model/testing/tiny-mlc-model.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
 import { openManager, test } from './support/models.ts';

@@ -1,6 +1,6 @@
-import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
-import { tinyMlcModel } from '../src/backends/testing/tiny-mlc-model.ts';
-import { TEST_MODEL } from '../src/models/catalogue.ts';
+import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
+import { tinyMlcModel } from '../src/model/testing/tiny-mlc-model.ts';
+import { TEST_MODEL } from '../src/hub/catalogue.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
 import { openManager } from './support/models.ts';

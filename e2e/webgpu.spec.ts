@@ -1,4 +1,4 @@
-import { tinyCheckpoint } from '../src/backends/testing/tiny-checkpoint.ts';
+import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
 import { expect, test } from './support/fixtures.ts';
 
 // A real model takes seconds a token on the software adapter, so this one is tiny and random.

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { findChromium } from '../../e2e/support/chromium.ts';
 import { engineOn, isModelWorker, modelWorkers } from '../../e2e/support/page-engine.ts';
 import { startSite } from '../../e2e/support/site.ts';
-import { TEST_MODEL } from '../../src/models/catalogue.ts';
+import { TEST_MODEL } from '../../src/hub/catalogue.ts';
 import { openMemoryMeter, type Memory } from './memory.ts';
 import { trialAt } from './requests.ts';
 import { runTrial } from './run-trial.ts';

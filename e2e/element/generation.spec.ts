@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TEST_MODEL } from '../../src/models/catalogue.ts';
+import { TEST_MODEL } from '../../src/hub/catalogue.ts';
 import { CHECKOUT, documentedPolicy, expect, test } from './fixtures.ts';
 
 const QUESTION = `grammar='root ::= "It is " ("Paris" | "Rome") "."' prompt="What is the capital of France?"`;

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
-import { writeTinyCheckpoint } from '../../src/backends/testing/tiny-checkpoint.ts';
+import { writeTinyCheckpoint } from '../../src/model/testing/tiny-checkpoint.ts';
 import { expect, test } from './fixtures.ts';
 import { listen } from './hub.ts';
 import { copyExample, run, userEnv } from './project.ts';

@@ -1,5 +1,5 @@
 import { test as base, expect } from '@playwright/test';
-import { TEST_MODEL } from '../../src/models/catalogue.ts';
+import { TEST_MODEL } from '../../src/hub/catalogue.ts';
 import { Network } from './network.ts';
 import { playgroundOn, type Playground } from './playground.ts';
 import { startSite } from './site.ts';

@@ -2,15 +2,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { loadModel } from '../backends/load-model.ts';
-import {
-  fileNamesUnder,
-  listen,
-  scratchCache,
-  scratchFolder,
-  serveFiles,
-} from '../backends/testing/scratch.ts';
-import { tinyCheckpoint } from '../backends/testing/tiny-checkpoint.ts';
+import { loadModel } from '../model/load/load-model.ts';
+import { fileNamesUnder, listen, scratchCache, scratchFolder, serveFiles } from '../model/testing/scratch.ts';
+import { tinyCheckpoint } from '../model/testing/tiny-checkpoint.ts';
 import { createAppServer } from './app-server.ts';
 
 const REPOSITORY = '/hub/owner/name/resolve/main';

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { formats } from '../backends/formats.ts';
+import { formats } from '../model/formats/formats.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { chunksOf } from '../models/file-store.ts';
-import { hubFolder } from '../models/locate-model.ts';
+import { chunksOf } from '../hub/file-store.ts';
+import { hubFolder } from '../hub/locate-model.ts';
 import { sendText } from './send-text.ts';
 
 /** No segment starts with a dot or holds an escape, so a path cannot leave its repository. */

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { listen } from '../backends/testing/scratch.ts';
+import { listen } from '../model/testing/scratch.ts';
 
 const script = fileURLToPath(new URL('start.ts', import.meta.url));
 const start = (...args) =>

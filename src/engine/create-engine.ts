@@ -7,7 +7,7 @@ import {
   oneOf,
   type FieldRules,
 } from '../errors/check-fields.ts';
-import type { LoadOptions } from '../models/loaded-model.ts';
+import type { LoadOptions } from '../hub/load-options.ts';
 import type { Engine } from './engine.ts';
 import { HostClient } from './host-client.ts';
 

@@ -6,7 +6,7 @@ export type { GenerateStats } from '../generate/result.ts';
 export type { Tool, ToolCall } from '../frontends/tools/index.ts';
 export { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
 export type { ModelInfo } from '../host/host.ts';
-export type { LoadOptions as EngineOptions, LoadProgress } from '../models/loaded-model.ts';
+export type { LoadOptions as EngineOptions, LoadProgress } from '../hub/load-options.ts';
 export { createEngine } from './create-engine.ts';
 export type { Engine } from './engine.ts';
 export type { GenerateResult, StreamEvent } from './results.ts';

@@ -1,6 +1,6 @@
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Host } from '../host/host.ts';
-import type { LoadOptions } from '../models/loaded-model.ts';
+import type { LoadOptions } from '../hub/load-options.ts';
 import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from './any-origin.ts';
 import { openRestartingHost } from './restarting-host.ts';
 import { openWorkerHost } from './worker-host.ts';

@@ -1,7 +1,7 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { Queue } from '../errors/queue.ts';
 import type { Host } from '../host/host.ts';
-import type { LoadOptions } from '../models/loaded-model.ts';
+import type { LoadOptions } from '../hub/load-options.ts';
 import type { WorkerHost } from './worker-host.ts';
 
 /**

@@ -4,7 +4,7 @@ import { unwrap, type Outcome } from '../errors/outcome.ts';
 import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
 import { watchLifeLock } from '../host/life-lock.ts';
 import type { WorkerApi } from '../host/worker-api.ts';
-import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
+import type { LoadOptions, LoadProgress } from '../hub/load-options.ts';
 import { abortable } from '../errors/abortable.ts';
 import { WORKER_BLOCKED_ADVICE } from './any-origin.ts';
 

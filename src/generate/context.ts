@@ -1,5 +1,5 @@
 import { EngineError, messageOf } from '../errors/engine-error.ts';
-import type { Backend } from './backend.ts';
+import type { Backend } from '../model/backend.ts';
 import { nextTask } from './next-task.ts';
 
 /** A backend's cache and the tokens in it, so that a prompt is fed only from where it differs. */

@@ -1,6 +1,7 @@
-import { loadModel } from '../backends/load-model.ts';
+import { loadModel } from '../model/load/load-model.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
-import type { LoadedModel, LoadOptions } from '../models/loaded-model.ts';
+import type { LoadOptions } from '../hub/load-options.ts';
+import type { LoadedModel } from '../model/loaded-model.ts';
 import type { Host } from './host.ts';
 import { ModelHost } from './model-host.ts';
 

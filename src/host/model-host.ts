@@ -2,7 +2,7 @@ import { ChatFormat } from '../chat/chat-format.ts';
 import { unquote } from '../chat/quoting.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { Queue } from '../errors/queue.ts';
-import type { Backend } from '../generate/backend.ts';
+import type { Backend } from '../model/backend.ts';
 import { replySpecOf, toolSetupOf, type CompiledReply } from '../generate/constraint-spec.ts';
 import { Context } from '../generate/context.ts';
 import { decode } from '../generate/decode.ts';
@@ -10,7 +10,7 @@ import { JobFactory } from '../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../generate/prompt.ts';
 import type { ParsedRequest } from '../generate/request.ts';
 import type { Completion } from '../generate/result.ts';
-import type { LoadedModel } from '../models/loaded-model.ts';
+import type { LoadedModel } from '../model/loaded-model.ts';
 import type {
   Detokenized,
   Host,

@@ -2,7 +2,7 @@ import { releaseProxy, type Remote } from 'comlink';
 import { EngineError } from '../errors/engine-error.ts';
 import { outcomeOf, type Outcome } from '../errors/outcome.ts';
 import type { ParsedRequest } from '../generate/request.ts';
-import type { LoadOptions, LoadProgress } from '../models/loaded-model.ts';
+import type { LoadOptions, LoadProgress } from '../hub/load-options.ts';
 import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from './host.ts';
 import { holdLifeLock } from './life-lock.ts';
 

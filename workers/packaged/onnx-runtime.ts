@@ -1,11 +1,11 @@
 // Stands in for `#onnx-runtime` in the package's worker. The runtime starts its threads from its own URL,
 // so it has to stay a file of its own.
-import type { OnnxRuntime } from '../../src/backends/onnx/runtime.ts';
-import { withWasm } from '../../src/backends/onnx/with-wasm.ts';
-import type { ComputeDevice } from '../../src/models/loaded-model.ts';
+import type { OnnxRuntime } from '../../src/model/onnx/runtime.ts';
+import { withWasm } from '../../src/model/onnx/with-wasm.ts';
+import type { ComputeDevice } from '../../src/hub/load-options.ts';
 import { importFile } from './import-file.ts';
 
-export { nativeMemoryBytes } from '../../src/backends/onnx/runtime.ts';
+export { nativeMemoryBytes } from '../../src/model/onnx/runtime.ts';
 
 export async function importRuntime(device: ComputeDevice): Promise<OnnxRuntime> {
   // Bundlers find a file only when it is named in exactly this form.

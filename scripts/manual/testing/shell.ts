@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import manifest from '../../../package.json' with { type: 'json' };
-import { scratchFolder } from '../../../src/backends/testing/scratch.ts';
+import { scratchFolder } from '../../../src/model/testing/scratch.ts';
 import { createProgram } from '../../../src/cli/command/program.ts';
 import { runBridle } from '../../../src/cli/testing/run-bridle.ts';
 import { Grammar } from '../../../src/grammar/index.ts';

@@ -1,5 +1,5 @@
-import { formatBytes } from '../../models/format-bytes.ts';
-import type { LoadProgress } from '../../models/loaded-model.ts';
+import { formatBytes } from '../../hub/format-bytes.ts';
+import type { LoadProgress } from '../../hub/load-options.ts';
 import type { Terminal } from './terminal.ts';
 
 const BAR_CELLS = 20;

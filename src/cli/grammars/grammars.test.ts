@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { scratchFolder } from '../../backends/testing/scratch.ts';
-import { writeTinyCheckpoint } from '../../backends/testing/tiny-checkpoint.ts';
+import { scratchFolder } from '../../model/testing/scratch.ts';
+import { writeTinyCheckpoint } from '../../model/testing/tiny-checkpoint.ts';
 import { Grammar } from '../../grammar/index.ts';
 import { writeGguf } from '../../grammar/testing/write-gguf.ts';
 import { runBridle, scratchFile } from '../testing/run-bridle.ts';

@@ -1,8 +1,8 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { openDiskFile } from '../../models/disk-store.node.ts';
-import { chunksOf, readText, type StoredFile } from '../../models/file-store.ts';
-import { CONFIG_FILES } from '../../models/runtime-names.ts';
+import { openDiskFile } from '../../hub/disk-store.node.ts';
+import { chunksOf, readText, type StoredFile } from '../../hub/file-store.ts';
+import { CONFIG_FILES } from '../../hub/runtime-names.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure } from '../command/files.ts';
 

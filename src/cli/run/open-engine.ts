@@ -1,5 +1,5 @@
 import { createEngine, EngineError, type Engine } from '../../engine/index.ts';
-import { findModel } from '../../models/catalogue.ts';
+import { findModel } from '../../hub/catalogue.ts';
 import { Failure } from '../command/failure.ts';
 import { withProgress } from '../command/progress.ts';
 import type { Terminal } from '../command/terminal.ts';

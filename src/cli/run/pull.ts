@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { downloadModel } from '../../backends/stored-models.ts';
-import { findModel } from '../../models/catalogue.ts';
-import { formatBytes } from '../../models/format-bytes.ts';
+import { downloadModel } from '../../model/formats/stored-models.ts';
+import { findModel } from '../../hub/catalogue.ts';
+import { formatBytes } from '../../hub/format-bytes.ts';
 import { withProgress } from '../command/progress.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { copyModel } from './copy-model.ts';

@@ -8,8 +8,8 @@ import {
   scratchCache,
   scratchFolder,
   serveFiles,
-} from '../../backends/testing/scratch.ts';
-import { tinyCheckpoint, writeTinyCheckpoint } from '../../backends/testing/tiny-checkpoint.ts';
+} from '../../model/testing/scratch.ts';
+import { tinyCheckpoint, writeTinyCheckpoint } from '../../model/testing/tiny-checkpoint.ts';
 import { runBridle, scratchFile, startBridle } from '../testing/run-bridle.ts';
 import { PARAMETERS } from './parameters.ts';
 import { parseParameter, settingsOfFlags } from './settings.ts';

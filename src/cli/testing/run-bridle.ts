@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
-import { scratchFolder } from '../../backends/testing/scratch.ts';
+import { scratchFolder } from '../../model/testing/scratch.ts';
 import { runCommand } from '../command/program.ts';
 
 /** Starts the command in this process. Emit SIGINT on `terminal` to interrupt it. */

@@ -1,6 +1,6 @@
 import { idOf, tinyTokenizerJson, TOKEN_COUNT } from '../../chat/testing/tiny-tokenizer.ts';
-import type { Backend } from '../../generate/backend.ts';
-import type { LoadedModel } from '../../models/loaded-model.ts';
+import type { Backend } from '../../model/backend.ts';
+import type { LoadedModel } from '../../model/loaded-model.ts';
 
 export const END = idOf('<|im_end|>');
 export const PADDING = TOKEN_COUNT + 3;

@@ -1,7 +1,7 @@
 import { patternIn } from '../../frontends/documents/pattern-file.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import type { Constraint, Kind } from '../constraint.ts';
-import { formatBytes } from '../../models/format-bytes.ts';
+import { formatBytes } from '../../hub/format-bytes.ts';
 import { MAX_FILE_BYTES } from '../workspace/file.ts';
 
 export type Opened = { constraint: Constraint } | { workspace: File } | { refusal: string };

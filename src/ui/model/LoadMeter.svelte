@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LoadProgress } from '../../engine/index.ts';
-  import { formatBytes } from '../../models/format-bytes.ts';
+  import { formatBytes } from '../../hub/format-bytes.ts';
 
   const { progress, label = 'Download' }: { progress: LoadProgress; label?: string } = $props();
   const { loadedBytes, totalBytes } = $derived(progress);

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { catalogue } from '../../models/catalogue.ts';
-  import { hasHardwareGpu } from '../../models/device.ts';
-  import { formatBytes } from '../../models/format-bytes.ts';
+  import { catalogue } from '../../hub/catalogue.ts';
+  import { hasHardwareGpu } from '../../hub/device.ts';
+  import { formatBytes } from '../../hub/format-bytes.ts';
   import AddModel from './AddModel.svelte';
   import { describeGpu } from './choices.ts';
   import ModelRow from './ModelRow.svelte';

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { messageOf } from '../../errors/engine-error.ts';
-  import { findModel } from '../../models/catalogue.ts';
-  import { PICKED_PREFIX } from '../../models/picked-folder.ts';
+  import { findModel } from '../../hub/catalogue.ts';
+  import { PICKED_PREFIX } from '../../hub/picked-folder.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
-  import { formatBytes } from '../../models/format-bytes.ts';
+  import { formatBytes } from '../../hub/format-bytes.ts';
   import type { ModelChoice } from './choices.ts';
   import LoadMeter from './LoadMeter.svelte';
   import type { Models } from './models.svelte.ts';

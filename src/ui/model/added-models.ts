@@ -1,6 +1,6 @@
 import { platform } from '#platform';
 import { Queue } from '../../errors/queue.ts';
-import { readText, writeText } from '../../models/file-store.ts';
+import { readText, writeText } from '../../hub/file-store.ts';
 
 const KEY = ['added-models.json'];
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { catalogue, modelsFor, TEST_MODEL } from '../../models/catalogue.ts';
+import { catalogue, modelsFor, TEST_MODEL } from '../../hub/catalogue.ts';
 import { describeModel, fallbacksFor, noticeFor } from './choices.ts';
 
 const withoutGpu = modelsFor({});

@@ -1,8 +1,8 @@
-import type { StoredModel } from '../../backends/stored-models.ts';
-import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
-import type { Device } from '../../models/device.ts';
-import { PICKED_PREFIX } from '../../models/picked-folder.ts';
-import { formatBytes } from '../../models/format-bytes.ts';
+import type { StoredModel } from '../../model/formats/stored-models.ts';
+import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
+import type { Device } from '../../hub/device.ts';
+import { PICKED_PREFIX } from '../../hub/picked-folder.ts';
+import { formatBytes } from '../../hub/format-bytes.ts';
 import type { StorageSpace } from './storage-space.ts';
 
 /** What is known of this device and its store. Each part is undefined until it has been found out. */

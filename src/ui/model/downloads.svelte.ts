@@ -1,8 +1,8 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { downloadModel } from '../../backends/stored-models.ts';
+import { downloadModel } from '../../model/formats/stored-models.ts';
 import type { EngineOptions, LoadProgress } from '../../engine/index.ts';
 import { EngineError, messageOf } from '../../errors/engine-error.ts';
-import type { PickedFiles } from '../../models/picked-folder.ts';
+import type { PickedFiles } from '../../hub/picked-folder.ts';
 import type { Inventory } from './inventory.svelte.ts';
 import { askToPersist } from './storage-space.ts';
 

@@ -1,9 +1,9 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { otherStoredModels } from '../../backends/list-stored.ts';
-import { deleteModel, inspectModel, type StoredModel } from '../../backends/stored-models.ts';
+import { otherStoredModels } from '../../model/formats/list-stored.ts';
+import { deleteModel, inspectModel, type StoredModel } from '../../model/formats/stored-models.ts';
 import { Queue } from '../../errors/queue.ts';
-import { catalogue, findModel } from '../../models/catalogue.ts';
-import { probeDevice, type Device } from '../../models/device.ts';
+import { catalogue, findModel } from '../../hub/catalogue.ts';
+import { probeDevice, type Device } from '../../hub/device.ts';
 import { changeAddedModels, readAddedModels } from './added-models.ts';
 import { describeModel, type ModelChoice } from './choices.ts';
 import { measureStorage, type StorageSpace } from './storage-space.ts';

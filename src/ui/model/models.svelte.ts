@@ -1,7 +1,7 @@
 import { abortable } from '../../errors/abortable.ts';
 import type { Engine, EngineOptions, LoadProgress, ModelInfo } from '../../engine/index.ts';
-import { modelsFor, type CatalogueModel } from '../../models/catalogue.ts';
-import type { PickedFiles } from '../../models/picked-folder.ts';
+import { modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
+import type { PickedFiles } from '../../hub/picked-folder.ts';
 import { fallbacksFor, noticeFor, type ModelChoice } from './choices.ts';
 import { Downloads } from './downloads.svelte.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';

@@ -1,8 +1,8 @@
-import { findModel } from '../../models/catalogue.ts';
-import { ggufRefusal, namesGguf, plainAddress, REPOSITORY_ID } from '../../models/model-address.ts';
-import { PICKED_PREFIX, type PickedFiles } from '../../models/picked-folder.ts';
-import { CONFIG_FILES } from '../../models/runtime-names.ts';
-import { TOOL_TEMPLATE } from '../../models/tokenizer-config.ts';
+import { findModel } from '../../hub/catalogue.ts';
+import { ggufRefusal, namesGguf, plainAddress, REPOSITORY_ID } from '../../hub/model-address.ts';
+import { PICKED_PREFIX, type PickedFiles } from '../../hub/picked-folder.ts';
+import { CONFIG_FILES } from '../../hub/runtime-names.ts';
+import { TOOL_TEMPLATE } from '../../hub/tokenizer-config.ts';
 
 type Checked<Found> = ({ id: string } & Found) | { fault: string };
 

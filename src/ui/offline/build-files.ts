@@ -1,4 +1,4 @@
-import { RUNTIME_DEADLINE_SECONDS } from '../../backends/runtime-download.ts';
+import { RUNTIME_DEADLINE_SECONDS } from '../../model/load/runtime-download.ts';
 import type { Build } from './protocol.ts';
 import type { RuntimeBuild } from './runtimes.ts';
 

@@ -1,5 +1,6 @@
-import type { LoadedModel, LoadOptions } from '../../models/loaded-model.ts';
-import { hasHardwareGpu, type Device } from '../../models/device.ts';
+import type { LoadOptions } from '../../hub/load-options.ts';
+import type { LoadedModel } from '../../model/loaded-model.ts';
+import { hasHardwareGpu, type Device } from '../../hub/device.ts';
 
 /** The build's large files, by name. They are stored only for a model that needs them. */
 const RUNTIME_FILES = {
