@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Grammar, Matcher, Vocabulary } from './index.ts';
-import { writeGguf } from './testing/write-gguf.ts';
+import { writeVocabularyGguf } from '../model/weights/testing/write-gguf.ts';
 
 const byteLevel = {
   model: 'gpt2',
@@ -14,7 +14,7 @@ const textsOf = (vocabulary: Vocabulary) =>
 
 describe('Vocabulary.fromGguf', () => {
   it('spells byte-level pieces, and tells text, control, end and unused tokens apart', async () => {
-    const vocabulary = await Vocabulary.fromGguf(writeGguf(byteLevel));
+    const vocabulary = await Vocabulary.fromGguf(writeVocabularyGguf(byteLevel));
     expect(textsOf(vocabulary)).toEqual([
       'a',
       ' b',
@@ -33,14 +33,22 @@ describe('Vocabulary.fromGguf', () => {
 
   it('spells SentencePiece pieces, and lets the caller name the end tokens', async () => {
     const tokens = ['<unk>', '</s>', '<0x0A>', '▁a', '\ufeffb'];
-    const file = writeGguf({ model: 'llama', tokens, token_type: [2, 3, 6, 1, 1], eos_token_id: 1 });
+    const file = writeVocabularyGguf({
+      model: 'llama',
+      tokens,
+      token_type: [2, 3, 6, 1, 1],
+      eos_token_id: 1,
+    });
     const vocabulary = await Vocabulary.fromGguf(await new Blob([file]).arrayBuffer(), { eog: [0] });
     expect(textsOf(vocabulary)).toEqual(['<unk>', '</s>', '\n', ' a', '\ufeffb']);
     expect(idsOf(vocabulary).filter((id) => vocabulary.isEnd(id))).toEqual([0]);
   });
 
   it('reads long metadata from a huge file, and leaves the weights', async () => {
-    const metadata = new Blob([writeGguf({ notes: 'x'.repeat(1.5e6), ...byteLevel }), new Uint8Array(1e6)]);
+    const metadata = new Blob([
+      writeVocabularyGguf({ notes: 'x'.repeat(1.5e6), ...byteLevel }),
+      new Uint8Array(1e6),
+    ]);
     const ends: number[] = [];
     const slice = (start: number, end: number) => (ends.push(end), metadata.slice(start, end));
     expect((await Vocabulary.fromGguf({ size: 40e9, slice })).size).toBe(8);
@@ -48,16 +56,16 @@ describe('Vocabulary.fromGguf', () => {
   });
 
   it('refuses a file cut at any byte', async () => {
-    const file = writeGguf(byteLevel);
+    const file = writeVocabularyGguf(byteLevel);
     for (let length = 0; length < file.length; length++) {
       await expect(Vocabulary.fromGguf(file.subarray(0, length))).rejects.toThrow(/not a GGUF|cut short/);
     }
   });
 
   it.each([
-    ['has no vocabulary', writeGguf({ model: 'gpt2' })],
-    ['"bert" tokenizer', writeGguf({ ...byteLevel, model: 'bert' })],
-    ['version 1', writeGguf(byteLevel).fill(1, 4, 5)],
+    ['has no vocabulary', writeVocabularyGguf({ model: 'gpt2' })],
+    ['"bert" tokenizer', writeVocabularyGguf({ ...byteLevel, model: 'bert' })],
+    ['version 1', writeVocabularyGguf(byteLevel).fill(1, 4, 5)],
     ["Expected a GGUF file's Blob", 'model.gguf' as never],
   ])('says: %s', async (message, file) => {
     await expect(Vocabulary.fromGguf(file)).rejects.toThrow(message);

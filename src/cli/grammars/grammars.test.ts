@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../model/testing/scratch.ts';
 import { writeTinyCheckpoint } from '../../model/testing/tiny-checkpoint.ts';
 import { Grammar } from '../../grammar/index.ts';
-import { writeGguf } from '../../grammar/testing/write-gguf.ts';
+import { writeVocabularyGguf } from '../../model/weights/testing/write-gguf.ts';
 import { runBridle, scratchFile } from '../testing/run-bridle.ts';
 
 const SCHEMA = '{"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}';
@@ -86,7 +86,7 @@ describe('bridle check', () => {
 
   it("checks token references, and texts that use them, against a GGUF's vocabulary", async () => {
     const tokens = ['a', 'b', 'ab', '<think>', '</s>'];
-    const gguf = writeGguf({ model: 'gpt2', tokens, token_type: [1, 1, 1, 3, 3], eos_token_id: 4 });
+    const gguf = writeVocabularyGguf({ model: 'gpt2', tokens, token_type: [1, 1, 1, 3, 3], eos_token_id: 4 });
     const vocab = ['--vocab', await scratchFile('sha256-0a', gguf)];
     const unknown = await runBridle(['check', '-', ...vocab], 'root ::= "a" <thinks>');
     expect(unknown).toMatchObject({

@@ -45,7 +45,7 @@ export function listGgufTokens(metadata: Metadata): { list: TokenList; eog: numb
   const types = (metadata('tokenizer.ggml.token_type') ?? []) as number[];
 
   const eog = END_KEYS.map((name) => metadata(`tokenizer.ggml.${name}_token_id`)).filter(
-    (id): id is number => typeof id === 'number' && id < pieces.length,
+    (id): id is number => typeof id === 'number' && id in pieces,
   );
   // In OpenAI's harmony format <|end|> closes one message of a turn, and the turn goes on.
   const isHarmony = pieces.includes('<|call|>');

@@ -6,7 +6,7 @@ import { Grammar, GrammarError, Matcher, Vocabulary } from '../../grammar/index.
 import { fuzz, type Outcome } from '../../grammar/testing/fuzz.ts';
 import { mutatedBytes, mutatedValues } from '../../grammar/testing/mutations.ts';
 import { allowedIds } from '../../grammar/testing/vocabularies.ts';
-import { writeGguf } from '../../grammar/testing/write-gguf.ts';
+import { writeVocabularyGguf } from '../weights/testing/write-gguf.ts';
 import { findDamage } from '../../hub/file-damage.ts';
 import { blobFile } from '../../hub/file-store.ts';
 import type { JsonObject } from '../../hub/model-folder.ts';
@@ -157,7 +157,7 @@ async function checkVocabulary(open: () => Vocabulary | Promise<Vocabulary>): Pr
 }
 
 const GGUF = { model: 'gpt2', tokens: ['a', 'Ġb', 'cd', '</s>'], token_type: [1, 1, 4, 3], eos_token_id: 3 };
-const ggufValues = fc.constantFrom<Parameters<typeof writeGguf>[0][string]>(
+const ggufValues = fc.constantFrom<Parameters<typeof writeVocabularyGguf>[0][string]>(
   0,
   2 ** 32 - 1,
   '',
@@ -170,10 +170,10 @@ const ggufValues = fc.constantFrom<Parameters<typeof writeGguf>[0][string]>(
 fuzz('GGUF headers', {
   runs: 1000,
   inputs: fc.oneof(
-    mutatedBytes(fc.constant(writeGguf(GGUF))),
+    mutatedBytes(fc.constant(writeVocabularyGguf(GGUF))),
     fc
       .dictionary(fc.constantFrom(...Object.keys(GGUF), 'eot_token_id'), ggufValues, { maxKeys: 2 })
-      .map((changes) => writeGguf({ ...GGUF, ...changes })),
+      .map((changes) => writeVocabularyGguf({ ...GGUF, ...changes })),
   ),
   check: (file) => checkVocabulary(() => Vocabulary.fromGguf(file)),
 });

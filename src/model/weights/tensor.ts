@@ -1,5 +1,7 @@
+import { EngineError } from '../../errors/engine-error.ts';
+import type { StoredFile } from '../../hub/file-store.ts';
 import { dequantise } from './dequantise.ts';
-import type { TensorType } from './tensor-types.ts';
+import { rowBytes, type TensorType } from './tensor-types.ts';
 
 /** A matrix, or a vector as one row, that stays in its file until its rows are asked for. */
 export interface Tensor {
@@ -9,6 +11,19 @@ export interface Tensor {
   readonly rows: number;
   readonly columns: number;
   readRows(firstRow: number, endRow: number): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+export function storedTensor(
+  file: StoredFile,
+  { name, type, rows, columns, startByte }: Omit<Tensor, 'readRows'> & { startByte: number },
+): Tensor {
+  const stride = rowBytes(type, columns);
+  async function readRows(firstRow: number, endRow: number): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = await file.read(startByte + firstRow * stride, startByte + endRow * stride);
+    if (bytes.length === (endRow - firstRow) * stride) return bytes;
+    throw new EngineError('model_damaged', `The model's file now ends within ${name}. Download it again.`);
+  }
+  return { name, type, rows, columns, readRows };
 }
 
 /** For small tensors. */
