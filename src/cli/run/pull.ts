@@ -5,7 +5,7 @@ import { formatBytes } from '../../hub/format-bytes.ts';
 import { withProgress } from '../command/progress.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { copyModel } from './copy-model.ts';
-import { refuseForeignModel } from './open-engine.ts';
+import { refuseForeignModel } from './model-name.ts';
 
 /** Stores every file that loading reads, so that the model then loads with no network. */
 export async function pull(

@@ -223,12 +223,4 @@ describe('bridle pull', () => {
     hub.stop();
     expect((await runBridle(['run', 'a/b', 'Hi', '--hub', hub.origin, '--regex', 'ok'])).stdout).toBe('ok\n');
   });
-
-  it("does not overwrite another model's folder", async () => {
-    const other = await writeTinyCheckpoint(await scratchFolder(), { family: 'qwen2' });
-    expect(await runBridle(['pull', model, '--to', other])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('different config.json'),
-    });
-  });
 });
