@@ -38,6 +38,8 @@ export interface Gate {
   curve: Curve;
   gate: Activation;
   input: Activation;
+  /** `input` may be wider than `gate`, and is then read from this column on. A multiple of 16. */
+  firstColumn?: number;
   output: Activation;
 }
 
@@ -71,7 +73,7 @@ export interface Rope {
 /** The keys and values of every position so far. Layers that share this object share them. */
 export interface KvCache {
   readonly heads: number;
-  /** A multiple of 16. */
+  /** A multiple of 16, up to 512. */
   readonly headSize: number;
 }
 
@@ -98,7 +100,46 @@ export interface Attend {
   output: Activation;
 }
 
-export type Operation = Embed | Normalise | Project | Gate | Add | Scale | Attend;
+/**
+ * Each column is mixed with its own past: the curve of the sum of `kernel[column][tap] × input[column]`, where the
+ * last tap takes this token's input, the one before it the previous token's, and so on. Recurrent: its state is the
+ * last `kernel.columns - 1` inputs, which start as zeros.
+ */
+export interface Convolve {
+  kind: 'convolve';
+  input: Activation;
+  /** A row for each column of `input`, of 2 to 8 taps. */
+  kernel: Tensor;
+  curve: Curve;
+  output: Activation;
+}
+
+/**
+ * The gated delta rule. Recurrent: each value head keeps a square matrix `S`, which starts as zeros. Value head `h`
+ * takes query and key head `h % keyHeads`, each divided by `sqrt(sum of squares + epsilon)`. For each token,
+ *
+ *     S      ×= exp(decay.rate[h] × softplus(decay.input[h] + decay.bias[h]))
+ *     S[i]   += sigmoid(strength[h]) × (value[i] - S[i] · key) × key
+ *     output[i] = S[i] · query / sqrt(headSize)
+ *
+ * so no row `S[i]` reads another.
+ */
+export interface DeltaRule {
+  kind: 'deltaRule';
+  /** `keyHeads` queries, then `keyHeads` keys, then `valueHeads` values. */
+  input: Activation;
+  keyHeads: number;
+  valueHeads: number;
+  /** A multiple of 16, up to 128. */
+  headSize: number;
+  epsilon: number;
+  /** These three and `strength` have a float for each value head. */
+  decay: { input: Activation; bias: Tensor; rate: Tensor };
+  strength: Activation;
+  output: Activation;
+}
+
+export type Operation = Embed | Normalise | Project | Gate | Add | Scale | Attend | Convolve | DeltaRule;
 
 /** A forward pass as plain data. An architecture writes it from a model's headers, and each device compiles it. */
 export interface Program {

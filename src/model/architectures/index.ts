@@ -1,0 +1,40 @@
+import type { Program } from '../program.ts';
+import type { Weights } from '../weights/weights.ts';
+import { gemma3 } from './families/gemma3.ts';
+import { llama } from './families/llama.ts';
+import { qwen2 } from './families/qwen2.ts';
+import { qwen3 } from './families/qwen3.ts';
+import { ProgramBuilder } from './program-builder.ts';
+import { damaged, shown, unsupported } from './refusals.ts';
+import { Settings } from './settings.ts';
+import { TensorLedger } from './tensor-ledger.ts';
+
+/** By `general.architecture`. */
+const FAMILIES: Record<string, (model: ProgramBuilder) => Program> = { llama, qwen2, qwen3, gemma3 };
+
+/** Reads headers alone, so a model can be refused before its weights are fetched. */
+export function buildProgram(weights: Weights, contextSize: number): Program {
+  const architecture = architectureOf(weights);
+  const settings = new Settings(weights, architecture);
+  settings.expect('expert_count', 0, 'and Bridle runs no mixture of experts');
+  settings.expect('attention.causal', true, 'so it does not write text token by token');
+  settings.expect('pooling_type', 0, 'so it embeds or ranks text, and writes none');
+  return FAMILIES[architecture](new ProgramBuilder(settings, new TensorLedger(weights.tensors), contextSize));
+}
+
+/** The most tokens that the model was made to see. */
+export function maxContextOf(weights: Weights): number {
+  return new Settings(weights, architectureOf(weights)).count('context_length');
+}
+
+function architectureOf(weights: Weights): string {
+  const architecture = weights.setting('general.architecture');
+  if (typeof architecture !== 'string') throw damaged('it lacks the setting general.architecture');
+  const type = weights.setting('general.type');
+  if (type === 'adapter' || type === 'mmproj') {
+    throw unsupported(`general.type is ${shown(type)}, so it is only an addition to a model`);
+  }
+  if (Object.hasOwn(FAMILIES, architecture)) return architecture;
+  const known = new Intl.ListFormat('en-GB').format(Object.keys(FAMILIES));
+  throw unsupported(`general.architecture is ${shown(architecture)}, and Bridle runs ${known}`);
+}
