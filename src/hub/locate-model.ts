@@ -3,7 +3,7 @@ import { EngineError } from '../errors/engine-error.ts';
 import { catalogue, findModel } from './catalogue.ts';
 import { plainAddress, REPOSITORY_ID } from './model-address.ts';
 import type { ModelFolder } from './model-folder.ts';
-import { PICKED_PREFIX, pickedFolder, type PickedFiles } from './picked-folder.ts';
+import { pickedFolder, type PickedFiles } from './picked-folder.ts';
 import { folderUrl, hubFolderUrl, remoteFolder, type FolderOptions } from './remote-folder.ts';
 
 export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf'> {
@@ -20,9 +20,8 @@ export async function locateModel(model: string, options: LocateOptions): Promis
   const isAddress = /^https?:\/\//i.test(id) || (/^\.{0,2}\//.test(id) && 'location' in globalThis);
   if (isAddress) return remoteFolder(folderUrl(id), options);
 
-  const folder = await platform.localFolder(id);
+  const folder = (await platform.localFolder(id)) ?? (await pickedFolder(id, options.picked, options));
   if (folder) return folder;
-  if (id.startsWith(PICKED_PREFIX)) return pickedFolder(id, options.picked, options);
   if (REPOSITORY_ID.test(id)) return hubFolder(id, undefined, options);
 
   throw new EngineError(

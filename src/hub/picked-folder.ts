@@ -1,29 +1,30 @@
 import { EngineError } from '../errors/engine-error.ts';
 import { blobFile, chunksOf } from './file-store.ts';
 import type { ModelFolder } from './model-folder.ts';
+import { copyUrl, currentCopy, pickedOf } from './picked-copies.ts';
 import { remoteFolder, type FolderOptions } from './remote-folder.ts';
-
-/** `folder:NAME` is a folder that the user chose in the page, and that was copied into the store. */
-export const PICKED_PREFIX = 'folder:';
-/** Gives such copies an address in the store. The name is reserved, and is never fetched. */
-export const PICKED_HOST = 'folder.invalid';
 
 export type PickedFiles = ReadonlyMap<string, Blob>;
 
-/** `files` are at hand only while the folder is being copied. */
-export function pickedFolder(
+/**
+ * The store's copy of a folder or a GGUF that the user chose in the page. `files` are at hand only while it is
+ * being made. Undefined for any other kind of id.
+ */
+export async function pickedFolder(
   id: string,
   files: PickedFiles | undefined,
   options: FolderOptions,
-): ModelFolder {
-  const name = id.slice(PICKED_PREFIX.length);
-  return remoteFolder(new URL(`https://${PICKED_HOST}/${encodeURIComponent(name)}/`), {
+): Promise<ModelFolder | undefined> {
+  const picked = pickedOf(id);
+  if (!picked) return undefined;
+  const { kind, name, copy = await currentCopy(picked) } = picked;
+  return remoteFolder(copyUrl({ kind, name, copy }), {
     ...options,
     async source(fileName) {
       if (!files) {
         throw new EngineError(
           'model_not_found',
-          `This browser holds no whole copy of the folder "${name}". Choose the folder again under Manage models.`,
+          `This browser holds no whole copy of the ${kind} "${name}". Choose the ${kind} again under Manage models.`,
         );
       }
       const file = files.get(fileName);

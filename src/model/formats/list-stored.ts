@@ -3,7 +3,7 @@ import { findModel } from '../../hub/catalogue.ts';
 import type { Device } from '../../hub/device.ts';
 import type { LocateOptions } from '../../hub/locate-model.ts';
 import { REPOSITORY_ID } from '../../hub/model-address.ts';
-import { PICKED_HOST, PICKED_PREFIX } from '../../hub/picked-folder.ts';
+import { copyAt, pickedId } from '../../hub/picked-copies.ts';
 import { folderUrl } from '../../hub/remote-folder.ts';
 import { CONFIG_FILES } from '../../hub/runtime-names.ts';
 import { storedFoldersWith } from '../../hub/shelf.ts';
@@ -28,14 +28,15 @@ export async function otherStoredModels(
 }
 
 function idOf(folder: string, hub: URL): string {
-  const [host, ...path] = folder.split('/');
-  if (host === PICKED_HOST) return PICKED_PREFIX + decodeURIComponent(path[0]);
+  const picked = copyAt(folder);
+  if (picked) return pickedId({ ...picked, copy: undefined });
 
   const hubFolder = withoutScheme(hub.href);
   const repository = folder.slice(hubFolder.length).replace(/\/resolve\/main\/$/, '');
   if (folder.startsWith(hubFolder) && REPOSITORY_ID.test(repository) && !findModel(repository))
     return repository;
 
+  const [host] = folder.split('/');
   // Only these hosts can have been reached without TLS.
   const isLoopback = /^(localhost|127\.0\.0\.1|\[::1])(:|$)/.test(host);
   const protocol = host === globalThis.location?.host ? location.protocol : isLoopback ? 'http:' : 'https:';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { messageOf } from '../../errors/engine-error.ts';
   import { findModel } from '../../hub/catalogue.ts';
-  import { PICKED_PREFIX } from '../../hub/picked-folder.ts';
+  import { pickedOf } from '../../hub/picked-copies.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import { formatBytes } from '../../hub/format-bytes.ts';
@@ -33,11 +33,7 @@
   const downloading = $derived(downloads.progress.has(id));
   const failure = $derived(downloads.failures.get(id));
   const canDownload = $derived(
-    kept !== 'whole' &&
-      !obstacle &&
-      !progress &&
-      !id.startsWith(PICKED_PREFIX) &&
-      models.inventory.space !== 'none',
+    kept !== 'whole' && !obstacle && !progress && !pickedOf(id) && models.inventory.space !== 'none',
   );
   const action = $derived(downloading ? 'Cancel' : 'Download');
   const removal = $derived(kept === 'none' ? 'Remove' : confirming ? 'Really delete' : 'Delete');

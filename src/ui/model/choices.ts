@@ -1,7 +1,7 @@
 import type { StoredModel } from '../../model/formats/stored-models.ts';
 import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
 import type { Device } from '../../hub/device.ts';
-import { PICKED_PREFIX } from '../../hub/picked-folder.ts';
+import { pickedOf } from '../../hub/picked-copies.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import type { StorageSpace } from './storage-space.ts';
 
@@ -28,8 +28,9 @@ export interface ModelChoice {
 
 export function describeModel(id: string, { device, space, stored }: Circumstances = {}): ModelChoice {
   const listed = findModel(id);
+  const picked = pickedOf(id);
   const name =
-    listed?.label ?? (id.startsWith(PICKED_PREFIX) ? `${id.slice(PICKED_PREFIX.length)} (folder)` : id);
+    listed?.label ?? (picked?.kind === 'folder' ? `${picked.name} (folder)` : (picked?.name ?? id));
   const estimate =
     listed && `${listed.runtime === 'web-llm' ? 'about ' : ''}${formatBytes(listed.downloadBytes)}`;
   const isWhole = stored?.state === 'whole';

@@ -1,6 +1,7 @@
 import { findModel } from '../../hub/catalogue.ts';
 import { ggufRefusal, namesGguf, plainAddress, REPOSITORY_ID } from '../../hub/model-address.ts';
-import { PICKED_PREFIX, type PickedFiles } from '../../hub/picked-folder.ts';
+import { pickedId } from '../../hub/picked-copies.ts';
+import type { PickedFiles } from '../../hub/picked-folder.ts';
 import { CONFIG_FILES } from '../../hub/runtime-names.ts';
 import { TOOL_TEMPLATE } from '../../hub/tokenizer-config.ts';
 
@@ -30,7 +31,7 @@ export function checkFolder(chosen: File[]): Checked<{ files: PickedFiles }> {
     return { fault: ggufRefusal(name) };
   }
   if (Object.values(CONFIG_FILES).some((config) => files.has(config)))
-    return { id: PICKED_PREFIX + name, files };
+    return { id: pickedId({ kind: 'folder', name }), files };
   return {
     fault: `There is no \`config.json\` or \`mlc-chat-config.json\` in ${name}. Choose the folder that holds it.`,
   };
