@@ -11,7 +11,7 @@ export interface Linear {
 }
 
 /** An operation before it has been given its output. */
-type Step<Kind = Operation> = Kind extends { output: Activation } ? Omit<Kind, 'output'> : never;
+export type Step<Kind = Operation> = Kind extends { output: Activation } ? Omit<Kind, 'output'> : never;
 
 export interface Ending {
   normName?: string;
