@@ -44,7 +44,7 @@ test('serves an isolated page that knows of the hub', async () => {
 });
 
 test('serves what Node has loaded, with no network', async () => {
-  await (await loadModel({ model: 'owner/name' })).backend.dispose();
+  await (await loadModel({ model: 'owner/name' })).sequence.dispose();
   upstream.stop();
   const response = await fetch(`${origin}${REPOSITORY}/${WEIGHTS}`);
   expect(files.get(WEIGHTS).equals(Buffer.from(await response.arrayBuffer()))).toBe(true);

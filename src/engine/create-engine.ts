@@ -16,6 +16,8 @@ const optionRules: FieldRules<LoadOptions> = {
   hub: aString,
   contextSize: anIntegerFrom(2),
   device: oneOf('webgpu', 'wasm', 'native'),
+  weights: oneOf('exact'),
+  threads: anIntegerFrom(1),
   onProgress: { expected: 'a function', test: (value) => typeof value === 'function' },
   signal: anAbortSignal,
 };

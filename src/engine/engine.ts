@@ -4,6 +4,7 @@ import type { GenerateResult, StreamEvent } from './results.ts';
 
 /** One loaded model. Requests run one at a time, in the order in which they were made. */
 export interface Engine {
+  /** It changes if the model moves from a failed GPU to the CPU. */
   readonly model: ModelInfo;
   /** Rejects with a `GrammarError`, an `EngineError`, or the reason of the request's `signal`. */
   generate<Value = unknown, Input = Value>(

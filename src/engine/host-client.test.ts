@@ -4,7 +4,7 @@ import { EngineError } from '../errors/engine-error.ts';
 import { checkGbnf, GrammarError } from '../grammar/index.ts';
 import type { Host } from '../host/host.ts';
 import { ModelHost } from '../host/model-host.ts';
-import { END, ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
+import { END, ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
 import type { Engine } from './engine.ts';
 import { HostClient } from './host-client.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
@@ -25,19 +25,19 @@ describe.each([
       ),
   ],
 ])('an engine %s', (_, connect) => {
-  let backend: ScriptedBackend;
+  let runner: ScriptedRunner;
   let engine: Engine;
 
   beforeEach(async () => {
-    backend = new ScriptedBackend();
-    backend.reply = spell('abc');
-    engine = new HostClient(await connect(new ModelHost(scriptedModel(backend))));
+    runner = new ScriptedRunner();
+    runner.reply = spell('abc');
+    engine = new HostClient(await connect(new ModelHost(scriptedModel(runner))));
   });
   afterEach(() => engine.dispose());
 
   async function expectReleased() {
     expect((await engine.generate({ prompt })).text).toBe('abc');
-    expect(backend.batches.length).toBeLessThan(backend.contextSize / 2);
+    expect(runner.batches.length).toBeLessThan(runner.contextSize / 2);
   }
 
   it('streams deltas, then one final event with the result that generate gives', async () => {
@@ -74,7 +74,7 @@ describe.each([
   });
 
   it('streams the text that came before an EngineError', async () => {
-    backend.duringPass = (logits) => backend.batches.length === 2 && logits.fill(NaN);
+    runner.duringPass = (logits) => runner.batches.length === 2 && logits.fill(NaN);
     const stream = engine.stream({ prompt });
     expect((await stream.next()).value).toMatchObject({ text: 'a' });
     const error = await stream.next().catch((thrown) => thrown);
@@ -90,20 +90,20 @@ describe.each([
   it("rejects with the signal's reason, even though passes never leave the microtask queue", async () => {
     const controller = new AbortController();
     const reason = new Error('Enough');
-    backend.duringPass = () => backend.batches.length === 1 && setImmediate(() => controller.abort(reason));
+    runner.duringPass = () => runner.batches.length === 1 && setImmediate(() => controller.abort(reason));
     await expect(engine.generate({ ...endless, signal: controller.signal })).rejects.toBe(reason);
     await expectReleased();
   });
 
   it('does nothing for a signal that has already aborted', async () => {
     await expect(engine.generate({ prompt, signal: AbortSignal.abort('Late') })).rejects.toBe('Late');
-    expect(backend.batches).toEqual([]);
+    expect(runner.batches).toEqual([]);
   });
 
   it('aborts a waiting request without waiting for the running one', async () => {
     let finishPass = () => {};
     const pass = new Promise<void>((resolve) => (finishPass = resolve));
-    backend.duringPass = () => pass;
+    runner.duringPass = () => pass;
     const controller = new AbortController();
     const running = engine.generate({ prompt });
     const waiting = engine.generate({ prompt: '?', signal: controller.signal });
@@ -112,7 +112,7 @@ describe.each([
     finishPass();
     expect((await running).text).toBe('abc');
     await expectReleased();
-    expect(backend.batches.flat()).not.toContain(spell('?')[0]);
+    expect(runner.batches.flat()).not.toContain(spell('?')[0]);
   });
 
   it('gives an aborted stream nothing more, not even what was already generated', async () => {
@@ -149,12 +149,12 @@ describe.each([
   });
 });
 
-it('frees the backend once the pass in flight has ended', async () => {
-  const backend = new ScriptedBackend();
-  backend.reply = spell('abc');
-  backend.duringPass = () => new Promise((resolve) => setTimeout(resolve, 5));
-  const engine = new HostClient(new ModelHost(scriptedModel(backend)));
+it('frees the runner once the pass in flight has ended', async () => {
+  const runner = new ScriptedRunner();
+  runner.reply = spell('abc');
+  runner.duringPass = () => new Promise((resolve) => setTimeout(resolve, 5));
+  const engine = new HostClient(new ModelHost(scriptedModel(runner)));
   await engine.stream(endless).next();
   await engine.dispose();
-  expect(backend.isDisposed).toBe(true);
+  expect(runner.isDisposed).toBe(true);
 });

@@ -11,7 +11,6 @@ import { OutputReader } from './values/output-reader.ts';
 
 /** The caller's side of a host: validation, streams, aborts and disposal. */
 export class HostClient implements Engine {
-  readonly model: ModelInfo;
   readonly fetch: typeof fetch;
   readonly #host: Host;
   readonly #openRequests = new Set<AbortController>();
@@ -19,8 +18,11 @@ export class HostClient implements Engine {
 
   constructor(host: Host) {
     this.#host = host;
-    this.model = host.model;
     this.fetch = fetchOf(this, host);
+  }
+
+  get model(): ModelInfo {
+    return this.#host.model;
   }
 
   async generate<Value = unknown, Input = Value>(

@@ -14,7 +14,7 @@ beforeAll(async () => {
 });
 afterAll(() => engine?.dispose());
 
-// First, so that its second prompt outgrows anything that the backend's cache has held.
+// First, so that its second prompt outgrows anything that the runner's cache has held.
 it('reads a longer prompt after a shorter one that starts the same', async () => {
   await engine.generate({ prompt: 'Hello', maxTokens: 1 });
   const { text } = await engine.generate({ prompt, temperature: 0, maxTokens: 7 });

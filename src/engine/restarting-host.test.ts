@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { spell } from '../chat/testing/tiny-tokenizer.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { ModelHost } from '../host/model-host.ts';
-import { ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
 import { openRestartingHost } from './restarting-host.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
@@ -10,18 +10,19 @@ import { openWorkerHost } from './worker-host.ts';
 
 const ask = { prompt: 'Hi' };
 const never = () => new Promise(() => {});
-let workers, backend, load, host, engine;
+let workers, runner, placement, load, host, engine;
 
 const crash = () => workers.at(-1).dispatchEvent(Object.assign(new Event('error'), { message: 'Crashed' }));
 
 beforeEach(async () => {
   workers = [];
+  placement = { device: 'wasm' };
   load = vi.fn(async () => {
-    backend = Object.assign(new ScriptedBackend(), { reply: spell('abc') });
-    return new ModelHost(scriptedModel(backend));
+    runner = Object.assign(new ScriptedRunner(), { reply: spell('abc') });
+    return new ModelHost(scriptedModel(runner, { placement: () => placement }));
   });
   const open = (options) => openWorkerHost(workers[workers.push(fakeWorker(load)) - 1], options);
-  host = await openRestartingHost(open, { hub: 'https://hub.test/' });
+  host = await openRestartingHost(open, { hub: 'https://hub.test/', weights: 'exact', threads: 3 });
   engine = new HostClient(host);
 });
 afterEach(() => engine.dispose());
@@ -30,7 +31,7 @@ it.each([
   ['worker_failed', () => (crash(), never())],
   ['inference_failed', () => Promise.reject(new Error('Aborted()'))],
 ])('%s costs one request, and the same model is loaded once more for the rest', async (code, fault) => {
-  backend.duringPass = fault;
+  runner.duringPass = fault;
   const outcomes = await Promise.allSettled([ask, ask, ask].map((request) => engine.generate(request)));
   expect(outcomes).toMatchObject([
     { reason: { code } },
@@ -41,9 +42,28 @@ it.each([
   expect(load.mock.calls[1][0]).toMatchObject({
     model: 'scripted',
     hub: 'https://hub.test/',
+    weights: 'exact',
+    threads: 3,
     device: 'wasm',
     contextSize: 512,
   });
+});
+
+it('leaves a GPU free to fail after a restart, then tells of its move to the CPU and stays there', async () => {
+  placement = { device: 'webgpu' };
+  await engine.generate(ask);
+  crash();
+  await engine.generate(ask);
+  expect(load.mock.lastCall[0].device).toBeUndefined();
+
+  runner.duringPass = () => (placement = { device: 'wasm', fallbackReason: 'The GPU was lost.' });
+  await engine.generate(ask);
+  expect(engine.model).toMatchObject(placement);
+  placement = { device: 'wasm' };
+  crash();
+  await engine.generate(ask);
+  expect(load.mock.lastCall[0].device).toBe('wasm');
+  expect(engine.model.fallbackReason).toBe('The GPU was lost.');
 });
 
 it('keeps the worker after a fault of the request', async () => {
@@ -74,7 +94,7 @@ it('does not run a request that was aborted during the restart', async () => {
   crash();
   await expect(engine.generate({ ...ask, signal: controller.signal })).rejects.toBe('enough');
   await engine.generate({ ...ask, grammar: 'root ::= "forced"' });
-  expect(backend.batches).toEqual([]);
+  expect(runner.batches).toEqual([]);
 });
 
 it('ends a restart when it is disposed of, and starts no other', async () => {

@@ -13,23 +13,30 @@ export async function openRestartingHost(
   options: LoadOptions,
 ): Promise<Host> {
   let latest = await open(options);
-  const { model } = latest;
+  let fallbackReason: string | undefined;
   const disposal = new AbortController();
-  // The defaults may have changed with the device, and `model` must stay true.
-  const sameAgain: LoadOptions = {
-    model: model.id,
-    hub: options.hub,
-    contextSize: model.contextSize,
-    device: model.device,
-    signal: disposal.signal,
-  };
   let restart: Promise<WorkerHost> | undefined;
   const queue = new Queue();
+
+  /** The defaults may have changed with the device, and `model` must stay true. */
+  function reopen(): Promise<WorkerHost> {
+    const { id, contextSize, device } = latest.model;
+    fallbackReason ??= latest.model.fallbackReason;
+    return open({
+      ...options,
+      model: id,
+      contextSize,
+      // A GPU that was not asked for by name may still give way to the CPU.
+      device: options.device ?? (device === 'wasm' ? device : undefined),
+      onProgress: undefined,
+      signal: disposal.signal,
+    });
+  }
 
   async function live(): Promise<WorkerHost> {
     disposal.signal.throwIfAborted();
     if (!latest.hasEnded()) return latest;
-    restart ??= open(sameAgain)
+    restart ??= reopen()
       .then((host) => (latest = host))
       .finally(() => (restart = undefined));
     return restart;
@@ -46,7 +53,9 @@ export async function openRestartingHost(
   };
 
   return {
-    model,
+    get model() {
+      return fallbackReason ? { ...latest.model, fallbackReason } : latest.model;
+    },
     properties: async () => (await live()).properties(),
     tokenize: async (...args) => (await live()).tokenize(...args),
     detokenize: async (tokens) => (await live()).detokenize(tokens),

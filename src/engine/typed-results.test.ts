@@ -4,7 +4,7 @@ import * as mini from 'zod/mini';
 import { spell } from '../chat/testing/tiny-tokenizer.ts';
 import { Grammar } from '../grammar/index.ts';
 import { ModelHost } from '../host/model-host.ts';
-import { ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
 import { GrammarError, ValidationError, type Engine } from './index.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
@@ -13,13 +13,13 @@ import { openWorkerHost } from './worker-host.ts';
 const person = z.object({ name: z.string().describe('In full'), age: z.int() });
 const ADA = '{"name": "Ada", "age": 36}';
 
-let backend: ScriptedBackend;
+let runner: ScriptedRunner;
 let engine: Engine;
 
 beforeEach(async () => {
-  backend = new ScriptedBackend();
-  backend.contextSize = 2048;
-  const worker = fakeWorker(async () => new ModelHost(scriptedModel(backend)));
+  runner = new ScriptedRunner();
+  runner.contextSize = 2048;
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(runner)));
   engine = new HostClient(await openWorkerHost(worker, {}));
 });
 afterEach(() => {
@@ -28,11 +28,11 @@ afterEach(() => {
 });
 
 function requestFor(reply: string, fields: object) {
-  backend.reply = spell(reply);
+  runner.reply = spell(reply);
   return { prompt: 'Hi', temperature: 0, ...fields };
 }
 const generate = (reply: string, fields: object) => engine.generate(requestFor(reply, fields));
-const contextText = () => String.fromCharCode(...backend.cache);
+const contextText = () => String.fromCharCode(...runner.cache);
 
 describe('a value', () => {
   it.each([

@@ -2,7 +2,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { EngineError } from '../errors/engine-error.ts';
 import { parseRequest } from '../generate/parse-request.ts';
 import { ModelHost } from '../host/model-host.ts';
-import { ScriptedBackend, scriptedModel } from '../host/testing/scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
 import { HANDSHAKE_TIMEOUT_MS, openWorkerHost } from './worker-host.ts';
@@ -14,12 +14,12 @@ afterEach(() => vi.useRealTimers());
 it('reports all progress before it resolves', async () => {
   const worker = fakeWorker(async ({ onProgress }) => {
     for (const loadedBytes of [1, 2]) onProgress?.({ phase: 'download', loadedBytes, totalBytes: 2 });
-    return new ModelHost(scriptedModel(new ScriptedBackend()));
+    return new ModelHost(scriptedModel(new ScriptedRunner()));
   });
   const seen: number[] = [];
   const host = await openWorkerHost(worker, { onProgress: ({ loadedBytes }) => seen.push(loadedBytes) });
   expect(seen).toEqual([1, 2]);
-  expect(host.model).toEqual({ id: 'scripted', runtime: 'onnx', device: 'wasm', contextSize: 512 });
+  expect(host.model).toEqual({ id: 'scripted', runtime: 'bridle', device: 'wasm', contextSize: 512 });
   await host.dispose();
   expect(worker.terminate).toHaveBeenCalled();
 });
@@ -66,9 +66,9 @@ it('ends the worker when a load is cancelled', async () => {
 });
 
 it('rejects open and later requests when the worker crashes', async () => {
-  const backend = new ScriptedBackend();
-  const worker = fakeWorker(async () => new ModelHost(scriptedModel(backend)));
-  backend.duringPass = () => {
+  const runner = new ScriptedRunner();
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(runner)));
+  runner.duringPass = () => {
     worker.dispatchEvent(Object.assign(new Event('error'), { message: 'Out of memory' }));
     return never();
   };
@@ -79,7 +79,7 @@ it('rejects open and later requests when the worker crashes', async () => {
 });
 
 it('answers for the tokenizer and the template, errors included', async () => {
-  const worker = fakeWorker(async () => new ModelHost(scriptedModel(new ScriptedBackend())));
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(new ScriptedRunner())));
   const host = await openWorkerHost(worker, {});
   const text = 'é<|im_end|>';
   const tokens = await host.tokenize(text);

@@ -53,7 +53,7 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     if (lock) watchLifeLock(lock, lifetime.signal, () => fail(`The worker was ended. ${CRASH_ADVICE}`));
     return call<ModelInfo>(api.load(plainOptions, proxy(report)));
   };
-  const model = await abortable(load(), loadSignal).catch((error: unknown) => {
+  let model = await abortable(load(), loadSignal).catch((error: unknown) => {
     end(error);
     throw error;
   });
@@ -63,7 +63,9 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
 
   let nextRequestId = 0;
   return {
-    model,
+    get model() {
+      return model;
+    },
     hasEnded: () => lifetime.signal.aborted,
     end,
     properties: ask('properties'),
@@ -74,7 +76,9 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
       signal.throwIfAborted();
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));
-      return call<HostResult>(api.generate(id, request, proxy(onEvent)));
+      const reply = await abortable(api.generate(id, request, proxy(onEvent)), lifetime.signal);
+      model = reply.model ?? model;
+      return unwrap<HostResult>(reply.outcome);
     },
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
     dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),

@@ -1,14 +1,14 @@
-import type { Context } from './context.ts';
+import { nextTask } from '../errors/next-task.ts';
+import type { Sequence } from '../model/sequence.ts';
 import { Draft } from './draft.ts';
 import type { Job } from './job.ts';
-import { nextTask } from './next-task.ts';
 import type { Completion, DecodeEvent } from './result.ts';
 import { StatsMeter } from './stats-meter.ts';
 
 /** The decode loop. However it ends, no forward pass is left running. */
 export async function decode(
   job: Job,
-  context: Context,
+  sequence: Sequence,
   signal: AbortSignal,
   onEvent: (event: DecodeEvent) => void,
 ): Promise<Completion> {
@@ -32,15 +32,15 @@ export async function decode(
   // A grammar that no token can start is refused before the prompt costs anything.
   meter.timeMask(() => constraint.mask());
   draft.writeReplayed();
-  const cached = await context.rewindFor(job.cachePrompt ? [...prompt, ...draft.tokens] : []);
-  meter.cachedTokens = Math.min(cached, prompt.length);
+  await sequence.keepPrefixOf(job.cachePrompt ? [...prompt, ...draft.tokens] : []);
+  meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 
-  let pending = [...prompt, ...finishStep()].slice(cached);
+  let pending = [...prompt, ...finishStep()].slice(sequence.length);
   while (!draft.isOver) {
-    const [logits, mask] = await maskDuring(context.feed(pending, signal), () =>
+    const [logits, mask] = await maskDuring(sequence.append(pending, signal), () =>
       meter.timeMask(() => draft.mask()),
     );
-    forwardPasses += forwardPasses === 0 ? 1 : context.passesFor(pending.length);
+    forwardPasses += forwardPasses === 0 ? 1 : sequence.passesFor(pending.length);
     draft.writeSampled(logits, mask);
     pending = finishStep();
   }
@@ -56,9 +56,9 @@ async function maskDuring(
   pass: Promise<Float32Array>,
   computeMask: () => Uint32Array,
 ): Promise<[logits: Float32Array, mask: Uint32Array]> {
-  // A runtime awaits a few times before it hands work to the GPU, so the mask lets it go first.
+  // A runtime awaits a few times before it hands work to its threads or the GPU, so the mask lets it go first.
   const mask = nextTask().then(computeMask);
-  // Even if the mask fails, the pass must end before the next request may use the backend.
+  // Even if the mask fails, the pass must end before the next request may use the model.
   await Promise.allSettled([pass, mask]);
   return [await pass, await mask];
 }

@@ -4,8 +4,10 @@ import type { Diagnostic } from '../ir/diagnostic.ts';
 
 export interface ModelInfo {
   id: string;
-  runtime: 'web-llm' | 'onnx';
+  runtime: 'bridle' | 'web-llm';
   device: 'webgpu' | 'wasm' | 'native';
+  /** Why the model is on the CPU, though a GPU was tried first. */
+  fallbackReason?: string;
   /** The most tokens that a prompt and its output can have together. */
   contextSize: number;
 }
@@ -57,6 +59,7 @@ export type StreamListener = (event: DecodeEvent) => void;
 
 /** One loaded model, in this thread or behind a worker. */
 export interface Host extends ModelText {
+  /** It changes if the model moves from a failed GPU to the CPU. */
   readonly model: ModelInfo;
   /** Waits its turn, then runs. `onEvent` has had every event by the time this resolves. */
   generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult>;

@@ -11,7 +11,7 @@ export async function loadHost(options: LoadOptions): Promise<Host> {
     options.signal?.throwIfAborted();
     return hostFor(loaded);
   } catch (error) {
-    await loaded.backend.dispose();
+    await loaded.sequence.dispose();
     throw error;
   }
 }

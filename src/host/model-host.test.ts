@@ -5,21 +5,21 @@ import type { GenerateRequest } from '../generate/request.ts';
 import type { DecodeEvent } from '../generate/result.ts';
 import { GrammarError, Matcher } from '../grammar/index.ts';
 import { ModelHost } from './model-host.ts';
-import { END, PADDING, ScriptedBackend, scriptedModel } from './testing/scripted-model.ts';
+import { END, PADDING, ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 
 const [EOS, TOOL, YES, NO] = ['</s>', '<|tool|>', 'yes', 'no'].map(idOf);
 const YES_OR_NO = 'root ::= "yes" | "no"';
 
-let backend: ScriptedBackend;
+let runner: ScriptedRunner;
 let host: ModelHost;
 
 beforeEach(() => {
-  backend = new ScriptedBackend();
-  host = new ModelHost(scriptedModel(backend));
+  runner = new ScriptedRunner();
+  host = new ModelHost(scriptedModel(runner));
 });
 
-async function run(reply: ScriptedBackend['reply'], fields: GenerateRequest = {}) {
-  backend.reply = reply;
+async function run(reply: ScriptedRunner['reply'], fields: GenerateRequest = {}) {
+  runner.reply = reply;
   const events: DecodeEvent[] = [];
   const { request } = parseRequest({ prompt: 'Hi', temperature: 0, ...fields });
   const result = await host.generate(request, new AbortController().signal, (event) => events.push(event));
@@ -104,8 +104,8 @@ describe('the end', () => {
   });
 
   it('is length when the context fills', async () => {
-    backend.contextSize = 7;
-    host = new ModelHost(scriptedModel(backend));
+    runner.contextSize = 7;
+    host = new ModelHost(scriptedModel(runner));
     expect(await run(spell('abcde'))).toMatchObject({ text: 'abc', finishReason: 'length' });
     await expect(run([], { prompt: 'Hello' })).rejects.toMatchObject({ code: 'prompt_too_long' });
   });
@@ -128,10 +128,10 @@ describe('the cache', () => {
 
   it('is fed only what differs', async () => {
     await run(spell('ok'), { prompt: `${prompt}!` });
-    backend.batches = [];
+    runner.batches = [];
     expect((await run([], { prompt: `${prompt}?` })).stats?.cachedTokens).toBe(prompt.length);
-    expect(backend.batches).toEqual([[...spell('?'), END, idOf('<|im_start|>')]]);
-    expect(backend.cache).toEqual([...spell(prompt), ...backend.batches[0]]);
+    expect(runner.batches).toEqual([[...spell('?'), END, idOf('<|im_start|>')]]);
+    expect(runner.cache).toEqual([...spell(prompt), ...runner.batches[0]]);
   });
 
   it('is fed the last token of a repeated prompt again', async () => {
@@ -140,30 +140,30 @@ describe('the cache', () => {
     expect(second).toMatchObject({ text: 'ok', stats: { cachedTokens: first.usage.promptTokens - 1 } });
   });
 
-  it('starts again where the backend cannot roll back', async () => {
-    backend.truncate = undefined;
+  it('starts again where the runner cannot roll back', async () => {
+    runner.isAppendOnly = true;
     const { usage } = await run(spell('ok'), { prompt });
     expect((await run([], { prompt })).stats?.cachedTokens).toBe(0);
-    expect(backend.cache).toHaveLength(usage.promptTokens);
+    expect(runner.cache).toHaveLength(usage.promptTokens);
   });
 
   it('is not trusted after a pass has failed', async () => {
-    backend.duringPass = () => backend.batches.length === 2 && Promise.reject({ message: 'Device lost' });
+    runner.duringPass = () => runner.batches.length === 2 && Promise.reject({ message: 'Device lost' });
     await expect(run([], { prompt })).rejects.toMatchObject({
       code: 'inference_failed',
       message: expect.stringContaining('Device lost'),
     });
     const { usage } = await run([], { prompt });
-    expect(backend.cache).toHaveLength(usage.promptTokens);
+    expect(runner.cache).toHaveLength(usage.promptTokens);
   });
 
   it('is not trusted after logits that are not numbers', async () => {
-    backend.duringPass = (logits) => logits.fill(NaN);
+    runner.duringPass = (logits) => logits.fill(NaN);
     await expect(run([], { prompt })).rejects.toMatchObject({ code: 'inference_failed' });
-    backend.duringPass = () => {};
-    backend.batches = [];
+    runner.duringPass = () => {};
+    runner.batches = [];
     const { usage } = await run([], { prompt });
-    expect(backend.batches.flat()).toHaveLength(usage.promptTokens);
+    expect(runner.batches.flat()).toHaveLength(usage.promptTokens);
   });
 });
 
@@ -172,7 +172,7 @@ describe('grammars', () => {
     '%j is refused before any pass',
     async (grammar) => {
       await expect(run([YES], { grammar })).rejects.toBeInstanceOf(GrammarError);
-      expect(backend.batches).toEqual([]);
+      expect(runner.batches).toEqual([]);
     },
   );
 
@@ -184,7 +184,7 @@ describe('grammars', () => {
 
   it('are masked while the pass runs', async () => {
     const mask = vi.spyOn(Matcher.prototype, 'mask');
-    backend.duringPass = () => {
+    runner.duringPass = () => {
       mask.mockClear();
       return vi.waitUntil(() => mask.mock.calls.length > 0, { timeout: 60_000 });
     };
@@ -195,8 +195,8 @@ describe('grammars', () => {
   it('that no token can continue fail alone, once the pass has ended', async () => {
     const tokenizerJson = tinyTokenizerJson();
     delete tokenizerJson.model.vocab['<0x7A>'];
-    host = new ModelHost(scriptedModel(backend, { tokenizerJson }));
-    backend.duringPass = () => new Promise((resolve) => setTimeout(resolve, 5));
+    host = new ModelHost(scriptedModel(runner, { tokenizerJson }));
+    runner.duringPass = () => new Promise((resolve) => setTimeout(resolve, 5));
     await expect(run(spell('a'), { grammar: 'root ::= "az"' })).rejects.toMatchObject({
       diagnostics: [{ code: 'vocabulary_dead_end' }],
     });

@@ -2,9 +2,7 @@ import { ChatFormat } from '../chat/chat-format.ts';
 import { unquote } from '../chat/quoting.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { Queue } from '../errors/queue.ts';
-import type { Backend } from '../model/backend.ts';
 import { replySpecOf, toolSetupOf, type CompiledReply } from '../generate/constraint-spec.ts';
-import { Context } from '../generate/context.ts';
 import { decode } from '../generate/decode.ts';
 import { JobFactory } from '../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../generate/prompt.ts';
@@ -22,29 +20,24 @@ import type {
 } from './host.ts';
 import { LastGrammar } from './last-grammar.ts';
 
-/** A pass cannot be interrupted, and on a CPU a longer one would keep an abort waiting for seconds. */
-const MAX_CPU_BATCH_SIZE = 64;
-
 /** A loaded model in this thread, and its queue of requests. */
 export class ModelHost implements Host {
-  readonly model: ModelInfo;
-  readonly #backend: Backend;
-  readonly #context: Context;
+  readonly #loaded: Pick<LoadedModel, 'id' | 'runtime' | 'placement' | 'sequence'>;
   readonly #format: ChatFormat;
   readonly #jobs: JobFactory;
   readonly #lastGrammar = new LastGrammar();
   readonly #queue = new Queue();
 
   constructor(loaded: LoadedModel) {
-    const { id, runtime, device, backend, batchSize } = loaded;
-    this.model = { id, runtime, device, contextSize: backend.contextSize };
-    this.#backend = backend;
-    this.#context = new Context(
-      backend,
-      device === 'wasm' ? Math.min(batchSize, MAX_CPU_BATCH_SIZE) : batchSize,
-    );
-    this.#format = new ChatFormat(loaded, backend.logitCount);
-    this.#jobs = new JobFactory(this.#format, backend.contextSize);
+    const { id, runtime, placement, sequence } = loaded;
+    this.#loaded = { id, runtime, placement, sequence };
+    this.#format = new ChatFormat(loaded, sequence.logitCount);
+    this.#jobs = new JobFactory(this.#format, sequence.contextSize);
+  }
+
+  get model(): ModelInfo {
+    const { id, runtime, placement, sequence } = this.#loaded;
+    return { id, runtime, ...placement(), contextSize: sequence.contextSize };
   }
 
   generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
@@ -52,9 +45,10 @@ export class ModelHost implements Host {
       signal.throwIfAborted();
       const compiled = this.#compile(request);
       const job = this.#jobs.create(request, compiled);
-      const completion = await decode(job, this.#context, signal, onEvent).catch((error: unknown) => {
+      const { sequence } = this.#loaded;
+      const completion = await decode(job, sequence, signal, onEvent).catch(async (error: unknown) => {
         // Logits that are not numbers come from a cache that may hold the same.
-        if (error instanceof EngineError && error.code === 'inference_failed') this.#context.distrust();
+        if (error instanceof EngineError && error.code === 'inference_failed') await sequence.distrust();
         throw error;
       });
       return {
@@ -101,7 +95,7 @@ export class ModelHost implements Host {
   }
 
   dispose(): Promise<void> {
-    return this.#queue.add(() => this.#backend.dispose());
+    return this.#queue.add(() => this.#loaded.sequence.dispose());
   }
 
   #compile(request: ParsedRequest): CompiledReply | undefined {

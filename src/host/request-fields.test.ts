@@ -3,7 +3,7 @@ import { idOf, spell, tinyTokenizerJson } from '../chat/testing/tiny-tokenizer.t
 import { parseRequest } from '../generate/parse-request.ts';
 import { ModelHost } from './model-host.ts';
 import { runRequest as run } from './testing/run-request.ts';
-import { END, ScriptedBackend, scriptedModel } from './testing/scripted-model.ts';
+import { END, ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 
 const [BOS, START, TOOL] = ['<s>', '<|im_start|>', '<|tool|>'].map(idOf);
 const [A, B, C] = spell('abc');
@@ -106,7 +106,7 @@ describe('the end', () => {
 });
 
 it('reads the whole prompt again without cachePrompt', async () => {
-  const host = new ModelHost(scriptedModel(new ScriptedBackend()));
+  const host = new ModelHost(scriptedModel(new ScriptedRunner()));
   const cached: number[] = [];
   for (const cachePrompt of [true, true, false]) {
     const { request } = parseRequest({ prompt: 'Hi', cachePrompt, temperature: 0 });

@@ -5,7 +5,7 @@ import type { GenerateRequest } from '../generate/request.ts';
 import type { Step } from '../generate/step.ts';
 import { ModelHost } from './model-host.ts';
 import { runRequest } from './testing/run-request.ts';
-import { END, ScriptedBackend, scriptedModel } from './testing/scripted-model.ts';
+import { END, ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 
 const [A, B, X] = spell('abx');
 const grammar = 'root ::= [ab] "--" [ab] [ab]';
@@ -113,8 +113,8 @@ describe('trace', () => {
 
 describe('replay', () => {
   it('starts the output with the tokens, and feeds the model only what its cache lacks', async () => {
-    const backend = Object.assign(new ScriptedBackend(), { reply });
-    const host = new ModelHost(scriptedModel(backend));
+    const runner = Object.assign(new ScriptedRunner(), { reply });
+    const host = new ModelHost(scriptedModel(runner));
     const run = (fields: GenerateRequest) =>
       host.generate(
         parseRequest({ prompt: 'Hi', grammar, temperature: 0, trace: true, ...fields }).request,
@@ -122,11 +122,11 @@ describe('replay', () => {
         () => {},
       );
     expect((await run({})).text).toBe('a--ba');
-    backend.batches = [];
+    runner.batches = [];
     const { text, finishReason, steps } = await run({ replay: spell('a--a') });
     expect({ text, finishReason }).toEqual({ text: 'a--aa', finishReason: 'stop' });
     expect(steps?.map(({ origin }) => origin)).toEqual([...Array(4).fill('replayed'), 'chosen']);
-    expect(backend.batches).toEqual([[A]]);
+    expect(runner.batches).toEqual([[A]]);
   });
 
   it.each<[GenerateRequest, string, string]>([

@@ -30,12 +30,18 @@ export class WorkerApi {
     });
   }
 
-  generate(id: number, request: ParsedRequest, onEvent: StreamListener): Promise<Outcome<HostResult>> {
+  /** The model comes with the outcome, for a request may have moved it to the CPU. */
+  async generate(
+    id: number,
+    request: ParsedRequest,
+    onEvent: StreamListener,
+  ): Promise<{ outcome: Outcome<HostResult>; model?: ModelInfo }> {
     const controller = new AbortController();
     this.#openRequests.set(id, controller);
-    return withRemoteListener(onEvent, (send) =>
+    const outcome = await withRemoteListener(onEvent, (send) =>
       this.#loadedHost().generate(request, controller.signal, send),
     ).finally(() => this.#openRequests.delete(id));
+    return { outcome, model: this.#host?.model };
   }
 
   abort(id: number): void {

@@ -12,32 +12,40 @@ export interface Gpu {
 export interface Device {
   /** Absent where there is no WebGPU adapter. */
   gpu?: Gpu;
+  /** A phone or a tablet, whose tab holds far less than its GPU's limits suggest. */
+  phone?: boolean;
 }
 
 const MIB = 2 ** 20;
+const PHONES = /android|iphone|ipad|mobile/i;
 const SOFTWARE_ADAPTERS = /swiftshader|llvmpipe|lavapipe|basic render/i;
 
 /** Finds what this device offers, without downloading anything. Never rejects. */
 export async function probeDevice(): Promise<Device> {
-  const adapter = await globalThis.navigator?.gpu
-    ?.requestAdapter({ powerPreference: 'high-performance' })
-    .catch(() => null);
-  if (!adapter) return {};
+  const adapter = await requestAdapter(globalThis.navigator?.gpu);
+  return {
+    ...(adapter && { gpu: describeGpu(adapter) }),
+    ...(PHONES.test(globalThis.navigator?.userAgent ?? '') && { phone: true }),
+  };
+}
 
-  const { info, limits, features } = adapter;
+/** An adapter gives only one device, so each use asks for its own. */
+export async function requestAdapter(gpu: GPU | undefined): Promise<GPUAdapter | undefined> {
+  return (await gpu?.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null)) ?? undefined;
+}
+
+export function describeGpu({ info, limits, features }: GPUAdapter): Gpu {
   const name = [info?.vendor, info?.architecture, info?.description].filter(Boolean).join(' ');
   return {
-    gpu: {
-      name,
-      software: info?.isFallbackAdapter === true || SOFTWARE_ADAPTERS.test(name),
-      shaderF16: features.has('shader-f16'),
-      maxBindingBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize),
-      suitsWebLlm:
-        limits.maxBufferSize >= 256 * MIB &&
-        limits.maxStorageBufferBindingSize >= 128 * MIB &&
-        limits.maxComputeWorkgroupStorageSize >= 32 * 1024 &&
-        limits.maxStorageBuffersPerShaderStage >= 10,
-    },
+    name,
+    software: info?.isFallbackAdapter === true || SOFTWARE_ADAPTERS.test(name),
+    shaderF16: features.has('shader-f16'),
+    maxBindingBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize),
+    suitsWebLlm:
+      limits.maxBufferSize >= 256 * MIB &&
+      limits.maxStorageBufferBindingSize >= 128 * MIB &&
+      limits.maxComputeWorkgroupStorageSize >= 32 * 1024 &&
+      limits.maxStorageBuffersPerShaderStage >= 10,
   };
 }
 

@@ -1,4 +1,4 @@
-/** 'native' is the CPU through onnxruntime-node, an optional peer, in Node only. */
+/** 'wasm' is the CPU. 'native' is the fastest that the machine has, which in Node may be a GPU through Dawn. */
 export type ComputeDevice = 'webgpu' | 'wasm' | 'native';
 
 export interface LoadProgress {
@@ -9,13 +9,17 @@ export interface LoadProgress {
 }
 
 export interface LoadOptions {
-  /** A catalogue id, a Hugging Face id, a URL or (in Node) a folder. Default: the device's. */
+  /** A catalogue id, a Hugging Face id, a URL or (in Node) a path or a name in Ollama's store. Default: the device's. */
   model?: string;
   /** Base URL that serves `REPO/resolve/REVISION/FILE`. Default: huggingface.co. */
   hub?: string;
   contextSize?: number;
-  /** Where a plain checkpoint runs. Default: WebGPU on a hardware adapter, otherwise WASM. */
+  /** Default: a browser's hardware GPU while it works, and otherwise the CPU. A named device is never left. */
   device?: ComputeDevice;
+  /** Keeps a safetensors checkpoint's matrices as they are. Default: they are rounded to 8-bit blocks. */
+  weights?: 'exact';
+  /** How many threads run a model on the CPU. Default: chosen from the number of cores. */
+  threads?: number;
   onProgress?: (progress: LoadProgress) => void;
   signal?: AbortSignal;
 }

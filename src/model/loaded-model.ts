@@ -1,6 +1,6 @@
+import type { RuntimeName } from '../hub/format-names.ts';
 import type { ComputeDevice } from '../hub/load-options.ts';
-import type { RuntimeName } from '../hub/runtime-names.ts';
-import type { Backend } from './backend.ts';
+import type { Sequence } from './sequence.ts';
 
 /** What turns text into a model's tokens and back. */
 export interface TokenizerFiles {
@@ -11,11 +11,20 @@ export interface TokenizerFiles {
   endTokens: number[];
 }
 
-export interface LoadedModel extends TokenizerFiles {
+export interface Placement {
+  device: ComputeDevice;
+  /** Why the model is on the CPU, though a GPU was tried first. */
+  fallbackReason?: string;
+}
+
+/** A model as its runtime hands it over. */
+export interface OpenedModel extends TokenizerFiles {
+  sequence: Sequence;
+  /** Where the model runs now. */
+  placement(): Placement;
+}
+
+export interface LoadedModel extends OpenedModel {
   id: string;
   runtime: RuntimeName;
-  device: ComputeDevice;
-  backend: Backend;
-  /** The most tokens that one `forward` call was shown to handle rightly. */
-  batchSize: number;
 }

@@ -16,6 +16,8 @@ export interface Runner {
   run(pass: Pass): Promise<Float32Array>;
   /** Present when the program has recurrent layers, whose state cannot be cut back. Slots count from 0. */
   readonly snapshots?: { save(slot: number): void; restore(slot: number): void };
+  /** Set when a pass can start only at 0, or where the last one ended. */
+  readonly isAppendOnly?: boolean;
   dispose(): Promise<void>;
 }
 

@@ -31,13 +31,13 @@ describe.each(GENERATING)('%s', (path, body) => {
   it.each([true, false])(
     'refuses a bad grammar before any token, with stream %s, and goes on',
     async (stream) => {
-      const { send, backend } = scriptedRoutes();
+      const { send, runner } = scriptedRoutes();
       const response = await send(path, { ...body, stream, grammar: 'root ::= missing' });
       expect([response.status, await response.json()]).toEqual([
         400,
         errorShape(path, 400, 'Line 1, column 10'),
       ]);
-      expect(backend.batches).toEqual([]);
+      expect(runner.batches).toEqual([]);
       expect((await send(path, { ...body, stream: false })).status).toBe(200);
     },
   );
@@ -79,11 +79,11 @@ describe.each(GENERATING)('%s', (path, body) => {
   });
 
   it('ends a stream that fails with an error', async () => {
-    const { chunks, backend } = scriptedRoutes();
+    const { chunks, runner } = scriptedRoutes();
     let hasText = false;
-    backend.duringPass = (logits) => {
+    runner.duringPass = (logits) => {
       if (hasText) throw new Error('The device was lost');
-      hasText = logits[97] > 0 && backend.cache.at(-1) > 255;
+      hasText = logits[97] > 0 && runner.cache.at(-1) > 255;
     };
     expect((await chunks(path, body)).at(-1)).toEqual(errorShape(path, 500, 'The device was lost'));
   });
@@ -153,10 +153,10 @@ it.each([
   ['/api/generate', { prompt: 'a', options: { format: 'json' } }, '"options.format"'],
   ['/api/chat', { messages: HI, grammar, tools: [WEATHER] }, '"grammar" and "tools"'],
 ])('refuses %s %j', async (path, body, cause) => {
-  const { send, backend } = scriptedRoutes();
+  const { send, runner } = scriptedRoutes();
   const response = await send(path, body);
   expect([response.status, await response.json()]).toEqual([400, errorShape(path, 400, cause)]);
-  expect(backend.batches).toEqual([]);
+  expect(runner.batches).toEqual([]);
 });
 
 it.each([
@@ -189,9 +189,9 @@ it('answers 503 once the engine is disposed of', async () => {
 describe('a client that leaves', () => {
   const endless = { prompt: PROMPT, grammar: 'root ::= [a-z]{4000}' };
 
-  async function expectStopped({ json, backend }: ReturnType<typeof scriptedRoutes>) {
+  async function expectStopped({ json, runner }: ReturnType<typeof scriptedRoutes>) {
     expect((await json('/completion', { prompt: PROMPT })).content).toBe('abc');
-    expect(backend.batches.length).toBeLessThan(2000);
+    expect(runner.batches.length).toBeLessThan(2000);
   }
 
   it('by cancelling the stream stops the model', async () => {
@@ -203,8 +203,8 @@ describe('a client that leaves', () => {
   it.each([true, false])('by aborting gets its reason, with stream %s', async (stream) => {
     const routes = scriptedRoutes();
     const controller = new AbortController();
-    routes.backend.duringPass = () =>
-      routes.backend.batches.length === 20 && controller.abort(new Error('Gone'));
+    routes.runner.duringPass = () =>
+      routes.runner.batches.length === 20 && controller.abort(new Error('Gone'));
     const read = routes
       .send('/completion', { ...endless, stream }, controller.signal)
       .then((reply) => reply.text());

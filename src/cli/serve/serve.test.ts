@@ -90,12 +90,12 @@ it.each([
   ['https://site.example', false],
   ['null', false],
 ])('the Origin %s is allowed: %s', async (Origin, isAllowed) => {
-  const { url, post, backend } = await start({ origins: ['https://app.example'] });
+  const { url, post, runner } = await start({ origins: ['https://app.example'] });
   const preflight = await fetch(`${url}/completion`, { method: 'OPTIONS', headers: { Origin } });
   const reply = await post('/completion', { prompt: PROMPT }, { headers: { Origin } });
   expect([preflight.status, reply.status]).toEqual(isAllowed ? [204, 200] : [403, 403]);
   expect(reply.headers.get('Access-Control-Allow-Origin')).toBe(isAllowed ? Origin : null);
-  expect(backend.batches.length > 0).toBe(isAllowed);
+  expect(runner.batches.length > 0).toBe(isAllowed);
 });
 
 it('asks for its key everywhere but at /health', async () => {
@@ -123,10 +123,10 @@ it.each([true, false])('caps the body, with its length announced: %s', async (is
 });
 
 it('caps its queue, and still answers for its health', async () => {
-  const { url, post, backend } = await start({ maxQueue: 1 });
+  const { url, post, runner } = await start({ maxQueue: 1 });
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  backend.duringPass = () => held;
+  runner.duringPass = () => held;
   const replies = [1, 2, 3].map(() => post('/completion', { prompt: PROMPT }));
   expect((await Promise.race(replies)).status).toBe(503);
   expect((await fetch(`${url}/health`)).status).toBe(200);
@@ -136,14 +136,14 @@ it('caps its queue, and still answers for its health', async () => {
 });
 
 it.each([true, false])('stops generating when the client leaves, with stream %s', async (stream) => {
-  const { post, backend } = await start();
-  backend.duringPass = () => new Promise((resolve) => setTimeout(resolve, 1));
+  const { post, runner } = await start();
+  runner.duringPass = () => new Promise((resolve) => setTimeout(resolve, 1));
   const controller = new AbortController();
   const endless = { prompt: PROMPT, grammar: 'root ::= [a-z]{4000}', stream };
   const read = post('/completion', endless, { signal: controller.signal }).then((reply) => reply.text());
-  await vi.waitUntil(() => backend.batches.length > 3, 10_000);
+  await vi.waitUntil(() => runner.batches.length > 3, 10_000);
   controller.abort();
   await expect(read).rejects.toThrow('aborted');
   expect((await (await post('/completion', { prompt: PROMPT })).json()).content).toBe('abc');
-  expect(backend.batches.length).toBeLessThan(2000);
+  expect(runner.batches.length).toBeLessThan(2000);
 });

@@ -2,8 +2,9 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import type { ChatFormat } from '../../chat/chat-format.ts';
 import { byteLevelVocabulary, utf8 } from '../../grammar/testing/vocabularies.ts';
+import type { Pass } from '../../model/runner.ts';
+import { Sequence } from '../../model/sequence.ts';
 import { compileReply } from '../constraint-spec.ts';
-import { Context } from '../context.ts';
 import { decode } from '../decode.ts';
 import { JobFactory } from '../job-factory.ts';
 import { parseRequest } from '../parse-request.ts';
@@ -53,16 +54,16 @@ export function toyModel(
     const { request } = parseRequest({ prompt: '', seed: 1, ...fields });
     const generator = mersenne(request.sampler.seed);
     const fed: number[][] = [];
-    const forward = async (batch: readonly number[]) => {
+    const run = async ({ tokens: batch, logitRows }: Pass) => {
       fed.push([...batch]);
       const logits = Float32Array.from({ length: vocabulary.size }, () => 8 * uniformFloat64(generator));
       wants.forEach((word, rank) => (logits[encode(word)[0]] = 1000 - 20 * rank));
-      return logits;
+      return logits.subarray(0, logitRows * vocabulary.size);
     };
-    const idle = async () => {};
-    const backend = { logitCount: vocabulary.size, contextSize, forward, reset: idle, dispose: idle };
+    const runner = { batchSize: 64, run, dispose: async () => {} };
+    const sequence = new Sequence(runner, { logitCount: vocabulary.size, contextSize });
     const job = jobs.create(request, request.constraint && compileReply(request.constraint));
-    const result = await decode(job, new Context(backend, 64), new AbortController().signal, () => {});
+    const result = await decode(job, sequence, new AbortController().signal, () => {});
     const spell = (id: number) => Buffer.from(vocabulary.bytesOf(id)).toString();
     return {
       ...result,

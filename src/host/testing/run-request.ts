@@ -2,23 +2,23 @@ import { parseRequest } from '../../generate/parse-request.ts';
 import type { GenerateRequest } from '../../generate/request.ts';
 import type { DecodeEvent } from '../../generate/result.ts';
 import { ModelHost } from '../model-host.ts';
-import { ScriptedBackend, scriptedModel } from './scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from './scripted-model.ts';
 
 type Overrides = Parameters<typeof scriptedModel>[1];
 
 /** Runs one request on a new host, with a model that wants to write `reply`. */
 export async function runRequest(
-  reply: ScriptedBackend['reply'],
+  reply: ScriptedRunner['reply'],
   fields: GenerateRequest,
   overrides?: Overrides,
 ) {
-  const backend = Object.assign(new ScriptedBackend(), { reply, contextSize: 4000 });
-  const host = new ModelHost(scriptedModel(backend, overrides));
+  const runner = Object.assign(new ScriptedRunner(), { reply, contextSize: 4000 });
+  const host = new ModelHost(scriptedModel(runner, overrides));
   const input = fields.messages || 'completion' in fields ? {} : { prompt: 'Hi' };
   const { request } = parseRequest({ ...input, temperature: 0, ...fields });
   const events: DecodeEvent[] = [];
   const result = await host.generate(request, new AbortController().signal, (event) => events.push(event));
   const deltasOf = (type: 'text' | 'reasoning') =>
     events.flatMap((event) => (event.type === type ? [event.text] : []));
-  return { ...result, events, deltasOf, fed: backend.cache };
+  return { ...result, events, deltasOf, fed: runner.cache };
 }

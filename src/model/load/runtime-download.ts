@@ -4,9 +4,8 @@ import { EngineError, messageOf } from '../../errors/engine-error.ts';
 /** The browser fetches a runtime's files itself and reports no progress, so each has one long deadline. */
 export const RUNTIME_DEADLINE_SECONDS = 600;
 
-/** How browsers and ONNX Runtime word a script or a wasm file that did not arrive, or was something else. */
-const MISSING_RUNTIME =
-  /dynamically imported module|module script failed|fetching of the wasm failed|magic (word|number)|initializing failed due to timeout/;
+/** How browsers word a script that did not arrive, or was something else. */
+const MISSING_RUNTIME = /dynamically imported module|module script failed/;
 
 export function unlessStalled<Module>(loading: Promise<Module>): Promise<Module> {
   return withinSeconds(RUNTIME_DEADLINE_SECONDS, loading, () =>

@@ -4,10 +4,19 @@ import { createRequire } from 'node:module';
 const TVM_IMPORT = 'var libExports$2 = requireLib$2();';
 const TOKENIZER_IMPORT = 'var libExports = requireLib();';
 const EXPORTS = /^export \{.*\};$/m;
+const POP = 'vm.builtin.kv_state_popn';
 const PREFILL_CHUNK_SIZE = 4;
 
 /** What the compiled library has been asked to do, and the logits that it will give. */
-export const library = { cache: [], kernels: [], cacheSize: 0, openScopes: 0, isDisposed: false, logits: [] };
+export const library = {
+  cache: [],
+  kernels: [],
+  cacheSize: 0,
+  openScopes: 0,
+  isDisposed: false,
+  logits: [],
+  canPop: true,
+};
 
 /** The installed web-llm's own engine, over a stand-in for the GPU and the compiled library. */
 export async function webLlmOverFakeTvm() {
@@ -54,6 +63,7 @@ const FUNCTIONS = {
   // With NaN, the real kernel writes no token.
   sample_with_top_p: (sorted) => [sorted.toArray().some(Number.isNaN) ? -1 : 0],
   'vm.builtin.kv_state_clear': () => (library.cache = []),
+  [POP]: (_cache, _sequence, count) => library.cache.splice(-count.value),
 };
 
 const getFunction = (name) => (name.startsWith('batch_') ? undefined : disposable(FUNCTIONS[name]));
@@ -71,7 +81,11 @@ async function instantiate() {
     uniform: (shape) => tensor(shape),
     webgpu: () => ({ sync: async () => {} }),
     createVirtualMachine: () => disposable({ getFunction, getInternalModule() {} }),
-    getGlobalFunc: getFunction,
+    getGlobalFunc(name) {
+      if (name === POP && !library.canPop) throw new Error(`Cannot find global function ${name}`);
+      return getFunction(name);
+    },
+    scalar: (value) => ({ value }),
     getParamsFromCacheByName: () => disposable(),
     dispose: () => (library.isDisposed = true),
     cpu() {},

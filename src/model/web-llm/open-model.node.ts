@@ -4,6 +4,6 @@ import { EngineError } from '../../errors/engine-error.ts';
 export async function openModel(id: string): Promise<never> {
   throw new EngineError(
     'device_unsupported',
-    `${id} needs WebGPU in a browser. Choose a SmolLM2 model, which runs in Node.`,
+    `${id} needs WebGPU in a browser. Choose a GGUF or SmolLM2 model, which run in Node.`,
   );
 }

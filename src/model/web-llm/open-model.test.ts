@@ -20,10 +20,11 @@ beforeEach(async () => {
   hub = await serveFiles(files);
   engine = {
     reload: vi.fn(async () => undefined),
+    resetChat: vi.fn(async () => undefined),
     unload: vi.fn(async () => undefined),
     forwardTokensAndSample: vi.fn(async (tokens) => {
       const [processor] = config.logitProcessorRegistry.values();
-      const logits = Float32Array.of(tokens.length, 0, 0);
+      const logits = Float32Array.of(tokens.at(-1), 0, 0);
       expect(processor.processLogits(logits)).toEqual(new Float32Array(3));
     }),
   };
@@ -136,28 +137,44 @@ test.each([
   await open({}, { maxBindingBytes: 2 ** 30 }, 'me/tuned');
 });
 
-test('refuses a weak GPU before any download', async () => {
+test('refuses a weak GPU, or the CPU, before any download', async () => {
+  await expect(open({ device: 'wasm' })).rejects.toThrow('only on WebGPU');
   await expect(open({}, { suitsWebLlm: false })).rejects.toMatchObject({ code: 'device_unsupported' });
   expect(hub.requests).toEqual([]);
 });
 
 test('gives the logits of plain arrays, marking batches as prefill', async () => {
-  const { backend } = await open({ contextSize: 100 });
+  const { sequence } = await open({ contextSize: 100 });
   expect(engine.reload.mock.calls[0][1]).toMatchObject({
     context_window_size: 100,
     sliding_window_size: -1,
     tokenizer_files: ['tokenizer.json'],
     presence_penalty: 0,
   });
-  expect(await backend.forward(Int32Array.of(1, 2))).toEqual(Float32Array.of(2, 0, 0));
-  expect(await backend.forward([1])).toEqual(Float32Array.of(1, 0, 0));
+  engine.forwardTokensAndSample.mockClear();
+  expect(await sequence.append([1, 2])).toEqual(Float32Array.of(2, 0, 0));
+  expect(await sequence.append([1])).toEqual(Float32Array.of(1, 0, 0));
   expect(engine.forwardTokensAndSample.mock.calls).toEqual([
     [[1, 2], true],
     [[1], false],
   ]);
 
   engine.forwardTokensAndSample.mockResolvedValueOnce(0);
-  await expect(backend.forward([1])).rejects.toThrow('no logits');
+  await expect(sequence.append([1])).rejects.toThrow('no logits');
+});
+
+test.each([
+  ['q4f16_1', 64],
+  ['q4f32_1', 1],
+])('with batches that are 3%% off, %s reads %i tokens a pass', async (quantization, batchSize) => {
+  files.set('mlc-chat-config.json', tinyMlcModel({ quantization }).get('mlc-chat-config.json'));
+  await put('webllm/wasm', prebuilt(`Qwen3-0.6B-${quantization}-MLC`).model_lib, EMPTY_WASM);
+  engine.forwardTokensAndSample.mockImplementation(async (tokens) => {
+    const [processor] = config.logitProcessorRegistry.values();
+    processor.processLogits(Float32Array.of(0, tokens.length > 1 ? 53 : 50, 100));
+  });
+  const { sequence } = await open({}, { shaderF16: quantization === 'q4f16_1' });
+  expect(sequence.passesFor(64)).toBe(64 / batchSize);
 });
 
 test('supplies stops and a template', async () => {
@@ -171,14 +188,17 @@ test('supplies stops and a template', async () => {
   expect(template.render({ ...chat, enable_thinking: false })).toBe(`${prompt}<think>\n\n</think>\n\n`);
 });
 
-test('reports the download in bytes, then the preparation', async () => {
+test('reports the download in bytes, then the preparation, and a check only the first time', async () => {
   const onProgress = vi.fn();
   await open({ onProgress });
   const totalBytes = files.get('tokenizer.json').length + 2 * files.get('params_shard_0.bin').length;
-  expect(onProgress.mock.calls.flat().slice(-2)).toEqual([
+  expect(onProgress.mock.calls.flat().slice(-3)).toEqual([
     { phase: 'download', loadedBytes: totalBytes, totalBytes },
     { phase: 'prepare', loadedBytes: 0, totalBytes: 0 },
+    { phase: 'check', loadedBytes: 0, totalBytes: 0 },
   ]);
+  await open({ onProgress });
+  expect(onProgress.mock.lastCall).toMatchObject([{ phase: 'prepare' }]);
 });
 
 test('an abort rejects at once, stops later steps and unloads what they loaded', async () => {

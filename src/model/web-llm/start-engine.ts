@@ -1,12 +1,15 @@
 import { MLCEngine, type LogitProcessor, type ModelRecord } from '@mlc-ai/web-llm';
-import type { Backend } from '../backend.ts';
+import type { Runner } from '../runner.ts';
+import type { SequenceLimits } from '../sequence.ts';
 import { explainLoadFailure } from './load-failure.ts';
+import { dropTokens } from './rollback.ts';
 
-interface Settings {
-  logitCount: number;
-  contextSize: number;
+interface Settings extends SequenceLimits {
   signal?: AbortSignal;
 }
+
+/** Nothing interrupts a pass, so a larger one would keep an abort waiting. */
+const LARGEST_BATCH = 64;
 
 /** web-llm samples after every pass, and validates these, though we never use its token. */
 const IDLE_SAMPLER = {
@@ -20,8 +23,8 @@ const IDLE_SAMPLER = {
 };
 
 /** Loads a model into web-llm, whose one public way to the logits is a processor that looks on. */
-export async function startEngine(record: ModelRecord, settings: Settings): Promise<Backend> {
-  const { logitCount, contextSize } = settings;
+export async function startEngine(record: ModelRecord, settings: Settings): Promise<Runner> {
+  const { logitCount } = settings;
   const giveUp = new AbortController();
   const seenLogits: Float32Array[] = [];
   const blankLogits = new Float32Array(logitCount);
@@ -43,18 +46,33 @@ export async function startEngine(record: ModelRecord, settings: Settings): Prom
   });
   await load(engine, record, settings, giveUp);
 
+  async function forward(tokens: readonly number[]): Promise<Float32Array> {
+    seenLogits.length = 0;
+    // A typed array would be taken for an image.
+    await engine.forwardTokensAndSample([...tokens], tokens.length > 1);
+    const logits = seenLogits.pop();
+    if (logits?.length === logitCount) return logits;
+    throw new Error(`web-llm gave ${logits?.length ?? 'no'} logits where ${logitCount} were due`);
+  }
+
+  let cachedLength = 0;
   return {
-    logitCount,
-    contextSize,
-    async forward(tokens) {
-      seenLogits.length = 0;
-      // A typed array would be taken for an image.
-      await engine.forwardTokensAndSample([...tokens], tokens.length > 1);
-      const logits = seenLogits.pop();
-      if (logits?.length === logitCount) return logits;
-      throw new Error(`web-llm gave ${logits?.length ?? 'no'} logits where ${logitCount} were due`);
+    batchSize: LARGEST_BATCH,
+    async run({ tokens, position, logitRows }) {
+      if (position === 0) await engine.resetChat();
+      else if (position < cachedLength) dropTokens(engine, cachedLength - position);
+      cachedLength = position + tokens.length;
+
+      // web-llm gives the last token's logits alone, so each further row costs a pass.
+      const firstCount = tokens.length - Math.max(0, logitRows - 1);
+      const first = await forward(tokens.slice(0, firstCount));
+      if (logitRows <= 1) return first.subarray(0, logitRows * logitCount);
+      const rows = new Float32Array(logitRows * logitCount);
+      rows.set(first);
+      for (const [index, token] of tokens.slice(firstCount).entries())
+        rows.set(await forward([token]), (index + 1) * logitCount);
+      return rows;
     },
-    reset: () => engine.resetChat(),
     dispose: () => engine.unload(),
   };
 }

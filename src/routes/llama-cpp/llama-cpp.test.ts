@@ -154,9 +154,9 @@ it.each([
     'user:Hi<|im_end|>assistant:A<|im_end|>',
   ],
 ])('applies the template to %j', async (body, prompt) => {
-  const { json, backend } = scriptedRoutes();
+  const { json, runner } = scriptedRoutes();
   expect(await json('/apply-template', body)).toEqual({ prompt });
-  expect(backend.batches).toEqual([]);
+  expect(runner.batches).toEqual([]);
 });
 
 it('describes the model', async () => {

@@ -56,10 +56,10 @@ it("has Ollama's defaults, and reports the options that it cannot follow", async
 });
 
 it('answers a request to load the model', async () => {
-  const { ollama, backend } = ollamaOn();
+  const { ollama, runner } = ollamaOn();
   expect(await ollama.generate({ model, prompt: '' })).toMatchObject({ done: true, done_reason: 'load' });
   expect(await ollama.chat({ model })).toMatchObject({ done: true, done_reason: 'load' });
-  expect(backend.batches).toEqual([]);
+  expect(runner.batches).toEqual([]);
 });
 
 it('calls a tool, whole and streamed, and takes its result', async () => {

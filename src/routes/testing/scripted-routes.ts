@@ -2,7 +2,7 @@ import { vi } from 'vitest';
 import { spell } from '../../chat/testing/tiny-tokenizer.ts';
 import { HostClient } from '../../engine/host-client.ts';
 import { ModelHost } from '../../host/model-host.ts';
-import { ScriptedBackend, scriptedModel } from '../../host/testing/scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from '../../host/testing/scripted-model.ts';
 
 export const HI = [{ role: 'user', content: 'Hi' }];
 /** A raw prompt after which the scripted model starts its reply. */
@@ -20,14 +20,14 @@ export const WEATHER = {
 
 /** The real engine and routes, on a model that wants to write `reply`. */
 export function scriptedRoutes(
-  reply: string | ScriptedBackend['reply'] = 'abc',
+  reply: string | ScriptedRunner['reply'] = 'abc',
   template: string | object[] = TEMPLATE,
 ) {
-  const backend = new ScriptedBackend();
-  backend.contextSize = 4096;
-  backend.reply = typeof reply === 'string' ? spell(reply) : reply;
+  const runner = new ScriptedRunner();
+  runner.contextSize = 4096;
+  runner.reply = typeof reply === 'string' ? spell(reply) : reply;
   const host = new ModelHost(
-    scriptedModel(backend, { tokenizerConfig: { eos_token: '</s>', chat_template: template } }),
+    scriptedModel(runner, { tokenizerConfig: { eos_token: '</s>', chat_template: template } }),
   );
   const generate = vi.spyOn(host, 'generate');
   const engine = new HostClient(host);
@@ -42,7 +42,7 @@ export function scriptedRoutes(
     });
 
   return {
-    backend,
+    runner,
     engine,
     send,
     json: async (path: string, body?: unknown) => (await send(path, body)).json(),

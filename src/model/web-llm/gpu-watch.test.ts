@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { watchGpu } from './gpu-watch.ts';
+import { untilLost, watchGpu } from './gpu-watch.ts';
 
 class Device extends EventTarget {
   lose;
@@ -24,7 +24,7 @@ test('a loss while loading ends a load that never would, and the adapter is left
   };
   await expect(watchGpu(open)).rejects.toMatchObject({
     code: 'device_unsupported',
-    message: expect.stringMatching(/lost \(Reset\)\. .*smaller model/),
+    message: expect.stringMatching(/lost \(Reset\)\. .*own kernels/),
   });
   expect(Adapter.prototype.requestDevice).toBe(requestDevice);
 });
@@ -35,4 +35,13 @@ test('running out of memory later counts as a loss, and another error does not',
   expect(lost.aborted).toBe(false);
   device.report(new OutOfMemory());
   expect(lost.reason).toMatchObject({ code: 'inference_failed', message: expect.stringContaining('memory') });
+});
+
+test('a lost GPU ends a pass that never answers, and keeps later ones from web-llm', async () => {
+  const loss = new AbortController();
+  const run = vi.fn(() => new Promise(() => loss.abort('lost')));
+  const runner = untilLost({ run }, loss.signal);
+  await expect(runner.run({})).rejects.toBe('lost');
+  await expect(runner.run({})).rejects.toBe('lost');
+  expect(run).toHaveBeenCalledOnce();
 });

@@ -1,9 +1,11 @@
 import { abortable } from '../../errors/abortable.ts';
 import { EngineError, type EngineErrorCode } from '../../errors/engine-error.ts';
+import type { Runner } from '../runner.ts';
+import { OWN_RUNTIME_ADVICE } from './load-failure.ts';
 
 /**
  * Runs `open`, and gives a signal that aborts when a GPU device made meanwhile is lost or runs out of memory.
- * web-llm shows nobody its device, and neither runtime names the cause or is sure to fail after it, so
+ * web-llm shows nobody its device, and neither names the cause nor is sure to fail after it, so
  * `requestDevice` is wrapped for the length of the call. The model's worker holds nothing else that uses it.
  */
 export async function watchGpu<T>(open: () => Promise<T>): Promise<{ opened: T; lost: AbortSignal }> {
@@ -14,8 +16,9 @@ export async function watchGpu<T>(open: () => Promise<T>): Promise<{ opened: T; 
   // A model that does not even load is too much for the device.
   let code: EngineErrorCode = 'device_unsupported';
   const lose = (detail: string): void => {
-    const advice = 'Try again; if it recurs, the GPU may lack memory: choose a smaller model or context.';
-    loss.abort(new EngineError(code, `The GPU was lost (${detail.replace(/[.\s]+$/, '')}). ${advice}`));
+    loss.abort(
+      new EngineError(code, `The GPU was lost (${detail.replace(/[.\s]+$/, '')}). ${OWN_RUNTIME_ADVICE}`),
+    );
   };
 
   const { requestDevice } = adapters;
@@ -34,4 +37,15 @@ export async function watchGpu<T>(open: () => Promise<T>): Promise<{ opened: T; 
     adapters.requestDevice = requestDevice;
     code = 'inference_failed';
   }
+}
+
+/** Once `lost` aborts, a pass rejects with its reason, whether or not web-llm ever answers. */
+export function untilLost(runner: Runner, lost: AbortSignal): Runner {
+  return {
+    ...runner,
+    async run(pass) {
+      lost.throwIfAborted();
+      return abortable(runner.run(pass), lost).finally(() => lost.throwIfAborted());
+    },
+  };
 }

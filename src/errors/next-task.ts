@@ -1,5 +1,5 @@
 /**
- * Lets the event loop turn. A WASM pass resolves without leaving the microtask queue, so without this no
+ * Lets the event loop turn. A pass in this thread resolves without leaving the microtask queue, so without this no
  * abort could arrive. A timer would do, but browsers stretch nested timers to 4 ms.
  */
 export function nextTask(): Promise<void> {

@@ -1,0 +1,169 @@
+import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { nextTask } from '../errors/next-task.ts';
+import { Queue } from '../errors/queue.ts';
+import type { Runner } from './runner.ts';
+import { RunnerCache } from './runner-cache.ts';
+
+export interface SequenceLimits {
+  /** The length of a row of logits, which may be padded past the tokenizer's last id. */
+  readonly logitCount: number;
+  /** The most tokens that the cache holds. */
+  readonly contextSize: number;
+}
+
+/** Gives a runner of the same model to go on with after `failure`, if there is one. */
+export type Standby = (failure: unknown) => Promise<Runner | undefined>;
+
+/** A chat's next turn often rewrites the last few tokens of this turn's prompt, such as an empty reasoning block. */
+const REWRITTEN_TOKENS = 8;
+
+/**
+ * The tokens that a model has read. Whatever its runner cannot keep, it reads again, so a runner changes the
+ * time that a call takes and never its answer. Calls run in turn, and their logits are the caller's to change.
+ */
+export class Sequence implements SequenceLimits {
+  readonly logitCount: number;
+  readonly contextSize: number;
+  readonly #tokens: number[] = [];
+  readonly #calls = new Queue();
+  readonly #standby: Standby | undefined;
+  #cache: RunnerCache;
+  #disposal: Promise<void> | undefined;
+
+  constructor(runner: Runner, { logitCount, contextSize }: SequenceLimits, standby?: Standby) {
+    this.logitCount = logitCount;
+    this.contextSize = contextSize;
+    this.#cache = new RunnerCache(runner);
+    this.#standby = standby;
+  }
+
+  get length(): number {
+    return this.#tokens.length;
+  }
+
+  /** How many of the tokens the next append need not read again. */
+  get cachedLength(): number {
+    return this.#cache.length;
+  }
+
+  passesFor(tokenCount: number): number {
+    return Math.ceil(tokenCount / this.#cache.runner.batchSize);
+  }
+
+  /** Gives the logits of the last token. After an abort, the batches that were read stay appended. */
+  async append(tokens: readonly number[], signal?: AbortSignal): Promise<Float32Array> {
+    return (await this.#inTurn(() => this.#append(tokens, 1, signal)))[0];
+  }
+
+  /** Gives the logits of every token. */
+  appendEach(tokens: readonly number[], signal?: AbortSignal): Promise<Float32Array[]> {
+    return this.#inTurn(() => this.#append(tokens, tokens.length, signal));
+  }
+
+  /** Gives the logits of every token of each continuation, and leaves the sequence as it was. */
+  tryEach(continuations: readonly (readonly number[])[], signal?: AbortSignal): Promise<Float32Array[][]> {
+    return this.#inTurn(async () => {
+      const { length } = this;
+      const results: Float32Array[][] = [];
+      for (const tokens of continuations) {
+        this.#cache.expectReturnTo(length);
+        results.push(await this.#append(tokens, tokens.length, signal).finally(() => this.#cutBack(length)));
+      }
+      return results;
+    });
+  }
+
+  cutBack(length: number): Promise<void> {
+    return this.#inTurn(async () => this.#cutBack(length));
+  }
+
+  /** Cuts back to what `prompt` starts with, short of its last token, whose logits were not kept. */
+  keepPrefixOf(prompt: readonly number[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const limit = Math.min(this.length, prompt.length - 1);
+      let shared = 0;
+      while (shared < limit && this.#tokens[shared] === prompt[shared]) shared++;
+      this.#cutBack(shared);
+      // Where two prompts part, a third is likely to. A few tokens to read again are not worth a snapshot.
+      if (shared > this.cachedLength + REWRITTEN_TOKENS) this.#cache.expectReturnTo(shared);
+      this.#cache.expectReturnTo(prompt.length - REWRITTEN_TOKENS);
+    });
+  }
+
+  /** Has every token read afresh. */
+  distrust(): Promise<void> {
+    return this.#calls.add(async () => this.#cache.cutBack(0));
+  }
+
+  dispose(): Promise<void> {
+    return (this.#disposal ??= this.#inTurn(() => this.#cache.runner.dispose()));
+  }
+
+  #inTurn<T>(call: () => Promise<T>): Promise<T> {
+    if (!this.#disposal) return this.#calls.add(call);
+    return Promise.reject(new EngineError('disposed', 'The model was unloaded. Load it again.'));
+  }
+
+  #cutBack(length: number): void {
+    if (!Number.isInteger(length) || length < 0 || length > this.length)
+      throw new RangeError(`Cannot keep ${length} of ${this.length} tokens`);
+    this.#tokens.length = length;
+    this.#cache.cutBack(length);
+  }
+
+  async #append(added: readonly number[], rowCount: number, signal?: AbortSignal): Promise<Float32Array[]> {
+    this.#check(added);
+    const { logitCount } = this;
+    const all = this.#tokens.concat(added);
+    const rows: Float32Array[] = [];
+    while (rows.length < rowCount) {
+      signal?.throwIfAborted();
+      const logits = await this.#cache
+        .readBatch(all, all.length - rowCount + rows.length)
+        .catch((failure: unknown) => this.#recoverFrom(failure));
+      this.#tokens.push(...all.slice(this.length, this.cachedLength));
+      for (let start = 0; start < logits.length; start += logitCount)
+        rows.push(logits.subarray(start, start + logitCount));
+      await nextTask();
+    }
+    signal?.throwIfAborted();
+    return rows;
+  }
+
+  /** Gives no logits. */
+  async #recoverFrom(cause: unknown): Promise<Float32Array> {
+    // Nobody knows how much of the batch the cache took.
+    this.#cache.cutBack(0);
+    const runner = await this.#standby?.(cause);
+    if (runner) {
+      this.#cache = new RunnerCache(runner);
+      return new Float32Array();
+    }
+    if (cause instanceof EngineError) throw cause;
+    throw new EngineError(
+      'inference_failed',
+      `The model's runtime failed (${messageOf(cause)}). Choose a smaller model or context if it recurs.`,
+      { cause },
+    );
+  }
+
+  /** A runner would crash on these, or silently corrupt its cache. */
+  #check(tokens: readonly number[]): void {
+    const { logitCount, contextSize } = this;
+    if (tokens.length === 0) throw new EngineError('invalid_request', 'Give the model at least one token.');
+    const stray = tokens.findIndex((token) => !Number.isInteger(token) || token < 0 || token >= logitCount);
+    if (stray >= 0) {
+      throw new EngineError(
+        'invalid_request',
+        `Token ${tokens[stray]} is not among the model's ${logitCount}. Check that the tokenizer is its own.`,
+      );
+    }
+    if (this.length + tokens.length > contextSize) {
+      throw new EngineError(
+        'prompt_too_long',
+        `${this.length + tokens.length} tokens do not fit a context of ${contextSize}. ` +
+          'Shorten the input, or raise contextSize.',
+      );
+    }
+  }
+}
