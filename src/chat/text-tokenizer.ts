@@ -1,4 +1,5 @@
-import { PreTokenizer, Tokenizer } from '@huggingface/tokenizers';
+import { PreTokenizer, type Tokenizer } from '@huggingface/tokenizers';
+import { openTokenizer } from './pair-ranks.ts';
 import { unquote } from './quoting.ts';
 
 /** Text to token ids. An added token's spelling becomes that token, unless it is quoted. */
@@ -8,7 +9,7 @@ export class TextTokenizer {
   readonly #tokenizer: Tokenizer;
 
   constructor(tokenizerJson: object, tokenizerConfig: object) {
-    const tokenizer = new Tokenizer(tokenizerJson, tokenizerConfig);
+    const tokenizer = openTokenizer(tokenizerJson, tokenizerConfig);
     tokenizer.pre_tokenizer = new UnquotingPreTokenizer(tokenizer.pre_tokenizer);
     this.#tokenizer = tokenizer;
     this.addedTokens = new Map(

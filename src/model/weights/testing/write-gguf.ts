@@ -108,4 +108,4 @@ export function prefixed(prefix: string, settings: GgufSettings): GgufSettings {
 export const writeVocabularyGguf = (tokenizer: GgufSettings) =>
   writeGguf(prefixed('tokenizer.ggml', tokenizer));
 
-export const storedBytes = (bytes: Uint8Array<ArrayBuffer>) => blobFile(new Blob([bytes]));
+export const storedBytes = (bytes: Uint8Array) => blobFile(new Blob([bytes as Uint8Array<ArrayBuffer>]));
