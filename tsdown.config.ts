@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
 import { hoistVars } from './scripts/hoist-vars.ts';
@@ -11,25 +10,16 @@ const browser: UserConfig = { ...shared, platform: 'browser', outDir: 'dist/lib/
 /** Points the code at the built workers, which lie beside it, where users' bundlers will find them. */
 const builtWorkerUrl: Rolldown.Plugin = {
   name: 'built-worker-url',
-  renderChunk: (code) => code.replace(/(?:\.\.\/)+workers\/(\w+)\.ts/g, './$1.js'),
+  renderChunk: (code) => code.replace(/(?:\.\.\/)+workers\/([\w.-]+)\.ts/g, './$1.js'),
 };
 
-const STAND_INS: Record<string, string | undefined> = {
-  '#onnx-runtime': resolve('workers/packaged/onnx-runtime.ts'),
-  '@mlc-ai/web-llm': resolve('workers/packaged/web-llm.ts'),
-};
-
-/** Keeps the model runtimes out of the worker that users' bundlers build. */
-const runtimesAsFiles: Rolldown.Plugin = {
-  name: 'runtimes-as-files',
-  resolveId: { order: 'pre', filter: { id: /^[#@]/ }, handler: (id) => STAND_INS[id] },
-  generateBundle() {
-    for (const build of ['wasm', 'webgpu']) {
-      const script = readFileSync(new URL(import.meta.resolve(`onnxruntime-web/${build}`)), 'utf8');
-      // As .js, because many static hosts send .mjs with a type that browsers refuse. Its map stays behind.
-      const source = script.replace(/^\/\/# sourceMappingURL=.*/m, '');
-      this.emitFile({ type: 'asset', fileName: `onnx-${build}.js`, source });
-    }
+/** Keeps web-llm out of the worker that users' bundlers build. */
+const webLlmAsFile: Rolldown.Plugin = {
+  name: 'web-llm-as-file',
+  resolveId: {
+    order: 'pre',
+    filter: { id: /^@mlc-ai\/web-llm$/ },
+    handler: () => resolve('workers/packaged/web-llm.ts'),
   },
 };
 
@@ -43,6 +33,7 @@ export default defineConfig([
     platform: 'node',
     outDir: 'dist/lib/node',
     dts: true,
+    plugins: [builtWorkerUrl],
   },
   {
     ...browser,
@@ -53,12 +44,11 @@ export default defineConfig([
     inputOptions: { resolve: { conditionNames: ['import', 'browser', 'production', 'default'] } },
     copy: ['src/ui/element/custom-elements.json'],
   },
-  { ...browser, entry: { check: 'workers/check.ts' }, outputOptions: { codeSplitting: false } },
-  {
+  ...['check', 'inference', 'cpu-thread'].map((name) => ({
     ...browser,
-    entry: { inference: 'workers/inference.ts' },
-    plugins: [runtimesAsFiles],
+    entry: { [name]: `workers/${name}.ts` },
+    plugins: [builtWorkerUrl, webLlmAsFile],
     // One file: Vite's default worker format cannot be split.
     outputOptions: { codeSplitting: false },
-  },
+  })),
 ]);

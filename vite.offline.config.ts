@@ -12,7 +12,7 @@ export function offline(): Plugin[] {
     injectManifest: {
       rollupFormat: 'iife',
       globPatterns: ['index.html', 'icon.svg', 'assets/*'],
-      // The worker is told of the runtimes too, and leaves them out of its first download.
+      // The worker is told of web-llm too, and leaves it out of its first download.
       maximumFileSizeToCacheInBytes: Number.MAX_SAFE_INTEGER,
     },
     manifest: {
@@ -28,7 +28,7 @@ export function offline(): Plugin[] {
   });
 }
 
-/** The service worker tells a runtime's files by their names. */
+/** The service worker tells web-llm's file by its name. */
 export function nameWorkerChunk({ moduleIds }: Rolldown.PreRenderedChunk): string {
   const isWebLlm = moduleIds.some((id) => id.includes('@mlc-ai/web-llm'));
   return `assets/${isWebLlm ? 'web-llm' : '[name]'}-[hash].js`;

@@ -10,19 +10,23 @@ function loaderOf(href: string, type: WorkerType | undefined): string {
   return loader;
 }
 
+/** `Worker`, but it takes a script of another origin too, such as a CDN, which browsers refuse to run directly. */
+export function workerForAnyOrigin(): typeof Worker {
+  return new Proxy(globalThis.Worker, {
+    construct(native, [url, options]: ConstructorParameters<typeof Worker>) {
+      const { origin, href } = new URL(url, location.href);
+      return new native(origin === location.origin ? url : loaderOf(href, options?.type), options);
+    },
+  });
+}
+
 /**
- * Lets `start` make a worker from a script of another origin, such as a CDN, which browsers refuse to do directly.
  * Bundlers find a worker only in the form `new Worker(new URL(…))`, which leaves no place to change the URL, so
  * the constructor is replaced for the length of this one synchronous call.
  */
 export function fromAnyOrigin(start: () => Worker): Worker {
   const native = globalThis.Worker;
-  globalThis.Worker = new Proxy(native, {
-    construct(_, [url, options]: ConstructorParameters<typeof Worker>) {
-      const { origin, href } = new URL(url, location.href);
-      return new native(origin === location.origin ? url : loaderOf(href, options?.type), options);
-    },
-  });
+  globalThis.Worker = workerForAnyOrigin();
   try {
     return start();
   } finally {
