@@ -1,0 +1,46 @@
+import type { Operation, Program } from '../../program.ts';
+import { addKernel, gateKernel } from '../kernels/row-kernels.ts';
+import { planAttention } from './plan-attention.ts';
+import { planProjection } from './plan-projection.ts';
+import { planConvolve, planDeltaRule, planEmbed, planNormalise, planScale } from './plan-rows.ts';
+import { Plan, type PlanOptions } from './plan.ts';
+
+const KEEP_STATE: Operation['kind'][] = ['attend', 'convolve', 'deltaRule'];
+
+export function planProgram({ body, head }: Program, options: PlanOptions): Plan {
+  const plan = new Plan(options);
+  // What follows the last state matters only to logits, so a prompt skips the last layer's feed-forward.
+  const lastWithState = body.findLastIndex(({ kind }) => KEEP_STATE.includes(kind));
+  [...body, ...head].forEach((operation, index) => {
+    plan.isForLogits = index > lastWithState;
+    planOperation(plan, operation);
+  });
+  return plan;
+}
+
+function planOperation(plan: Plan, operation: Operation): void {
+  switch (operation.kind) {
+    case 'embed':
+      return planEmbed(plan, operation);
+    case 'normalise':
+      return void planNormalise(plan, operation);
+    case 'project':
+      return planProjection(plan, operation);
+    case 'gate': {
+      const { curve, firstColumn = 0, output } = operation;
+      return plan.emit(gateKernel(curve)({ ...operation, firstColumn, width: output.width }));
+    }
+    case 'add':
+      return plan.emit(addKernel({ ...operation, width: operation.output.width }));
+    case 'scale':
+      return planScale(plan, operation);
+    case 'attend':
+      return planAttention(plan, operation);
+    case 'convolve':
+      return planConvolve(plan, operation);
+    case 'deltaRule':
+      return planDeltaRule(plan, operation);
+    default:
+      operation satisfies never;
+  }
+}

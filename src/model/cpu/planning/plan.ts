@@ -1,0 +1,89 @@
+import type { Activation, KvCache } from '../../program.ts';
+import { SNAPSHOT_SLOTS } from '../../runner.ts';
+import type { Tensor } from '../../weights/tensor.ts';
+import { Bank, roundUp } from './bank.ts';
+import type { Step } from '../kernels/kernel.ts';
+import { TILE_ROWS, tiledRowBytes } from '../tile-layout.ts';
+
+export interface PlanOptions {
+  contextSize: number;
+  relaxed: boolean;
+  threads: number;
+  /** A bank takes no further matrix or cache that would bring it past this. */
+  bankBytes: number;
+}
+
+export interface Place {
+  bank: Bank;
+  address: number;
+}
+
+export interface PlannedStep extends Step {
+  bank: Bank;
+  /** It runs only for the tokens whose logits are wanted. */
+  isForLogits: boolean;
+}
+
+/** An activation that TypeScript writes before a pass, a token's row at a time. */
+export interface Source {
+  output: Activation;
+  open(tables: TableReader): Promise<(token: number, position: number) => Float32Array>;
+}
+
+export type TableReader = (table: Tensor) => Promise<(row: number) => Float32Array>;
+
+/** A program's steps, and where everything will lie. It holds no memory, so it also tells what a model would take. */
+export class Plan {
+  readonly options: PlanOptions;
+  readonly banks = [new Bank()];
+  readonly steps: PlannedStep[] = [];
+  readonly sources: Source[] = [];
+  readonly matrices: (Place & { tensor: Tensor })[] = [];
+  readonly vectors: (Place & { read(): Promise<Float32Array> })[] = [];
+  /** Each is followed by its snapshots. */
+  readonly states: (Place & { bytes: number })[] = [];
+  /** Their addresses are within a page. */
+  readonly caches = new Map<KvCache, Place>();
+  /** Where steps and allocations now go. */
+  bank = this.banks[0];
+  isForLogits = false;
+
+  constructor(options: PlanOptions) {
+    this.options = options;
+  }
+
+  /** Goes to the last bank, or to a new one if that has no room. */
+  makeRoom(bytes: number): void {
+    const { contextSize, bankBytes } = this.options;
+    if (this.banks[this.banks.length - 1].bytesFor(contextSize) + bytes > bankBytes)
+      this.banks.push(new Bank());
+    this.bank = this.banks[this.banks.length - 1];
+  }
+
+  emit(step: Step): void {
+    this.steps.push({ ...step, bank: this.bank, isForLogits: this.isForLogits });
+  }
+
+  /** Gives the address of its tiles. */
+  matrix(tensor: Tensor): number {
+    const address = this.bank.allocate(tiledBytes(tensor));
+    this.matrices.push({ bank: this.bank, address, tensor });
+    return address;
+  }
+
+  /** Gives the address of `length` floats. */
+  vector(length: number, read: () => Promise<Float32Array>): number {
+    const address = this.bank.allocate(4 * length);
+    this.vectors.push({ bank: this.bank, address, read });
+    return address;
+  }
+
+  /** Gives the address of a recurrent state. */
+  state(bytes: number): number {
+    const address = this.bank.allocate((1 + SNAPSHOT_SLOTS) * bytes);
+    this.states.push({ bank: this.bank, address, bytes });
+    return address;
+  }
+}
+
+export const tiledBytes = (tensor: Tensor): number => roundUp(tensor.rows, TILE_ROWS) * tiledRowBytes(tensor);
