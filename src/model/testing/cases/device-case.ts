@@ -7,8 +7,8 @@ import { joined } from '../reference/arithmetic.ts';
 export const TOLERANCES = {
   /** Float32 throughout. */
   float: 1e-4,
-  /** A quantised product whose input loses nothing when each 32 columns are rounded to 8 bits. */
-  blocks: 1e-4,
+  /** A quantised product whose input loses nothing when each 32 columns are rounded to 8 bits. 16 lose a little. */
+  blocks: 1e-3,
   /** A quantised product whose input may be so rounded. */
   roundedInput: 0.04,
   /** Keys and values may be held in 16 bits. */
