@@ -1,12 +1,14 @@
 import { hasHardwareGpu, webLlmBindingBytes, type Device } from './device.ts';
-import type { RuntimeName } from './runtime-names.ts';
+import type { RuntimeName } from './format-names.ts';
 
 export interface CatalogueModel {
   id: string;
   label: string;
   runtime: RuntimeName;
-  /** For web-llm models, an estimate from the parameter count. */
+  /** Exact where there is a revision, and otherwise an estimate. */
   downloadBytes: number;
+  /** Whether it fits in a phone's tab, which is ended at about 1.2 GB. */
+  suitsPhone?: true;
   /** For web-llm models, the embedding matrix at four bits a weight. */
   largestTensorBytes?: number;
   /** The repository's commit, so that a later upload cannot change what users get. */
@@ -15,7 +17,7 @@ export interface CatalogueModel {
 
 export const TEST_MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 
-/** In order of preference. The largest comes last: it is no remedy for another model's failure. */
+/** In order of preference. The large ones come last: they are no remedy for another model's failure. */
 export const catalogue: readonly CatalogueModel[] = [
   {
     id: 'Qwen3-1.7B',
@@ -34,16 +36,45 @@ export const catalogue: readonly CatalogueModel[] = [
   {
     id: 'HuggingFaceTB/SmolLM2-360M-Instruct',
     label: 'SmolLM2 360M',
-    runtime: 'onnx',
+    runtime: 'bridle',
     downloadBytes: 725_779_468,
+    suitsPhone: true,
     revision: 'a10cc1512eabd3dde888204e902eca88bddb4951',
   },
   {
     id: TEST_MODEL,
     label: 'SmolLM2 135M',
-    runtime: 'onnx',
+    runtime: 'bridle',
     downloadBytes: 271_165_108,
+    suitsPhone: true,
     revision: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
+  },
+  {
+    id: 'Qwen/Qwen3-0.6B-GGUF:Q8_0',
+    label: 'Qwen3 0.6B GGUF',
+    runtime: 'bridle',
+    downloadBytes: 639e6,
+    suitsPhone: true,
+  },
+  {
+    id: 'ggml-org/gemma-3-1b-it-GGUF:Q4_K_M',
+    label: 'Gemma 3 1B GGUF',
+    runtime: 'bridle',
+    downloadBytes: 806e6,
+    suitsPhone: true,
+  },
+  {
+    id: 'ggml-org/Qwen3-1.7B-GGUF:Q4_K_M',
+    label: 'Qwen3 1.7B GGUF',
+    runtime: 'bridle',
+    downloadBytes: 1300e6,
+  },
+  {
+    id: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
+    label: 'SmolLM2 1.7B',
+    runtime: 'bridle',
+    downloadBytes: 3_424_887_312,
+    revision: '31b70e2e869a7173562077fd711b654946d38674',
   },
   {
     id: 'Qwen3-4B',
@@ -61,5 +92,8 @@ export function findModel(id: string): CatalogueModel | undefined {
 /** The models that `device` can run, best first. The first is its default; the list is never empty. */
 export function modelsFor(device: Device): CatalogueModel[] {
   const bindable = hasHardwareGpu(device) && device.gpu?.suitsWebLlm ? webLlmBindingBytes(device.gpu) : 0;
-  return catalogue.filter(({ largestTensorBytes = 0 }) => largestTensorBytes <= bindable);
+  return catalogue.filter(
+    ({ largestTensorBytes = 0, suitsPhone }) =>
+      largestTensorBytes <= bindable && (suitsPhone || !device.phone),
+  );
 }

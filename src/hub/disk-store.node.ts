@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { STORE_FORMAT, type FileStore, type StoredFile, type StoreKey } from './file-store.ts';
+import { ignoreMissing, openDiskFile } from './disk-file.node.ts';
+import { STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
@@ -49,25 +50,6 @@ export function diskStore(cacheFolder: string): FileStore {
   };
 }
 
-export async function openDiskFile(path: string): Promise<StoredFile | undefined> {
-  const status = await stat(path).catch(ignoreMissing);
-  if (!status?.isFile()) return undefined;
-  return {
-    size: status.size,
-    async read(start, end) {
-      const bytes = new Uint8Array(end - start);
-      const handle = await open(path);
-      try {
-        const { bytesRead } = await handle.read(bytes, 0, bytes.length, start);
-        if (bytesRead < bytes.length) throw new Error(`${path} changed while it was being read`);
-        return bytes;
-      } finally {
-        await handle.close();
-      }
-    },
-  };
-}
-
 /** A killed process leaves its draft behind. A recent draft may be another process's download. */
 async function removeAbandoned(drafts: string): Promise<void> {
   for (const name of await readdir(drafts)) {
@@ -75,9 +57,4 @@ async function removeAbandoned(drafts: string): Promise<void> {
     const status = await stat(path).catch(ignoreMissing);
     if (status && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
   }
-}
-
-export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code === 'ENOENT') return undefined;
-  throw error;
 }

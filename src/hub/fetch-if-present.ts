@@ -1,5 +1,5 @@
 import { fetchFile, UnclearAnswer, type Download } from './fetch-file.ts';
-import { CONFIG_FILES } from './runtime-names.ts';
+import { CONFIG_FILES } from './format-names.ts';
 
 /**
  * For a file that a model may well lack. Hosts of single-page apps answer a missing file with their page, and

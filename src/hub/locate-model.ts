@@ -1,12 +1,13 @@
 import { platform } from '#platform';
 import { EngineError } from '../errors/engine-error.ts';
 import { catalogue, findModel } from './catalogue.ts';
-import { plainAddress, REPOSITORY_ID } from './model-address.ts';
+import { isGgufName } from './gguf-names.ts';
+import { isWebAddress, plainAddress, REPOSITORY_ID } from './model-address.ts';
 import type { ModelFolder } from './model-folder.ts';
 import { pickedFolder, type PickedFiles } from './picked-folder.ts';
 import { folderUrl, hubFolderUrl, remoteFolder, type FolderOptions } from './remote-folder.ts';
 
-export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf'> {
+export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf' | 'findDamage'> {
   hub?: string;
   picked?: PickedFiles;
 }
@@ -17,17 +18,21 @@ export async function locateModel(model: string, options: LocateOptions): Promis
   const listed = findModel(id);
   if (listed) return hubFolder(id, listed.revision, options);
 
-  const isAddress = /^https?:\/\//i.test(id) || (/^\.{0,2}\//.test(id) && 'location' in globalThis);
-  if (isAddress) return remoteFolder(folderUrl(id), options);
+  if (isWebAddress(id)) return remoteFolder(folderUrl(id), options);
 
   const folder = (await platform.localFolder(id)) ?? (await pickedFolder(id, options.picked, options));
   if (folder) return folder;
+  if (isGgufName(id)) {
+    const advice =
+      'location' in globalThis ? 'Give its URL, or a path that starts with / or ./.' : 'Check its path.';
+    throw new EngineError('model_not_found', `There is no file "${id}". ${advice}`);
+  }
   if (REPOSITORY_ID.test(id)) return hubFolder(id, undefined, options);
 
   throw new EngineError(
     'model_not_found',
-    `There is no model "${id}". Give a Hugging Face id (OWNER/NAME), a URL, a folder (in Node) ` +
-      `or one of: ${catalogue.map((entry) => entry.id).join(', ')}.`,
+    `There is no model "${id}". Give a Hugging Face id (OWNER/NAME or OWNER/NAME:QUANT), a URL, ` +
+      `in Node a GGUF file, a folder or a name that Ollama has pulled, or one of: ${catalogue.map((entry) => entry.id).join(', ')}.`,
   );
 }
 

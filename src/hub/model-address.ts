@@ -1,28 +1,54 @@
+import { isGgufName } from './gguf-names.ts';
 import { HUGGING_FACE } from './model-folder.ts';
 
-export const REPOSITORY_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+const REPOSITORY = /\w[\w.-]*\/\w[\w.-]*/.source;
+export const REPOSITORY_ID = new RegExp(`^${REPOSITORY}$`);
 
-const HUB_PAGE =
-  /^(?:https?:\/\/)?(?:www\.)?(?:huggingface|hf)\.co\/(\w[\w.-]*\/\w[\w.-]*)(?:\/(?:tree|blob)\/([^/?#]+)([^?#]*))?\/?(?:[?#].*)?$/i;
+const HUB = /^(?:https?:\/\/)?(?:www\.)?(?:huggingface|hf)\.co\//.source;
+const TAGGED = new RegExp(`^(?:${HUB})?(${REPOSITORY}):(\\w.*)$`, 'i');
+const HUB_PAGE = new RegExp(
+  `${HUB}(${REPOSITORY})(?:/(tree|blob|resolve)/([^/?#]+)([^?#]*))?/?(?:[?#].*)?$`,
+  'i',
+);
 const MODEL_FILE = /\/(config\.json|mlc-chat-config\.json|[^/]+\.safetensors)(\?.*)?$/;
 
-/** Turns what people paste, such as a model's page or a link to one of its files, into an id or a folder's URL. */
+/** Turns what people paste, such as a model's page or a link to one of its files, into an id or a URL. */
 export function plainAddress(pasted: string): string {
-  const [, repository, revision = 'main', path = ''] = HUB_PAGE.exec(pasted) ?? [];
-  if (!repository) return /^https?:\/\//i.test(pasted) ? pasted.replace(MODEL_FILE, '/') : pasted;
+  const tagged = taggedRepository(pasted);
+  if (tagged) return `${tagged.repository}:${tagged.tag}`;
+
+  const [, repository, view, revision = 'main', path = ''] = HUB_PAGE.exec(pasted) ?? [];
+  const resolved = `${HUGGING_FACE}/${repository}/resolve/${revision}`;
+  if (isGgufName(path))
+    return revision === 'main' ? `${repository}:${unescaped(path.slice(1))}` : resolved + path;
+  if (!repository || view === 'resolve')
+    return /^https?:\/\//i.test(pasted) ? pasted.replace(MODEL_FILE, '/') : pasted;
   const subfolder = path.replace(MODEL_FILE, '').replace(/\/$/, '');
-  if (revision === 'main' && !subfolder) return repository;
-  return `${HUGGING_FACE}/${repository}/resolve/${revision}${subfolder}/`;
+  return revision === 'main' && !subfolder ? repository : `${resolved}${subfolder}/`;
 }
 
-/** A GGUF file, a repository of them, or llama.cpp's `REPOSITORY:QUANTISATION`. */
+/** `OWNER/NAME:TAG`, where the tag is a quantisation, `latest` or the path of a GGUF file. */
+export function taggedRepository(id: string): { repository: string; tag: string } | undefined {
+  const [, repository, tag] = TAGGED.exec(id) ?? [];
+  return repository && !/(^|\/)\.|\\/.test(tag) ? { repository, tag } : undefined;
+}
+
+/** In a browser, an address may be relative to the site. */
+export function isWebAddress(id: string): boolean {
+  return /^https?:\/\//i.test(id) || (/^\.{0,2}\//.test(id) && 'location' in globalThis);
+}
+
+/** Whether a plain address says by itself that it is a GGUF's: a file's URL, or a repository with a tag. */
 export function namesGguf(id: string): boolean {
-  return /[-._]gguf(?:$|[/:?])/i.test(id);
+  if (taggedRepository(id)) return true;
+  return /^(https?:\/|\.{0,2})\//i.test(id) && isGgufName(id.replace(/[?#].*/, ''));
 }
 
-export function ggufRefusal(id: string): string {
-  return (
-    `${id} holds GGUF weights, which Bridle cannot run. Give the repository that they were made from, which has ` +
-    'safetensors (its page names it as the base model), or an MLC build from huggingface.co/mlc-ai.'
-  );
+/** A stray percent sign stands for itself. */
+export function unescaped(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
 }

@@ -17,12 +17,22 @@ export interface ModelFolder {
   readonly location: string;
   /** The file, checked to be whole; undefined when the model has none of that name. */
   open(name: string, watcher?: DownloadWatcher): Promise<StoredFile | undefined>;
+  /** As much of a file as checking it takes, which is its header. The rest is not fetched, and nothing is stored. */
+  peek(name: string): Promise<StoredFile | undefined>;
   /** Whether the model has such a file, without downloading it. */
   has(name: string): Promise<boolean>;
   /** What is at hand with no network, unchecked. 'absent' when the model is known to have no such file. */
   stored(name: string): Promise<StoredFile | 'absent' | undefined>;
   /** Bridle's copy of the files. A folder that is read where it lies has none. */
   readonly copy?: { remove(name: string): Promise<void>; clear(): Promise<void> };
+}
+
+/** A GGUF on this machine, which is read where it lies. */
+export interface LocalGguf {
+  folder: ModelFolder;
+  parts: string[];
+  /** The chat template that Ollama keeps beside the file. */
+  goTemplate?: string;
 }
 
 /** What differs between a browser and Node. Import it from `#platform`. */
@@ -33,6 +43,10 @@ export interface Platform {
   tokenFor(url: URL): string | undefined;
   /** Undefined when `path` is no folder on this machine. */
   localFolder(path: string): Promise<ModelFolder | undefined>;
+  /** Undefined unless `path` is a GGUF file on this machine, or a folder whose only model is one. */
+  localGguf(path: string): Promise<LocalGguf | undefined>;
+  /** Undefined when the user's Ollama has no model of that name. */
+  ollamaGguf(name: string): Promise<LocalGguf | undefined>;
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -40,8 +54,14 @@ export type JsonObject = Record<string, unknown>;
 export async function requireFile(folder: ModelFolder, name: string): Promise<StoredFile> {
   const file = await folder.open(name);
   if (file) return file;
-  const formats = name.endsWith('.safetensors') ? ' Weights as .bin or .onnx files are not read.' : '';
-  throw new EngineError(
+  throw missingFile(folder, name);
+}
+
+export function missingFile(folder: ModelFolder, name: string): EngineError {
+  const formats = name.endsWith('.safetensors')
+    ? ' Weights as .bin or .onnx files are not read. For a GGUF, name its file or its quantisation.'
+    : '';
+  return new EngineError(
     'model_not_found',
     `There is no ${name} in ${folder.location}. Check the model's name, and that it has this file.${formats}`,
   );

@@ -67,3 +67,14 @@ export async function storedCopies(): Promise<Picked[]> {
   const copies = lists.flat().flatMap((key) => copyAt(key.slice(1).map(decodeURIComponent).join('/')) ?? []);
   return [...new Map(copies.map((copy) => [pickedId(copy), copy])).values()];
 }
+
+/** A message about a copy, with the names that the user knows in place of the store's addresses. */
+export function withoutStoreAddresses(message: string): string {
+  const address = new RegExp(`https://${ADDRESS.source.slice(1)}([\\w%]?)`, 'g');
+  return message
+    .replace(address, (_, kind: string, name: string, _copy, next: string) => {
+      const chosen = decodeURIComponent(name);
+      return kind === 'folder' ? `${chosen}/${next}` : next || chosen;
+    })
+    .replace(new RegExp(`(folder|file):${COPY}/`, 'g'), '');
+}

@@ -21,4 +21,6 @@ export const platform: Platform = {
   defaultHub: () => HUGGING_FACE,
   tokenFor: () => undefined,
   localFolder: async () => undefined,
+  localGguf: async () => undefined,
+  ollamaGguf: async () => undefined,
 };

@@ -6,6 +6,7 @@ import type { StoredFile } from './file-store.ts';
 import type { DownloadWatcher, ModelFolder } from './model-folder.ts';
 import { storeShelf, type Shelf } from './shelf.ts';
 import { requireSpace } from './space.ts';
+import { streamedFile } from './streamed-file.ts';
 import { SPECIAL_TOKENS, TOOL_TEMPLATE } from './tokenizer-config.ts';
 
 /** A copy in the store's first layout has no record of these, and opens without them. */
@@ -18,13 +19,15 @@ const OPTIONAL_FILES = new Set([
   'model.safetensors.index.json',
   ...LATER_FILES,
 ]);
-const WEIGHTS = /\.(safetensors|bin)$/;
+const WEIGHTS = /\.(safetensors|bin|gguf)$/i;
 
 export interface FolderOptions {
   signal?: AbortSignal;
   shelf?: Shelf;
   /** Where a file that is not stored comes from. Default: the network. */
   source?: (name: string, signal: AbortSignal) => Promise<Download | undefined>;
+  /** What a format finds wrong with a whole file that passes the usual checks, worded to follow its name. */
+  findDamage?: (file: StoredFile) => Promise<string | undefined>;
 }
 
 export function hubFolderUrl(hub: string, repository: string, revision = 'main'): URL {
@@ -32,21 +35,36 @@ export function hubFolderUrl(hub: string, repository: string, revision = 'main')
 }
 
 /** In a browser, `address` may be relative to the site. */
-export function folderUrl(address: string): URL {
+export function webUrl(address: string): URL {
   const base = globalThis.document?.baseURI ?? globalThis.location?.href;
   const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new EngineError('invalid_request', `"${address}" is not a web address. Start it with https://.`);
   }
+  return url;
+}
+
+export function folderUrl(address: string): URL {
+  const url = webUrl(address);
   if (!url.pathname.endsWith('/')) url.pathname += '/';
   return url;
+}
+
+/** `name` may have folders in it, and any character. */
+export function fileUrl(folder: URL | string, name: string): URL {
+  return new URL(name.split('/').map(encodeURIComponent).join('/'), folder);
 }
 
 /** The files under `base`, each downloaded once and read from the shelf from then on. */
 export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolder {
   const { signal, shelf = storeShelf } = options;
-  const urlOf = (name: string): URL => new URL(name, base);
+  const urlOf = (name: string): URL => fileUrl(base, name);
   const absenceOf = (name: string): URL => urlOf(`${name}.absent`);
+  const source = options.source ?? ((name, transfer) => fromNetwork(base, name, transfer));
+
+  async function damageOf(name: string, file: StoredFile): Promise<string | undefined> {
+    return (await findDamage(name, file)) ?? options.findDamage?.(file);
+  }
 
   async function recordOf(name: string): ReturnType<ModelFolder['stored']> {
     return (await shelf.open(urlOf(name))) ?? ((await shelf.open(absenceOf(name))) && 'absent');
@@ -70,10 +88,10 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     const url = urlOf(name);
     const kept = await stored(name);
     if (kept === 'absent') return undefined;
-    if (kept && !(await findDamage(name, kept))) return kept;
+    if (kept && !(await damageOf(name, kept))) return kept;
     if (kept) await shelf.remove(url);
 
-    const download = await (options.source?.(name, transfer) ?? fromNetwork(base, name, transfer));
+    const download = await source(name, transfer);
     if (!download) {
       if (OPTIONAL_FILES.has(name)) await shelf.write(absenceOf(name), [new TextEncoder().encode('404')]);
       return undefined;
@@ -82,13 +100,19 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     await shelf.write(url, watched(download, transfer, watcher));
 
     const file = await shelf.open(url);
-    const damage = file ? await findDamage(name, file) : 'is empty';
+    const damage = file ? await damageOf(name, file) : 'is empty';
     if (!damage) return file;
     await shelf.remove(url);
-    throw new EngineError(
-      'model_damaged',
-      `${url} ${damage}. It was not kept: try again, or use another copy.`,
-    );
+    throw notKept(url, damage);
+  }
+
+  async function peek(name: string, transfer: AbortSignal): Promise<StoredFile | undefined> {
+    const download = await source(name, transfer);
+    if (!download) return undefined;
+    const file = streamedFile(download);
+    const damage = await damageOf(name, file);
+    if (damage) throw notKept(urlOf(name), damage);
+    return file;
   }
 
   async function has(name: string, transfer: AbortSignal): Promise<boolean> {
@@ -123,13 +147,21 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     location: base.href,
     stored,
     copy: { remove: (name) => shelf.remove(urlOf(name)), clear: () => shelf.clear(base) },
+    peek: (name) => withTransfer(name, (transfer) => peek(name, transfer)),
     has: (name) => withTransfer(name, (transfer) => has(name, transfer)),
     open: (name, watcher) => withTransfer(name, (transfer) => openOrDownload(name, transfer, watcher)),
   };
 }
 
 function fromNetwork(base: URL, name: string, signal: AbortSignal): Promise<Download | undefined> {
-  return WEIGHTS.test(name) ? fetchFile(new URL(name, base), signal) : fetchIfPresent(base, name, signal);
+  return WEIGHTS.test(name) ? fetchFile(fileUrl(base, name), signal) : fetchIfPresent(base, name, signal);
+}
+
+function notKept(url: URL, damage: string): EngineError {
+  return new EngineError(
+    'model_damaged',
+    `${url} ${damage}. It was not kept: try again, or use another copy.`,
+  );
 }
 
 async function* watched(

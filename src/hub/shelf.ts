@@ -30,8 +30,9 @@ export const storeShelf: Shelf = {
   },
 };
 
-/** The folders that hold a file of one of these names, each as `HOST/PATH/`: the store keeps no scheme. */
-export async function storedFoldersWith(names: string[]): Promise<string[]> {
-  const keys = (await platform.store().list([ROOT])).filter((key) => names.includes(key[key.length - 1]));
-  return [...new Set(keys.map((key) => `${key.slice(1, -1).map(decodeURIComponent).join('/')}/`))];
+/** The path of each stored file within `folder`, or with no folder, `HOST/PATH`: the store keeps no scheme. */
+export async function storedPaths(folder?: URL): Promise<string[]> {
+  const root = folder ? keyOf(folder) : [ROOT];
+  const keys = await platform.store().list(root);
+  return keys.map((key) => key.slice(root.length).map(decodeURIComponent).join('/')).sort();
 }

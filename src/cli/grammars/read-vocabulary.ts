@@ -3,7 +3,7 @@ import { dirname, extname, join } from 'node:path';
 import { Vocabulary } from '../../grammar/index.ts';
 import type { GgufFile } from '../../matcher/gguf/metadata.ts';
 import { addedTokensOf, type TokenizerJson } from '../../matcher/tokenizer-json.ts';
-import { openDiskFile } from '../../hub/disk-store.node.ts';
+import { openDiskFile } from '../../hub/disk-file.node.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure, readJson } from '../command/files.ts';
 import type { Terminal } from '../command/terminal.ts';

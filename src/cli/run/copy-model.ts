@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing, openDiskFile } from '../../hub/disk-store.node.ts';
+import { ignoreMissing, openDiskFile } from '../../hub/disk-file.node.ts';
 import type { ModelFiles } from '../../hub/download-files.ts';
 import { chunksOf, type StoredFile } from '../../hub/file-store.ts';
 import { TOOL_TEMPLATE } from '../../hub/tokenizer-config.ts';
@@ -21,7 +21,7 @@ export async function copyModel(files: ModelFiles, folder: string): Promise<void
 
 /** A load reads a folder as one model, so another's file there would hide ours or be hidden by them. */
 async function refuseStrangers(files: ModelFiles, folder: string): Promise<void> {
-  const isFolderFile = (name: string): boolean => formats.onnx.reads(name) || formats['web-llm'].reads(name);
+  const isFolderFile = (name: string): boolean => formats.checkpoint.reads(name) || formats.mlc.reads(name);
   // A GGUF file stands alone.
   if (![...files.keys()].some(isFolderFile)) return;
   for (const name of [...((await readdir(folder).catch(ignoreMissing)) ?? []), TOOL_TEMPLATE]) {

@@ -1,8 +1,9 @@
 import type { Device } from '../../hub/device.ts';
 import type { ModelFiles } from '../../hub/download-files.ts';
+import { RUNTIME_OF, type RuntimeName } from '../../hub/format-names.ts';
 import type { LocateOptions } from '../../hub/locate-model.ts';
-import type { RuntimeName } from '../../hub/runtime-names.ts';
-import { blameGguf, findRuntime, formats, knownRuntime } from './formats.ts';
+import type { ModelFolder } from '../../hub/model-folder.ts';
+import { findFormat, formats, knownFormat } from './formats.ts';
 import type { DownloadOptions } from './model-format.ts';
 
 export interface StoredModel {
@@ -17,13 +18,13 @@ export interface StoredModel {
 
 /** Which of a model's files are stored, and which are missing. Uses no network. */
 export async function inspectModel(id: string, device: Device, options: LocateOptions): Promise<StoredModel> {
-  const runtime = (await knownRuntime(id, options)) ?? 'onnx';
-  const format = formats[runtime];
+  const formatName = (await knownFormat(id, options)) ?? 'checkpoint';
+  const format = formats[formatName];
   const files = [...(await format.survey(await format.locate(id, device, options), id))];
   const stored = files.filter(([, file]) => file).map(([name]) => name);
   const missing = files.filter(([, file]) => !file).map(([name]) => name);
   return {
-    runtime,
+    runtime: RUNTIME_OF[formatName],
     state: missing.length === 0 ? 'whole' : stored.length === 0 ? 'none' : 'partly',
     stored,
     missing,
@@ -33,15 +34,16 @@ export async function inspectModel(id: string, device: Device, options: LocateOp
 
 /** Stores every file that loading reads, without starting a runtime. */
 export async function downloadModel(id: string, options: DownloadOptions): Promise<ModelFiles> {
-  try {
-    const format = formats[await findRuntime(id, options)];
-    return await format.download(await format.locate(id, options.runsOn ?? {}, options), id, options);
-  } catch (error) {
-    throw blameGguf(id, error);
-  }
+  const format = formats[await findFormat(id, options)];
+  return format.download(await format.locate(id, options.runsOn ?? {}, options), id, options);
 }
 
+/** Bridle's copy of a model's files, or the folder where they are read in place. Uses no network. */
+export async function folderOf(id: string, device: Device, options: LocateOptions): Promise<ModelFolder> {
+  return formats[(await knownFormat(id, options)) ?? 'checkpoint'].locate(id, device, options);
+}
+
+/** A model that is read in place is left as it is. */
 export async function deleteModel(id: string, device: Device, options: LocateOptions): Promise<void> {
-  const format = formats[(await knownRuntime(id, options)) ?? 'onnx'];
-  await (await format.locate(id, device, options)).copy?.clear();
+  await (await folderOf(id, device, options)).copy?.clear();
 }

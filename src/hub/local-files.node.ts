@@ -1,0 +1,67 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { EngineError, messageOf } from '../errors/engine-error.ts';
+import { openDiskFile } from './disk-file.node.ts';
+import { findDamage } from './file-damage.ts';
+import type { StoredFile } from './file-store.ts';
+import { CONFIG_FILES } from './format-names.ts';
+import { isGgufName, modelNames, partNames } from './gguf-names.ts';
+import type { LocalGguf, ModelFolder } from './model-folder.ts';
+
+const GGUF_MAGIC = 'GGUF';
+
+const pathOf = (given: string): string => resolve(/^file:\/\/\//i.test(given) ? fileURLToPath(given) : given);
+
+export async function localFolder(given: string): Promise<ModelFolder | undefined> {
+  const status = await stat(pathOf(given)).catch(() => undefined);
+  return status?.isDirectory() ? diskFolder(pathOf(given)) : undefined;
+}
+
+export async function localGguf(given: string): Promise<LocalGguf | undefined> {
+  const path = pathOf(given);
+  const status = await stat(path).catch(() => undefined);
+  if (status?.isDirectory()) return onlyGgufIn(path);
+  if (!status?.isFile() || !(isGgufName(path) || (await startsAsGguf(path)))) return undefined;
+  return { folder: diskFolder(dirname(path)), parts: partNames(basename(path)) };
+}
+
+/** Ollama's blobs have no extension. */
+async function startsAsGguf(path: string): Promise<boolean> {
+  const opening = await (await openDiskFile(path))?.read(0, GGUF_MAGIC.length).catch(() => undefined);
+  return new TextDecoder().decode(opening) === GGUF_MAGIC;
+}
+
+async function onlyGgufIn(path: string): Promise<LocalGguf | undefined> {
+  const names = await readdir(path).catch(() => []);
+  if (names.some((name) => name.endsWith('.safetensors') || name === CONFIG_FILES.mlc)) return undefined;
+  // macOS leaves a `._NAME` beside each file on a foreign disk.
+  const models = modelNames(names.filter((name) => !name.startsWith('.')));
+  if (models.length <= 1)
+    return models[0] ? { folder: diskFolder(path), parts: partNames(models[0]) } : undefined;
+  throw new EngineError(
+    'model_not_found',
+    `${path} holds ${models.length} GGUF models. Give the path of one: ${models.join(', ')}.`,
+  );
+}
+
+export function diskFolder(location: string): ModelFolder {
+  async function open(name: string): Promise<StoredFile | undefined> {
+    const path = join(location, name);
+    const file = await openDiskFile(path);
+    const damage =
+      file &&
+      (await findDamage(name, file).catch((cause: unknown) => {
+        throw new EngineError('storage_failed', `Could not read ${path} (${messageOf(cause)}).`, { cause });
+      }));
+    if (damage) throw new EngineError('model_damaged', `${path} ${damage}. Replace it with a sound copy.`);
+    return file;
+  }
+  return {
+    location,
+    has: async (name) => (await openDiskFile(join(location, name))) !== undefined,
+    stored: async (name) => (await openDiskFile(join(location, name))) ?? 'absent',
+    peek: open,
+    open,
+  };
+}
