@@ -1,8 +1,7 @@
-import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Host } from '../host/host.ts';
 import type { LoadOptions } from '../hub/load-options.ts';
-import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from './any-origin.ts';
 import { openRestartingHost } from './restarting-host.ts';
+import { startWorker } from './start-worker.ts';
 import { openWorkerHost } from './worker-host.ts';
 
 export async function openHost(options: LoadOptions): Promise<Host> {
@@ -18,19 +17,4 @@ export async function openHost(options: LoadOptions): Promise<Host> {
 function fromPage(url: string): string {
   const base = globalThis.document?.baseURI ?? location.href;
   return URL.canParse(url, base) ? new URL(url, base).href : url;
-}
-
-function startWorker(): Worker {
-  try {
-    // Bundlers find a worker only when it is started in exactly this form.
-    return fromAnyOrigin(
-      () => new Worker(new URL('../../workers/inference.ts', import.meta.url), { type: 'module' }),
-    );
-  } catch (cause) {
-    throw new EngineError(
-      'worker_failed',
-      `The worker could not be started (${messageOf(cause)}). ${WORKER_BLOCKED_ADVICE}.`,
-      { cause },
-    );
-  }
 }

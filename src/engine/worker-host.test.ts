@@ -5,7 +5,8 @@ import { ModelHost } from '../host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
-import { HANDSHAKE_TIMEOUT_MS, openWorkerHost } from './worker-host.ts';
+import { openWorkerHost } from './worker-host.ts';
+import { HANDSHAKE_TIMEOUT_MS } from './worker-link.ts';
 
 const never = () => new Promise<never>(() => {});
 

@@ -1,59 +1,26 @@
-import { proxy, wrap, type Endpoint } from 'comlink';
-import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { unwrap, type Outcome } from '../errors/outcome.ts';
-import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
-import { watchLifeLock } from '../host/life-lock.ts';
-import type { WorkerApi } from '../host/worker-api.ts';
-import type { LoadOptions, LoadProgress } from '../hub/load-options.ts';
+import { proxy } from 'comlink';
 import { abortable } from '../errors/abortable.ts';
-import { WORKER_BLOCKED_ADVICE } from './any-origin.ts';
+import { EngineError } from '../errors/engine-error.ts';
+import { unwrap } from '../errors/outcome.ts';
+import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
+import type { LoadOptions, LoadProgress } from '../hub/load-options.ts';
+import { linkWorker, type WorkerHandle, type WorkerLink } from './worker-link.ts';
 
-/** Long enough to fetch the worker's script over a slow connection. */
-export const HANDSHAKE_TIMEOUT_MS = 60_000;
-
-type WorkerHandle = Endpoint & Pick<Worker, 'terminate'>;
-
-export interface WorkerHost extends Host {
+export interface WorkerHost extends Host, Pick<WorkerLink, 'end'> {
   hasEnded(): boolean;
-  /** Ends the worker. Open and later calls reject with `reason`. */
-  end(reason: unknown): void;
 }
 
-const CRASH_ADVICE = 'Try again; if it recurs, memory may be short: choose a smaller model or context.';
-
-/** Loads a model in a worker that exposes a `WorkerApi`. The host owns the worker from then on. */
+/** Loads a model in a worker. The host owns the worker from then on. */
 export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<WorkerHost> {
   const { signal: loadSignal, onProgress, ...plainOptions } = options;
-  const api = wrap<WorkerApi>(worker);
+  const { api, lifetime, greeting, call, end } = linkWorker(worker);
 
-  // Comlink waits for ever on a dead worker, so every call is raced against the worker's end.
-  const lifetime = new AbortController();
-  const call = async <T>(reply: Promise<Outcome<T>>): Promise<T> =>
-    unwrap(await abortable(reply, lifetime.signal));
-  const end = (reason: unknown): void => {
-    lifetime.abort(reason);
-    worker.terminate();
-  };
-  const fail = (message: string): void => end(new EngineError('worker_failed', message));
-  worker.addEventListener('error', (event) => fail(describeWorkerError(event)));
-
-  const handshakeTimer = setTimeout(
-    () =>
-      fail(
-        `The worker did not answer within ${HANDSHAKE_TIMEOUT_MS / 1000} seconds of starting. Check the connection, and try again.`,
-      ),
-    HANDSHAKE_TIMEOUT_MS,
-  );
   // In a microtask, what the caller's listener throws is reported to the page, not sent to the worker.
   const report = (progress: LoadProgress): void => {
-    if (!lifetime.signal.aborted) queueMicrotask(() => onProgress?.(progress));
+    if (!lifetime.aborted) queueMicrotask(() => onProgress?.(progress));
   };
-  const load = async (): Promise<ModelInfo> => {
-    const lock = await abortable(api.greet(), lifetime.signal).finally(() => clearTimeout(handshakeTimer));
-    if (lock) watchLifeLock(lock, lifetime.signal, () => fail(`The worker was ended. ${CRASH_ADVICE}`));
-    return call<ModelInfo>(api.load(plainOptions, proxy(report)));
-  };
-  let model = await abortable(load(), loadSignal).catch((error: unknown) => {
+  const loading = greeting.then(() => call<ModelInfo>(api.load(plainOptions, proxy(report))));
+  let model = await abortable(loading, loadSignal).catch((error: unknown) => {
     end(error);
     throw error;
   });
@@ -66,7 +33,7 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     get model() {
       return model;
     },
-    hasEnded: () => lifetime.signal.aborted,
+    hasEnded: () => lifetime.aborted,
     end,
     properties: ask('properties'),
     tokenize: ask('tokenize'),
@@ -76,18 +43,11 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
       signal.throwIfAborted();
       const id = nextRequestId++;
       signal.addEventListener('abort', () => void api.abort(id));
-      const reply = await abortable(api.generate(id, request, proxy(onEvent)), lifetime.signal);
+      const reply = await abortable(api.generate(id, request, proxy(onEvent)), lifetime);
       model = reply.model ?? model;
       return unwrap<HostResult>(reply.outcome);
     },
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
     dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),
   };
-}
-
-function describeWorkerError(event: Event): string {
-  // A script that could not be fetched gives a bare event with no message.
-  return 'message' in event && event.message
-    ? `The worker failed (${messageOf(event)}). ${CRASH_ADVICE}`
-    : `The worker's script could not be loaded. ${WORKER_BLOCKED_ADVICE}.`;
 }

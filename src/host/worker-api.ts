@@ -3,6 +3,7 @@ import { EngineError } from '../errors/engine-error.ts';
 import { outcomeOf, type Outcome } from '../errors/outcome.ts';
 import type { ParsedRequest } from '../generate/request.ts';
 import type { LoadOptions, LoadProgress } from '../hub/load-options.ts';
+import type { DeviceTestResult } from '../model/device-test/run-device-test.ts';
 import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from './host.ts';
 import { holdLifeLock } from './life-lock.ts';
 
@@ -53,6 +54,10 @@ export class WorkerApi {
       const host = this.#loadedHost();
       return Reflect.apply(host[method], host, args);
     });
+  }
+
+  testDevice(): Promise<Outcome<DeviceTestResult>> {
+    return outcomeOf(async () => (await import('../model/device-test/run-device-test.ts')).runDeviceTest());
   }
 
   #loadedHost(): Host {

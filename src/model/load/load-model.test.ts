@@ -11,7 +11,7 @@ beforeEach(async () => void (await scratchCache()));
 async function load(options) {
   const progress = [];
   const model = await loadModel({ ...options, onProgress: (report) => progress.push(report) });
-  onTestFinished(() => model.backend.dispose());
+  onTestFinished(() => model.sequence.dispose());
   return { ...model, progress, phases: [...new Set(progress.map(({ phase }) => phase))] };
 }
 
@@ -21,13 +21,13 @@ test('loads a folder, with the template and end tokens of its side files', async
   const folder = await writeTinyCheckpoint(await scratchFolder());
   await writeFile(join(folder, 'chat_template.jinja'), '\ufeff{{ messages[0].content }}\r\n!');
   await writeFile(join(folder, 'generation_config.json'), `{"eos_token_id": [7, ${TINY_END_TOKEN}]}`);
-  expect(await load({ model: folder, contextSize: 100 })).toMatchObject({
-    runtime: 'onnx',
-    device: 'wasm',
-    batchSize: 32,
+  const model = await load({ model: folder, contextSize: 100 });
+  expect(model.placement()).toEqual({ device: 'wasm' });
+  expect(model).toMatchObject({
+    runtime: 'bridle',
     endTokens: [TINY_END_TOKEN, 7],
     tokenizerConfig: { eos_token: '<|im_end|>', chat_template: '{{ messages[0].content }}\n!' },
-    backend: { contextSize: 100, logitCount: 288 },
+    sequence: { contextSize: 100, logitCount: 288 },
   });
 });
 
@@ -44,12 +44,12 @@ test.each([
   expect(await load({ model: folder })).toMatchObject({ tokenizerConfig: { eos_token } });
 });
 
-test('downloads from a hub once, then loads with no network and no second check', async () => {
+test('downloads from a hub once, then loads with no network', async () => {
   const files = tinyCheckpoint({ shards: 3 });
   const hub = await serveFiles(files);
   const first = await load({ model: 'owner/name', hub: `${hub.origin}/` });
   expect(hub.requests[0].path).toBe('/owner/name/resolve/main/config.json');
-  expect(first.phases).toEqual(['download', 'prepare', 'check']);
+  expect(first.phases).toEqual(['download', 'prepare']);
 
   const counted = [...files].filter(([name]) => /^tokenizer\.json|safetensors$/.test(name));
   const size = counted.reduce((sum, [, bytes]) => sum + bytes.length, 0);
@@ -61,7 +61,7 @@ test('downloads from a hub once, then loads with no network and no second check'
   hub.stop();
   const second = await load({ model: 'owner/name', hub: hub.origin });
   expect(second.phases).toEqual(['prepare']);
-  expect(await second.backend.forward([1, 2])).toEqual(await first.backend.forward([1, 2]));
+  expect(await second.sequence.append([1, 2])).toEqual(await first.sequence.append([1, 2]));
 });
 
 test('asks for the pinned revision of the default model', async () => {
@@ -72,12 +72,12 @@ test('asks for the pinned revision of the default model', async () => {
   expect(hub.requests[0].path).toMatch(/SmolLM2-360M-Instruct\/resolve\/[0-9a-f]{40}\/config.json$/);
 });
 
-test.each(['download', 'prepare', 'check'])('an abort at %s rejects with its reason', async (phase) => {
+test.each(['download', 'prepare'])('an abort at %s rejects with its reason', async (phase) => {
   const { origin } = await serveFiles(tinyCheckpoint());
   const controller = new AbortController();
   const onProgress = (report) => report.phase === phase && controller.abort('enough');
   await expect(loadModel({ model: origin, signal: controller.signal, onProgress })).rejects.toBe('enough');
-  expect((await load({ model: origin })).batchSize).toBe(32);
+  expect(await (await load({ model: origin })).sequence.append([1])).toHaveLength(288);
 });
 
 describe('refuses from the configuration alone', () => {
@@ -93,7 +93,7 @@ describe('refuses from the configuration alone', () => {
     [{ architectures: ['LlamaForSequenceClassification'] }, 'model_unsupported', 'does not generate'],
     [{ hidden_size: undefined }, 'model_damaged', 'no hidden_size'],
     [{ num_hidden_layers: 1.5 }, 'model_damaged', 'whole number'],
-    [{ hidden_size: 8192, intermediate_size: 28672 }, 'device_unsupported', 'too large'],
+    [{ intermediate_size: 2 ** 22, num_hidden_layers: 500 }, 'device_unsupported', 'too large'],
   ])('%j', async (config, code, words) => {
     const { origin, requests } = await serveFiles(tinyCheckpoint({ config }));
     await expect(loadModel({ model: origin })).rejects.toMatchObject(failure(code, words));
@@ -106,7 +106,7 @@ test.each([
   [{ model: './missing/folder' }, 'model_not_found', './missing/folder'],
   [{ model: 'owner/name', hub: 'not a url' }, 'invalid_request', 'not a web address'],
   [{ model: 'Qwen3-0.6B' }, 'device_unsupported', 'needs WebGPU'],
-  [{ device: 'webgpu' }, 'device_unsupported', 'WebGPU is not available'],
+  [{ device: 'webgpu' }, 'device_unsupported', "with the device 'wasm'"],
   [{ contextSize: 513 }, 'invalid_request', 'limit of 512'],
   [{ contextSize: NaN }, 'invalid_request', 'whole number'],
 ])('explains the options %j', async (options, code, words) => {

@@ -1,26 +1,49 @@
-import { EngineError } from '../../errors/engine-error.ts';
-import type { Device } from '../../hub/device.ts';
+import { accessGpu } from '#machine';
+import { describeGpu, requestAdapter, type Device } from '../../hub/device.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
 import { openCpuRunner } from '../cpu/open-runner.ts';
 import { openModelFiles } from '../formats/open-model-files.ts';
 import type { OpenedModel } from '../loaded-model.ts';
-import { Sequence } from '../sequence.ts';
-import { planFor } from './placement.ts';
+import { gpuRefusal, place, type Devices } from './place.ts';
+import { planFor } from './plan.ts';
 
 /** Runs a GGUF file or a checkpoint on Bridle's own kernels. */
-export async function openModel(id: string, device: Device, options: LoadOptions): Promise<OpenedModel> {
-  const { signal, threads } = options;
-  if (options.device === 'webgpu') {
-    throw new EngineError(
-      'device_unsupported',
-      "WebGPU is not available here. Leave out the device option, or set it to 'wasm'.",
-    );
+export async function openModel(id: string, probed: Device, options: LoadOptions): Promise<OpenedModel> {
+  const { signal, threads, onProgress } = options;
+  const { gpu, fault } = await accessGpu(options.device);
+  const adapter = await requestAdapter(gpu);
+  if (options.device === 'webgpu' && !adapter)
+    throw gpuRefusal(fault ?? 'WebGPU is not available here.', true);
+  const device = { ...probed, gpu: adapter && describeGpu(adapter) };
+
+  const { weights, tokenizer } = await openModelFiles(id, {
+    ...options,
+    check: (headers) => void planFor(headers, device, options),
+  });
+  const plan = planFor(weights, device, options);
+  const { program, contextSize } = plan;
+  const report = (phase: 'check' | 'prepare'): void => onProgress?.({ phase, loadedBytes: 0, totalBytes: 0 });
+
+  const devices: Devices = { openCpu: (signal) => openCpuRunner(program, { contextSize, signal, threads }) };
+  if (gpu && plan.triesGpu) {
+    const [{ checkGpu }, { openGpuRunner }] = await Promise.all([
+      import('../webgpu/check.ts'),
+      import('../webgpu/open-runner.ts'),
+    ]);
+    devices.gpu = {
+      check: () =>
+        checkGpu(program, {
+          gpu,
+          signal,
+          openCpu: (part, given) => openCpuRunner(part, { ...given, threads }),
+        }),
+      open: () => openGpuRunner(program, { contextSize, signal, gpu }),
+    };
   }
-  const check = (headers: Parameters<typeof planFor>[0]): void => void planFor(headers, device, options);
-  const { weights, tokenizer } = await openModelFiles(id, { ...options, check });
-  options.onProgress?.({ phase: 'prepare', loadedBytes: 0, totalBytes: 0 });
-  const { program, contextSize } = planFor(weights, device, options);
-  const runner = await openCpuRunner(program, { contextSize, signal, threads });
-  const sequence = new Sequence(runner, { logitCount: program.logits.width, contextSize });
-  return { ...tokenizer, sequence, placement: () => ({ device: options.device ?? 'wasm' }) };
+  const { sequence, placement } = await place(plan, devices, { signal, report });
+  if (options.device !== 'native') return { ...tokenizer, sequence, placement };
+
+  // Whoever asks for the fastest is told why that is not a GPU.
+  const absence = devices.gpu ? {} : { fallbackReason: fault ?? 'This machine has no hardware GPU.' };
+  return { ...tokenizer, sequence, placement: () => ({ ...placement(), ...absence, device: 'native' }) };
 }

@@ -14,8 +14,9 @@ export interface Plan {
   program: Program;
   contextSize: number;
   triesGpu: boolean;
-  /** Whether the CPU can hold the model, and is allowed to run it. */
-  mayUseCpu: boolean;
+  /** The GPU was asked for by name, and is never left. */
+  insistsOnGpu: boolean;
+  fitsCpu: boolean;
 }
 
 type PlanOptions = Pick<LoadOptions, 'device' | 'contextSize' | 'weights'>;
@@ -27,7 +28,8 @@ const LEAST_DEFAULT_CONTEXT = 1024;
 
 /** Decides from the headers alone, or refuses the model. */
 export function planFor(weights: Weights, device: Device, options: PlanOptions): Plan {
-  const triesGpu = options.device === 'webgpu' || (options.device !== 'wasm' && hasHardwareGpu(device));
+  const insistsOnGpu = options.device === 'webgpu';
+  const triesGpu = insistsOnGpu || (options.device !== 'wasm' && hasHardwareGpu(device));
   const cpuRoom = memoryBytes(device);
   const hasOwnMemory = triesGpu && hasHardwareGpu(device) && !device.phone;
   const room = hasOwnMemory ? Math.max(cpuRoom, MAX_GPU_BYTES) : cpuRoom;
@@ -36,14 +38,16 @@ export function planFor(weights: Weights, device: Device, options: PlanOptions):
   for (;;) {
     const program = buildProgram(weights, contextSize);
     const bytes = cpuMemoryBytes(program, contextSize);
-    if (bytes <= room)
-      return { program, contextSize, triesGpu, mayUseCpu: options.device !== 'webgpu' && bytes <= cpuRoom };
+    if (bytes <= room) return { program, contextSize, triesGpu, insistsOnGpu, fitsCpu: bytes <= cpuRoom };
     if (options.contextSize !== undefined || contextSize <= LEAST_DEFAULT_CONTEXT) {
       throw new EngineError(
         'device_unsupported',
         `This model is too large for this device: with a context of ${contextSize} tokens it takes ` +
           `${formatBytes(bytes)}, and there is room for ${formatBytes(room)}. ` +
-          adviceOn(cpuMemoryBytes(program, LEAST_DEFAULT_CONTEXT) <= room, options),
+          adviceOn(
+            contextSize > LEAST_DEFAULT_CONTEXT && cpuMemoryBytes(program, LEAST_DEFAULT_CONTEXT) <= room,
+            options,
+          ),
       );
     }
     contextSize = Math.max(LEAST_DEFAULT_CONTEXT, Math.floor(contextSize / 2));
