@@ -47,7 +47,7 @@ module.exports = {
       name: 'core-has-no-runtime-or-ui',
       severity: 'error',
       from: { path: portable, pathNot: tests },
-      to: { path: 'node_modules/(onnx|@mlc-ai|svelte|@codemirror|comlink)' },
+      to: { path: 'node_modules/(@mlc-ai|svelte|@codemirror|comlink)' },
     },
     {
       name: 'source-imports-no-test-code',
