@@ -2,9 +2,11 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
+import { deleteModel, downloadModel } from '../model/formats/stored-models.ts';
 import { loadModel } from '../model/load/load-model.ts';
 import { fileNamesUnder, listen, scratchCache, scratchFolder, serveFiles } from '../model/testing/scratch.ts';
 import { tinyCheckpoint } from '../model/testing/tiny-checkpoint.ts';
+import { tinyModelGguf } from '../model/weights/testing/checkpoint-gguf.ts';
 import { createAppServer } from './app-server.ts';
 
 const REPOSITORY = '/hub/owner/name/resolve/main';
@@ -86,9 +88,23 @@ test('stops downloading when the client leaves', async () => {
   await expect.poll(() => fileNamesUnder(cache), { timeout: 30_000 }).toEqual([]);
 });
 
-test('never completes the transfer of a damaged file', async () => {
-  files.set(WEIGHTS, files.get(WEIGHTS).subarray(0, -1));
-  await expect(fetch(`${origin}${REPOSITORY}/${WEIGHTS}`).then((r) => r.arrayBuffer())).rejects.toThrow();
+test('finds a GGUF by its quantisation for a page, and again with no network', async () => {
+  const { bytes } = await tinyModelGguf();
+  files.set('main?recursive=true', Buffer.from('[{"path": "Q8_0/a+b Q8_0.gguf"}, {"path": "README.md"}]'));
+  files.set('a%2Bb%20Q8_0.gguf', bytes);
+  const options = { hub: `${origin}/hub` };
+  await downloadModel('owner/name:Q8_0', options);
+  expect(upstream.requests.at(-1).path).toBe('/owner/name/resolve/main/Q8_0/a%2Bb%20Q8_0.gguf');
+
+  upstream.stop();
+  await deleteModel('owner/name:Q8_0', {}, options);
+  const [file] = (await downloadModel('owner/name:Q8_0', options)).values();
+  expect(bytes.equals(await file.read(0, file.size))).toBe(true);
+});
+
+test.each([WEIGHTS, 'a.gguf'])('never completes the transfer of a damaged %s', async (name) => {
+  files.set(name, (files.get(name) ?? (await tinyModelGguf()).bytes).subarray(0, -64));
+  await expect(fetch(`${origin}${REPOSITORY}/${name}`).then((r) => r.arrayBuffer())).rejects.toThrow();
   expect(await fileNamesUnder(cache)).toEqual([]);
 });
 
@@ -108,6 +124,10 @@ test.each([
   [404, `${REPOSITORY}/README.md`],
   [404, `${REPOSITORY}/../config.json`],
   [404, `${REPOSITORY}/inner/config.json`],
+  [404, `${REPOSITORY}/../a.gguf`],
+  [404, `${REPOSITORY}/%2e%2e%2Fa.gguf`],
+  [404, `${REPOSITORY}//a.gguf`],
+  [404, '/hub/api/models/owner/../tree/main'],
   [404, '/hub/owner/../resolve/main/config.json'],
   [404, '/hub/owner/name/resolve/%2e%2e/config.json'],
   [405, `${REPOSITORY}/config.json`, { method: 'POST' }],

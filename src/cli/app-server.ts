@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { join } from 'node:path';
 import sirv from 'sirv';
 import { messageOf } from '../errors/engine-error.ts';
-import { serveHubFile } from './hub.ts';
+import { serveHub } from './hub.ts';
 import { sendText } from './send-text.ts';
 
 const HUB = '/hub';
@@ -32,7 +32,7 @@ export function createAppServer(appFolder: string): Server {
       if (/^(cross|same)-site$/.test(request.headers['sec-fetch-site'] ?? '')) {
         return sendText(response, 403, 'The hub serves its own page only.');
       }
-      return serveHubFile(path.slice(HUB.length), response);
+      return serveHub(path.slice(HUB.length), response);
     }
     if (path === '/' || path === '/index.html') return servePage(appFolder, response);
     if (EMBEDDED.test(path)) response.setHeader('Access-Control-Allow-Origin', '*');
@@ -40,7 +40,7 @@ export function createAppServer(appFolder: string): Server {
   }
 
   return createServer((request, response) => {
-    // An isolated page may share memory, which lets the WASM runtime use threads.
+    // An isolated page may share memory, which lets the CPU kernels use threads.
     response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
     response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
     response.setHeader('X-Content-Type-Options', 'nosniff');

@@ -1,42 +1,70 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { formats } from '../model/formats/formats.ts';
 import { EngineError, messageOf } from '../errors/engine-error.ts';
 import { chunksOf } from '../hub/file-store.ts';
+import { refreshListing, storedListing } from '../hub/gguf-listing.ts';
+import { isGgufName } from '../hub/gguf-names.ts';
 import { hubFolder } from '../hub/locate-model.ts';
+import { unescaped } from '../hub/model-address.ts';
+import { formats } from '../model/formats/formats.ts';
+import { findGgufDamage } from '../model/formats/gguf/format.ts';
 import { sendText } from './send-text.ts';
 
-/** No segment starts with a dot or holds an escape, so a path cannot leave its repository. */
-const HUB_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)\/resolve\/(\w[\w.-]*)\/((?:\w+\/)?\w[\w.-]*)$/;
+const LISTING_PATH = /^\/api\/models\/(\w[\w.-]*\/\w[\w.-]*)\/tree\/main$/;
+/** No format reads a name that has a segment starting with a dot, so a path cannot leave its repository. */
+const FILE_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)\/resolve\/(\w[\w.-]*)\/(.+)$/;
 
-/** Answers `/REPO/resolve/REVISION/FILE` from the disk cache. A missing file is passed on as it is stored. */
-export async function serveHubFile(path: string, response: ServerResponse): Promise<void> {
-  const [, repository, revision, name] = HUB_PATH.exec(path) ?? [];
-  if (!name || !Object.values(formats).some((format) => format.reads(name))) {
-    return sendText(response, 404, 'This hub serves model files only, at /hub/REPO/resolve/REVISION/FILE.');
-  }
-
+/** Answers `/REPO/resolve/REVISION/FILE`, and lists a repository's GGUF files, as Hugging Face does. */
+export async function serveHub(path: string, response: ServerResponse): Promise<void> {
   const clientLeft = new AbortController();
   const { signal } = clientLeft;
-  let lastChunk: Uint8Array | undefined;
   response.once('close', () => clientLeft.abort());
   try {
-    const file = await hubFolder(repository, revision, { signal }).open(name, {
-      start: (size) => sendHeaders(response, size),
-      // One chunk behind: the client has the whole file only once ours is stored and found sound.
-      async chunk(bytes) {
-        if (lastChunk && !response.write(lastChunk)) await once(response, 'drain', { signal });
-        lastChunk = bytes;
-      },
-    });
-    if (!file) return sendText(response, 404, `${repository} has no ${name} at ${revision}.`);
-    if (response.headersSent) return void response.end(lastChunk);
-    sendHeaders(response, file.size);
-    await pipeline(chunksOf(file), response);
+    const [, listed] = LISTING_PATH.exec(path) ?? [];
+    await (listed ? serveListing(listed, response, signal) : serveFile(path, response, signal));
   } catch (error) {
     if (!signal.aborted) sendFailure(response, error);
   }
+}
+
+/** With no network, the last list serves, so that a page finds what Node has stored. */
+async function serveListing(
+  repository: string,
+  response: ServerResponse,
+  signal: AbortSignal,
+): Promise<void> {
+  const names = await refreshListing(repository, { signal }).catch(async (error: unknown) => {
+    const stored = await storedListing(hubFolder(repository, undefined, {}));
+    if (stored) return stored;
+    throw error;
+  });
+  sendHeaders(response, undefined);
+  response.end(JSON.stringify(names.map((path) => ({ path }))));
+}
+
+/** From the disk cache. A missing file is passed on as it is stored. */
+async function serveFile(path: string, response: ServerResponse, signal: AbortSignal): Promise<void> {
+  const [, repository, revision, escapedName = ''] = FILE_PATH.exec(path) ?? [];
+  const name = unescaped(escapedName);
+  if (!Object.values(formats).some((format) => format.reads(name))) {
+    return sendText(response, 404, 'This hub serves model files only, at /hub/REPO/resolve/REVISION/FILE.');
+  }
+
+  const findDamage = isGgufName(name) ? findGgufDamage : undefined;
+  let lastChunk: Uint8Array | undefined;
+  const file = await hubFolder(repository, revision, { signal, findDamage }).open(name, {
+    start: (size) => sendHeaders(response, size),
+    // One chunk behind: the client has the whole file only once ours is stored and found sound.
+    async chunk(bytes) {
+      if (lastChunk && !response.write(lastChunk)) await once(response, 'drain', { signal });
+      lastChunk = bytes;
+    },
+  });
+  if (!file) return sendText(response, 404, `${repository} has no ${name} at ${revision}.`);
+  if (response.headersSent) return void response.end(lastChunk);
+  sendHeaders(response, file.size);
+  await pipeline(chunksOf(file), response);
 }
 
 function sendHeaders(response: ServerResponse, size: number | undefined): void {

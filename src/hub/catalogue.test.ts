@@ -16,8 +16,17 @@ const adapter = (info, limits) => async () => ({
   },
 });
 
-async function offeredWith(requestAdapter) {
-  vi.stubGlobal('navigator', { gpu: requestAdapter && { requestAdapter } });
+const OWN_RUNTIME = [
+  'HuggingFaceTB/SmolLM2-360M-Instruct',
+  TEST_MODEL,
+  'Qwen/Qwen3-0.6B-GGUF:Q8_0',
+  'ggml-org/gemma-3-1b-it-GGUF:Q4_K_M',
+  'ggml-org/Qwen3-1.7B-GGUF:Q4_K_M',
+  'HuggingFaceTB/SmolLM2-1.7B-Instruct',
+];
+
+async function offeredWith(requestAdapter, userAgent = 'Mozilla/5.0 (X11; Linux x86_64)') {
+  vi.stubGlobal('navigator', { userAgent, gpu: requestAdapter && { requestAdapter } });
   return modelsFor(await probeDevice()).map(({ id }) => id);
 }
 
@@ -33,10 +42,16 @@ test('a hardware GPU gets web-llm first, then ever smaller models', async () => 
 test('a GPU that binds less than 1 GiB gets only the web-llm model that fits 128 MiB', async () => {
   expect(await offeredWith(adapter({}, { maxStorageBufferBindingSize: 2 ** 29 }))).toEqual([
     'Qwen3-0.6B',
-    'HuggingFaceTB/SmolLM2-360M-Instruct',
-    TEST_MODEL,
+    ...OWN_RUNTIME,
   ]);
 });
+
+test.each(['Mozilla/5.0 (iPhone; CPU iPhone OS 26_0 like Mac OS X)', 'Mozilla/5.0 (Linux; Android 15; K)'])(
+  'a phone is offered only what its tab holds, whatever its GPU claims: %s',
+  async (userAgent) => {
+    expect(await offeredWith(adapter(), userAgent)).toEqual(OWN_RUNTIME.slice(0, 4));
+  },
+);
 
 test.each([
   ['no WebGPU', undefined],
@@ -45,6 +60,6 @@ test.each([
   ['a fallback adapter', adapter({ isFallbackAdapter: true })],
   ['an emulator known by name', adapter({ architecture: 'swiftshader' })],
   ['low limits', adapter({}, { maxStorageBuffersPerShaderStage: 8 })],
-])('a device with %s gets plain checkpoints only', async (_, requestAdapter) => {
-  expect(await offeredWith(requestAdapter)).toEqual(['HuggingFaceTB/SmolLM2-360M-Instruct', TEST_MODEL]);
+])('a device with %s gets no web-llm model', async (_, requestAdapter) => {
+  expect(await offeredWith(requestAdapter)).toEqual(OWN_RUNTIME);
 });

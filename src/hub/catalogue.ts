@@ -7,7 +7,7 @@ export interface CatalogueModel {
   runtime: RuntimeName;
   /** Exact where there is a revision, and otherwise an estimate. */
   downloadBytes: number;
-  /** Whether it fits in a phone's tab, which is ended at about 1.2 GB. */
+  /** Whether it fits in a phone's tab, which may be ended before it takes 1.5 GB. */
   suitsPhone?: true;
   /** For web-llm models, the embedding matrix at four bits a weight. */
   largestTensorBytes?: number;
@@ -70,11 +70,11 @@ export const catalogue: readonly CatalogueModel[] = [
     downloadBytes: 1300e6,
   },
   {
+    // No revision: a pinned one would fetch it again for those who have it stored as `main`.
     id: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
     label: 'SmolLM2 1.7B',
     runtime: 'bridle',
     downloadBytes: 3_424_887_312,
-    revision: '31b70e2e869a7173562077fd711b654946d38674',
   },
   {
     id: 'Qwen3-4B',

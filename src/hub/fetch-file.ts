@@ -22,6 +22,8 @@ export async function fetchFile(url: URL, signal: AbortSignal): Promise<Download
     signal,
     // We keep our own copy, and a bad body must not come back from the browser's.
     cache: 'no-store',
+    // Hugging Face answers some sites' requests with 404, by their Referer.
+    ...(url.origin === HUGGING_FACE && { referrerPolicy: 'no-referrer' }),
     // Servers of single-page apps answer a missing file with their page if HTML is acceptable.
     headers: { Accept: 'application/octet-stream', ...(token && { Authorization: `Bearer ${token}` }) },
   });

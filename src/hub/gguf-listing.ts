@@ -12,9 +12,6 @@ import { storeShelf } from './shelf.ts';
 export const GGUF_LISTING = 'bridle-gguf-files.json';
 const LISTING_VERSION = 1;
 
-/** Where a hub lists a repository's files, as `[{ path }]`. */
-export const listingPath = (repository: string): string => `api/models/${repository}/tree/main`;
-
 export async function storedListing(folder: ModelFolder): Promise<string[] | undefined> {
   const { version, names } = (await storedJson(folder, GGUF_LISTING).catch(() => undefined)) ?? {};
   return version === LISTING_VERSION && Array.isArray(names) ? names.filter(isSafeName) : undefined;
@@ -36,7 +33,10 @@ export async function refreshListing(repository: string, options: LocateOptions)
 }
 
 async function fetchListing(repository: string, { hub, signal }: LocateOptions): Promise<string[]> {
-  const url = new URL(`${listingPath(repository)}?recursive=true`, folderUrl(hub ?? platform.defaultHub()));
+  const url = new URL(
+    `api/models/${repository}/tree/main?recursive=true`,
+    folderUrl(hub ?? platform.defaultHub()),
+  );
   try {
     const download = await fetchFile(url, signal ?? new AbortController().signal);
     const text = download && (await (await blobOf(download.chunks)).text());

@@ -19,8 +19,17 @@ export function partNames(name: string): string[] {
   const [, number, count] = PART.exec(name) ?? [];
   if (!(Number(number) >= 1 && Number(number) <= Number(count))) return [name];
   return Array.from({ length: Number(count) }, (_, index) =>
-    name.replace(PART, `-${String(index + 1).padStart(5, '0')}-of-$2$3`),
+    name.replace(PART, `-${padded(index + 1)}-of-$2$3`),
   );
+}
+
+/** As llama-gguf-split would name a model's files. */
+export function namesOfParts(stem: string, count: number): string[] {
+  return count === 1 ? [`${stem}.gguf`] : partNames(`${stem}-${padded(1)}-of-${padded(count)}.gguf`);
+}
+
+function padded(number: number): string {
+  return String(number).padStart(5, '0');
 }
 
 /** One name for each model among `names`: that of its first part. */

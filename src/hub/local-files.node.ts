@@ -10,11 +10,18 @@ import { isGgufName, modelNames, partNames } from './gguf-names.ts';
 import type { LocalGguf, ModelFolder } from './model-folder.ts';
 
 const GGUF_MAGIC = 'GGUF';
+const OTHER_MODEL_FILE = /\.(safetensors|json|bin|onnx|pth?)$/i;
 
 const pathOf = (given: string): string => resolve(/^file:\/\/\//i.test(given) ? fileURLToPath(given) : given);
 
 export async function localFolder(given: string): Promise<ModelFolder | undefined> {
   const status = await stat(pathOf(given)).catch(() => undefined);
+  if (status?.isFile() && OTHER_MODEL_FILE.test(given)) {
+    throw new EngineError(
+      'model_not_found',
+      `${given} is not a GGUF file. For a checkpoint, give the folder that has its config.json and safetensors.`,
+    );
+  }
   return status?.isDirectory() ? diskFolder(pathOf(given)) : undefined;
 }
 

@@ -20,7 +20,7 @@ import { remoteFolder, webUrl } from './remote-folder.ts';
 import { storedPaths } from './shelf.ts';
 
 /** The folder that a GGUF model lies in, perhaps among others. Its `copy.clear` removes this model alone. */
-export interface GgufFolder extends ModelFolder, Pick<LocalGguf, 'goTemplate'> {
+export interface GgufFolder extends ModelFolder, Pick<LocalGguf, 'ollama'> {
   /** The model's files, where they can be told with no network. */
   knownParts(): Promise<string[] | undefined>;
   /** The same, asking the hub if need be. */
@@ -99,8 +99,8 @@ function atUrl(url: URL, options: LocateOptions): GgufFolder {
   return withParts(folder, partNames(given));
 }
 
-function inPlace({ folder, parts, goTemplate }: LocalGguf): GgufFolder {
-  return { ...withParts(folder, parts), goTemplate };
+function inPlace({ folder, parts, ollama }: LocalGguf): GgufFolder {
+  return { ...withParts(folder, parts), ollama };
 }
 
 function withParts(folder: ModelFolder, parts: string[]): GgufFolder {
@@ -122,7 +122,7 @@ function ggufFolder(
   return { ...folder, knownParts, findParts, copy: { ...copy, clear } };
 }
 
-async function isBegun(folder: ModelFolder, parts: string[] | undefined): Promise<boolean> {
+export async function isBegun(folder: ModelFolder, parts: string[] | undefined): Promise<boolean> {
   // A store that cannot be read is explained by the download that follows.
   return Boolean(parts && (await folder.stored(parts[0]).catch(() => undefined)));
 }

@@ -29,10 +29,11 @@ export async function locateModel(model: string, options: LocateOptions): Promis
   }
   if (REPOSITORY_ID.test(id)) return hubFolder(id, undefined, options);
 
+  const names = [...catalogue.map((entry) => entry.id), ...(await platform.ollamaNames())];
   throw new EngineError(
     'model_not_found',
-    `There is no model "${id}". Give a Hugging Face id (OWNER/NAME or OWNER/NAME:QUANT), a URL, ` +
-      `in Node a GGUF file, a folder or a name that Ollama has pulled, or one of: ${catalogue.map((entry) => entry.id).join(', ')}.`,
+    `There is no model "${id}". Give a Hugging Face id (OWNER/NAME or OWNER/NAME:QUANT) or a URL; in Node, ` +
+      `a GGUF file, a folder or a name that Ollama has pulled; or one of: ${names.join(', ')}.`,
   );
 }
 

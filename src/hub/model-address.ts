@@ -10,6 +10,8 @@ const HUB_PAGE = new RegExp(
   `${HUB}(${REPOSITORY})(?:/(tree|blob|resolve)/([^/?#]+)([^?#]*))?/?(?:[?#].*)?$`,
   'i',
 );
+/** What a model's page adds to its address when one of its quantisations is clicked. */
+const SHOWN_FILE = /[?&]show_file_info=([^&#]+\.gguf)/i;
 const MODEL_FILE = /\/(config\.json|mlc-chat-config\.json|[^/]+\.safetensors)(\?.*)?$/;
 
 /** Turns what people paste, such as a model's page or a link to one of its files, into an id or a URL. */
@@ -17,7 +19,9 @@ export function plainAddress(pasted: string): string {
   const tagged = taggedRepository(pasted);
   if (tagged) return `${tagged.repository}:${tagged.tag}`;
 
-  const [, repository, view, revision = 'main', path = ''] = HUB_PAGE.exec(pasted) ?? [];
+  const [, repository, view, revision = 'main', pagePath = ''] = HUB_PAGE.exec(pasted) ?? [];
+  const [, shownFile] = (repository && SHOWN_FILE.exec(pasted)) || [];
+  const path = shownFile ? `/${shownFile}` : pagePath;
   const resolved = `${HUGGING_FACE}/${repository}/resolve/${revision}`;
   if (isGgufName(path))
     return revision === 'main' ? `${repository}:${unescaped(path.slice(1))}` : resolved + path;

@@ -31,8 +31,8 @@ export interface ModelFolder {
 export interface LocalGguf {
   folder: ModelFolder;
   parts: string[];
-  /** The chat template that Ollama keeps beside the file. */
-  goTemplate?: string;
+  /** What Ollama keeps beside the file: a chat template, and the texts that end a reply. */
+  ollama?: { goTemplate?: string; stop?: string[] };
 }
 
 /** What differs between a browser and Node. Import it from `#platform`. */
@@ -47,6 +47,7 @@ export interface Platform {
   localGguf(path: string): Promise<LocalGguf | undefined>;
   /** Undefined when the user's Ollama has no model of that name. */
   ollamaGguf(name: string): Promise<LocalGguf | undefined>;
+  ollamaNames(): Promise<string[]>;
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -58,7 +59,7 @@ export async function requireFile(folder: ModelFolder, name: string): Promise<St
 }
 
 export function missingFile(folder: ModelFolder, name: string): EngineError {
-  const formats = name.endsWith('.safetensors')
+  const formats = /\.safetensors$|^tokenizer\.json$/.test(name)
     ? ' Weights as .bin or .onnx files are not read. For a GGUF, name its file or its quantisation.'
     : '';
   return new EngineError(

@@ -75,7 +75,7 @@ async function readManifest(name: string, path: string, blobs: string): Promise<
       .filter((layer) => layer.mediaType === LAYER_TYPE + type)
       .map((layer) => layer.digest.replace(':', '-'));
 
-  const [parts, [template]] = [blobsOf('model'), blobsOf('template')];
+  const [parts, [template], [params]] = ['model', 'template', 'params'].map(blobsOf);
   if (parts.length === 0) {
     throw unsupported("it has no GGUF file here. Choose a model that is not one of the cloud's or of MLX");
   }
@@ -83,10 +83,17 @@ async function readManifest(name: string, path: string, blobs: string): Promise<
     throw unsupported('it has a LoRA adapter. Merge that into its base model with llama-export-lora');
   }
   const folder = diskFolder(blobs);
-  for (const blob of [...parts, ...blobsOf('template')]) {
+  for (const blob of [...parts, template, params].filter(Boolean)) {
     if (!(await folder.has(blob))) throw damaged(`${join(blobs, blob)} is missing`);
   }
-  return { folder, parts, goTemplate: template && (await readFile(join(blobs, template), 'utf8')) };
+  const stop = params ? await readStop(join(blobs, params)).catch(() => undefined) : [];
+  if (!stop) throw damaged(`${join(blobs, params)} does not hold parameters`);
+  const goTemplate = template && (await readFile(join(blobs, template), 'utf8'));
+  return { folder, parts, ollama: { goTemplate, stop } };
+}
+
+async function readStop(path: string): Promise<string[]> {
+  return [JSON.parse(await readFile(path, 'utf8')).stop].flat().filter((text) => typeof text === 'string');
 }
 
 async function readLayers(path: string): Promise<Layer[] | undefined> {

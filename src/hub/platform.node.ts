@@ -2,7 +2,7 @@ import envPaths from 'env-paths';
 import { diskStore } from './disk-store.node.ts';
 import { localFolder, localGguf } from './local-files.node.ts';
 import { HUGGING_FACE, type Platform } from './model-folder.ts';
-import { ollamaGguf } from './ollama-store.node.ts';
+import { ollamaGguf, ollamaNames } from './ollama-store.node.ts';
 
 const defaultHub = (): string => process.env.HF_ENDPOINT || HUGGING_FACE;
 
@@ -13,4 +13,5 @@ export const platform: Platform = {
   localFolder,
   localGguf,
   ollamaGguf,
+  ollamaNames,
 };

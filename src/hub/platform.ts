@@ -23,4 +23,5 @@ export const platform: Platform = {
   localFolder: async () => undefined,
   localGguf: async () => undefined,
   ollamaGguf: async () => undefined,
+  ollamaNames: async () => [],
 };

@@ -6,7 +6,7 @@ import { addReadOptions, collect, wholeNumber } from './options.ts';
 import { Exit, type ExitCode, type Terminal } from './terminal.ts';
 
 const GRAMMAR_FILE = 'GBNF or JSON Schema; - is standard input';
-const MODEL = 'a Hugging Face id, a URL or a folder';
+const MODEL = "a GGUF file, a folder, a URL, OWNER/NAME[:QUANT] on Hugging Face, or a name in Ollama's store";
 
 /** Each subcommand's code is imported only when it runs, so that `check` starts quickly. */
 export function createProgram(terminal: Terminal, setExitCode: (code: ExitCode) => void): Command {

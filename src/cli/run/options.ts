@@ -4,6 +4,8 @@ import { PARAMETERS } from './parameters.ts';
 
 export interface ModelOptions {
   ctxSize?: number;
+  threads?: number;
+  weights?: 'exact';
   native?: boolean;
   hub?: string;
   localAi?: string;
@@ -22,6 +24,13 @@ export interface ConstraintOptions extends ReadOptions {
   parallelToolCalls?: boolean;
 }
 
+const MAX_THREADS = 256;
+
+/** llama.cpp's -1 and 0 leave the choice to the program. */
+function threadCount(text: string): number {
+  return text === '-1' ? 0 : wholeNumber(MAX_THREADS)(text);
+}
+
 export function addModelOptions(command: Command): Command {
   return command
     .optionsGroup('Model:')
@@ -30,7 +39,9 @@ export function addModelOptions(command: Command): Command {
       'tokens of prompt and output together (default: 4096)',
       wholeNumber(2 ** 24),
     )
-    .option('--native', 'run on onnxruntime-node: faster, and takes larger models')
+    .option('-t, --threads <n>', 'threads on the CPU (default: chosen from the cores)', threadCount)
+    .addOption(new Option('--weights <form>', 'do not round a checkpoint to 8 bits').choices(['exact']))
+    .option('--native', 'run on a hardware GPU if there is one (needs the package webgpu)')
     .option('--hub <url>', 'a mirror of huggingface.co')
     .option('--local-ai <file>', "take the settings of LocalAI's YAML model file");
 }

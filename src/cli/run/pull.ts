@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
-import { downloadModel } from '../../model/formats/stored-models.ts';
+import { downloadModel, folderOf } from '../../model/formats/stored-models.ts';
 import { findModel } from '../../hub/catalogue.ts';
+import type { ModelFiles } from '../../hub/download-files.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
+import { isGgufName } from '../../hub/gguf-names.ts';
 import { withProgress } from '../command/progress.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { copyModel } from './copy-model.ts';
@@ -19,5 +21,16 @@ export async function pull(
 
   if (to !== undefined) await copyModel(files, to);
   const size = formatBytes([...files.values()].reduce((sum, file) => sum + file.size, 0));
-  terminal.stdout.write(`${model} (${size}) is ${to === undefined ? 'stored' : `in ${resolve(to)}`}.\n`);
+  const place = to === undefined ? await placeOf(model, hub) : copyIn(to, files);
+  terminal.stdout.write(`${model} (${size}) is ${place}.\n`);
+}
+
+async function placeOf(model: string, hub: string | undefined): Promise<string> {
+  const { copy, location } = await folderOf(model, {}, { hub });
+  return copy ? 'stored' : `read in place, in ${location}`;
+}
+
+/** Names what to give as the model: a GGUF's file, or else the folder. */
+function copyIn(folder: string, files: ModelFiles): string {
+  return `in ${resolve(folder, [...files.keys()].find(isGgufName) ?? '')}`;
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { createEngine } from '../../engine/index.ts';
 import {
   fileNamesUnder,
   listen,
@@ -10,10 +11,12 @@ import {
   serveFiles,
 } from '../../model/testing/scratch.ts';
 import { tinyCheckpoint, writeTinyCheckpoint } from '../../model/testing/tiny-checkpoint.ts';
+import { tinyModelGguf } from '../../model/weights/testing/checkpoint-gguf.ts';
 import { runBridle, scratchFile, startBridle } from '../testing/run-bridle.ts';
 import { PARAMETERS } from './parameters.ts';
 import { parseParameter, settingsOfFlags } from './settings.ts';
 
+vi.mock('../../engine/index.ts', { spy: true });
 vi.setConfig({ testTimeout: 60_000 });
 
 let model: string;
@@ -64,16 +67,33 @@ describe('bridle run', () => {
     [['--top-p', '2'], 2, '--top-p must be a number from 0 to 1, not 2'],
     [['--temp', '0,5'], 2, '--temp must be'],
     [['--tool-choice', 'required'], 2, 'need --tools'],
-    [[], 1, 'GGUF file'],
+    [['--threads', 'many'], 2, 'Give a whole number'],
+    [['--weights', 'q4'], 2, 'exact'],
+    [[], 1, 'There is no file "absent.gguf"'],
   ])('refuses %j before it loads a model', async (args, code, message) => {
     const result = await runBridle(['run', 'absent.gguf', 'Hi', ...args]);
     expect(result).toEqual({ code, stdout: '', stderr: expect.stringContaining(message) });
   });
 
-  it('says how to install the native runtime', async () => {
-    expect(await run('--native')).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('npm install onnxruntime-node'),
+  it('runs a GGUF as it runs the checkpoint that it was made from, on any number of threads', async () => {
+    const file = await scratchFile('tiny.gguf', (await tinyModelGguf()).bytes);
+    const flags = ['--regex', '[a-z]{24}', '--temp', '0'];
+    const expected = await run(...flags);
+    expect(expected.stdout).toMatch(/^[a-z]{24}\n$/);
+    for (const threads of ['1', '2', '-1'])
+      expect(await runBridle(['run', file, 'Hi', ...flags, '-t', threads])).toEqual(expected);
+  });
+
+  it('hands --threads and --weights to the engine', async () => {
+    await run('-n', '1', '--threads', '3', '--weights', 'exact');
+    expect(createEngine).toHaveBeenLastCalledWith(expect.objectContaining({ threads: 3, weights: 'exact' }));
+  });
+
+  it('says why --native runs on the CPU', async () => {
+    expect(await run('--native', '--regex', 'ok')).toEqual({
+      code: 0,
+      stdout: 'ok\n',
+      stderr: expect.stringMatching(/^note: Running on the CPU\. .*(GPU|webgpu)/),
     });
   });
 

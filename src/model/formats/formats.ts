@@ -3,7 +3,7 @@ import { findModel } from '../../hub/catalogue.ts';
 import { CONFIG_FILES, type FormatName } from '../../hub/format-names.ts';
 import { refreshListing } from '../../hub/gguf-listing.ts';
 import { modelNames } from '../../hub/gguf-names.ts';
-import { inRepository, locateNamedGguf } from '../../hub/locate-gguf.ts';
+import { inRepository, isBegun, locateNamedGguf } from '../../hub/locate-gguf.ts';
 import { locateModel, type LocateOptions } from '../../hub/locate-model.ts';
 import { plainAddress, REPOSITORY_ID } from '../../hub/model-address.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';
@@ -30,7 +30,9 @@ export async function knownFormat(id: string, options: LocateOptions): Promise<F
   const order = likeliestFirst(id);
   for (const format of order) {
     if (format === 'gguf') {
-      if (repository && (await inRepository(repository, undefined, options).knownParts())) return format;
+      const parts = repository ? await inRepository(repository, undefined, options).knownParts() : undefined;
+      // A checkpoint's repository may list GGUF files too.
+      if (parts && (format === order[0] || (await isBegun(folder, parts)))) return format;
       // GGUF repositories often have a config.json too, so one that is stored says little.
       if (repository && format === order[0] && !(await isWholeCheckpoint(folder, id))) return undefined;
     } else {

@@ -10,9 +10,10 @@ import { writeVocabularyGguf } from '../weights/testing/write-gguf.ts';
 import { findDamage } from '../../hub/file-damage.ts';
 import { blobFile } from '../../hub/file-store.ts';
 import type { JsonObject } from '../../hub/model-folder.ts';
-import { readArchitecture } from '../onnx/architecture.ts';
-import { Checkpoint } from '../onnx/checkpoint.ts';
-import { shardNames } from '../onnx/layout.ts';
+import { readTensorEntries } from '../../hub/safetensors.ts';
+import { buildProgram, maxContextOf } from '../architectures/index.ts';
+import { configWeights } from '../weights/checkpoint/checkpoint-weights.ts';
+import { shardNames } from './checkpoint/layout.ts';
 import { tinyCheckpoint } from '../testing/tiny-checkpoint.ts';
 import { tinyMlcModel } from '../testing/tiny-mlc-model.ts';
 import { tinyTokenizerJson } from '../testing/tiny-tokenizer.ts';
@@ -51,15 +52,13 @@ fuzz('safetensors headers', {
   async check(start) {
     const file = blobFile(new Blob([Buffer.concat([start, data])]));
     if (await findDamage('model.safetensors', file)) return 'refused';
-    try {
-      const checkpoint = await Checkpoint.open([file]);
-      const read = await Promise.all(TENSORS.map(({ name, shape }) => checkpoint.read(name, shape)));
-      // Two tensors may trade places unnoticed. None may be made of the header, or of another's bytes.
-      expect(read.flatMap((values) => [...values]).sort()).toEqual([1, 2, 3, 4, 5, 6]);
-      return 'read';
-    } catch (error) {
-      return refusal(error);
-    }
+    // Two tensors may trade places unnoticed. None may be made of the header, or of another's bytes.
+    const bytes = [...(await readTensorEntries(file)).values()].flatMap(({ startByte, endByte }) =>
+      Array.from({ length: endByte - startByte }, (_, index) => startByte + index),
+    );
+    expect(new Set(bytes).size).toBe(bytes.length);
+    expect(bytes.filter((byte) => byte < start.length || byte >= file.size)).toEqual([]);
+    return 'read';
   },
 });
 
@@ -86,13 +85,10 @@ fuzz('config.json', {
   ),
   check(config) {
     try {
-      const { rope, normEpsilon, tiedHead, normalisesHeads, ...counts } = readArchitecture(config);
-      expect(Object.values(counts).filter((count) => !(Number.isInteger(count) && count > 0))).toEqual([]);
-      expect([rope.theta, normEpsilon, rope.rescale(0.1)].filter(Number.isNaN)).toEqual([]);
-      expect([tiedHead, normalisesHeads]).toEqual([
-        config.tie_word_embeddings === true,
-        config.model_type === 'qwen3',
-      ]);
+      const outline = configWeights(config);
+      const counts = [...outline.tensors.values()].flatMap(({ rows, columns }) => [rows, columns]);
+      expect(counts.filter((count) => !(Number.isInteger(count) && count > 0))).toEqual([]);
+      expect(buildProgram(outline, Math.min(2, maxContextOf(outline))).logits.width).toBe(config.vocab_size);
       return 'read';
     } catch (error) {
       return refusal(error);

@@ -51,7 +51,7 @@ async function idOf(place: string, options: LocateOptions): Promise<string> {
 
   const hub = withoutScheme(folderUrl(options.hub ?? platform.defaultHub()).href);
   const [, repository, path] = (place.startsWith(hub) && IN_REPOSITORY.exec(place.slice(hub.length))) || [];
-  if (path === '' && !findModel(repository)) return repository;
+  if (path === '' && !findModel(repository)?.revision) return repository;
   if (path && isGgufName(path)) {
     const listing = await storedListing(hubFolder(repository, undefined, options));
     const id = `${repository}:${tagOf(unescaped(path), listing ?? [])}`;

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { runBridle } from '../../cli/testing/run-bridle.ts';
 import { otherStoredModels } from './list-stored.ts';
-import { loadModel } from '../load/load-model.ts';
+import { openModelFiles } from './open-model-files.ts';
 import { deleteModel, downloadModel, inspectModel } from './stored-models.ts';
 import { fileNamesUnder, scratchCache, scratchFolder, serveFiles } from '../testing/scratch.ts';
 import { tinyCheckpoint } from '../testing/tiny-checkpoint.ts';
@@ -42,17 +42,29 @@ test('names what is stored and what is missing, with no request', async () => {
   expect(await inspect()).toMatchObject({ state: 'whole', missing: [], storedBytes });
 });
 
-test('recognises and opens a model in the first layout of the store', async () => {
-  const folder = join(cache, 'v1/files/hub.example%3A8443/me/tuned/resolve/main');
+test.each([
+  ['me/tuned', 'main'],
+  ['HuggingFaceTB/SmolLM2-1.7B-Instruct', 'main'],
+  ['HuggingFaceTB/SmolLM2-360M-Instruct', 'a10cc1512eabd3dde888204e902eca88bddb4951'],
+])('opens %s from the first layout of the store, with no request', async (id, revision) => {
+  const folder = join(
+    cache,
+    'v1/files',
+    encodeURIComponent(new URL(server.origin).host),
+    id,
+    'resolve',
+    revision,
+  );
   await mkdir(folder, { recursive: true });
   for (const [name, bytes] of files) await writeFile(join(folder, name), bytes);
   for (const name of OPTIONAL) await writeFile(join(folder, `${name}.absent`), '404');
-  options = { hub: 'https://hub.example:8443' };
 
-  expect(await otherStoredModels([], {}, options)).toEqual(['me/tuned']);
-  expect(await inspect()).toMatchObject({ state: 'whole' });
-  const { stdout } = await runBridle(['run', 'me/tuned', 'Hi', '--hub', options.hub, '--regex', 'ok']);
+  expect(await otherStoredModels([], {}, options)).toHaveLength(1);
+  expect(await otherStoredModels([id], {}, options)).toEqual([]);
+  expect(await inspect(id)).toMatchObject({ state: 'whole' });
+  const { stdout } = await runBridle(['run', id, 'Hi', '--hub', options.hub, '--regex', 'ok']);
   expect(stdout).toBe('ok\n');
+  expect(server.requests).toEqual([]);
 });
 
 test('a template for tools is stored, pulled and deleted with its model', async () => {
@@ -65,9 +77,8 @@ test('a template for tools is stored, pulled and deleted with its model', async 
   server.stop();
 
   for (const model of ['me/tuned', copy]) {
-    const { backend, tokenizerConfig } = await loadModel({ model, ...options });
-    await backend.dispose();
-    expect(tokenizerConfig.chat_template).toEqual([
+    const { tokenizer } = await openModelFiles(model, { ...options, check: () => undefined });
+    expect(tokenizer.tokenizerConfig.chat_template).toEqual([
       { name: 'default', template: 'usual' },
       { name: 'tool_use', template: 'for\ntools' },
     ]);
@@ -178,16 +189,24 @@ test('follows a redirect to large-file storage, which never sees the token', asy
 });
 
 test('refuses a checkpoint that would not fit, before its tokenizer or weights', async () => {
-  files.set('config.json', tinyCheckpoint({ config: { num_hidden_layers: 1e10 } }).get('config.json'));
+  files.set(
+    'config.json',
+    tinyCheckpoint({
+      config: { intermediate_size: 2 ** 20, hidden_size: 2 ** 20, head_dim: 16, num_hidden_layers: 200 },
+    }).get('config.json'),
+  );
   await expect(download()).rejects.toMatchObject(refusal('storage_failed', 'smaller model'));
   expect(server.requests.filter(({ path }) => /(safetensors|tokenizer\.json)$/.test(path))).toEqual([]);
 });
 
-test('a GGUF repository is refused with a next step, with or without a config.json', async () => {
-  files.delete('model.safetensors');
-  await expect(download('me/a-GGUF')).rejects.toMatchObject(refusal('model_unsupported', 'base model'));
-  files.clear();
-  await expect(download('me/b-GGUF')).rejects.toMatchObject(refusal('model_unsupported', 'base model'));
+test.each([
+  [undefined, 'Q8_0'],
+  ['exact', 'F32'],
+])("with weights %s, a checkpoint's matrices are %s", async (weights, type) => {
+  const check = vi.fn();
+  const opened = await openModelFiles('me/tuned', { ...options, weights, check });
+  for (const { tensors } of [check.mock.calls[0][0], opened.weights])
+    expect(tensors.get('blk.0.ffn_up.weight').type).toBe(type);
 });
 
 test('bridle pull writes a web-llm model with its library', async () => {

@@ -1,6 +1,6 @@
 import { downloadFiles, type ModelFiles } from '../../../hub/download-files.ts';
 import type { StoredFile } from '../../../hub/file-store.ts';
-import { baseName } from '../../../hub/gguf-names.ts';
+import { baseName, isGgufName, namesOfParts } from '../../../hub/gguf-names.ts';
 import type { GgufFolder } from '../../../hub/locate-gguf.ts';
 import { missingFile } from '../../../hub/model-folder.ts';
 import { openGguf } from '../../weights/gguf/open-gguf.ts';
@@ -11,12 +11,20 @@ import type { DownloadOptions, OpenedFiles, OpenOptions } from '../model-format.
 
 export async function openGgufModel(folder: GgufFolder, options: OpenOptions): Promise<OpenedFiles> {
   const { weights } = await fetchGguf(folder, options);
-  return { weights, tokenizer: ggufTokenizer(weights, { goTemplate: folder.goTemplate }) };
+  return { weights, tokenizer: ggufTokenizer(weights, folder.ollama) };
 }
 
-export async function downloadGguf(folder: GgufFolder, options: DownloadOptions): Promise<ModelFiles> {
+export async function downloadGguf(
+  folder: GgufFolder,
+  id: string,
+  options: DownloadOptions,
+): Promise<ModelFiles> {
   const { files } = await fetchGguf(folder, withCheck(options));
-  return new Map([...files].map(([name, file]) => [baseName(name), file]));
+  // Ollama names a file by its hash alone, and a URL is known for a GGUF's by its extension.
+  const ownNames = namesOfParts(baseName(id).replace(/[^\w.-]/g, '-'), files.size);
+  return new Map(
+    [...files].map(([name, file], index) => [isGgufName(name) ? baseName(name) : ownNames[index], file]),
+  );
 }
 
 /** All that can refuse a GGUF comes from its headers, before its weights are fetched. */

@@ -22,7 +22,7 @@ export const ggufFormat: ModelFormat<GgufFolder> = {
     return parts ? lookUpFiles(folder, parts) : new Map([['its GGUF file', undefined]]);
   },
 
-  download: async (folder, _id, options) => (await import('./download.ts')).downloadGguf(folder, options),
+  download: async (...args) => (await import('./download.ts')).downloadGguf(...args),
 };
 
 /** Worded to follow the file's name. */
