@@ -1,0 +1,97 @@
+import type { Program } from '../program.ts';
+import type { OpenRunner, Pass, Runner } from '../runner.ts';
+import type { GpuRunner } from './gpu-runner.ts';
+import { openGpuRunner } from './open-runner.ts';
+import { FEW_TOKENS } from './planning/plan-products.ts';
+import { sampleProgram, weightCount } from './sample-program.ts';
+
+export interface GpuCheck {
+  /** A sentence on how the GPU's results differ from the CPU's. */
+  wrong?: string;
+  /** Estimates for one token of the whole model. */
+  gpuPassMs: number;
+  cpuPassMs: number;
+}
+
+interface CheckOptions {
+  gpu: GPU;
+  signal?: AbortSignal;
+  openCpu: OpenRunner;
+}
+
+/** The tokens of each pass, so that every kind of product runs. The last one's attention is split. */
+const COUNTS = [1, FEW_TOKENS + 3, 3, 1];
+const UNSPLIT_POSITIONS = 8;
+const CONTEXT_SIZE = 32;
+/** Of a row of logits, as a part of its length. The CPU rounds the inputs of products, and the GPU does not. */
+const TOLERANCE = 0.1;
+/** Longer than the 100 ms that Firefox takes over any read. */
+const LONG_ENOUGH_MS = 250;
+
+/** Runs a sample of the model on both devices. It rejects if the GPU reports a failure. */
+export async function checkGpu(program: Program, { gpu, signal, openCpu }: CheckOptions): Promise<GpuCheck> {
+  const sample = sampleProgram(program);
+  const samplesInModel = weightCount(program) / weightCount(sample);
+  const options = { contextSize: CONTEXT_SIZE, signal };
+  const onGpu = await openGpuRunner(sample, { ...options, gpu, sizes: { unsplitPositions: UNSPLIT_POSITIONS } });
+  let onCpu: Runner | undefined;
+  try {
+    onCpu = await openCpu(sample, options);
+    let wrong: string | undefined;
+    for (const pass of passesOver(sample.logits.width)) {
+      signal?.throwIfAborted();
+      const [actual, expected] = await Promise.all([onGpu.run(pass), onCpu.run(pass)]);
+      wrong ??= faultOf(actual, expected, sample.logits.width);
+    }
+    const gpuPassMs = await timeGpu(onGpu, samplesInModel);
+    return { wrong, gpuPassMs, cpuPassMs: samplesInModel * (await timeCpu(onCpu)) };
+  } finally {
+    await Promise.all([onGpu.dispose(), onCpu?.dispose()]);
+  }
+}
+
+function* passesOver(vocabularySize: number): Generator<Pass> {
+  let position = 0;
+  for (const count of COUNTS) {
+    // The very first ids are often special tokens that were never trained.
+    const tokens = Array.from({ length: count }, (_, at) => (300 + 13 * (position + at)) % vocabularySize);
+    yield { tokens, position, logitRows: count };
+    position += count;
+  }
+}
+
+function faultOf(actual: Float32Array, expected: Float32Array, width: number): string | undefined {
+  for (let start = 0; start < expected.length; start += width) {
+    const row = expected.subarray(start, start + width);
+    const size = Math.hypot(...row);
+    const error = Math.hypot(...row.map((value, index) => actual[start + index] - value));
+    if (((globalThis as any).TUNE ?? {}).log) console.log('error', error / size);
+    // Weights that give the CPU no numbers either are no fault of the GPU's.
+    if (error <= TOLERANCE * size || !Number.isFinite(size)) continue;
+    return Number.isFinite(error)
+      ? `The GPU's results differ from the CPU's by ${Math.round((100 * error) / size)}%.`
+      : 'The GPU gave results that are not numbers.';
+  }
+  return undefined;
+}
+
+/** A read may cost far more than the work before it, so the work is repeated and the read is not. */
+async function timeGpu(runner: GpuRunner, samples: number): Promise<number> {
+  const whole = Math.ceil(samples);
+  for (let repeats = 1; ; repeats = Math.min(whole, 4 * repeats)) {
+    const ms = await runner.time(repeats);
+    if (repeats < whole && ms < LONG_ENOUGH_MS) continue;
+    // One pause must not cost the user the GPU.
+    return (Math.min(ms, await runner.time(repeats)) * samples) / repeats;
+  }
+}
+
+async function timeCpu(runner: Runner): Promise<number> {
+  const times: number[] = [];
+  for (let position = 0; position < 5; position++) {
+    const start = performance.now();
+    await runner.run({ tokens: [0], position, logitRows: 1 });
+    times.push(performance.now() - start);
+  }
+  return times.sort((a, b) => a - b)[times.length >> 1];
+}

@@ -1,0 +1,72 @@
+import type { Normalise, Project } from '../../program.ts';
+import type { Tensor } from '../../weights/tensor.ts';
+import type { KernelOptions, Step } from '../kernels/kernel.ts';
+import { productStep, tileCount, type Segment, type Tiling } from '../kernels/product.ts';
+import type { MatrixPart } from '../weights/matrix-parts.ts';
+import { BAND_TILES } from '../weights/row-layout.ts';
+import type { Dataflow } from './dataflow.ts';
+
+/** A shader has 8 storage buffers, of which the arena and the constants take two. */
+const MOST_PARTS = 6;
+/** Up to this many tokens, a product is limited by memory more than by arithmetic. */
+export const FEW_TOKENS = 8;
+const T = ((globalThis as any).TUNE ??= {});
+
+interface Context {
+  options: KernelOptions;
+  flow: Dataflow;
+  partsOf(tensor: Tensor): MatrixPart[];
+  /** What makes the input, if one token's product is to do that itself. */
+  norm?: Normalise;
+}
+
+/** A step for one token, one for a few and one for many. */
+export function productSteps(project: Project, context: Context): Step[] {
+  const { options, norm } = context;
+  const { input } = project;
+  return dispatchesOf(segmentsOf(project, context)).flatMap((segments) => [
+    productStep(options, { input: norm?.input ?? input, norm, segments }, tilingFor(segments, 1), (count) => count === 1),
+    productStep(options, { input, segments }, tilingFor(segments, 4), (count) => count > 1 && count <= FEW_TOKENS),
+    productStep(options, { input, segments }, tilingFor(segments, 8), (count) => count > FEW_TOKENS),
+  ]);
+}
+
+function segmentsOf({ projections }: Project, { flow, partsOf }: Context): Segment[] {
+  const segments: Segment[] = [];
+  const left = new Set(projections);
+  for (const projection of left) {
+    left.delete(projection);
+    const parts = partsOf(projection.matrix);
+    const [reader] = flow.readersOf(projection.output);
+    const partner = [...left].find(
+      ({ matrix, output }) => flow.readersOf(output)[0] === reader && partsOf(matrix)[0].rows === parts[0].rows,
+    );
+    const jointTail = partner ? flow.takeTail([projection.output, partner.output]) : [];
+    const joined = partner && jointTail.length > 0 ? [projection, partner] : [projection];
+    const tail = joined.length > 1 ? jointTail : flow.takeTail([projection.output]);
+    for (const each of joined) left.delete(each);
+    for (const index of parts.keys())
+      segments.push({ factors: joined.map((each) => ({ part: partsOf(each.matrix)[index], projection: each })), tail });
+  }
+  return segments;
+}
+
+function dispatchesOf(segments: Segment[]): Segment[][] {
+  const dispatches: Segment[][] = [[]];
+  for (const segment of segments) {
+    const last = dispatches[dispatches.length - 1];
+    if ([...last, segment].flatMap(({ factors }) => factors).length > MOST_PARTS) dispatches.push([segment]);
+    else last.push(segment);
+  }
+  return dispatches;
+}
+
+/** Rows are sliced only as far as it takes to keep a large GPU busy, since slices have to be summed. */
+function tilingFor(segments: Segment[], tokens: number): Tiling {
+  const [busyLanes, mostSlices, leastLanes] =
+    tokens === 8 ? [T.manyBusy ?? 8192, T.manySlices ?? 16, T.manyLanes ?? 128] : [T.busy ?? 65536, T.slices ?? 64, T.lanes ?? 64];
+  const allTiles = segments.reduce((sum, segment) => sum + tileCount(segment), 0);
+  const { chunks } = segments[0].factors[0].part.layout;
+  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / allTiles))));
+  return { tokens, slices, tiles: Math.max(BAND_TILES, leastLanes / slices) };
+}
