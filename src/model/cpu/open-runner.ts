@@ -5,8 +5,8 @@ import { CpuRunner, type LoadedProgram } from './cpu-runner.ts';
 import { hasRelaxedSimd } from './kernels/assemble.ts';
 import { Machine } from './machine.ts';
 import { planProgram } from './planning/plan-program.ts';
-import { tiledBytes } from './planning/plan.ts';
 import { schedule } from './planning/schedule.ts';
+import { tiledBytes } from './tile-layout.ts';
 import { WeightLoader } from './weight-loader.ts';
 
 export interface CpuOptions extends RunnerOptions {

@@ -1,82 +1,92 @@
-import type { BitField, BlockType } from '../weights/blocks/block-type.ts';
-import { BLOCK_TYPES, FLOAT_BYTES, isFloatType, rowBytes, type TensorType } from '../weights/tensor-types.ts';
+import { BLOCK_TYPES, FLOAT_BYTES, isFloatType, type TensorType } from '../weights/tensor-types.ts';
 import type { Tensor } from '../weights/tensor.ts';
+import { bitPlacesOf, repacked } from './repack.ts';
 
 /** A matrix lies in tiles of this many rows. A vector has one lane for each, so no sum crosses lanes. */
 export const TILE_ROWS = 4;
+/** Their outputs fill a cache line, so that no two threads write one. A matrix is padded to whole lines. */
+export const TILES_IN_LINE = 4;
 /** Float rows are cut into blocks too, and padded with zeros to fill the last. */
 export const FLOAT_BLOCK_COLUMNS = 8;
 
-/** A piece of a block. A tile holds the four rows' copies of it side by side, from `TILE_ROWS × byte` on. */
-export interface Cell {
-  byte: number;
-  bytes: 2 | 4;
-  /** It has one bit for each column. Bit `4q + b` moves to bit `q` of byte `b`, beside the column's other bits. */
-  isSpread?: boolean;
+/** The bits of `mask` in the word at byte `from` of a file's block go, `distance` higher, to the word at `to`. */
+export interface Move {
+  from: number;
+  to: number;
+  mask: number;
+  distance: number;
 }
 
-/** A tile is the file's own blocks, interleaved cell by cell. So it takes no more memory than the file. */
+/**
+ * A tile holds its rows' repacked blocks, interleaved word by word: the four words at byte `b` lie from `4b` on.
+ * A block may end in half a word. So a tile takes the memory that its rows take in the file.
+ */
 export interface TileLayout {
   columns: number;
   /** Of one row's block. */
   bytes: number;
-  cells: Cell[];
+  fileBytes: number;
+  moves: Move[];
 }
+
+const layouts = new Map<TensorType, TileLayout>();
 
 export function tileLayoutOf(type: TensorType): TileLayout {
-  if (!isFloatType(type)) return { ...BLOCK_TYPES[type], cells: cellsOf(BLOCK_TYPES[type]) };
-  const bytes = FLOAT_BLOCK_COLUMNS * FLOAT_BYTES[type];
-  const cells = Array.from({ length: bytes / 4 }, (_, word): Cell => ({ byte: 4 * word, bytes: 4 }));
-  return { columns: FLOAT_BLOCK_COLUMNS, bytes, cells };
+  const layout = layouts.get(type) ?? layOut(type);
+  layouts.set(type, layout);
+  return layout;
 }
 
-export function tiledRowBytes({ type, columns }: Tensor): number {
-  return rowBytes(type, Math.ceil(columns / FLOAT_BLOCK_COLUMNS) * FLOAT_BLOCK_COLUMNS);
-}
-
-export function float16BytesOf({ scaleByte, minimum }: BlockType): number[] {
-  return minimum ? [scaleByte, minimum.byte] : [scaleByte];
-}
-
-function cellsOf(type: BlockType): Cell[] {
-  const halves = float16BytesOf(type);
-  const neighbours = type.level.fields(1);
-  const spread = type.level.fields(0).find(({ byte }, plane) => byte === neighbours[plane].byte);
-  const cells: Cell[] = [];
-  for (let byte = 0; byte < type.bytes; byte += cells[cells.length - 1].bytes) {
-    const runEnd = Math.min(type.bytes, ...halves.filter((half) => half >= byte));
-    const isHalf = runEnd === byte || (runEnd - byte) % 4 === 2;
-    cells.push({ byte, bytes: isHalf ? 2 : 4, isSpread: byte === spread?.byte });
+function layOut(type: TensorType): TileLayout {
+  if (isFloatType(type)) {
+    const bytes = FLOAT_BLOCK_COLUMNS * FLOAT_BYTES[type];
+    const places = Array.from({ length: 8 * bytes }, (_, bit) => bit);
+    return { columns: FLOAT_BLOCK_COLUMNS, bytes, fileBytes: bytes, moves: movesOf(places, places) };
   }
-  return cells;
+  const [stored, tiled] = [BLOCK_TYPES[type], repacked(BLOCK_TYPES[type])];
+  const moves = movesOf(bitPlacesOf(stored), bitPlacesOf(tiled));
+  return { columns: tiled.columns, bytes: tiled.bytes, fileBytes: stored.bytes, moves };
 }
 
-export const spreadBit = (bit: number): number => 8 * (bit % 4) + Math.floor(bit / 4);
-
-/** The cell that holds a field, and the field's lowest bit within it. */
-export function locate(cells: Cell[], { byte, shift }: BitField): { cell: Cell; bit: number } {
-  const cell = cells.findLast((candidate) => candidate.byte <= byte) ?? cells[0];
-  const bit = 8 * (byte - cell.byte) + shift;
-  return { cell, bit: cell.isSpread ? spreadBit(bit) : bit };
+function movesOf(sources: number[], targets: number[]): Move[] {
+  const moves = new Map<string, Move>();
+  sources.forEach((source, index) => {
+    const [from, to] = [source, targets[index]].map((place) => 4 * Math.floor(place / 32));
+    const distance = (targets[index] % 32) - (source % 32);
+    const key = `${from} ${to} ${distance}`;
+    moves.set(key, { from, to, distance, mask: (moves.get(key)?.mask ?? 0) | (1 << (source % 32)) });
+  });
+  return [...moves.values()];
 }
+
+export const isHalfWord = (blockBytes: number, byte: number): boolean => blockBytes - byte === 2;
+
+export const blocksInRow = ({ type, columns }: Tensor): number =>
+  Math.ceil(columns / tileLayoutOf(type).columns);
+
+export const tiledRowBytes = (tensor: Tensor): number =>
+  blocksInRow(tensor) * tileLayoutOf(tensor.type).bytes;
+
+export const tileCountOf = ({ rows }: Tensor): number =>
+  Math.ceil(rows / (TILE_ROWS * TILES_IN_LINE)) * TILES_IN_LINE;
+
+export const tiledBytes = (tensor: Tensor): number => tileCountOf(tensor) * TILE_ROWS * tiledRowBytes(tensor);
 
 /** One row of a tile, as its file has it. */
-export function untile(tile: DataView, row: number, { bytes, cells }: TileLayout): Uint8Array {
-  const blocks = new DataView(new ArrayBuffer(tile.byteLength / TILE_ROWS));
-  for (let block = 0; block < blocks.byteLength; block += bytes) {
-    for (const cell of cells) {
-      const to = block + cell.byte;
-      const from = TILE_ROWS * to + row * cell.bytes;
-      if (cell.bytes === 2) blocks.setUint16(to, tile.getUint16(from));
-      else if (cell.isSpread) blocks.setUint32(to, unspread(tile.getUint32(from, true)), true);
-      else blocks.setUint32(to, tile.getUint32(from));
+export function untile(tile: DataView, row: number, { bytes, fileBytes, moves }: TileLayout): Uint8Array {
+  const count = tile.byteLength / TILE_ROWS / bytes;
+  // The last word may reach past the last block.
+  const blocks = new DataView(new ArrayBuffer(count * fileBytes + 2));
+  for (let block = 0; block < count; block++) {
+    for (const { from, to, mask, distance } of moves) {
+      const start = TILE_ROWS * (block * bytes + to);
+      const word = isHalfWord(bytes, to)
+        ? tile.getUint16(start + 2 * row, true)
+        : tile.getUint32(start + 4 * row, true);
+      const bits = (distance > 0 ? word >>> distance : word << -distance) & mask;
+      const target = block * fileBytes + from;
+      blocks.setUint32(target, blocks.getUint32(target, true) | bits, true);
     }
   }
-  return new Uint8Array(blocks.buffer);
-}
-
-function unspread(word: number): number {
-  let bits = 0;
-  for (let bit = 0; bit < 32; bit++) bits |= ((word >>> spreadBit(bit)) & 1) << bit;
-  return bits;
+  return new Uint8Array(blocks.buffer, 0, count * fileBytes);
 }

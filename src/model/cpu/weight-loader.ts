@@ -7,7 +7,7 @@ import { STEP, type Kernel } from './kernels/kernel.ts';
 import { tileKernel } from './kernels/tile.ts';
 import { roundUp, type Bank } from './planning/bank.ts';
 import type { Place, Plan } from './planning/plan.ts';
-import { TILE_ROWS, tiledRowBytes, tileLayoutOf, untile } from './tile-layout.ts';
+import { blocksInRow, TILE_ROWS, tiledRowBytes, tileLayoutOf, untile } from './tile-layout.ts';
 
 /** Small enough to stay in the processor's cache between being read and being tiled. */
 const CHUNK_BYTES = 2 ** 19;
@@ -30,7 +30,7 @@ export class WeightLoader {
     const chunkBytes = Math.max(0, ...tensors.map((tensor) => chunkRowsOf(tensor) * tiledRowBytes(tensor)));
     this.#staging = new Map(plan.banks.map((bank) => [bank, bank.allocate(STEP.bytes + chunkBytes)]));
     const types = new Set(tensors.map(({ type }) => type));
-    this.kernels = [...types].map((type) => tileKernel(type)({ rows: 0, rowBytes: 0, tiles: 0 }).kernel);
+    this.kernels = [...types].map((type) => tileKernel(type)({ rows: 0, blocks: 0, tiles: 0 }).kernel);
   }
 
   async load(machine: Machine): Promise<void> {
@@ -78,19 +78,20 @@ export class WeightLoader {
     firstRow: number,
     bytes: Uint8Array,
   ): void {
-    const [stride, tiledStride] = [rowBytes(tensor.type, tensor.columns), tiledRowBytes(tensor)];
+    const [stride, blocks] = [rowBytes(tensor.type, tensor.columns), blocksInRow(tensor)];
+    const paddedStride = blocks * tileLayoutOf(tensor.type).fileBytes;
     const tileCount = Math.ceil(bytes.length / stride / TILE_ROWS);
     const record = this.#staging.get(bank) as number;
     const memory = machine.memoryOf(bank);
-    const rows = memory.bytes(record + STEP.bytes, tileCount * TILE_ROWS * tiledStride);
+    const rows = memory.bytes(record + STEP.bytes, tileCount * TILE_ROWS * paddedStride);
     if (bytes.length === rows.length) rows.set(bytes);
     else {
       rows.fill(0);
       for (let row = 0; row * stride < bytes.length; row++) {
-        rows.set(bytes.subarray(row * stride, (row + 1) * stride), row * tiledStride);
+        rows.set(bytes.subarray(row * stride, (row + 1) * stride), row * paddedStride);
       }
     }
-    const given = { rows: rows.byteOffset, rowBytes: tiledStride, tiles: address + firstRow * tiledStride };
+    const given = { rows: rows.byteOffset, blocks, tiles: address + firstRow * tiledRowBytes(tensor) };
     machine.runHere(
       bank,
       record,

@@ -1,5 +1,5 @@
 import type { BitField, BlockType, PackedNumber } from '../../weights/blocks/block-type.ts';
-import { locate, TILE_ROWS, type Cell } from '../tile-layout.ts';
+import { isHalfWord, TILE_ROWS } from '../tile-layout.ts';
 import type { FunctionWriter } from '../wasm/function-writer.ts';
 import {
   access,
@@ -9,6 +9,7 @@ import {
   i32x4,
   i8x16,
   load,
+  shifted,
   v128,
   words,
   type Code,
@@ -18,75 +19,100 @@ import { fromFloat16, fromTinyFloat16 } from '../wasm/vector-math.ts';
 const EACH_BYTE = 0x01010101;
 const EACH_HALF = 0x00010001;
 
-/** Writes the code that unpacks one block of a tile. Every vector that it gives has a lane for each row. */
+/**
+ * Writes the code that unpacks one repacked block of a tile. Every vector that it gives has a lane for each row, and
+ * is computed where it is first asked for.
+ */
 export class BlockReader {
   readonly #code: FunctionWriter;
   readonly #type: BlockType;
-  readonly #cells: Cell[];
   readonly #block: Code;
+  readonly #known = new Map<string, Code>();
 
-  constructor(code: FunctionWriter, type: BlockType, cells: Cell[], block: Code) {
+  constructor(code: FunctionWriter, type: BlockType, block: Code) {
     this.#code = code;
     this.#type = type;
-    this.#cells = cells;
     this.#block = block;
   }
 
-  float16(byte: number): Code {
-    const code = this.#code;
-    const lanes = code.vector(i32x4.shl(this.#load({ byte, bytes: 2 }), 16));
-    // A scale that multiplies its groups' scales is often subnormal, and is read seldom.
-    return code.vector(this.#type.groupScale ? fromTinyFloat16(code, lanes) : fromFloat16(lanes));
+  scale(column: number): Code {
+    return this.#ofGroup(this.#type.scaleByte, this.#type.groupScale, column);
   }
 
-  /** `factor` times a group's packed number, if the type has one. */
-  scaledBy(factor: Code, packed: PackedNumber | undefined, group: number): Code {
+  minimum(column: number): Code | undefined {
+    const { minimum, groupMinimum } = this.#type;
+    return minimum && this.#ofGroup(minimum.byte, groupMinimum, column);
+  }
+
+  /** The levels of the four columns of `column`'s quad, a byte each, with no offset taken. */
+  levels(column: number): Code {
+    const { level } = this.#type;
+    const first = column - (column % 4);
+    return this.#once(`levels ${first}`, () => {
+      const packed = this.#gather(level.fields(first), EACH_BYTE);
+      return level.table ? i8x16.swizzle(bytes(level.table), packed) : packed;
+    });
+  }
+
+  /** Two of them, in 16 bits each: the quad's columns 0 and 2, or for its second half, columns 1 and 3. */
+  wideLevels(column: number): Code {
+    const { level } = this.#type;
+    const isOdd = column % 4 === 2;
+    const fields = level.fields(isOdd ? column - 1 : column);
+    return this.#once(`wide levels ${column}`, () => {
+      if (!level.signed && !level.table && fields.length === 1) return this.#gather(fields, EACH_HALF);
+      return i16x8.shr_s(isOdd ? this.levels(column) : i16x8.shl(this.levels(column), 8), 8);
+    });
+  }
+
+  /** A float16 of the block, times the group's packed number if the type has one. */
+  #ofGroup(byte: number, packed: PackedNumber | undefined, column: number): Code {
+    const factor = this.#once(`float ${byte}`, () => {
+      const word = this.#word(byte);
+      const lanes = byte % 4 === 0 ? i32x4.shl(word, 16) : v128.and(word, words(0xffff0000));
+      // A scale that multiplies its groups' scales is often subnormal, and is read seldom.
+      return packed ? fromTinyFloat16(this.#code, this.#code.vector(lanes)) : fromFloat16(lanes);
+    });
     if (!packed) return factor;
-    const fields = packed.fields(group);
-    const { cell, bit } = locate(this.#cells, fields[0]);
-    let whole = packed.signed
-      ? i32x4.shr_s(i32x4.shl(this.#load(cell), 24 - bit), 24)
-      : this.#gather(fields, 1);
-    if (packed.offset) whole = i32x4.sub(whole, words(packed.offset));
-    return this.#code.vector(f32x4.mul(factor, f32x4.convert_i32x4_s(whole)));
-  }
 
-  /** The levels of four columns, a byte each, with no offset taken. */
-  levels(firstColumn: number): Code {
-    const { level } = this.#type;
-    const packed = this.#gather(level.fields(firstColumn), EACH_BYTE);
-    return this.#code.vector(level.table ? i8x16.swizzle(bytes(level.table), packed) : packed);
-  }
-
-  /** The same in 16 bits each: columns 0 and 2, then columns 1 and 3. */
-  wideLevels(firstColumn: number): Code[] {
-    const { level } = this.#type;
-    const code = this.#code;
-    if (!level.signed && !level.table && level.fields(0).length === 1) {
-      return [0, 1].map((odd) => code.vector(this.#gather(level.fields(firstColumn + odd), EACH_HALF)));
-    }
-    const levels = this.levels(firstColumn);
-    return [i16x8.shl(levels, 8), levels].map((topBytes) => code.vector(i16x8.shr_s(topBytes, 8)));
+    const group = Math.floor(column / this.#type.groupSize);
+    const [first, place] = [group - (group % 4), 8 * (group % 4)];
+    const quad = this.#once(`quad ${byte} ${first}`, () => this.#gather(packed.fields(first), EACH_BYTE));
+    return this.#once(`number ${byte} ${group}`, () => {
+      const onTop = shifted(quad, 24 - place);
+      const whole = packed.signed ? i32x4.shr_s(onTop, 24) : i32x4.shr_u(onTop, 24);
+      return f32x4.mul(
+        factor,
+        f32x4.convert_i32x4_s(packed.offset ? i32x4.sub(whole, words(packed.offset)) : whole),
+      );
+    });
   }
 
   /** Brings a number's fields together at the bottom of each lane, and of each other place that `places` marks. */
   #gather(fields: BitField[], places: number): Code {
     let lowBits = 0;
-    const parts = fields.map((field) => {
-      const { cell, bit } = locate(this.#cells, field);
-      const lanes = this.#load(cell);
-      const distance = bit - lowBits;
-      const moved = distance > 0 ? i32x4.shr_u(lanes, distance) : i32x4.shl(lanes, -distance);
-      const mask = (((1 << field.bits) - 1) << lowBits) * places;
-      lowBits += field.bits;
-      return (mask | 0) === -1 ? lanes : v128.and(distance === 0 ? lanes : moved, words(mask));
+    const parts = fields.map(({ byte, shift, bits }) => {
+      const moved = shifted(this.#word(byte), lowBits - 8 * (byte % 4) - shift);
+      const mask = (((1 << bits) - 1) << lowBits) * places;
+      lowBits += bits;
+      return (mask | 0) === -1 ? moved : v128.and(moved, words(mask));
     });
     return parts.reduce((whole, part) => v128.or(whole, part));
   }
 
-  #load({ byte, bytes }: Cell): Code {
-    const offset = TILE_ROWS * byte;
-    const lanes = bytes === 2 ? access('v128.load16x4_u', this.#block, offset) : load(this.#block, offset);
-    return this.#code.vector(lanes);
+  /** The word that holds a byte. */
+  #word(byte: number): Code {
+    const first = byte - (byte % 4);
+    return this.#once(`word ${first}`, () =>
+      isHalfWord(this.#type.bytes, first)
+        ? access('v128.load16x4_u', this.#block, TILE_ROWS * first)
+        : load(this.#block, TILE_ROWS * first),
+    );
+  }
+
+  #once(name: string, compute: () => Code): Code {
+    const value = this.#known.get(name) ?? this.#code.vector(compute());
+    this.#known.set(name, value);
+    return value;
   }
 }

@@ -3,22 +3,27 @@ import { FLOAT_BLOCK_COLUMNS } from '../tile-layout.ts';
 import type { FunctionWriter } from '../wasm/function-writer.ts';
 import { f32x4, i32x4, load, loadSplat, range, v128, words, type Code } from '../wasm/instructions.ts';
 import { fromFloat16 } from '../wasm/vector-math.ts';
-import type { Product } from './product.ts';
+import type { Product, Strip } from './product.ts';
 
 export function floatProduct(code: FunctionWriter, type: FloatTypeName): Product {
-  return function* (block) {
-    const [first, ...rest] = range(FLOAT_BLOCK_COLUMNS).map((column) =>
-      code.vector(columnOf(type, block, column)),
-    );
-    // Summed apart from the running sum, so that one strip need not wait for the last.
-    yield (input, sum) =>
-      f32x4.add(
-        rest.reduce(
-          (total, weights, index) => code.multiplyAdd(weights, loadSplat(input, 4 + 4 * index), total),
-          f32x4.mul(first, loadSplat(input)),
-        ),
-        sum,
-      );
+  return (blocks) => {
+    const columnsOf = (block: Code): Code[] =>
+      range(FLOAT_BLOCK_COLUMNS).map((column) => code.vector(columnOf(type, block, column)));
+    let unpacked: Code[][] | undefined;
+    const strip: Strip = {
+      unpack: () => void (unpacked = blocks.map(columnsOf)),
+      addTo: (sums, input) =>
+        sums.map((sum, tile) => {
+          const [first, ...rest] = unpacked?.[tile] ?? columnsOf(blocks[tile]);
+          // Summed apart from the running sum, so that one strip need not wait for the last.
+          const product = rest.reduce(
+            (total, weights, index) => code.multiplyAdd(weights, loadSplat(input, 4 + 4 * index), total),
+            f32x4.mul(first, loadSplat(input)),
+          );
+          return code.vector(f32x4.add(product, sum));
+        }),
+    };
+    return [strip];
   };
 }
 

@@ -1,7 +1,12 @@
 import type { Code } from '../wasm/instructions.ts';
 
-/** A few columns of a tile, unpacked into eight registers. Gives `sum` plus their product with a token's input. */
-export type Strip = (input: Code, sum: Code) => Code;
+/** A few columns of a block in each of some tiles. One tile's fill eight registers. */
+export interface Strip {
+  /** Writes the unpacking here, ahead of a loop. Otherwise each vector is unpacked as it is needed. */
+  unpack(): void;
+  /** Gives each tile's sum plus its product with a token's input. */
+  addTo(sums: Code[], input: Code): Code[];
+}
 
-/** How a type of matrix is multiplied. It writes the unpacking of a tile's block, a strip at a time. */
-export type Product = (block: Code) => Iterable<Strip>;
+/** How a type of matrix is multiplied. It takes the address of a block in each tile. */
+export type Product = (blocks: Code[]) => Strip[];

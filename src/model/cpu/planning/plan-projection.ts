@@ -1,10 +1,10 @@
 import type { Activation, Project } from '../../program.ts';
 import { readFloats, type Tensor } from '../../weights/tensor.ts';
 import type { Step } from '../kernels/kernel.ts';
-import { multiplyKernel, TILES_IN_LINE } from '../kernels/multiply.ts';
+import { multiplyKernel } from '../kernels/multiply.ts';
 import { packingFor, packKernel, type Packing } from '../kernels/pack-input.ts';
-import { TILE_ROWS, tiledRowBytes } from '../tile-layout.ts';
-import { tiledBytes, type Plan } from './plan.ts';
+import { TILE_ROWS, tileCountOf, tiledBytes, tiledRowBytes, TILES_IN_LINE } from '../tile-layout.ts';
+import type { Plan } from './plan.ts';
 
 /** Of weights, times tokens. A smaller task breaks the processor's reading ahead, and a larger keeps others waiting. */
 const TASK_BYTES = 2 ** 18;
@@ -22,7 +22,7 @@ export function planProjection(plan: Plan, { input, projections }: Project): voi
       input: packed,
       output,
       tiles: plan.matrix(matrix),
-      tileCount: Math.ceil(matrix.rows / TILE_ROWS),
+      tileCount: tileCountOf(matrix),
       tileBytes: TILE_ROWS * tiledRowBytes(matrix),
       bias: bias ? plan.vector(matrix.rows, () => readFloats(bias)) : 0,
     };
@@ -40,7 +40,7 @@ function planPacking(plan: Plan, input: Activation, packing: Packing): Activatio
 }
 
 function productTasks(matrix: Tensor, threads: number): Step['tasksFor'] {
-  const most = threads === 1 ? 1 : Math.ceil(matrix.rows / (TILE_ROWS * TILES_IN_LINE));
+  const most = threads === 1 ? 1 : tileCountOf(matrix) / TILES_IN_LINE;
   const share = tiledBytes(matrix) / TASK_BYTES;
   return (tokenCount) =>
     Math.min(most, Math.max(LEAST_TASKS_A_THREAD * threads, Math.ceil(share * tokenCount)));

@@ -1,9 +1,9 @@
 import type { Activation, KvCache } from '../../program.ts';
 import { SNAPSHOT_SLOTS } from '../../runner.ts';
 import type { Tensor } from '../../weights/tensor.ts';
-import { Bank, roundUp } from './bank.ts';
+import { Bank } from './bank.ts';
 import type { Step } from '../kernels/kernel.ts';
-import { TILE_ROWS, tiledRowBytes } from '../tile-layout.ts';
+import { tiledBytes } from '../tile-layout.ts';
 
 export interface PlanOptions {
   contextSize: number;
@@ -85,5 +85,3 @@ export class Plan {
     return address;
   }
 }
-
-export const tiledBytes = (tensor: Tensor): number => roundUp(tensor.rows, TILE_ROWS) * tiledRowBytes(tensor);

@@ -16,7 +16,7 @@ export function startThread(): Thread {
     follow: (order) =>
       new Promise((resolve, reject) => {
         worker.onmessage = ({ data: failure }) => (failure ? reject(new Error(failure)) : resolve());
-        worker.onerror = worker.onmessageerror = (event) => {
+        worker.onerror = worker.onmessageerror = (event: Event) => {
           // Otherwise it would reach the page as a failure of the worker that started this one.
           event.preventDefault();
           reject(new Error('a thread could not be started'));

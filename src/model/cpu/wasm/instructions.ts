@@ -77,3 +77,9 @@ export const lanesBelow = (first: Operand, end: Operand): Code =>
   i32x4.lt_u(i32x4.add(i32x4.splat(first), words(0, 1, 2, 3)), i32x4.splat(end));
 
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+
+/** Each lane's bits, `distance` higher, which may be negative. */
+export function shifted(lanes: Code, distance: number): Code {
+  if (distance === 0) return lanes;
+  return distance > 0 ? i32x4.shl(lanes, distance) : i32x4.shr_u(lanes, -distance);
+}
