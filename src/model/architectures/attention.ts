@@ -1,13 +1,16 @@
-import type { Activation, Attend, KvCache, Rope } from '../program.ts';
-import type { Linear, ProgramBuilder } from './program-builder.ts';
+import type { Activation, Attend, Heads, KvCache, Rope } from '../program.ts';
+import type { Linear } from './linear.ts';
+import type { ProgramBuilder } from './program-builder.ts';
 import { unsupported } from './refusals.ts';
 
 const LARGEST_HEAD = 512;
+const MOST_HEADS = 1024;
 
 export interface AttentionOptions {
   rope?: Rope;
   /** Queries and keys are normalised, head by head. */
   hasNorms?: boolean;
+  valueNorm?: Heads['norm'];
   /** One over the root of the head's size, unless given. */
   scale?: number;
   window?: number;
@@ -40,9 +43,9 @@ export function attendStep(
   layer: number,
   cache: KvCache,
   { queries, keys, values }: { queries: Activation; keys?: Activation; values?: Activation },
-  { rope, hasNorms, scale = cache.headSize ** -0.5, window }: AttentionOptions,
+  { rope, hasNorms, valueNorm, scale = cache.headSize ** -0.5, window }: AttentionOptions,
 ): Omit<Attend, 'output'> {
-  const heads = (input: Activation, name: string): Attend['queries'] => ({
+  const heads = (input: Activation, name: string): Heads => ({
     input,
     norm: hasNorms ? model.norm(`blk.${layer}.${name}`, cache.headSize) : undefined,
     rope,
@@ -50,7 +53,7 @@ export function attendStep(
   return {
     kind: 'attend',
     queries: heads(queries, 'attn_q_norm'),
-    store: keys && values && { keys: heads(keys, 'attn_k_norm'), values: { input: values } },
+    store: keys && values && { keys: heads(keys, 'attn_k_norm'), values: { input: values, norm: valueNorm } },
     cache,
     scale,
     window,
@@ -63,7 +66,7 @@ export function attentionShape(
   headSize = headSizeOf(model),
 ): AttentionShape {
   const { settings } = model;
-  const queryHeads = settings.count('attention.head_count', { layer });
+  const queryHeads = settings.count('attention.head_count', { layer, most: MOST_HEADS });
   const heads = settings.count('attention.head_count_kv', { layer, fallback: queryHeads });
   if (queryHeads % heads) {
     throw settings.damaged('attention.head_count_kv', `which does not divide ${queryHeads} heads`);
@@ -96,6 +99,8 @@ export function queryKeyValue(
   layer: number,
   { queryWidth, keyWidth }: AttentionShape,
 ): Linear[] {
+  const fused = `blk.${layer}.attn_qkv`;
+  if (model.tensors.has(`${fused}.weight`)) return model.stacked(fused, [queryWidth, keyWidth, keyWidth]);
   return [
     model.linear(`blk.${layer}.attn_q`, queryWidth),
     model.linear(`blk.${layer}.attn_k`, keyWidth),

@@ -8,6 +8,8 @@ export interface DecoderOptions extends Ending {
   embeddingScale?: number;
   branchScale?: number;
   feedForwardNormName?: string;
+  /** `ffn_up` holds the gate's rows, and then its own. */
+  fusesGate?: boolean;
 }
 
 /** The usual stack: each layer adds its mixer's branch and then a feed-forward branch, both of normalised input. */
@@ -17,7 +19,7 @@ export function decoder(model: ProgramBuilder, mix: Mixer, options: DecoderOptio
   for (const layer of model.layers) {
     hidden = model.add(hidden, mix(layer, model.normalise(hidden, `blk.${layer}.attn_norm`)), branchScale);
     const input = model.normalise(hidden, `blk.${layer}.${feedForwardNormName}`);
-    hidden = model.add(hidden, feedForward(model, layer, input, 'silu'), branchScale);
+    hidden = model.add(hidden, feedForward(model, layer, input, 'silu', options.fusesGate), branchScale);
   }
   return model.finish(hidden, options);
 }
@@ -30,11 +32,17 @@ export function gemmaLayer(model: ProgramBuilder, layer: number, hidden: Activat
   return model.add(hidden, model.normalise(fed, `blk.${layer}.post_ffw_norm`));
 }
 
-function feedForward(model: ProgramBuilder, layer: number, input: Activation, curve: Curve): Activation {
+function feedForward(
+  model: ProgramBuilder,
+  layer: number,
+  input: Activation,
+  curve: Curve,
+  isFused = false,
+): Activation {
   const width = model.settings.count('feed_forward_length', { layer });
-  const [gate, up] = model.projectEach(input, [
-    model.linear(`blk.${layer}.ffn_gate`, width),
-    model.linear(`blk.${layer}.ffn_up`, width),
-  ]);
+  const linears = isFused
+    ? model.stacked(`blk.${layer}.ffn_up`, [width, width])
+    : [model.linear(`blk.${layer}.ffn_gate`, width), model.linear(`blk.${layer}.ffn_up`, width)];
+  const [gate, up] = model.projectEach(input, linears);
   return model.project(model.gate(curve, gate, up), `blk.${layer}.ffn_down`);
 }

@@ -1,25 +1,45 @@
 import type { Program } from '../program.ts';
 import type { Weights } from '../weights/weights.ts';
 import { gemma3 } from './families/gemma3.ts';
+import { gemma4 } from './families/gemma4.ts';
+import { granite } from './families/granite.ts';
+import { lfm2 } from './families/lfm2.ts';
 import { llama } from './families/llama.ts';
+import { phi3 } from './families/phi3.ts';
 import { qwen2 } from './families/qwen2.ts';
 import { qwen3 } from './families/qwen3.ts';
+import { qwen35 } from './families/qwen35.ts';
+import { smollm3 } from './families/smollm3.ts';
+import { refuseOtherKinds, refuseUnusedSettings } from './other-settings.ts';
 import { ProgramBuilder } from './program-builder.ts';
 import { damaged, shown, unsupported } from './refusals.ts';
 import { Settings } from './settings.ts';
 import { TensorLedger } from './tensor-ledger.ts';
 
 /** By `general.architecture`. */
-const FAMILIES: Record<string, (model: ProgramBuilder) => Program> = { llama, qwen2, qwen3, gemma3 };
+export const FAMILIES: Record<string, (model: ProgramBuilder) => Program> = {
+  llama,
+  qwen2,
+  qwen3,
+  qwen35,
+  gemma3,
+  gemma4,
+  smollm3,
+  granite,
+  phi3,
+  lfm2,
+};
 
 /** Reads headers alone, so a model can be refused before its weights are fetched. */
 export function buildProgram(weights: Weights, contextSize: number): Program {
   const architecture = architectureOf(weights);
   const settings = new Settings(weights, architecture);
-  settings.expect('expert_count', 0, 'and Bridle runs no mixture of experts');
-  settings.expect('attention.causal', true, 'so it does not write text token by token');
-  settings.expect('pooling_type', 0, 'so it embeds or ranks text, and writes none');
-  return FAMILIES[architecture](new ProgramBuilder(settings, new TensorLedger(weights.tensors), contextSize));
+  refuseOtherKinds(settings);
+  const tensors = new TensorLedger(weights.tensors);
+  const program = FAMILIES[architecture](new ProgramBuilder(settings, tensors, contextSize));
+  refuseUnusedSettings(settings, contextSize);
+  tensors.refuseLeftovers();
+  return program;
 }
 
 /** The most tokens that the model was made to see. */

@@ -1,14 +1,13 @@
 import type { Activation, Curve, Operation, Program } from '../program.ts';
 import type { Tensor } from '../weights/tensor.ts';
+import { partOf, type Linear } from './linear.ts';
 import type { Settings } from './settings.ts';
 import type { TensorLedger } from './tensor-ledger.ts';
 
 const MOST_LAYERS = 512;
+const MOST_TAPS = 8;
 
-export interface Linear {
-  matrix: Tensor;
-  bias?: Tensor;
-}
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** An operation before it has been given its output. */
 export type Step<Kind = Operation> = Kind extends { output: Activation } ? Omit<Kind, 'output'> : never;
@@ -77,6 +76,15 @@ export class ProgramBuilder {
     };
   }
 
+  /** A fused matrix, as the parts that lie one under another in it. */
+  stacked(name: string, heights: number[]): Linear[] {
+    const whole = this.linear(name, sum(heights));
+    return heights.map((height, part) => {
+      const firstRow = sum(heights.slice(0, part));
+      return partOf(whole, height, (row) => firstRow + row);
+    });
+  }
+
   /** Several products of one input are one operation, so that a device reads the input once. */
   projectEach(input: Activation, linears: Linear[]): Activation[] {
     const projections = linears.map((linear) => ({ ...linear, output: { width: linear.matrix.rows } }));
@@ -96,6 +104,17 @@ export class ProgramBuilder {
     return this.emit({ kind: 'add', residual, branch, branchScale }, residual.width);
   }
 
+  scale(input: Activation, factor: number | Tensor, cap?: number): Activation {
+    return this.emit({ kind: 'scale', input, factor, cap }, input.width);
+  }
+
+  /** Mixes each column with its own past. The setting `tapsKey` says over how many tokens. */
+  convolve(input: Activation, name: string, tapsKey: string, curve: Curve): Activation {
+    const taps = this.settings.count(tapsKey, { least: 2, most: MOST_TAPS });
+    const kernel = this.tensors.matrix(`${name}.weight`, input.width, taps);
+    return this.emit({ kind: 'convolve', input, kernel, curve }, input.width);
+  }
+
   /** Adds the head, which is the embedding table unless the file has an `output`. */
   finish(hidden: Activation, { normName = 'output_norm', logitScale = 1, logitCap }: Ending = {}): Program {
     const body = this.#operations;
@@ -104,10 +123,7 @@ export class ProgramBuilder {
       ? this.linear('output', this.vocabularySize)
       : { matrix: this.#embeddings };
     let [logits] = this.projectEach(this.normalise(hidden, normName), [output]);
-    if (logitScale !== 1 || logitCap) {
-      logits = this.emit({ kind: 'scale', input: logits, factor: logitScale, cap: logitCap }, logits.width);
-    }
-    this.tensors.refuseLeftovers();
+    if (logitScale !== 1 || logitCap) logits = this.scale(logits, logitScale, logitCap);
     return { body, hidden, head: this.#operations, logits };
   }
 }

@@ -1,4 +1,5 @@
 import type { Rope } from '../program.ts';
+import { floatTensor } from '../weights/derived-tensors.ts';
 import { readFloats, type Tensor } from '../weights/tensor.ts';
 import { headSizeOf } from './attention.ts';
 import type { ProgramBuilder } from './program-builder.ts';
@@ -9,10 +10,33 @@ const DEFAULT_BASE = 10_000;
 /** YaRN keeps the pairs that turn this often within the original context, and slows those that turn this rarely. */
 const YARN_TURNS = { fast: 32, slow: 1 };
 
+/** As llama.cpp spells them, and then as Ollama does. */
+const USUAL_YARN = {
+  yarn_beta_fast: YARN_TURNS.fast,
+  yarn_beta_slow: YARN_TURNS.slow,
+  yarn_ext_factor: 1,
+  yarn_attn_factor: undefined,
+  yarn_log_multiplier: 0,
+  beta_fast: YARN_TURNS.fast,
+  beta_slow: YARN_TURNS.slow,
+  extrapolation_factor: 1,
+};
+
 /** The rope that the file's settings describe, with their scaling. */
-export function readRope(model: ProgramBuilder, pairing: Rope['pairing']): Rope {
+export function readRope(
+  model: ProgramBuilder,
+  pairing: Rope['pairing'],
+  { mayTurnPart = false } = {},
+): Rope {
   const { settings } = model;
-  const pairs = pairsOf(settings, 'rope.dimension_count', headSizeOf(model));
+  const headSize = headSizeOf(model);
+  const pairs = pairsOf(settings, 'rope.dimension_count', headSize);
+  if (!mayTurnPart && 2 * pairs < headSize) {
+    throw settings.unsupported(
+      'rope.dimension_count',
+      `and this architecture rotates whole heads of ${headSize}`,
+    );
+  }
   const base = settings.positive('rope.freq_base', DEFAULT_BASE);
   const { slowing, magnitude } = readScaling(settings, pairs, base);
   const frequencies = plainFrequencies(pairs, base).map((frequency, pair) => frequency * slowing(pair));
@@ -28,7 +52,8 @@ export function readWindowRope(model: ProgramBuilder, headSize: number): Rope {
   const { settings } = model;
   const pairs = pairsOf(settings, 'rope.dimension_count_swa', headSize);
   const frequencies = plainFrequencies(pairs, settings.positive('rope.freq_base_swa', DEFAULT_BASE));
-  return { frequencies: frequencyTensor('rope_swa', frequencies), pairing: 'halves', magnitude: 1 };
+  const magnitude = settings.positive('rope.scaling.attn_factor', 1);
+  return { frequencies: frequencyTensor('rope_swa', frequencies), pairing: 'halves', magnitude };
 }
 
 function pairsOf(settings: Settings, key: string, headSize: number): number {
@@ -56,11 +81,8 @@ function readScaling(
   }
 
   const reason = 'and Bridle has only the usual YaRN';
-  settings.expect('rope.scaling.yarn_beta_fast', YARN_TURNS.fast, reason);
-  settings.expect('rope.scaling.yarn_beta_slow', YARN_TURNS.slow, reason);
-  settings.expect('rope.scaling.yarn_ext_factor', 1, reason);
-  settings.expect('rope.scaling.yarn_attn_factor', undefined, reason);
-  settings.expect('rope.scaling.yarn_log_multiplier', 0, reason);
+  for (const [key, usual] of Object.entries(USUAL_YARN))
+    settings.expect(`rope.scaling.${key}`, usual, reason);
   const pairThatTurns = (turns: number): number =>
     (pairs * Math.log(originalContextOf(settings) / (2 * Math.PI * turns))) / Math.log(base);
   const lastKept = Math.max(0, Math.floor(pairThatTurns(YARN_TURNS.fast)));
@@ -89,15 +111,8 @@ function divisorsOf({ settings, tensors, contextSize }: ProgramBuilder, pairs: n
 
 /** The divisors stay in the file until a device asks, since a program is made from headers alone. */
 function frequencyTensor(name: string, frequencies: number[], divisors?: Tensor): Tensor {
-  return {
-    name,
-    type: 'F32',
-    rows: 1,
-    columns: frequencies.length,
-    async readRows() {
-      const divisor = divisors && (await readFloats(divisors));
-      const floats = Float32Array.from(frequencies, (frequency, pair) => frequency / (divisor?.[pair] ?? 1));
-      return new Uint8Array(floats.buffer);
-    },
-  };
+  return floatTensor(name, { columns: frequencies.length }, async () => {
+    const divisor = divisors && (await readFloats(divisors));
+    return frequencies.map((frequency, pair) => frequency / (divisor?.[pair] ?? 1));
+  });
 }

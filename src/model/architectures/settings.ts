@@ -13,6 +13,7 @@ interface NumberOptions {
 export class Settings {
   readonly #weights: Weights;
   readonly #architecture: string;
+  readonly #asked = new Set<string>();
 
   constructor(weights: Weights, architecture: string) {
     this.#weights = weights;
@@ -20,7 +21,12 @@ export class Settings {
   }
 
   value(key: string): unknown {
+    this.#asked.add(key);
     return this.#weights.setting(`${this.#architecture}.${key}`);
+  }
+
+  wasAsked(key: string): boolean {
+    return this.#asked.has(key);
   }
 
   count(key: string, options: NumberOptions & { least?: number; most?: number } = {}): number {

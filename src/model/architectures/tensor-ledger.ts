@@ -1,14 +1,11 @@
 import type { Tensor } from '../weights/tensor.ts';
 import { damaged, shown, unsupported } from './refusals.ts';
 
-/** Ollama keeps a model's vision, audio and multi-token prediction parts in the same file as its text. */
-const NOT_TEXT = ['v.', 'a.', 'mm.', 'mtp.'];
-
 /** Hands out tensors of checked shapes, and knows which are left over. */
 export class TensorLedger {
   readonly #tensors: ReadonlyMap<string, Tensor>;
   readonly #taken = new Set<string>();
-  readonly #ignoredPrefixes = [...NOT_TEXT];
+  readonly #ignoredPrefixes: string[] = [];
 
   constructor(tensors: ReadonlyMap<string, Tensor>) {
     this.#tensors = tensors;

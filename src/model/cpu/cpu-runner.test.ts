@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { testOperations } from '../testing/device-suites.ts';
+import { testArchitectures, testOperations } from '../testing/device-suites.ts';
 import { openCpuRunner } from './open-runner.ts';
 
 describe.each([
@@ -9,5 +9,7 @@ describe.each([
     { threads: 0, relaxedSimd: false, bankBytes: 1 },
   ],
 ])('%s', (_, variant) => {
-  testOperations((program, options) => openCpuRunner(program, { ...options, ...variant }));
+  const open = (program, options) => openCpuRunner(program, { ...options, ...variant });
+  testOperations(open);
+  testArchitectures(open);
 });

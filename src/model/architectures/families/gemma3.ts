@@ -6,7 +6,7 @@ import { readRope, readWindowRope } from '../rope.ts';
 
 const PATTERN = 'attention.sliding_window_pattern';
 
-/** No setting gives the 27B model's own attention scale, so it is known by its depth. */
+/** No GGUF file states the 27B model's own attention scale, so it is known by its depth. */
 const LAYERS_OF_27B = 62;
 
 /** Gemma 3, in which five layers of six see only a window. */
@@ -17,10 +17,10 @@ export function gemma3(model: ProgramBuilder): Program {
   const local = window ? { rope: readWindowRope(model, headSizeOf(model)), window } : global;
   const isLocal = (layer: number): boolean =>
     settings.flag(PATTERN, layer) ?? (layer + 1) % settings.count(PATTERN, { fallback: 6 }) !== 0;
+  const is27B = model.layers.length === LAYERS_OF_27B;
   const scale =
-    model.layers.length === LAYERS_OF_27B
-      ? (width / settings.count('attention.head_count')) ** -0.5
-      : undefined;
+    settings.scale('attention.scale') ??
+    (is27B ? (width / settings.count('attention.head_count')) ** -0.5 : undefined);
   const mix: Mixer = (layer, input) =>
     attention(model, layer, input, { ...(isLocal(layer) ? local : global), hasNorms: true, scale });
 

@@ -1,4 +1,5 @@
-import type { Linear, Step } from '../../architectures/program-builder.ts';
+import type { Linear } from '../../architectures/linear.ts';
+import type { Step } from '../../architectures/program-builder.ts';
 import type { Activation, Operation } from '../../program.ts';
 import type { TensorType } from '../../weights/tensor-types.ts';
 import type { Tensor } from '../../weights/tensor.ts';
