@@ -1,3 +1,4 @@
+import { messageOf } from '../errors/engine-error.ts';
 import { readText, type StoredFile } from './file-store.ts';
 import { readTensorEntries } from './safetensors.ts';
 
@@ -19,8 +20,8 @@ function findJsonDamage(text: string): string | undefined {
   try {
     const value: unknown = JSON.parse(text);
     return value && typeof value === 'object' && !Array.isArray(value) ? undefined : 'is not a JSON object';
-  } catch {
-    return 'is cut short or is not JSON';
+  } catch (error) {
+    return `is cut short or is not JSON (${messageOf(error)})`;
   }
 }
 

@@ -82,7 +82,8 @@ export function inRepository(
       'model_not_found',
       tags.length > 0
         ? `${repository} has no ${tag}. After the colon, give one of: ${tags.join(', ')}.`
-        : `The hub lists no GGUF model in ${repository}. Check the name; a checkpoint takes nothing after a colon.`,
+        : `The hub lists no GGUF model in ${repository}. Check the name. A checkpoint takes nothing after the colon, ` +
+            "and a mirror that lists no files needs the file's name there.",
     );
   }
   return ggufFolder(folder, knownParts, findParts);
