@@ -2,6 +2,7 @@
 import { PrecacheController, type PrecacheEntry } from 'workbox-precaching';
 import { registerRoute } from 'workbox-routing';
 import { belongsTo, missingFiles, storeFile } from '../src/ui/offline/build-files.ts';
+import { withIsolation } from '../src/ui/offline/isolation-headers.ts';
 import type { Build, Command } from '../src/ui/offline/protocol.ts';
 import { runtimeOf } from '../src/ui/offline/runtimes.ts';
 
@@ -34,7 +35,7 @@ const build: Build = {
 };
 
 async function answer(key: string, request: Request): Promise<Response> {
-  return (await caches.match(key, { cacheName, ignoreVary: true })) ?? fetch(request);
+  return withIsolation((await caches.match(key, { cacheName, ignoreVary: true })) ?? (await fetch(request)));
 }
 
 /** An update brings the runtimes that were in use, so that what was ready offline stays so. */

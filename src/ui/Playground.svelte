@@ -6,11 +6,14 @@
   import ConstraintPane from './check/ConstraintPane.svelte';
   import { LiveCheck } from './check/live-check.svelte.ts';
   import { KINDS, type Constraint, type Span } from './constraint.ts';
+  import DropZone from './controls/DropZone.svelte';
   import ExamplesMenu from './examples/ExamplesMenu.svelte';
   import ExportButton from './export/ExportButton.svelte';
   import Masthead from './Masthead.svelte';
+  import DroppedModel from './model/DroppedModel.svelte';
   import ModelPicker from './model/ModelPicker.svelte';
   import { Models, type ModelsOptions } from './model/models.svelte.ts';
+  import { isGguf } from './model/picked-gguf.ts';
   import Panes from './Panes.svelte';
   import GeneratePane from './run/GeneratePane.svelte';
   import TestPane from './test/TestPane.svelte';
@@ -47,8 +50,8 @@
   const { linkBase, elementUrl, readonly = false, theme = 'auto', onevent } = $derived(props);
 
   // These are read once.
-  const { model, hub, device, store, embedded = false } = untrack(() => ({ ...props }));
-  const models = new Models({ model, hub, device, onselect: (id) => props.onmodelchange?.(id) });
+  const { model, hub, device, ondevice, store, embedded = false } = untrack(() => ({ ...props }));
+  const models = new Models({ model, hub, device, ondevice, onselect: (id) => props.onmodelchange?.(id) });
   const checker = new Checker(startCheckWorker);
   const check = new LiveCheck(checker);
 
@@ -58,7 +61,10 @@
   // Spans belong to one text, so they go when it changes.
   let highlight: Span[] = $derived(constraint && []);
   let panes: Panes;
+  let droppedModel: DroppedModel;
+  let constraintPane: ConstraintPane | undefined = $state();
   let generatePane: GeneratePane | undefined = $state();
+  const isRunning = $derived(generatePane?.isBusy() ?? false);
 
   /** Answers when the run has ended, or with false if none began. */
   export async function run(signal?: AbortSignal): Promise<boolean> {
@@ -88,6 +94,15 @@
     const change = { kind, drafts: { ...drafts, [kind]: { ...drafts[kind], constraint: opened } } };
     const noun = KINDS[kind].noun.toLowerCase();
     store.replace(change, `replacing the ${noun}`, `Replaced the ${noun}.`);
+  }
+
+  async function openFiles(files: File[]): Promise<void> {
+    const verdicts = await Promise.all(files.map(isGguf));
+    const ggufs = files.filter((_, index) => verdicts[index]);
+    if (ggufs.length > 0) return droppedModel.take(ggufs);
+    if (files.length === 0) return;
+    await panes.show('constraint');
+    await constraintPane?.open(files[0], ...files.slice(1));
   }
 
   function runOnShortcut(event: KeyboardEvent): void {
@@ -126,35 +141,39 @@
   onkeydown={runOnShortcut}
   onkeydowncapture={(event) => readonly || undoOnKey(event, store)}
 >
-  <Masthead {embedded}>
-    {#snippet work()}
-      {#if !readonly}
-        {#if !embedded}<WorkspaceMenu {store} />{/if}
-        <ExamplesMenu {store} />
-        <UndoButtons {store} />
-      {/if}
-    {/snippet}
-    {#snippet model()}<ModelPicker {models} disabled={generatePane?.isBusy()} />{/snippet}
-    {#snippet outlets()}
-      {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
-      {#if elementUrl}<ExportButton
-          question={draft}
-          {settings}
-          model={models.selected}
-          {checker}
-          {elementUrl}
-        />{/if}
-    {/snippet}
-    <Notices {store} />
-  </Masthead>
-  <Panes bind:this={panes} {embedded} constraint={constraintStep} test={testStep} generate={generateStep} />
-  {#if props.footer}<props.footer {models} isRunning={generatePane?.isBusy() ?? false} />{/if}
+  <DropZone disabled={readonly} onfiles={openFiles}>
+    <Masthead {embedded}>
+      {#snippet work()}
+        {#if !readonly}
+          {#if !embedded}<WorkspaceMenu {store} />{/if}
+          <ExamplesMenu {store} />
+          <UndoButtons {store} />
+        {/if}
+      {/snippet}
+      {#snippet model()}<ModelPicker {models} disabled={isRunning} />{/snippet}
+      {#snippet outlets()}
+        {#if linkBase}<ShareButton entry={store.view.open} model={models.selected} base={linkBase} />{/if}
+        {#if elementUrl}<ExportButton
+            question={draft}
+            {settings}
+            model={models.selected}
+            {checker}
+            {elementUrl}
+          />{/if}
+      {/snippet}
+      <Notices {store} />
+      <DroppedModel bind:this={droppedModel} {models} {isRunning} />
+    </Masthead>
+    <Panes bind:this={panes} {embedded} constraint={constraintStep} test={testStep} generate={generateStep} />
+    {#if props.footer}<props.footer {models} {isRunning} />{/if}
+  </DropZone>
 </div>
 
 {#snippet constraintStep()}
   <!-- Keyed, so that the editor's own undo cannot bring one workspace's text into another. -->
   {#key store.view.open.id}
     <ConstraintPane
+      bind:this={constraintPane}
       {constraint}
       {check}
       {highlight}
@@ -162,6 +181,7 @@
       onchange={(constraint) => editDraft({ constraint })}
       onkind={(kind) => store.showKind(kind)}
       onopen={openConstraint}
+      onfile={(file) => openFiles([file])}
       onworkspacefile={embedded ? undefined : (file) => openFile(store, file)}
     />
   {/key}
@@ -196,6 +216,7 @@
 
 <style>
   .bridle {
+    position: relative;
     container-type: inline-size;
     display: flex;
     flex-direction: column;

@@ -38,6 +38,10 @@ const playground = mount(Playground, {
     device: (['webgpu', 'wasm'] as const).find((device) => device === query.get('device')),
     hub: document.querySelector<HTMLMetaElement>('meta[name="bridle-hub"]')?.content || undefined,
     onmodelchange: (model: string) => editAddress((url) => url.searchParams.set('model', model)),
+    ondevice: (device?: string) =>
+      editAddress(({ searchParams }) =>
+        device ? searchParams.set('device', device) : searchParams.delete('device'),
+      ),
     onevent: () => store.notice === welcome && (store.notice = undefined),
   },
 });

@@ -19,6 +19,8 @@
     onkind: (kind: Kind) => void;
     /** An opened or dropped file, or "Edit as GBNF". Its kind may differ from the present one. */
     onopen: (constraint: Constraint) => void;
+    /** A chosen file, which may be a model. Any other comes back to `open`. */
+    onfile: (file: File) => void;
     onworkspacefile?: (file: File) => void;
   }
 
@@ -30,14 +32,15 @@
     onchange,
     onkind,
     onopen,
+    onfile,
     onworkspacefile,
   }: Props = $props();
 
   let editor: Editor;
   let refusal: string | undefined = $state();
-  let isOver = $state(false);
 
-  async function open(file: File): Promise<void> {
+  export async function open(file: File, ...others: File[]): Promise<void> {
+    if (others.length > 0) return void (refusal = 'Drop one file at a time.');
     const opened = await openFile(file, constraint.kind);
     refusal = undefined;
     if ('constraint' in opened) onopen(opened.constraint);
@@ -46,35 +49,17 @@
     else refusal = `${file.name} was not opened: it is a workspace, and none are kept here.`;
   }
 
-  /** In the capture phase, or the editor would paste the file in at the pointer. */
-  function takeFiles(event: DragEvent): void {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    event.stopPropagation();
-    isOver = event.type === 'dragover' && !readonly;
-    if (event.type !== 'drop' || readonly) return;
-    const { files } = event.dataTransfer;
-    if (files.length === 1) void open(files[0]);
-    else refusal = 'Drop one file at a time.';
-  }
-
   function moveToItsKind(): void {
     const { source } = constraint;
     onopen({ kind: documentKind(source), source });
   }
 </script>
 
-<!-- svelte-ignore a11y_no_static_element_interactions -->
-<div
-  class="constraint"
-  ondragovercapture={takeFiles}
-  ondropcapture={takeFiles}
-  ondragleave={() => (isOver = false)}
->
+<div class="constraint">
   <PaneHeading title="Constraint" step={1}>
     <KindSwitcher bind:kind={() => constraint.kind, onkind} />
   </PaneHeading>
-  <Toolbar {constraint} {readonly} {onchange} oncommand={(name) => editor.run(name)} onfile={open} />
+  <Toolbar {constraint} {readonly} {onchange} oncommand={(name) => editor.run(name)} {onfile} />
   <div aria-live="assertive">
     {#if refusal}<Banner tone="error" text={refusal} ondismiss={() => (refusal = undefined)} />{/if}
   </div>
@@ -90,7 +75,6 @@
     onmove={readonly ? undefined : moveToItsKind}
     onopen={readonly ? undefined : onopen}
   />
-  {#if isOver}<p>Drop to open</p>{/if}
 </div>
 
 <style>
@@ -105,20 +89,5 @@
   .editor {
     flex: 1;
     min-height: 0;
-  }
-
-  p {
-    position: absolute;
-    inset: 6px;
-    z-index: 300;
-    display: grid;
-    place-items: center;
-    margin: 0;
-    border: 2px dashed var(--bridle-accent);
-    border-radius: 8px;
-    background: color-mix(in srgb, var(--bridle-surface) 90%, transparent);
-    font-size: 15px;
-    font-weight: 600;
-    pointer-events: none;
   }
 </style>

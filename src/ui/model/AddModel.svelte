@@ -2,6 +2,7 @@
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import type { Models } from './models.svelte.ts';
+  import { pickGguf, type PickedModel } from './picked-gguf.ts';
   import { checkAddress, checkFolder } from './user-input.ts';
 
   const { models, disabled }: { models: Models; disabled: boolean } = $props();
@@ -9,7 +10,10 @@
 
   let typed = $state('');
   let fault: string | undefined = $state();
-  let chooser: HTMLInputElement;
+  let fileChooser: HTMLInputElement;
+  let folderChooser: HTMLInputElement;
+
+  const cannotCopy = $derived(disabled || models.inventory.space === 'none');
 
   async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -21,12 +25,14 @@
     if (!disabled) models.select(checked.id);
   }
 
-  async function importFolder(): Promise<void> {
-    const checked = checkFolder([...(chooser.files ?? [])]);
-    // Otherwise choosing the same folder again would go unnoticed.
+  async function copy(chooser: HTMLInputElement, check: (files: File[]) => PickedModel): Promise<void> {
+    const files = [...(chooser.files ?? [])];
+    if (files.length === 0 && chooser === fileChooser) return;
+    const checked = check(files);
+    // Otherwise choosing the same again would go unnoticed.
     chooser.value = '';
     fault = 'fault' in checked ? checked.fault : undefined;
-    if (!('fault' in checked)) await models.importFolder(checked.id, checked.files);
+    if (!('fault' in checked)) await models.import(checked.picked, checked.files);
   }
 </script>
 
@@ -37,7 +43,7 @@
       id={uid}
       class="bridle-field"
       bind:value={typed}
-      placeholder="Hugging Face id or URL"
+      placeholder="OWNER/REPO, OWNER/REPO:Q4_K_M or a URL"
       aria-describedby="{uid}-help"
       autocomplete="off"
       autocapitalize="off"
@@ -45,20 +51,27 @@
       oninput={() => (fault = undefined)}
     />
     <button class="bridle-button">Add</button>
-    <button
-      type="button"
-      class="bridle-button"
-      disabled={disabled || models.inventory.space === 'none'}
-      onclick={() => chooser.click()}
-    >
+  </div>
+  <div>
+    <button type="button" class="bridle-button" disabled={cannotCopy} onclick={() => fileChooser.click()}>
+      Choose a GGUF file…
+    </button>
+    <input bind:this={fileChooser} type="file" multiple hidden onchange={() => copy(fileChooser, pickGguf)} />
+    <button type="button" class="bridle-button" disabled={cannotCopy} onclick={() => folderChooser.click()}>
       Choose a folder…
     </button>
-    <input bind:this={chooser} type="file" webkitdirectory hidden onchange={importFolder} />
+    <input
+      bind:this={folderChooser}
+      type="file"
+      webkitdirectory
+      hidden
+      onchange={() => copy(folderChooser, checkFolder)}
+    />
   </div>
   {#if fault}<p role="alert"><Mark tone="error" /><span><Message text={fault} /></span></p>{/if}
   <p id="{uid}-help" class="help">
-    A Llama, Qwen2 or Qwen3 checkpoint in safetensors, as it is, or an MLC build. A folder is copied into this
-    browser, and nothing is uploaded.
+    A GGUF file (or drop one on the page), a checkpoint in safetensors or an MLC build. What you choose is
+    copied into this browser, and nothing is uploaded.
   </p>
 </form>
 

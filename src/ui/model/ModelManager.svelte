@@ -5,6 +5,8 @@
   import { formatBytes } from '../../hub/format-bytes.ts';
   import AddModel from './AddModel.svelte';
   import { describeGpu } from './choices.ts';
+  import DeviceChoice from './DeviceChoice.svelte';
+  import DeviceTest from './DeviceTest.svelte';
   import ModelRow from './ModelRow.svelte';
   import type { Models } from './models.svelte.ts';
 
@@ -16,7 +18,7 @@
 
   const choices = $derived(
     [...catalogue.map(({ id }) => id), ...own]
-      .map((id) => models.inventory.describe(id))
+      .map((id) => models.describe(id))
       .sort((a, b) => Number(Boolean(a.obstacle)) - Number(Boolean(b.obstacle))),
   );
 
@@ -28,9 +30,15 @@
   Models run on this device, and none is downloaded until you ask.
   {#if device}
     {describeGpu(device)}
-    {#if !hasHardwareGpu(device)}The smaller models run on the CPU, and writing and testing need no model.{/if}
+    {#if !hasHardwareGpu(device)}GGUF files and checkpoints run on the CPU, and writing and testing need no
+      model.{/if}
   {/if}
 </p>
+
+<div>
+  <DeviceChoice {models} {disabled} />
+  <DeviceTest {disabled} />
+</div>
 
 <ul bind:this={list} aria-label="Models" tabindex="-1">
   {#each choices as choice (choice.id)}
@@ -56,6 +64,15 @@
   p {
     margin: 0;
     color: var(--bridle-muted);
+  }
+
+  div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0 16px;
+    margin-top: 8px;
   }
 
   ul {

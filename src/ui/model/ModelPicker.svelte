@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ModelInfo } from '../../engine/index.ts';
+  import { pickedOf } from '../../hub/picked-copies.ts';
   import Dialog from '../controls/Dialog.svelte';
   import type { Models } from './models.svelte.ts';
 
@@ -15,7 +16,7 @@
   const summary = $derived.by(() => {
     if (loaded) return `Loaded on ${DEVICE_NAMES[loaded.device]}`;
     if (!progress?.totalBytes) return 'Not loaded';
-    return `Downloading ${Math.floor((100 * progress.loadedBytes) / progress.totalBytes)}%`;
+    return `${pickedOf(selected ?? '') ? 'Copying' : 'Downloading'} ${Math.floor((100 * progress.loadedBytes) / progress.totalBytes)}%`;
   });
 </script>
 

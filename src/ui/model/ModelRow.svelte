@@ -35,6 +35,7 @@
   const canDownload = $derived(
     kept !== 'whole' && !obstacle && !progress && !pickedOf(id) && models.inventory.space !== 'none',
   );
+  const transfer = $derived(pickedOf(id) ? 'Copying' : 'Downloading');
   const action = $derived(downloading ? 'Cancel' : 'Download');
   const removal = $derived(kept === 'none' ? 'Remove' : confirming ? 'Really delete' : 'Delete');
 
@@ -69,7 +70,7 @@
 
   <div class={['actions', { idle: obstacle && kept === 'none' }]}>
     <span class="muted" aria-live="polite">
-      {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading ? 'Downloading' : STATE_NAMES[kept]}
+      {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading ? transfer : STATE_NAMES[kept]}
     </span>
     {#if downloading || canDownload}
       <button

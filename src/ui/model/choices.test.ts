@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
-import { catalogue, modelsFor, TEST_MODEL } from '../../hub/catalogue.ts';
-import { describeModel, fallbacksFor, noticeFor } from './choices.ts';
-
-const withoutGpu = modelsFor({});
-const withGpu = [...catalogue];
+import { TEST_MODEL } from '../../hub/catalogue.ts';
+import { describeModel, noticeFor } from './choices.ts';
 
 test('a catalogue model shows its size, and an estimate says so', () => {
   expect(describeModel(TEST_MODEL).label).toBe('SmolLM2 135M · 271 MB');
@@ -35,13 +32,8 @@ test.each([
   expect(noticeFor(describeModel(id, circumstances), circumstances.space !== 'none')).toEqual(notice);
 });
 
-test('fallbacks go down the list and end, leaving out the largest model', () => {
-  expect(fallbacksFor(withGpu, 'Qwen3-1.7B')[0]).toBe('Qwen3-0.6B');
-  expect(fallbacksFor(withoutGpu, withoutGpu[0].id)).toEqual([TEST_MODEL]);
-  expect(fallbacksFor(withGpu, TEST_MODEL)).toEqual([]);
-});
-
-test('the largest model and an unlisted one fall back to the default', () => {
-  expect(fallbacksFor(withGpu, 'Qwen3-4B')[0]).toBe('Qwen3-1.7B');
-  expect(fallbacksFor(withGpu, 'me/fine-tune')[0]).toBe('Qwen3-1.7B');
+test('a web-llm model cannot run while the CPU is chosen', () => {
+  const device = { gpu: { suitsWebLlm: true, maxBindingBytes: 2 ** 31 } };
+  expect(describeModel('Qwen3-0.6B', { device }).obstacle).toBeUndefined();
+  expect(describeModel('Qwen3-0.6B', { device, wanted: 'wasm' }).obstacle).toContain('the CPU is chosen');
 });

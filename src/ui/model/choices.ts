@@ -1,6 +1,8 @@
 import type { StoredModel } from '../../model/formats/stored-models.ts';
 import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
 import type { Device } from '../../hub/device.ts';
+import type { RuntimeName } from '../../hub/format-names.ts';
+import type { ComputeDevice } from '../../hub/load-options.ts';
 import { pickedOf } from '../../hub/picked-copies.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import type { StorageSpace } from './storage-space.ts';
@@ -8,6 +10,8 @@ import type { StorageSpace } from './storage-space.ts';
 /** What is known of this device and its store. Each part is undefined until it has been found out. */
 export interface Circumstances {
   device?: Device;
+  /** The user's choice of device. */
+  wanted?: ComputeDevice;
   space?: StorageSpace | 'none';
   stored?: StoredModel;
 }
@@ -20,17 +24,21 @@ export interface ModelChoice {
   /** For a menu: the name, and the size where it is known. */
   label: string;
   stored: StoredModel | undefined;
+  /** Known for the catalogue's models and for stored ones. */
+  runtime: RuntimeName | undefined;
   /** Why this device cannot run it. */
   obstacle: string | undefined;
   /** Present when what is missing of it is more than the free storage. */
   shortage: string | undefined;
 }
 
-export function describeModel(id: string, { device, space, stored }: Circumstances = {}): ModelChoice {
+export function describeModel(id: string, circumstances: Circumstances = {}): ModelChoice {
+  const { space, stored } = circumstances;
   const listed = findModel(id);
   const picked = pickedOf(id);
   const name =
     listed?.label ?? (picked?.kind === 'folder' ? `${picked.name} (folder)` : (picked?.name ?? id));
+  const runtime = listed?.runtime ?? stored?.runtime;
   const estimate =
     listed && `${listed.runtime === 'web-llm' ? 'about ' : ''}${formatBytes(listed.downloadBytes)}`;
   const isWhole = stored?.state === 'whole';
@@ -42,15 +50,31 @@ export function describeModel(id: string, { device, space, stored }: Circumstanc
     size,
     label: size ? `${name} · ${size}` : name,
     stored,
-    obstacle:
-      listed && device && !modelsFor(device).includes(listed)
-        ? `Needs a GPU. ${describeGpu(device)}`
-        : undefined,
+    runtime,
+    obstacle: obstacleTo(listed, runtime, circumstances),
     shortage:
       typeof space === 'object' && neededBytes > space.freeBytes
         ? `Needs ${formatBytes(neededBytes)} of storage, and ${formatBytes(space.freeBytes)} is free.`
         : undefined,
   };
+}
+
+/** The catalogue's models for this device and the user's choice. The first is the default. */
+export function offeredOn(device: Device, wanted: ComputeDevice | undefined): CatalogueModel[] {
+  return modelsFor(wanted === 'wasm' ? { phone: device.phone } : device);
+}
+
+function obstacleTo(
+  listed: CatalogueModel | undefined,
+  runtime: RuntimeName | undefined,
+  { device, wanted }: Circumstances,
+): string | undefined {
+  if (!device) return undefined;
+  if (listed && !modelsFor(device).includes(listed)) {
+    const suitsDesktop = modelsFor({ gpu: device.gpu }).includes(listed);
+    return suitsDesktop ? 'Needs more than a phone gives a tab.' : `Needs a GPU. ${describeGpu(device)}`;
+  }
+  return runtime === 'web-llm' && wanted === 'wasm' ? 'Needs a GPU, and the CPU is chosen.' : undefined;
 }
 
 export function describeGpu({ gpu }: Device): string {
@@ -73,10 +97,4 @@ export function noticeFor(choice: ModelChoice, canStore: boolean): string | unde
   if (!canStore) return `Run downloads ${what}. This browser allows no storage, so it is not kept.`;
   if (stored?.state === 'partly') return `Run downloads the rest of ${what}.`;
   return `Run downloads ${what} once.${size ? '' : ' Its size shows as it starts.'}`;
-}
-
-/** What to offer when `failed` cannot be had. Never more than the default's download, and never in a circle. */
-export function fallbacksFor(offered: CatalogueModel[], failed: string | undefined): string[] {
-  const modest = offered.filter(({ downloadBytes }) => downloadBytes <= offered[0].downloadBytes);
-  return modest.slice(modest.findIndex(({ id }) => id === failed) + 1).map(({ id }) => id);
 }

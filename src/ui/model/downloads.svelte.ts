@@ -2,16 +2,21 @@ import { SvelteMap } from 'svelte/reactivity';
 import { downloadModel } from '../../model/formats/stored-models.ts';
 import type { EngineOptions, LoadProgress } from '../../engine/index.ts';
 import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { pickedId, withoutStoreAddresses, type Picked } from '../../hub/picked-copies.ts';
 import type { PickedFiles } from '../../hub/picked-folder.ts';
 import type { Inventory } from './inventory.svelte.ts';
+import { replacePicked } from './picked-import.ts';
 import { askToPersist } from './storage-space.ts';
+
+type Source = Pick<EngineOptions, 'hub' | 'device'>;
+type Store = (id: string, picked?: PickedFiles) => Promise<unknown>;
 
 interface Running {
   cancel: AbortController;
-  ended: Promise<void>;
+  ended: Promise<boolean>;
 }
 
-/** Downloads that the user asked for without running the model. */
+/** Downloads and copies that the user asked for without running the model. */
 export class Downloads {
   /** Has an entry for each running download. Its total is 0 until the size is known. */
   readonly progress = new SvelteMap<string, LoadProgress>();
@@ -19,22 +24,35 @@ export class Downloads {
   readonly failures = new SvelteMap<string, string>();
   readonly #running = new SvelteMap<string, Running>();
   readonly #inventory: Inventory;
-  readonly #options: Pick<EngineOptions, 'hub' | 'device'>;
+  readonly #source: () => Source;
 
-  constructor(inventory: Inventory, { hub, device }: Pick<EngineOptions, 'hub' | 'device'>) {
+  constructor(inventory: Inventory, source: () => Source) {
     this.#inventory = inventory;
-    this.#options = { hub, device };
+    this.#source = source;
   }
 
-  /** Resolves when the download ends, in whatever way. `picked` stands in for the network. */
-  start(id: string, picked?: PickedFiles): Promise<void> {
-    if (!this.#running.has(id)) {
-      const cancel = new AbortController();
-      this.#running.set(id, { cancel, ended: this.#download(id, picked, cancel.signal) });
-    }
-    return this.ended(id);
+  start(id: string): void {
+    if (!this.#running.has(id)) void this.#begin(id, (store) => store(id));
   }
 
+  /** Resolves with whether the name now stands for `files`. `approve` may still refuse the whole copy. */
+  async copy(
+    picked: Picked,
+    files: PickedFiles,
+    approve: (draftId: string, signal: AbortSignal) => Promise<void>,
+  ): Promise<boolean> {
+    const id = pickedId(picked);
+    while (this.#running.has(id)) await this.cancel(id);
+    return this.#begin(id, (store, signal) =>
+      replacePicked(picked, async (draftId) => {
+        await store(draftId, files);
+        await approve(draftId, signal);
+        signal.throwIfAborted();
+      }),
+    );
+  }
+
+  /** Resolves when the download ends, in whatever way. */
   async ended(id: string): Promise<void> {
     await this.#running.get(id)?.ended;
   }
@@ -48,20 +66,34 @@ export class Downloads {
     for (const { cancel } of this.#running.values()) cancel.abort();
   }
 
-  async #download(id: string, picked: PickedFiles | undefined, signal: AbortSignal): Promise<void> {
+  #begin(id: string, work: (store: Store, signal: AbortSignal) => Promise<unknown>): Promise<boolean> {
+    const cancel = new AbortController();
+    const { signal } = cancel;
     const onProgress = (progress: LoadProgress): void => void this.progress.set(id, progress);
+    const store: Store = async (storedId, picked) => {
+      const runsOn = await this.#inventory.probed;
+      return downloadModel(storedId, { ...this.#source(), runsOn, picked, signal, onProgress });
+    };
     onProgress({ phase: 'download', loadedBytes: 0, totalBytes: 0 });
     this.failures.delete(id);
     askToPersist();
-    try {
-      const runsOn = await this.#inventory.probed;
-      await downloadModel(id, { ...this.#options, runsOn, picked, signal, onProgress });
-    } catch (error) {
-      const message = error instanceof EngineError ? error.message : `${messageOf(error)}. Try again.`;
-      if (!signal.aborted) this.failures.set(id, message);
-    }
+    const ended = this.#settle(id, work(store, signal), signal);
+    this.#running.set(id, { cancel, ended });
+    return ended;
+  }
+
+  async #settle(id: string, work: Promise<unknown>, signal: AbortSignal): Promise<boolean> {
+    const isDone = await work.then(
+      () => true,
+      (error: unknown) => {
+        const message = error instanceof EngineError ? error.message : `${messageOf(error)}. Try again.`;
+        if (!signal.aborted) this.failures.set(id, withoutStoreAddresses(message));
+        return false;
+      },
+    );
     await this.#inventory.refresh();
     this.progress.delete(id);
     this.#running.delete(id);
+    return isDone;
   }
 }

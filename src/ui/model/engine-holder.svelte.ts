@@ -7,7 +7,7 @@ export class EngineHolder {
   readonly #pool: EnginePool;
   #lease: Lease | undefined;
   #loading: { id: string | undefined; progress: LoadProgress } | undefined = $state.raw();
-  #loaded: { id: string | undefined; info: ModelInfo } | undefined = $state.raw();
+  #loaded: { id: string | undefined; engine: Engine; info: ModelInfo } | undefined = $state.raw();
 
   constructor(pool: EnginePool) {
     this.#pool = pool;
@@ -34,7 +34,7 @@ export class EngineHolder {
     try {
       const engine = await abortable(lease.engine, signal);
       if (this.#lease === lease) {
-        this.#loaded = { id: choice.model, info: engine.model };
+        this.#loaded = { id: choice.model, engine, info: engine.model };
         this.#loading = undefined;
       }
       return engine;
@@ -42,6 +42,11 @@ export class EngineHolder {
       if (this.#lease === lease && !this.#loaded) void this.release();
       throw error;
     }
+  }
+
+  /** A model moves to the CPU when its GPU fails during a run. */
+  lookAgain(): void {
+    if (this.#loaded) this.#loaded = { ...this.#loaded, info: this.#loaded.engine.model };
   }
 
   async release(): Promise<void> {

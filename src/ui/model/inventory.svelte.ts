@@ -4,8 +4,10 @@ import { deleteModel, inspectModel, type StoredModel } from '../../model/formats
 import { Queue } from '../../errors/queue.ts';
 import { catalogue, findModel } from '../../hub/catalogue.ts';
 import { probeDevice, type Device } from '../../hub/device.ts';
+import type { ComputeDevice } from '../../hub/load-options.ts';
 import { changeAddedModels, readAddedModels } from './added-models.ts';
 import { describeModel, type ModelChoice } from './choices.ts';
+import { dropUnusedCopies } from './picked-import.ts';
 import { measureStorage, type StorageSpace } from './storage-space.ts';
 
 /** What this device can run and what its browser holds. Finding that out uses no network. */
@@ -26,8 +28,13 @@ export class Inventory {
     this.probed = probeDevice().then((device) => (this.device = device));
   }
 
-  describe(id: string): ModelChoice {
-    return describeModel(id, { device: this.device, space: this.space, stored: this.#stored.get(id) });
+  describe(id: string, wanted?: ComputeDevice): ModelChoice {
+    return describeModel(id, {
+      device: this.device,
+      wanted,
+      space: this.space,
+      stored: this.#stored.get(id),
+    });
   }
 
   /** Lists `id` for this visit. */
@@ -62,6 +69,7 @@ export class Inventory {
       this.#nextLook = undefined;
       const [device, options] = [await this.probed, { hub: this.#hub }];
       const listed = (): string[] => [...catalogue.map(({ id }) => id), ...this.own];
+      await dropUnusedCopies().catch(() => undefined);
       for (const id of await readAddedModels()) this.include(id);
       for (const id of await otherStoredModels(listed(), device, options).catch(() => [])) this.include(id);
       const inspections = listed().map(

@@ -1,16 +1,19 @@
 import { abortable } from '../../errors/abortable.ts';
 import type { Engine, EngineOptions, LoadProgress, ModelInfo } from '../../engine/index.ts';
-import { modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
+import type { CatalogueModel } from '../../hub/catalogue.ts';
+import { pickedId, pickedOf, type Picked } from '../../hub/picked-copies.ts';
 import type { PickedFiles } from '../../hub/picked-folder.ts';
-import { fallbacksFor, noticeFor, type ModelChoice } from './choices.ts';
+import { noticeFor, offeredOn, type ModelChoice } from './choices.ts';
 import { Downloads } from './downloads.svelte.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';
 import { sharedPool } from './engine-pool.ts';
 import { Inventory } from './inventory.svelte.ts';
+import { remedyFor, type Failure, type Remedy } from './remedy.ts';
 import { askToPersist } from './storage-space.ts';
 
 export interface ModelsOptions extends Pick<EngineOptions, 'model' | 'hub' | 'device'> {
   onselect?: (id: string) => void;
+  ondevice?: (device: EngineOptions['device']) => void;
 }
 
 /** One playground's choice of model, and its share of the loaded engine. */
@@ -21,31 +24,40 @@ export class Models {
   readonly #holder = new EngineHolder(sharedPool);
   readonly #lifetime = new AbortController();
   readonly #opened: Promise<void>;
-  #picked: string | undefined = $state();
+  /** While a copy is being made, what to select again if it fails. */
+  #lastImport: { before: string | undefined } | undefined;
+  #chosen: string | undefined = $state();
+  #device: EngineOptions['device'] = $state();
 
   constructor(options: ModelsOptions = {}) {
     this.#options = options;
     this.inventory = new Inventory(options.hub);
-    this.downloads = new Downloads(this.inventory, options);
-    this.#picked = options.model;
+    this.downloads = new Downloads(this.inventory, () => this.#source);
+    this.#device = options.device;
+    this.#chosen = options.model;
     if (options.model) this.inventory.include(options.model);
     this.#opened = this.inventory.refresh().then(() => this.#preferStored());
   }
 
-  get wantedDevice(): EngineOptions['device'] {
-    return this.#options.device;
+  /** Undefined leaves it to the engine. */
+  get device(): EngineOptions['device'] {
+    return this.#device;
   }
 
   /** Undefined until the device has been probed. */
   get selected(): string | undefined {
-    return this.#picked ?? this.#offered.at(0)?.id;
+    return this.#chosen ?? this.#offered.at(0)?.id;
   }
 
   /** The catalogue's models that this device runs, the user's own, and the selected one whatever it is. */
   get choices(): ModelChoice[] {
-    const ids = [...this.#offered.map(({ id }) => id), ...this.inventory.own];
+    // A refused file keeps its row under Manage, which says why, but cannot be run.
+    const own = this.inventory.own.filter(
+      (id) => !pickedOf(id) || this.describe(id).stored?.state !== 'none',
+    );
+    const ids = [...this.#offered.map(({ id }) => id), ...own];
     if (this.selected && !ids.includes(this.selected)) ids.unshift(this.selected);
-    return ids.map((id) => this.inventory.describe(id));
+    return ids.map((id) => this.describe(id));
   }
 
   get progress(): LoadProgress | undefined {
@@ -59,27 +71,33 @@ export class Models {
   /** What Run would download. */
   get notice(): string | undefined {
     if (!this.selected || this.loaded) return undefined;
-    return noticeFor(this.inventory.describe(this.selected), this.inventory.space !== 'none');
+    return noticeFor(this.describe(this.selected), this.inventory.space !== 'none');
   }
 
-  /** The id of the model to offer when the selected one cannot be had. */
-  get fallback(): string | undefined {
-    return fallbacksFor(this.#offered, this.selected).find((id) => !this.inventory.describe(id).shortage);
+  get #source(): Pick<EngineOptions, 'hub' | 'device'> {
+    return { hub: this.#options.hub, device: this.#device };
   }
 
   get #offered(): CatalogueModel[] {
     const { device } = this.inventory;
-    return device ? modelsFor(this.#options.device === 'wasm' ? {} : device) : [];
+    return device ? offeredOn(device, this.#device) : [];
   }
 
   /** The installed page opens with no model named, perhaps offline, where only a stored one runs. */
   #preferStored(): void {
-    this.#picked ??= this.choices.find(({ stored, obstacle }) => stored?.state === 'whole' && !obstacle)?.id;
+    this.#chosen ??= this.choices.find(({ stored, obstacle }) => stored?.state === 'whole' && !obstacle)?.id;
   }
 
-  /** A model's name, and its size where that is known. */
-  labelOf(id: string): string {
-    return this.inventory.describe(id).label;
+  describe(id: string): ModelChoice {
+    return this.inventory.describe(id, this.#device);
+  }
+
+  /** What to offer when the selected model has failed. */
+  remedyFor(failure: Failure): Remedy | undefined {
+    if (!this.selected) return undefined;
+    const onCpu = offeredOn(this.inventory.device ?? {}, 'wasm').map(({ id }) => this.describe(id));
+    const options = { onCpu, device: this.#device, isOnline: navigator.onLine };
+    return remedyFor(failure, this.describe(this.selected), options);
   }
 
   /** Of its download, or of its load for a run. */
@@ -88,10 +106,18 @@ export class Models {
   }
 
   select(id: string): void {
-    this.#picked = id;
+    this.#chosen = id;
     this.inventory.include(id);
     void this.inventory.refresh();
     this.#options.onselect?.(id);
+  }
+
+  /** Takes effect with the next run. A model that cannot run there gives way to one that can. */
+  selectDevice(device: EngineOptions['device']): void {
+    this.#device = device;
+    this.#options.ondevice?.(device);
+    void this.unload();
+    if (this.#chosen && this.describe(this.#chosen).obstacle) this.select(this.#offered[0].id);
   }
 
   /** The held engine, or a new one. A lost worker or GPU is noticed here, and the next call replaces it. */
@@ -99,27 +125,49 @@ export class Models {
     const signal = AbortSignal.any([this.#lifetime.signal, ...(options.signal ? [options.signal] : [])]);
     await this.#opened;
     const model = this.selected ?? '';
-    const { hub, device } = this.#options;
-    const choice = { model, hub, device, contextSize: options.contextSize };
+    const choice = { ...this.#source, model, contextSize: options.contextSize };
+    await abortable(this.downloads.ended(model), signal);
     if (this.#holder.holds(choice)) return this.#holder.engine(choice, signal);
 
     if (this.inventory.describe(model).stored?.state !== 'whole') askToPersist();
-    await abortable(this.downloads.ended(model), signal);
     this.downloads.failures.delete(model);
     return this.#holder.engine(choice, signal).finally(() => void this.inventory.refresh());
   }
 
-  /** Copies a folder that the user chose into the store, in place of any earlier one of that name. */
-  async importFolder(id: string, files: PickedFiles): Promise<void> {
-    await this.#erase(id);
-    this.inventory.include(id);
-    await this.downloads.start(id, files);
-    if (this.inventory.describe(id).stored?.state === 'whole') this.select(id);
+  /** After a run, in which the model may have changed device. */
+  lookAgain(): void {
+    this.#holder.lookAgain();
+  }
+
+  /**
+   * Copies what the user chose into the store, and selects it. An earlier model of that name goes only when the new
+   * one has run. Resolves with false after a cancel or a failure, which `downloads.failures` then explains.
+   */
+  async import(picked: Picked, files: PickedFiles): Promise<boolean> {
+    const id = pickedId(picked);
+    const attempt = (this.#lastImport = { before: this.#lastImport?.before ?? this.selected });
+    // At once, so that a run which begins meanwhile waits for this model, and downloads no other.
+    this.select(id);
+    const isStored = await this.downloads.copy(picked, files, async (draftId, signal) => {
+      await this.inventory.refresh();
+      if (this.selected === id || this.#holder.infoOn(id)) await this.unload();
+      if (this.describe(id).stored?.state === 'whole') await this.#tryOut(draftId, signal);
+    });
+    const failure = this.downloads.failures.get(id);
+    if (failure && this.describe(id).stored?.state === 'whole')
+      this.downloads.failures.set(id, `${failure} The stored model of this name is kept.`);
+    if (attempt !== this.#lastImport) return isStored;
+    this.#lastImport = undefined;
+    if (!isStored && attempt.before && this.selected === id) this.select(attempt.before);
+    return isStored;
   }
 
   /** Deletes a model's files. One of the user's own leaves the list too. */
   async delete(id: string): Promise<void> {
-    await this.#erase(id);
+    await this.downloads.cancel(id);
+    this.downloads.failures.delete(id);
+    if (this.#holder.infoOn(id)) await this.unload();
+    await this.inventory.delete(id);
     const [usual] = this.#offered;
     if (id === this.selected && !this.#offered.some((model) => model.id === id)) this.select(usual.id);
   }
@@ -134,10 +182,14 @@ export class Models {
     void this.unload();
   }
 
-  async #erase(id: string): Promise<void> {
-    await this.downloads.cancel(id);
-    this.downloads.failures.delete(id);
-    if (this.#holder.infoOn(id)) await this.unload();
-    await this.inventory.delete(id);
+  /** Some faults, such as a broken template or weights that are not numbers, show only in a run. */
+  async #tryOut(model: string, signal: AbortSignal): Promise<void> {
+    const trial = new EngineHolder(sharedPool);
+    try {
+      const engine = await trial.engine({ ...this.#source, model }, signal);
+      await engine.generate({ prompt: 'Hi', maxTokens: 1, signal });
+    } finally {
+      await trial.release();
+    }
   }
 }

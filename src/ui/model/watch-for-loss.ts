@@ -10,7 +10,9 @@ export function watchForLoss(engine: Engine, onLost: () => void): Engine {
   }
 
   return {
-    model: engine.model,
+    get model() {
+      return engine.model;
+    },
     fetch: engine.fetch,
     generate: (request) => engine.generate(request).catch(report),
     async *stream(request) {

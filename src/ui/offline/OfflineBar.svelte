@@ -3,21 +3,23 @@
   import Mark from '../controls/Mark.svelte';
   import type { Models } from '../model/models.svelte.ts';
   import { Installation } from './installation.svelte.ts';
+  import { Isolation } from './isolation.svelte.ts';
   import { Keeper } from './keeper.svelte.ts';
   import { describeReadiness } from './readiness.ts';
   import { runtimesFor, type RuntimeBuild } from './runtimes.ts';
-  import UpdateOffer from './UpdateOffer.svelte';
+  import ReloadOffer from './ReloadOffer.svelte';
 
   const { models, isRunning }: { models: Models; isRunning: boolean } = $props();
   const { inventory, downloads, choices, selected } = $derived(models);
 
   const installation = new Installation('service-worker.js');
   const keeper = new Keeper(installation);
+  const isolation = new Isolation();
+  const isBusy = $derived(isRunning || downloads.progress.size > 0);
 
   function runtimesOf(id: string | undefined): RuntimeBuild[] {
-    const stored = id ? inventory.describe(id).stored : undefined;
-    if (stored?.state !== 'whole') return [];
-    return runtimesFor(stored.runtime, inventory.device ?? {}, models.wantedDevice);
+    const choice = id ? inventory.describe(id) : undefined;
+    return choice?.stored?.state === 'whole' ? runtimesFor(choice.runtime) : [];
   }
 
   const { tone, title, detail } = $derived(
@@ -44,6 +46,7 @@
     void inventory.refresh();
   }
 
+  onMount(() => isolation.watch());
   onMount(() => void installation.check());
 </script>
 
@@ -56,7 +59,14 @@
   </p>
   <div aria-live="polite">
     {#if installation.hasUpdate}
-      <UpdateOffer {installation} isBusy={isRunning || downloads.progress.size > 0} />
+      <ReloadOffer
+        news="A new version is available."
+        action="Update"
+        {isBusy}
+        prepare={() => installation.acceptUpdate()}
+      />
+    {:else if isolation.needsReload}
+      <ReloadOffer news="After a reload, models can use every core." action="Reload" {isBusy} />
     {/if}
   </div>
 </footer>

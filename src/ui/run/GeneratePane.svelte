@@ -4,9 +4,11 @@
   import type { Checker } from '../check/checker.ts';
   import type { LiveCheck } from '../check/live-check.svelte.ts';
   import type { Span } from '../constraint.ts';
+  import Banner from '../controls/Banner.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import LoadMeter from '../model/LoadMeter.svelte';
   import type { Models } from '../model/models.svelte.ts';
+  import type { Remedy } from '../model/remedy.ts';
   import type { Draft } from '../workspace/workspace.ts';
   import Figures from './Figures.svelte';
   import RunForm from './form/RunForm.svelte';
@@ -56,6 +58,10 @@
   });
   const status = $derived(reported ? describeRun(reported, draft, models.progress) : READY);
   const phase = $derived(reported?.state.phase);
+  const remedy = $derived.by(() => {
+    const state = reported?.model === models.selected ? reported?.state : undefined;
+    return state?.phase === 'unavailable' || state?.phase === 'failed' ? models.remedyFor(state) : undefined;
+  });
 
   /** As the button does, so the settings are validated first. Answers at the end, or with false if none began. */
   export async function run(): Promise<boolean> {
@@ -85,8 +91,9 @@
     );
   }
 
-  function runOn(fallback: string): void {
-    models.select(fallback);
+  function runWith({ model, device }: Remedy): void {
+    if (device) models.selectDevice(device);
+    models.select(model);
     // The button that offered it is about to go, and would take the focus with it.
     form.focusRun();
     form.submit();
@@ -114,14 +121,14 @@
   onstop={stop}
 />
 <div class="results" bind:this={results}>
+  <div aria-live="polite">
+    {#if models.loaded?.fallbackReason}<Banner tone="warning" text={models.loaded.fallbackReason} />{/if}
+  </div>
   <StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
     {#if phase === 'loading' && models.progress?.totalBytes}
       <LoadMeter progress={models.progress} />
-    {:else if phase === 'unavailable' && models.fallback}
-      {const fallback = $derived(models.fallback)}
-      <button class="bridle-button" type="button" onclick={() => runOn(fallback)}>
-        Try {models.labelOf(fallback)}
-      </button>
+    {:else if remedy}
+      <button class="bridle-button" type="button" onclick={() => runWith(remedy)}>{remedy.label}</button>
     {/if}
   </StatusLine>
   <Views {runner} {checker} onPage={draft} {onhighlight} ongoon={goOn} onleave={() => form.focusRun()} />

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { spell } from '../../chat/testing/tiny-tokenizer.ts';
 import { HostClient } from '../../engine/host-client.ts';
 import { ModelHost } from '../../host/model-host.ts';
-import { ScriptedBackend, scriptedModel } from '../../host/testing/scripted-model.ts';
+import { ScriptedRunner, scriptedModel } from '../../host/testing/scripted-model.ts';
 import type { Engine } from '../../engine/index.ts';
 import { freeRequestFor } from './free-request.ts';
 import { jobOf, requestFor, type Job } from './job.ts';
@@ -18,8 +18,8 @@ const jobFor = (source: string, kind = 'gbnf') =>
   jobOf({ constraint: { kind, source }, system: '', prompt: 'Hi' }, { ...defaultSettings, maxTokens: 400 });
 
 async function replyTo(job: Job, wanted: string) {
-  const backend = Object.assign(new ScriptedBackend(), { reply: spell(wanted) });
-  const engine = new HostClient(new ModelHost(scriptedModel(backend)));
+  const runner = Object.assign(new ScriptedRunner(), { reply: spell(wanted) });
+  const engine = new HostClient(new ModelHost(scriptedModel(runner)));
   let reply = EMPTY_REPLY;
   await readByFrame(engine.stream(await requestFor(job)), (events) => {
     reply = withEvents(reply, events, job.fork);

@@ -1,4 +1,4 @@
-import type { GenerateResult } from '../../engine/index.ts';
+import type { EngineErrorCode, GenerateResult } from '../../engine/index.ts';
 import type { ReplayedFit } from './replayed-fit.ts';
 
 export type RunState =
@@ -11,7 +11,8 @@ export type RunState =
       /** For a comparison that its text alone cannot judge. */
       fit?: ReplayedFit;
     }
-  | { phase: 'refused' | 'unavailable' | 'failed'; message: string };
+  | { phase: 'refused'; message: string }
+  | { phase: 'unavailable' | 'failed'; message: string; code?: EngineErrorCode };
 
 /** For a host of the page, such as a web component. */
 export type RunEvent =

@@ -102,6 +102,7 @@ export class Runner {
       else this.#fail(take, error);
     } finally {
       this.#working = undefined;
+      this.#models.lookAgain();
     }
   }
 
@@ -148,10 +149,10 @@ export class Runner {
       if (take.state.phase === 'generating') this.#check.show({ constraint, diagnostics: error.diagnostics });
       take.state = { phase: 'refused', message };
     } else if (take.state.phase === 'loading' && code !== 'invalid_request') {
-      take.state = { phase: 'unavailable', message };
+      take.state = { phase: 'unavailable', message, code };
     } else {
       const hasNoRoom = take.job.fork && code === 'limit_too_small';
-      take.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message };
+      take.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message, code };
     }
     this.#announce(take, { type: 'error', detail: error });
   }

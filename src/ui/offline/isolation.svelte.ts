@@ -1,0 +1,28 @@
+/** Anything that may have begun some work, or a run. */
+const USER_ACTS = ['pointerdown', 'click', 'keydown', 'input', 'change', 'dragenter', 'drop'];
+
+/**
+ * On a host that sends no isolation headers, a first visit has no threads until the service worker serves the page.
+ * It reloads by itself while the user has done nothing, and after that only offers to.
+ */
+export class Isolation {
+  needsReload = $state(false);
+
+  /** Gives the function that ends the watch. */
+  watch(): () => void {
+    const watching = new AbortController();
+    const { signal } = watching;
+    let isUntouched = !navigator.userActivation?.hasBeenActive;
+    for (const act of USER_ACTS)
+      addEventListener(act, () => (isUntouched = false), { capture: true, signal });
+
+    const onControl = (): void => {
+      if (isUntouched) location.reload();
+      else this.needsReload = true;
+    };
+    // A page that the worker served already would gain nothing, so it reloads at most once. Nor would a frame.
+    if (!crossOriginIsolated && window === top && navigator.serviceWorker?.controller === null)
+      navigator.serviceWorker.addEventListener('controllerchange', onControl, { once: true, signal });
+    return () => watching.abort();
+  }
+}
