@@ -1,7 +1,6 @@
 import type { Activation, Attend, Heads, KvCache, Rope } from '../program.ts';
 import type { Linear } from './linear.ts';
 import type { ProgramBuilder } from './program-builder.ts';
-import { unsupported } from './refusals.ts';
 
 const LARGEST_HEAD = 512;
 const MOST_HEADS = 1024;
@@ -77,13 +76,12 @@ export function attentionShape(
 /** With the suffix `_swa`, of the layers that have a window. */
 export function headSizeOf({ settings, width }: ProgramBuilder, suffix = ''): number {
   const key = `attention.key_length${suffix}`;
-  const size =
-    settings.value(key) === undefined
-      ? width / settings.count('attention.head_count', { layer: 0 })
-      : settings.count(key);
+  const isStated = settings.value(key) !== undefined;
+  const size = isStated ? settings.count(key) : width / settings.count('attention.head_count', { layer: 0 });
   if (size % 16 || size > LARGEST_HEAD) {
-    throw unsupported(
-      `its head size (${key}) is ${size}, and Bridle needs a multiple of 16, up to ${LARGEST_HEAD}`,
+    throw settings.unsupported(
+      isStated ? key : 'attention.head_count',
+      `so its head size is ${size}, and Bridle needs a multiple of 16, up to ${LARGEST_HEAD}`,
     );
   }
   settings.expect(`attention.value_length${suffix}`, size, `and Bridle needs the size of its keys, ${size}`);

@@ -28,6 +28,8 @@ export function gemma4(model: ProgramBuilder): Program {
 function attentionOf(model: ProgramBuilder): Mixer {
   const { settings, tensors, layers, epsilon } = model;
   const global = { headSize: headSizeOf(model), rope: readRope(model, 'halves') };
+  // Only these divisors say which part of a global head stays still.
+  tensors.vector('rope_freqs.weight', global.rope.frequencies.columns);
   const headSize = headSizeOf(model, '_swa');
   const local = {
     headSize,

@@ -17,11 +17,11 @@ export interface Size {
 
 const headSizeOf = ({ headSize, width, heads }: Size) => headSize ?? width / heads;
 
-const eachLayer = <T>({ layers }: Size, valueOf: (layer: number) => T) =>
+const eachLayer = <T>({ layers }: Pick<Size, 'layers'>, valueOf: (layer: number) => T) =>
   Array.from({ length: layers }, (_, layer) => valueOf(layer));
 
 /** Names get `.weight`, unless they end otherwise. */
-export function inLayers(size: Size, shapesOf: (layer: number) => Shapes): Shapes {
+export function inLayers(size: Pick<Size, 'layers'>, shapesOf: (layer: number) => Shapes): Shapes {
   const entries = eachLayer(size, (layer) =>
     Object.entries(shapesOf(layer)).map(([name, shape]) => [
       `blk.${layer}.${name}${/\.bias$|^ssm_a$/.test(name) ? '' : '.weight'}`,

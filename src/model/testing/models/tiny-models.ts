@@ -142,7 +142,7 @@ export const TINY_MODELS: Record<string, Outline> = {
       settings: { nextn_predict_layers: 1, 'attention.recurrent_layers': [false, true, false] },
       shapes: {
         ...untied(TINY),
-        ...inLayers({ ...TINY, layers: 3 }, (layer) => (layer === 2 ? DRAFTING_BLOCK : {})),
+        ...inLayers({ layers: 3 }, (layer) => (layer === 2 ? DRAFTING_BLOCK : {})),
       },
     },
   ),
