@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { parseArgs } from 'node:util';
-import { bundleForNode } from '../speed/bundle.ts';
+import { bundleForNode } from '../bundle.ts';
 import { installPeers, TOKENIZER_FILE } from '../speed/peers.ts';
 import type { Assignment, Progress } from './case-process.ts';
 import { CASES } from './cases/index.ts';
@@ -65,7 +65,7 @@ async function runUntilFatal(script: string, assignment: Assignment): Promise<Pr
 }
 
 installPeers();
-const script = await bundleForNode('../limits/case-process.ts');
+const script = await bundleForNode('limits/case-process.ts');
 let names = cases.map(({ name }) => name);
 let fatal: string[] = [];
 for (

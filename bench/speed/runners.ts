@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { bundleForBrowser, bundleForNode } from './bundle.ts';
+import { bundleForBrowser, bundleForNode } from '../bundle.ts';
 import { PYTHON, TOKENIZER_FILE, XGRAMMAR_FILE } from './peers.ts';
 import { runProcess } from './run-process.ts';
 import { END_TOKEN, type Case, type Run } from './workload.ts';
@@ -8,20 +8,24 @@ const node = process.execPath;
 const script = (name: string): string => join(import.meta.dirname, 'engines', name);
 
 const COMMANDS = {
-  Bridle: async () => [node, await bundleForNode('engines/bridle-process.ts'), TOKENIZER_FILE],
+  Bridle: async () => [node, await bundleForNode('speed/engines/bridle-process.ts'), TOKENIZER_FILE],
   'Bridle, Chromium': async () => [
     node,
     // The driver, which is not timed, loads as this process did.
     ...process.execArgv,
     script('chromium-process.ts'),
     TOKENIZER_FILE,
-    await bundleForBrowser('engines/chromium-page.ts'),
+    await bundleForBrowser('speed/engines/chromium-page.ts'),
   ],
-  'Bridle, sampling': async () => [node, await bundleForNode('engines/sampling-process.ts'), TOKENIZER_FILE],
+  'Bridle, sampling': async () => [
+    node,
+    await bundleForNode('speed/engines/sampling-process.ts'),
+    TOKENIZER_FILE,
+  ],
   llguidance: () => [PYTHON, script('run_llguidance.py'), TOKENIZER_FILE, `${END_TOKEN}`],
   XGrammar: async () => [
     node,
-    await bundleForNode('engines/xgrammar-process.ts'),
+    await bundleForNode('speed/engines/xgrammar-process.ts'),
     TOKENIZER_FILE,
     XGRAMMAR_FILE,
   ],

@@ -1,5 +1,5 @@
 import { DEFAULT_CACHE_BYTES } from '../../../src/matcher/mask-cache.ts';
-import { bundleForNode } from '../bundle.ts';
+import { bundleForNode } from '../../bundle.ts';
 import type { Cases } from '../cases.ts';
 import type { MemoryReading } from '../probes/memory-process.ts';
 import { runProbe } from '../probes/run-probe.ts';
@@ -13,7 +13,7 @@ const MIB = 2 ** 20;
 
 export async function measureMemory(cases: Cases, schemaCount: number): Promise<void> {
   const readings = runProbe(
-    await bundleForNode('probes/memory-process.ts'),
+    await bundleForNode('speed/probes/memory-process.ts'),
     [schemaCount, Math.ceil(schemaCount / (ROWS * READINGS_PER_ROW))],
     cases.openings(TOKENS_PER_SCHEMA),
   ) as MemoryReading[];

@@ -1,4 +1,4 @@
-import { bundleForNode } from '../bundle.ts';
+import { bundleForNode } from '../../bundle.ts';
 import { runProbe } from '../probes/run-probe.ts';
 import type { VocabularyCost } from '../probes/vocabulary-process.ts';
 import { median } from '../statistics.ts';
@@ -7,7 +7,7 @@ import { figure, printTable } from '../table.ts';
 const PROCESSES = 5;
 
 export async function measureVocabulary(): Promise<void> {
-  const script = await bundleForNode('probes/vocabulary-process.ts');
+  const script = await bundleForNode('speed/probes/vocabulary-process.ts');
   const costs = Array.from({ length: PROCESSES }, () => runProbe(script) as VocabularyCost);
   const row = (name: string, values: number[]): (string | number)[] => [
     name,

@@ -6,7 +6,7 @@ import { PEERS } from './peers.ts';
 
 // Bridle is always measured from a bundle: under tsx, every closure pays for a helper that keeps its name.
 
-const ROOT = join(import.meta.dirname, '..', '..');
+const ROOT = join(import.meta.dirname, '..');
 
 const folders: string[] = [];
 process.once('exit', () => folders.forEach((folder) => rmSync(folder, { recursive: true })));
@@ -18,7 +18,7 @@ function temporaryFolder(): string {
   return folder;
 }
 
-/** Builds a script as the package is built, and gives its path. */
+/** Builds a script, named from `bench/`, as the package is built, and gives its path. */
 export async function bundleForNode(entry: string): Promise<string> {
   const outDir = temporaryFolder();
   await tsdown.build({
@@ -42,10 +42,13 @@ export async function bundleForBrowser(entry: string): Promise<string> {
     configFile: false,
     root: ROOT,
     publicDir: false,
+    base: './',
+    worker: { format: 'es' },
     logLevel: 'warn',
     build: {
       outDir,
       target: 'es2023',
+      chunkSizeWarningLimit: Infinity,
       rolldownOptions: {
         input: join(import.meta.dirname, entry),
         preserveEntrySignatures: 'strict',
