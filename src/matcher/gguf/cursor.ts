@@ -2,7 +2,9 @@ import { verbatimDecoder } from '../utf8.ts';
 
 const STRING = 8;
 const ARRAY = 9;
-const LENGTH_BYTES = 8;
+const MAX_NAME_BYTES = 1024;
+/** The longest list in a real file is of half a million merges. */
+const MAX_LIST_LENGTH = 2 ** 22;
 
 type Scalar = [width: number, read: (view: DataView, at: number) => number | boolean];
 
@@ -49,11 +51,18 @@ export class Cursor {
     return this.uint32() + this.uint32() * 2 ** 32;
   }
 
-  /** How many items follow. Each takes a length's bytes or more, so an absurd count fails at once. */
-  count(): number {
+  /** How many items follow. An absurd count fails before any more of the file is read. */
+  count(items: string, most: number): number {
     const count = this.uint64();
-    this.offset = this.#advance(count * LENGTH_BYTES);
-    return count;
+    if (count <= most) return count;
+    throw new GgufError(
+      `This GGUF file is damaged: near byte ${this.offset} it announces ${count} ${items}, and the limit is ${most}.`,
+    );
+  }
+
+  /** Of a key or a tensor. */
+  name(): string {
+    return this.text(this.count('bytes of a name', MAX_NAME_BYTES));
   }
 
   text(length = this.uint64()): string {
@@ -73,11 +82,12 @@ export class Cursor {
     const outerType = this.uint32();
     const isArray = outerType === ARRAY;
     const type = isArray ? this.uint32() : outerType;
+    const length = isArray ? this.count('items of a list', MAX_LIST_LENGTH) : 1;
     const scalar = SCALARS[type];
     if (scalar) {
-      this.#advance((isArray ? this.uint64() : 1) * scalar[0]);
+      this.#advance(length * scalar[0]);
     } else if (type === STRING) {
-      for (let left = isArray ? this.count() : 1; left > 0; left--) this.#advance(this.uint64());
+      for (let left = length; left > 0; left--) this.#advance(this.uint64());
     } else {
       throw new GgufError(
         `This GGUF file is damaged: it has a value of type ${type} near byte ${this.offset}.`,

@@ -18,11 +18,23 @@ const MAGIC = 'GGUF';
 const FIRST_READ_BYTES = 2 ** 21;
 /** The largest vocabularies take under 20 MB. A damaged length must not have the weights read. */
 const MAX_HEADER_BYTES = 2 ** 27;
+const MAX_ENTRIES = 2 ** 16;
+/** What is often saved in a model's place, by its first bytes. */
+const MISTAKES = new Map([
+  ['vers', 'a Git LFS pointer, which `git lfs pull` replaces with the file'],
+  ['<!do', 'a web page'],
+  ['<htm', 'a web page'],
+  ['tjgg', 'in the GGML format that came before'],
+]);
 
 /** Leaves the cursor at the list of tensors. */
 export function indexMetadata(cursor: Cursor): { metadata: Metadata; tensorCount: number } {
-  if (cursor.text(MAGIC.length) !== MAGIC) {
-    throw new GgufError('This is not a GGUF file: it does not start with "GGUF".');
+  const start = cursor.text(MAGIC.length);
+  if (start !== MAGIC) {
+    const mistake = MISTAKES.get(start.toLowerCase());
+    throw new GgufError(
+      `This is not a GGUF file: it ${mistake ? `is ${mistake}` : 'does not start with "GGUF"'}.`,
+    );
   }
   const version = cursor.uint32();
   if (version !== 2 && version !== 3) {
@@ -30,11 +42,11 @@ export function indexMetadata(cursor: Cursor): { metadata: Metadata; tensorCount
       `This GGUF file has version ${version}. Versions 2 and 3, little-endian, can be read.`,
     );
   }
-  const tensorCount = cursor.count();
+  const tensorCount = cursor.count('tensors', MAX_ENTRIES);
 
   const offsets = new Map<string, number>();
-  for (let keysLeft = cursor.count(); keysLeft > 0; keysLeft--) {
-    const key = cursor.text();
+  for (let keysLeft = cursor.count('keys', MAX_ENTRIES); keysLeft > 0; keysLeft--) {
+    const key = cursor.name();
     if (offsets.has(key)) throw new GgufError(`This GGUF file is damaged: it has the key "${key}" twice.`);
     offsets.set(key, cursor.offset);
     cursor.skipValue();

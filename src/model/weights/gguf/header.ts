@@ -30,7 +30,10 @@ function damaged(fault: string): GgufError {
   return new GgufError(`This GGUF file is damaged: ${fault}.`);
 }
 
-/** One file's settings, and where its tensors lie. Throws a `GgufError` unless they fit the file. */
+/**
+ * One file's settings, and where its tensors lie. Throws a `GgufError` unless they fit the file, whose size is
+ * infinite if a host did not state it.
+ */
 export async function readGgufHeader(file: StoredFile): Promise<GgufHeader> {
   const { metadata, tensors, endByte } = await readHeader(file, (cursor) => {
     const { metadata, tensorCount } = indexMetadata(cursor);
@@ -49,7 +52,7 @@ export async function readGgufHeader(file: StoredFile): Promise<GgufHeader> {
 function listTensors(cursor: Cursor, count: number): ListedTensor[] {
   const tensors = new Map<string, ListedTensor>();
   while (tensors.size < count) {
-    const name = cursor.text();
+    const name = cursor.name();
     if (tensors.has(name)) throw damaged(`it has the tensor ${name} twice`);
     const dimensions = cursor.uint32();
     if (dimensions > MAX_DIMENSIONS) throw damaged(`a tensor has ${dimensions} dimensions`);
@@ -80,7 +83,7 @@ function checkPlaces(tensors: ListedTensor[], align: (byte: number) => number, f
     throw new GgufError(`This GGUF file is cut short: it has ${fileBytes} of ${last.endByte} bytes.`);
   }
   // As when two downloads wrote to one file: each added byte shifts every weight behind it.
-  if (last.isSized && fileBytes > align(last.endByte)) {
+  if (last.isSized && fileBytes < Infinity && fileBytes > align(last.endByte)) {
     throw damaged(`it has ${fileBytes} bytes, and its header says ${align(last.endByte)}`);
   }
 }

@@ -5,6 +5,7 @@ import type { Metadata } from '../../../matcher/gguf/metadata.ts';
 import { storedTensor, type Tensor } from '../tensor.ts';
 import type { Weights } from '../weights.ts';
 import { readGgufHeader, type GgufHeader, type ListedTensor } from './header.ts';
+import { isTextTensor, withoutOllamaSpellings } from './ollama.ts';
 import { OTHER_TYPE_NAMES } from './type-ids.ts';
 
 /** A model from its one file, or from its parts in order. Only their headers are read. */
@@ -16,7 +17,7 @@ export async function openGguf(files: StoredFile[]): Promise<Weights> {
 
   const tensors = new Map<string, Tensor>();
   headers.forEach((header, index) => {
-    for (const listed of header.tensors) {
+    for (const listed of header.tensors.filter(({ name }) => isTextTensor(name))) {
       if (tensors.has(listed.name)) throw mismatch(`two of them hold ${listed.name}`);
       tensors.set(
         listed.name,
@@ -24,7 +25,7 @@ export async function openGguf(files: StoredFile[]): Promise<Weights> {
       );
     }
   });
-  return { setting, tensors };
+  return withoutOllamaSpellings({ setting, tensors });
 }
 
 async function readPart(file: StoredFile, index: number, count: number): Promise<GgufHeader> {
@@ -56,7 +57,7 @@ function refuseCompanion(setting: Metadata): void {
 function checkParts(headers: GgufHeader[]): void {
   headers.forEach(({ metadata }, index) => {
     // llama-gguf-split leaves a count of 0 in a file that it has merged.
-    const count = metadata('split.count') || 1;
+    const count = Number(metadata('split.count')) || 1;
     const number = Number(metadata('split.no') ?? 0);
     if (count === headers.length && number === index) return;
     if (headers.length > 1)
@@ -66,7 +67,7 @@ function checkParts(headers: GgufHeader[]): void {
       `This GGUF file is part ${number + 1} of ${count} of a model. Give all the parts, under their own names.`,
     );
   });
-  const stated = headers[0].metadata('split.tensors.count');
+  const stated = Number(headers[0].metadata('split.tensors.count'));
   const held = headers.reduce((sum, { tensors }) => sum + tensors.length, 0);
   if (headers.length > 1 && stated !== held) throw mismatch(`they hold ${held} tensors, not ${stated}`);
 }

@@ -10,10 +10,15 @@ import { standInTemplate } from './stand-in-templates.ts';
 interface TokenizerOptions {
   /** From an Ollama manifest. It tells the family of a file that has no Jinja template. */
   goTemplate?: string;
+  /** From an Ollama manifest. Each that spells an added token ends a reply. */
+  stop?: string[];
 }
 
 /** Phi-3 was trained without the white space that its template writes after its other markers. */
 const KEEPS_SPACE_IN_PHI3 = ['<unk>', '<s>', '<|endoftext|>'];
+
+/** Converters mark some of a template's markers as text, so that llama.cpp prints them. A user's text must not become one. */
+const MARKER = /^(<\|.*>|<.*\|>|<start_of_turn>)$/;
 
 /** Refuses a tokenizer that is not known here, without reading its tokens. */
 export function checkGgufTokenizer({ setting }: Pick<Weights, 'setting'>): void {
@@ -33,7 +38,7 @@ export function ggufTokenizer(
   }
 }
 
-function readTokenizer(setting: Metadata, { goTemplate }: TokenizerOptions): TokenizerFiles {
+function readTokenizer(setting: Metadata, { goTemplate, stop }: TokenizerOptions): TokenizerFiles {
   const scheme = schemeOf(setting);
   const { pieces, added, eog } = readGgufTokens(setting);
   const [bos, eos] = (['bos', 'eos'] as const).map((name) => {
@@ -64,7 +69,9 @@ function readTokenizer(setting: Metadata, { goTemplate }: TokenizerOptions): Tok
   return {
     tokenizerJson,
     tokenizerConfig: { bos_token: bos, eos_token: eos, chat_template },
-    endTokens: eog,
+    endTokens: [
+      ...new Set([...eog, ...added.flatMap(({ id, content }) => (stop?.includes(content) ? id : []))]),
+    ],
   };
 }
 
@@ -72,6 +79,7 @@ function addedTokensOf(setting: Metadata, added: GgufTokens['added']): object[] 
   const isPhi3 = setting('general.architecture') === 'phi3' && setting('tokenizer.ggml.model') === 'llama';
   return added.map((token) => ({
     ...token,
+    special: token.special || MARKER.test(token.content),
     normalized: false,
     rstrip: isPhi3 && !KEEPS_SPACE_IN_PHI3.includes(token.content),
   }));
