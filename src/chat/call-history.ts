@@ -34,15 +34,21 @@ export function linkResults(messages: readonly Message[]): Message[] {
   });
 }
 
+/** For a template that has a role for results, but writes no calls: they become the assistant's text. */
+export function spellOutCalls(messages: readonly Message[], setup: ToolSetup): Message[] {
+  return messages.map(({ toolCalls, ...message }) => {
+    if (!toolCalls) return message;
+    const calls = writeCalls(setup, toolCalls as Parameters<typeof writeCalls>[1]);
+    return { ...message, content: message.content ? `${message.content}\n${calls}` : calls };
+  });
+}
+
 /** For a template that knows no tools: calls become the assistant's text, and results the user's. */
 export function spellOutHistory(messages: readonly Message[], setup: ToolSetup): Message[] {
   const spelled: Message[] = [];
-  messages.forEach(({ role, content, toolCalls, reasoning, name }, index) => {
+  spellOutCalls(messages, setup).forEach(({ role, content, reasoning, name }, index) => {
     const text = role === 'tool' ? writeResult({ name, content }) : content;
-    if (toolCalls) {
-      const calls = writeCalls(setup, toolCalls as Parameters<typeof writeCalls>[1]);
-      spelled.push({ role, content: content ? `${content}\n${calls}` : calls, reasoning });
-    } else if ((role === 'tool' || role === 'user') && messages[index - 1]?.role === 'tool') {
+    if ((role === 'tool' || role === 'user') && messages[index - 1]?.role === 'tool') {
       // Many templates insist that user and assistant take turns.
       spelled[spelled.length - 1].content += `\n${text}`;
     } else {

@@ -3,7 +3,7 @@ import { EngineError, messageOf } from '../errors/engine-error.ts';
 import type { Tool } from '../frontends/tools/index.ts';
 import type { Message } from './message.ts';
 import { phaseAfter, reasoningStyleOf, type ReasoningPhase, type ReasoningStyle } from './reasoning-style.ts';
-import { foldSystemMessages, templateMessagesOf } from './template-messages.ts';
+import { foldSystemMessages, templateMessagesOf, toolVariablesOf } from './template-messages.ts';
 
 export const CHATML =
   "{% for message in messages %}{{ '<|im_start|>' + message.role + '\n' + message.content + '<|im_end|>\n' }}" +
@@ -75,7 +75,7 @@ export class ChatTemplate {
   #run(messages: readonly Message[], thinking: boolean, tools: readonly Tool[] | undefined): string {
     return this.#template.render({
       ...this.#variables,
-      ...(tools && { tools }),
+      ...(tools && toolVariablesOf(tools, this.source)),
       messages: templateMessagesOf(messages, this.source, tools),
       enable_thinking: thinking,
     });

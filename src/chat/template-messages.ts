@@ -1,8 +1,16 @@
 import type { Tool } from '../frontends/tools/index.ts';
+import { writeJson } from '../frontends/tools/syntaxes/json.ts';
+import type { Json } from '../frontends/tools/syntaxes/syntax.ts';
 import type { Message } from './message.ts';
 
 /** Phi-4-mini's template takes the tools as JSON text on the system message. */
 const READS_TOOLS_FROM_MESSAGE = /message\[['"]tools['"]\]/;
+
+/** SmolLM3's prints each tool with a filter that our Jinja lacks for objects. Its first ones knew only `xml_tools`. */
+export function toolVariablesOf(tools: readonly Tool[], template: string): object {
+  if (!template.includes('xml_tools')) return { tools };
+  return { xml_tools: tools.map((tool) => writeJson(tool.function as Json)) };
+}
 
 /** In OpenAI's shape, which templates are written for. They test for a field's presence, so none is left undefined. */
 export function templateMessagesOf(

@@ -1,12 +1,13 @@
 import { EngineError } from '../errors/engine-error.ts';
 import {
   detectToolFormat,
+  formatNamed,
   toolInstructions,
   type Tool,
   type ToolFormatName,
   type ToolSetup,
 } from '../frontends/tools/index.ts';
-import { linkResults, spellOutHistory } from './call-history.ts';
+import { linkResults, spellOutCalls, spellOutHistory } from './call-history.ts';
 import type { ChatTemplate, Rendered } from './chat-template.ts';
 import type { Message } from './message.ts';
 import { spellingsOf } from './tool-spellings.ts';
@@ -27,13 +28,16 @@ const PROBE_HISTORY: Message[] = [
   { role: 'tool', content: RESULT },
 ];
 
+/** Puts into a history's text what a template would leave out of it. */
+type Spell = (messages: Message[], setup: ToolSetup) => Message[];
+
 /** Renders conversations with tools: by the template as far as it can, and in plain words for the rest. */
 export class ToolTemplate {
   readonly format: ToolFormatName;
   readonly #template: ChatTemplate;
   readonly #plainTemplate: ChatTemplate;
   readonly #listsTools: boolean;
-  readonly #writesHistory: boolean;
+  readonly #spell: Spell;
 
   /** The two differ where a model has a variant for tools. */
   constructor(template: ChatTemplate, plainTemplate: ChatTemplate) {
@@ -43,7 +47,10 @@ export class ToolTemplate {
     this.#listsTools = template.probe([HELLO], [PROBE_TOOL]).includes(NAME);
     const history = template.probe(linkResults(PROBE_HISTORY), [PROBE_TOOL]);
     // DeepSeek-R1's templates list no tools, and the history that they write has no place for the next reply.
-    this.#writesHistory = this.#listsTools && history.includes(ARGUMENT) && history.includes(RESULT);
+    const writesResults = this.#listsTools && history.includes(RESULT);
+    if (writesResults && history.includes(ARGUMENT)) this.#spell = (messages) => messages;
+    else
+      this.#spell = writesResults && formatNamed(this.format).hasResultRole ? spellOutCalls : spellOutHistory;
   }
 
   /** The setup has no tools where only the history speaks of some. */
@@ -55,8 +62,8 @@ export class ToolTemplate {
       setup.format !== 'generic' &&
       (!setup.localAi || setup.localAi.grammar?.disable === true);
     const hasTools = setup.tools.length > 0;
-    const attempt = (listed: readonly Tool[] | undefined, writesHistory: boolean): Rendered => {
-      const history = writesHistory ? linked : spellOutHistory(linked, setup);
+    const attempt = (listed: readonly Tool[] | undefined, spell: Spell): Rendered => {
+      const history = spell(linked, setup);
       const instructions = hasTools ? toolInstructions(setup, listed !== undefined) : '';
       // A variant for tools that was given none would tell the model that it has none.
       return (listed ? this.#template : this.#plainTemplate).render(
@@ -67,13 +74,13 @@ export class ToolTemplate {
     };
     for (const listed of usesOwnForm && this.#listsTools ? spellingsOf(setup.tools) : []) {
       try {
-        return attempt(listed, this.#writesHistory);
+        return attempt(listed, this.#spell);
       } catch (error) {
         // Llama's template, for one, raises on parallel calls.
         if (!(error instanceof EngineError && error.code === 'template_failed')) throw error;
       }
     }
-    return attempt(undefined, false);
+    return attempt(undefined, spellOutHistory);
   }
 }
 

@@ -15,6 +15,8 @@ export interface ToolFormat<Name extends string = string> {
   isBare?: boolean;
   /** There is no free text: a reply that calls nothing is wrapped in JSON too. */
   wrapsText?: boolean;
+  /** The family's templates have a role for results, even those that leave calls to the assistant's text. */
+  hasResultRole?: boolean;
   /** A token with which the model hands over after its calls, in place of its usual end token. */
   endOfCalls?: string;
   /** A token with which the model may go from its reasoning straight to a call. Others only speak of calls there. */

@@ -31,6 +31,8 @@ const CALLS: Record<ToolFormatName, string> = {
   functools: `functools[${NAMED}]`,
   'gemma-4': '<|tool_call>call:f{city:<|"|>Oslo<|"|>,n:2}<tool_call|>',
   'function-gemma': '<start_function_call>call:f{city:<escape>Oslo<escape>,n:2}<end_function_call>',
+  granite: `<|tool_call|>[${NAMED}]`,
+  lfm2: '<|tool_call_start|>[f(city="Oslo", n=2)]<|tool_call_end|>',
   generic: `{"tool_call": ${NAMED}}`,
 };
 
@@ -122,7 +124,7 @@ describe.each(TOOL_FORMAT_NAMES)('%s', (format) => {
   test('a call that is cut off anywhere is never complete, and never text', () => {
     const { compiled } = prepare({ format });
     const endOfCall = call.replace(
-      /(\]|\]<\|\/tool_call\|>|<｜tool▁calls▁end｜>|(?<=^\{"tool_call".*)\})$/,
+      /(\]|\]<\|(\/tool_call|tool_call_end)\|>|<｜tool▁calls▁end｜>|(?<=^\{"tool_call".*)\})$/,
       '',
     ).length;
     for (let length = 0; length < endOfCall; length++) {
@@ -266,14 +268,15 @@ describe('faults', () => {
 
 test('a format is found from the markers in a template', () => {
   const templates = TOOL_FORMAT_NAMES.map((format) => `<|start_header_id|>${CALLS[format]}`);
-  const unmarked = ['json', 'llama-json', 'phi-4-mini'];
+  const unmarked = ['json', 'llama-json', 'phi-4-mini', 'granite'];
   expect(templates.map(detectToolFormat)).toEqual(
     TOOL_FORMAT_NAMES.map((format) => (unmarked.includes(format) ? 'generic' : format)),
   );
-  expect(['<|start_header_id|>ipython', '<|tool|>{{ tools }}<|/tool|>'].map(detectToolFormat)).toEqual([
-    'llama-json',
-    'phi-4-mini',
-  ]);
+  expect(
+    ['<|start_header_id|>ipython', '<|tool|>{{ tools }}<|/tool|>', '<|start_of_role|><|tool_call|>'].map(
+      detectToolFormat,
+    ),
+  ).toEqual(['llama-json', 'phi-4-mini', 'granite']);
 });
 
 describe('prompts', () => {

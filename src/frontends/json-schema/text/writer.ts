@@ -102,7 +102,7 @@ export class Writer implements Output {
     const exact = this.settings.whitespace !== 'flexible';
     const unquoted = [
       ...numbers.map((range) => spellNumbers(this.reader, range, exact)),
-      ...words.map(String),
+      ...words.map(String).map((word) => layout.word?.(word) ?? word),
     ];
     const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];
     return choice([...texts, layout.scalar(choice(unquoted))]);

@@ -13,4 +13,5 @@ export const hermes: ToolFormat<'hermes'> = {
   syntax: JSON_SYNTAX,
   calls: (parallel) => [calls(CALL, parallel && [space('\n')])],
   opener: [OPENER],
+  hasResultRole: true,
 };

@@ -5,8 +5,10 @@ import { functionGemma } from './function-gemma.ts';
 import { functools } from './functools.ts';
 import { gemma4 } from './gemma-4.ts';
 import { generic } from './generic.ts';
+import { granite } from './granite.ts';
 import { hermes } from './hermes.ts';
 import { jsonFormat } from './json.ts';
+import { lfm2 } from './lfm2.ts';
 import { llamaJson } from './llama-json.ts';
 import { llamaTags } from './llama-tags.ts';
 import { ministral } from './ministral.ts';
@@ -29,6 +31,8 @@ const FORMATS = [
   llamaJson,
   phi4Mini,
   functools,
+  granite,
+  lfm2,
   jsonFormat(),
   generic,
 ];
