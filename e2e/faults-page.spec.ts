@@ -4,7 +4,7 @@ import { test } from './support/models.ts';
 import { assetPath, modelWorkers } from './support/page-engine.ts';
 import type { Job, Playground } from './support/playground.ts';
 
-// A tiny checkpoint stands in where the fault lies in the files, or needs the slow software GPU.
+// A tiny checkpoint stands in where the fault lies in the files.
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is Paris the capital of France?' };
 const WEIGHTS = 'model.safetensors';
 
@@ -31,25 +31,6 @@ test('a killed worker is reported, the output so far is kept, and Run works', as
   await expectFault(loaded, job, /Failed.*worker was ended\. Try again/);
   await expect(loaded.output).toHaveText(/^[a-z ]{5,}$/);
   expect(await loaded.run(yesOrNo)).toMatch(/^(yes|no)$/);
-});
-
-/** Run in a worker: its device is lost in the middle of the next pass. */
-function loseGpu() {
-  const { createCommandEncoder } = GPUDevice.prototype;
-  GPUDevice.prototype.createCommandEncoder = function (...args) {
-    this.destroy();
-    return createCommandEncoder.apply(this, args);
-  };
-}
-
-test('a lost GPU is reported, and Run then gives the same answer', async ({ visit, host, page }) => {
-  const job = { grammar: 'root ::= [a-z]{6}', prompt: 'Go' };
-  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()), device: 'webgpu' });
-  const answer = await playground.run(job);
-  await modelWorkers(page)[0].evaluate(loseGpu);
-  await playground.run();
-  await expectFault(playground, job, /Failed.*GPU was lost.*Try again/);
-  expect(await playground.run()).toBe(answer);
 });
 
 test('NaN logits are reported, and another prompt works', async ({ visit, host }) => {
@@ -91,41 +72,40 @@ test('weights that are cut or are a web page are not kept, and Run then works', 
   expect(await playground.run()).toMatch(/^(yes|no)$/);
 });
 
-test("a runtime's file that cannot be had is blamed on the download", async ({ visit, host, network }) => {
-  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
-  const words = /runtime could not be downloaded.*Check the connection/;
-  network.unavailable = /\/ort\.wasm\./;
+test("a runtime's file that fails or never comes is blamed on the download", async ({
+  visit,
+  host,
+  network,
+}) => {
+  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()), device: 'webgpu' });
+  network.unavailable = /\/open-runner-/;
   await playground.run(yesOrNo);
-  await expectFault(playground, yesOrNo, words);
+  await expectFault(playground, yesOrNo, /runtime could not be downloaded.*Check the connection/);
 
   network.unavailable = undefined;
-  network.files.set(assetPath('ort-wasm-simd-threaded-'), '<!doctype html>');
-  await playground.run();
-  await expectFault(playground, yesOrNo, words);
-
-  network.files.clear();
-  expect(await playground.run()).toMatch(/^(yes|no)$/);
-});
-
-test("a runtime's file that never comes ends the load", async ({ visit, host, network }) => {
-  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
+  network.unanswered = /\/open-runner-/;
   // In the worker, ten minutes pass in three seconds.
   const hurry = 'self.setTimeout = ((wait) => (then, ms) => wait(then, ms === 6e5 ? 3e3 : ms))(setTimeout);';
-  const script = assetPath('inference-');
-  network.files.set(script, hurry + (await (await fetch(new URL(script, network.url))).text()));
-  for (const [file, words] of [
-    [/\/open-model-/, /runtime could not be downloaded.*its script/],
-    [/\/ort\.wasm\./, /runtime could not be downloaded.*its script/],
-    [/\.wasm$/, /runtime could not be downloaded.*timeout/],
-  ]) {
-    network.unanswered = file;
-    await playground.run(yesOrNo);
-    await expectFault(playground, yesOrNo, words);
-  }
+  await network.prefix(assetPath('inference-'), hurry);
+  await playground.run();
+  await expectFault(playground, yesOrNo, /runtime could not be downloaded.*its script/);
 
   network.unanswered = undefined;
   network.files.clear();
   expect(await playground.run()).toMatch(/^(yes|no)$/);
+});
+
+test('where its threads cannot start, the model runs without them', async ({
+  visit,
+  host,
+  network,
+  page,
+}) => {
+  network.unavailable = /\/cpu-thread-/;
+  const playground = await visit({ model: host.serve('tiny', tinyCheckpoint()) });
+  expect(await playground.run(yesOrNo)).toMatch(/^(yes|no)$/);
+  // The checker's and the model's.
+  await expect.poll(() => page.workers().length).toBe(2);
 });
 
 test('storage that fills during a download is reported, and Run works once there is room', async ({

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { expectAccessible } from './support/axe.ts';
 import { expect, test } from './support/fixtures.ts';
 import { shellOn } from './support/shell.ts';
+import { builtSite } from './support/static-host.ts';
 
 test('the first screen loads at most 300 kB of gzipped script, and no runtime', async ({
   visit,
@@ -18,12 +19,18 @@ test('the first screen loads at most 300 kB of gzipped script, and no runtime', 
   expect(paths.filter((path) => !/^\/\??$|\.(js|css|svg)$/.test(path))).toEqual([]);
   const scripts = paths.filter((path) => path.endsWith('.js'));
   expect(scripts.join()).toContain('/check-');
-  expect(scripts.join()).not.toMatch(/\/(inference|open-model|ort)[-.]/);
+  expect(scripts.join()).not.toMatch(/\/(inference|open-model|open-runner|web-llm)[-.]/);
   let bytes = 0;
   for (const path of scripts)
     bytes += gzipSync(await (await fetch(new URL(path, site))).arrayBuffer()).length;
   console.log(`First screen: ${Math.round(bytes / 1000)} kB of gzipped script`);
   expect(bytes).toBeLessThanOrEqual(300_000);
+});
+
+test('no file of the site is over 10 MB', () => {
+  const largest = Math.max(...[...builtSite().values()].map(({ length }) => length));
+  console.log(`The site's largest file: ${largest} bytes`);
+  expect(largest).toBeLessThanOrEqual(10e6);
 });
 
 test('axe finds nothing in light, in dark and at a phone’s width', async ({ visit }) => {

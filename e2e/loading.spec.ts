@@ -1,7 +1,7 @@
 import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
-import { findModel, TEST_MODEL } from '../src/hub/catalogue.ts';
+import { TEST_MODEL } from '../src/hub/catalogue.ts';
 import { expect } from './support/fixtures.ts';
-import { test } from './support/models.ts';
+import { serveTinyAs, test } from './support/models.ts';
 
 // Loading is the same for any checkpoint, so these use a tiny one. The shared page loads the real model.
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is Paris the capital of France?' };
@@ -33,9 +33,7 @@ test('a default model that cannot be had is explained, and the next is offered',
   page,
 }) => {
   network.unavailable = /^\/hub\/.*SmolLM2-360M/;
-  for (const [name, bytes] of tinyCheckpoint().set('generation_config.json', Buffer.from('{}'))) {
-    network.files.set(`/hub/${TEST_MODEL}/resolve/${findModel(TEST_MODEL)?.revision}/${name}`, bytes);
-  }
+  serveTinyAs(network, TEST_MODEL);
   const playground = await visit({ device: 'wasm' });
   expect(await playground.run(yesOrNo)).toBe('');
   await expect(playground.status).toContainText(/Model unavailable.*SmolLM2-360M.*503/);

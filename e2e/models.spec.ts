@@ -1,9 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { tinyCheckpoint, writeTinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
 import { tinyMlcModel } from '../src/model/testing/tiny-mlc-model.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
-import { openManager, test } from './support/models.ts';
+import { openManager, serveTinyAs, test } from './support/models.ts';
 import { playgroundOn } from './support/playground.ts';
 
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is it?' };
@@ -18,8 +19,8 @@ test('a model is added, downloaded, cancelled, kept and deleted', async ({ visit
   const row = manager.row(url);
   await expect(manager.row('SmolLM2 135M')).toContainText(/271 MB\s+Not stored/);
   await expect(manager.row('Qwen3 4B')).toContainText('Needs a GPU');
-  await manager.add('me/tuned-GGUF');
-  await expect(manager.dialog.getByRole('alert')).toContainText('base model');
+  await manager.add('tuned');
+  await expect(manager.dialog.getByRole('alert')).toContainText('Give a Hugging Face id');
   await manager.add(url);
   await expect(row).toContainText('Not stored');
   await expect(playground.model).toHaveValue(url);
@@ -81,6 +82,7 @@ test('a local folder, and a model in the first layout of the store, run with no 
   const manager = await openManager(page);
   await expect(manager.row('me/old')).toContainText(/kB\s+Stored/);
   await manager.chooseFolder(folder);
+  await expect(manager.row('my run')).toContainText(/kB\s+Stored/);
   await expect(playground.model).toHaveValue('folder:my run');
 
   await visit();
@@ -89,6 +91,36 @@ test('a local folder, and a model in the first layout of the store, run with no 
     expect(await playground.run(yesOrNo)).toMatch(/^(yes|no)$/);
     await expect(page.getByText('Loaded on CPU')).toBeVisible();
   }
+});
+
+test('an unusable folder with the name of a stored one leaves that one working', async ({
+  visit,
+  page,
+}, info) => {
+  const playground = await visit();
+  const manager = await openManager(page);
+  const row = manager.row('run (folder)');
+  await manager.chooseFolder(await writeTinyCheckpoint(info.outputPath('good/run')));
+  await expect(row).toContainText(/kB\s+Stored/);
+
+  const withFile = async (name: string, text: string) => {
+    const folder = await writeTinyCheckpoint(info.outputPath(`with ${name}/run`));
+    await writeFile(join(folder, name), text);
+    return folder;
+  };
+  for (const [folder, words] of [
+    [await writeTinyCheckpoint(info.outputPath('other/run'), { config: { model_type: 'mamba' } }), /mamba/],
+    [await withFile('model.safetensors', 'cut short'), /model\.safetensors/],
+    // Only a run shows this fault.
+    [await withFile('chat_template.jinja', '{{ raise_exception("No chats") }}'), /No chats/],
+  ]) {
+    await manager.chooseFolder(folder);
+    await expect(row.getByRole('alert')).toContainText(words);
+    await expect(row).toContainText(/kB\s+Stored.*The stored model of this name is kept/s);
+  }
+
+  await visit({ model: 'folder:run' });
+  expect(await playground.run(yesOrNo)).toMatch(/^(yes|no)$/);
 });
 
 test('too little space is explained, and a smaller model offered', async ({ visit, host, network, page }) => {
@@ -146,9 +178,10 @@ test('with site data blocked a model still runs, and the page says so', async ({
   }
 });
 
-test("an MLC model comes from one's own host alone, and web-llm finds it stored", async ({
+test("an MLC model comes from one's own host alone, is found stored, and on failing offers our runtime", async ({
   visit,
   host,
+  network,
   page,
 }) => {
   const url = host.serve('tuned-MLC', tinyMlcModel());
@@ -163,4 +196,8 @@ test("an MLC model comes from one's own host alone, and web-llm finds it stored"
   await playground.run(yesOrNo);
   await expect(playground.status).toContainText(/could not be loaded \(.*'buffer'/);
   expect(host.requested).toEqual([]);
+
+  serveTinyAs(network, 'HuggingFaceTB/SmolLM2-360M-Instruct');
+  await page.getByRole('button', { name: /^Try SmolLM2 360M.* without web-llm/ }).click();
+  expect(await playground.finished()).toMatch(/^(yes|no)$/);
 });

@@ -1,15 +1,16 @@
 import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
 import { tinyMlcModel } from '../src/model/testing/tiny-mlc-model.ts';
+import { tinyModelGguf } from '../src/model/weights/testing/checkpoint-gguf.ts';
 import { TEST_MODEL } from '../src/hub/catalogue.ts';
 import { expectAccessible } from './support/axe.ts';
 import { expect } from './support/fixtures.ts';
 import { openManager } from './support/models.ts';
-import { comeBackTo, evict, openTab, pull, storedUrls, test } from './support/offline.ts';
+import { comeBackTo, evict, openTab, pull, storedUrls, tabOn, test } from './support/offline.ts';
+import { expectThreads } from './support/page-engine.ts';
 import { startSite } from './support/site.ts';
 import { builtSite, nextBuild } from './support/static-host.ts';
 
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is it?' };
-const WASM = /ort-wasm-simd-threaded-.*\.wasm$/;
 
 function withHub(hub: string) {
   const site = builtSite();
@@ -29,7 +30,7 @@ test('after one load, the real model generates in a new browser with every serve
     const first = await openTab(await restartBrowser(), `${url}?model=${TEST_MODEL}`);
     expect(await first.run(job)).toBe('Paris');
     await expect(first.bar).toContainText('Ready offline');
-    expect(await first.page.evaluate(() => crossOriginIsolated)).toBe(false);
+    expect(await first.page.evaluate(() => crossOriginIsolated)).toBe(true);
   } finally {
     hub.stop();
     host.stop();
@@ -68,16 +69,9 @@ test('a first visit is installable, fetches no runtime, and leaves the whole edi
   const unfetched = [...site.keys()].filter(
     (path) => path.startsWith('assets/') && !host.requested.includes(`/a/b/${path}`),
   );
-  expect(unfetched.map((path) => path.replace(/-.{8}(?=\.\w+$)/, '')).sort()).toEqual([
-    'assets/ort-wasm-simd-threaded.asyncify.wasm',
-    'assets/ort-wasm-simd-threaded.wasm',
-    'assets/ort.wasm.bundle.min.js',
-    'assets/ort.webgpu.bundle.min.js',
-    'assets/web-llm.js',
-  ]);
+  expect(unfetched).toEqual([expect.stringMatching(/^assets\/web-llm-/)]);
   expect([...origins]).toEqual([new URL(url).origin]);
 
-  // With no reload, so the page and its worker began before the service worker did.
   host.stop();
   await page.getByRole('tab', { name: 'Diagram' }).click();
   await expect(page.getByRole('group', { name: 'Railroad diagram' })).toBeVisible();
@@ -101,19 +95,15 @@ test('"Ready offline" goes with any one file, names it, and comes back with the 
 }) => {
   const model = host.put('/app/tiny/', tinyCheckpoint());
   const { page, bar, run } = await openTab(context, `${host.put('/app/', builtSite())}?model=${model}`);
-  host.hijacked = WASM;
   const manager = await openManager(page);
   await manager.press(`Download ${model}`);
-  await expect(bar).toContainText(/The runtime lacks ort-wasm.*no longer serves/);
-  host.hijacked = undefined;
-  await comeBackTo(page);
   await expect(bar).toContainText('Ready offline');
   await manager.close();
 
-  for (const file of [WASM, /inference-.*\.js/, /index\.html/]) {
+  for (const file of [/cpu-thread-.*\.js/, /inference-.*\.js/, /index\.html/]) {
     host.stop();
     await evict(page, file);
-    await expect(bar).toContainText(new RegExp(`lacks ${file.source.replace('$', '')}`));
+    await expect(bar).toContainText(new RegExp(`lacks ${file.source}`));
     await expect(bar).not.toContainText('Ready offline');
     await host.start();
     await comeBackTo(page);
@@ -129,29 +119,40 @@ test('"Ready offline" goes with any one file, names it, and comes back with the 
   await expect(bar).toContainText('lacks tokenizer.json, model.safetensors');
 });
 
-test('a model loaded before the service worker arrives, and a web-llm one, get their runtimes', async ({
+test('a service worker that arrives after the user has begun reloads nothing, and stores the runtimes', async ({
   host,
   context,
 }) => {
   const model = host.put('/tiny/', tinyCheckpoint());
   host.hijacked = /inference-/;
-  const { page, bar, run } = await openTab(context, `${host.put('/app/', builtSite())}?model=${model}`);
+  const page = await context.newPage();
+  await page.goto(`${host.put('/app/', builtSite())}?model=${model}`);
+  const { bar, run, output, prompt, button } = tabOn(page);
   await expect(bar).toContainText('Online only The page could not be stored');
   host.hijacked = undefined;
-  await run(yesOrNo);
-  expect(await page.evaluate(() => navigator.serviceWorker.controller)).toBeNull();
+  const answer = await run(yesOrNo);
+  expect(answer).toMatch(/^(yes|no)$/);
   await comeBackTo(page);
-  await expect(bar).toContainText('Ready offline');
-  expect((await storedUrls(page)).join()).not.toMatch(/asyncify|web-llm-/);
+  await expect(bar).toContainText(/Ready offline.*After a reload, models can use every core/s);
+  await expect(output).toHaveText(answer);
+  expect((await storedUrls(page)).join()).not.toContain('web-llm-');
+
+  await Promise.all([page.waitForEvent('load'), button('Reload').click()]);
+  expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+  await expect(prompt).toHaveValue(yesOrNo.prompt);
 
   const mlc = host.put('/tiny-MLC/', tinyMlcModel());
+  host.hijacked = /web-llm-/;
   const manager = await openManager(page);
   await manager.add(mlc);
   await manager.press(`Download ${mlc}`);
+  await expect(bar).toContainText(/The runtime lacks web-llm.*no longer serves/);
+  host.hijacked = undefined;
+  await comeBackTo(page);
   await expect.poll(async () => (await storedUrls(page)).join()).toContain('/assets/web-llm-');
 });
 
-test('an update waits for the user, spares old tabs and other copies, and stays ready offline', async ({
+test('an update waits for the user, spares old tabs and other copies, drops old files and stays ready offline', async ({
   host,
   context,
 }) => {
@@ -164,6 +165,13 @@ test('an update waits for the user, spares old tabs and other copies, and stays 
   const old = await openTab(context, url);
   const copy = await openTab(context, host.put('/app/copy/', site));
   await expect(copy.bar).toContainText('Ready offline');
+
+  // As the first release left them. No later build lists them, or knows them as a runtime.
+  await tab.page.evaluate(async () => {
+    const cache = await caches.open(`bridle/v1 ${new URL('.', location.href)}`);
+    for (const name of ['ort-wasm-simd-threaded-Bq3x9Zk1.wasm', 'ort.wasm.bundle.min-D4fGh7Lm.js'])
+      await cache.put(`assets/${name}`, new Response('old'));
+  });
 
   await tab.prompt.fill('Go on.');
   // Holds the run at its start, by keeping back what the page sends to its workers.
@@ -219,33 +227,27 @@ test('a hub tag that the host changes reaches returning visitors', async ({ host
   }).toPass();
 });
 
-test('with the headers of `npm start` the runtime uses threads, offline too', async ({
+test('on a host that sends no headers, a GGUF from another origin runs on threads, offline too', async ({
   host,
-  site,
+  modelHost,
   context,
 }) => {
-  const { headers } = await fetch(site);
-  for (const name of ['Cross-Origin-Opener-Policy', 'Cross-Origin-Embedder-Policy'])
-    host.headers.set(name, headers.get(name) ?? '');
-  // The runtime takes half of the cores, so on a small machine it would start no thread.
-  const files = builtSite();
-  const sixCores =
-    "Object.defineProperty(navigator, 'hardwareConcurrency', { value: 6, configurable: true });";
-  for (const [path, bytes] of files)
-    if (/\/inference-/.test(path)) files.set(path, Buffer.from(sixCores + bytes));
-
-  const model = host.put('/tiny/', tinyCheckpoint());
-  const { page, bar, run } = await openTab(context, `${host.put('/app/', files)}?model=${model}`);
-  const helperThreads = () => page.workers().filter((worker) => worker.url().includes('/ort.wasm.')).length;
+  const model = `${modelHost.serve('files', new Map([['tiny.gguf', (await tinyModelGguf()).bytes]]))}tiny.gguf`;
+  const url = host.put('/app/', builtSite());
+  const { page, bar, run } = await openTab(context, `${url}?model=${model}`);
   const answer = await run(yesOrNo);
   expect(answer).toMatch(/^(yes|no)$/);
-  expect(helperThreads()).toBe(2);
+  // The checker's and the model's.
+  await expectThreads(page, 2);
   await expect(bar).toContainText('Ready offline');
 
   host.stop();
-  const again = await openTab(context, page.url());
+  modelHost.requested.length = 0;
+  const again = await openTab(context, url);
+  await expect(again.bar).toContainText('Ready offline');
   expect(await again.run(yesOrNo)).toBe(answer);
-  expect(again.page.workers()).toHaveLength(page.workers().length);
+  await expectThreads(again.page, 2);
+  expect(modelHost.requested).toEqual([]);
 });
 
 test('on a closed network over plain HTTP, a pulled model runs and the page says what is missing', async ({
@@ -258,12 +260,16 @@ test('on a closed network over plain HTTP, a pulled model runs and the page says
     '--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND',
     '--no-proxy-server',
   ]);
-  const { page, bar, run } = await openTab(context, `${url}?model=/tiny/`);
+  const page = await context.newPage();
+  await page.goto(`${url}?model=/tiny/`);
+  const { bar, run } = tabOn(page);
   await expect(bar).toContainText(/Online only .* need HTTPS or localhost\. .*on the CPU still work/);
   expect(await page.evaluate(() => ['gpu' in navigator, 'storage' in navigator])).toEqual([false, false]);
   expect(await run(yesOrNo)).toMatch(/^(yes|no)$/);
   const { dialog } = await openManager(page);
-  await expect(dialog).toContainText('WebGPU is not available here. The smaller models run on the CPU');
+  await expect(dialog).toContainText(
+    'WebGPU is not available here. GGUF files and checkpoints run on the CPU',
+  );
   await expect(dialog).toContainText('lets the page store nothing. Run still works');
 });
 

@@ -9,7 +9,6 @@ test('WebGPU writes under a grammar what WASM writes', async ({ visit, network, 
     const { run, status } = await visit({ model: '/tiny/', device });
     const text = await run({
       grammar: String.raw`root ::= "[" [0-9]{4} ", \"" [a-z]{12} "\"]"`,
-      // Over 32 tokens, from which the software adapter's batches go wrong unless they are split.
       prompt: 'Write a number and a word, and put them both in square brackets.',
       maxTokens: 32,
     });

@@ -1,6 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TEST_MODEL } from '../../src/hub/catalogue.ts';
+import { ISOLATION } from '../../src/ui/offline/isolation-headers.ts';
+import { expectThreads } from '../support/page-engine.ts';
 import { CHECKOUT, documentedPolicy, expect, test } from './fixtures.ts';
 
 const QUESTION = `grammar='root ::= "It is " ("Paris" | "Rome") "."' prompt="What is the capital of France?"`;
@@ -18,23 +20,18 @@ test('from another origin and under the strict policy, two playgrounds generate 
     'console',
     (message) => /Content.Security.Policy/i.test(message.text()) && refusals.push(message.text()),
   );
-  // Isolated, so the runtime would try to start threads from the other origin.
-  const headers = {
-    'Cross-Origin-Opener-Policy': 'same-origin',
-    'Cross-Origin-Embedder-Policy': 'require-corp',
-  };
   await embed(`${tag('a')}${tag('b')}<div id="away"></div>`, {
     policy: await documentedPolicy(cdn.url, hub.url),
-    headers,
+    headers: ISOLATION,
   });
   const address = page.url();
   const [a, b] = [page.locator('#a'), page.locator('#b')];
-  const loads = () => cdn.requested.filter((path) => path.endsWith('.wasm')).length;
+  const loads = () => cdn.requested.filter((path) => path.includes('/inference-')).length;
 
   await test.step('nothing of a model is fetched until asked', async () => {
     await expect(page.getByText('No problems')).toHaveCount(2);
     expect(hub.requested).toEqual([]);
-    expect(cdn.requested.filter((path) => /inference|wasm|web-llm/.test(path))).toEqual([]);
+    expect(cdn.requested.filter((path) => /inference|cpu-thread|web-llm/.test(path))).toEqual([]);
   });
 
   await test.step('run() gives the result, after the events', async () => {
@@ -58,7 +55,7 @@ test('from another origin and under the strict policy, two playgrounds generate 
     expect(value).toEqual({ big: expect.any(Boolean) });
     expect(loads()).toBe(1);
     // A checker each, and the model's.
-    expect(page.workers()).toHaveLength(3);
+    await expectThreads(page, 3);
   });
 
   await test.step('stop() rejects the run, and the next one works', async () => {
@@ -75,9 +72,10 @@ test('from another origin and under the strict policy, two playgrounds generate 
   });
 
   await test.step('a move keeps the answer and the model, and removing the last frees it', async () => {
+    const workerCount = page.workers().length;
     await b.evaluate((element) => element.remove());
     await a.evaluate((element) => document.querySelector('#away').append(element));
-    await expect.poll(() => page.workers().length).toBe(2);
+    await expect.poll(() => page.workers().length).toBe(workerCount - 1);
     await expect(a.getByRole('region', { name: 'Output' })).toHaveText('Paris');
     expect(await a.evaluate(async (element) => (await element.run()).text)).toBe('Paris');
     expect(loads()).toBe(1);
@@ -115,5 +113,5 @@ test("the site's exported tag generates on another site", async ({ page, visit, 
 
   // element.js shares the site's worker and runtimes, and adds no copy of them.
   const files = await readdir(join(CHECKOUT, 'dist/app'), { recursive: true });
-  expect(files.filter((name) => /\.wasm$|web-llm-|inference-/.test(name))).toHaveLength(4);
+  expect(files.filter((name) => /cpu-thread-|web-llm-|inference-/.test(name))).toHaveLength(3);
 });

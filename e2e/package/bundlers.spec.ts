@@ -2,7 +2,9 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
-import { writeTinyCheckpoint } from '../../src/model/testing/tiny-checkpoint.ts';
+import { tinyCheckpoint, writeTinyCheckpoint } from '../../src/model/testing/tiny-checkpoint.ts';
+import { ISOLATION } from '../../src/ui/offline/isolation-headers.ts';
+import { expectThreads } from '../support/page-engine.ts';
 import { expect, test } from './fixtures.ts';
 import { listen } from './hub.ts';
 import { copyExample, run, userEnv } from './project.ts';
@@ -25,13 +27,26 @@ async function expectElementsToCheck(page: Page) {
   await expect(page.getByText('3 of 3 pass')).toBeVisible();
 }
 
-/** Serves a build as a plain static host does, and has it load each of the three runtimes. */
+/** A playground keeps its model, so its threads can be counted. */
+async function expectPlaygroundOnThreads(page: Page, model: string) {
+  const text = await page.locator('bridle-playground').evaluate(async (element, model) => {
+    Object.assign(element, { model, regex: 'yes|no' });
+    return (await element.run()).text;
+  }, model);
+  expect(text).toMatch(/^(yes|no)$/);
+  // A checker for each element, and the model's.
+  await expectThreads(page, 3);
+}
+
+/** Serves a build with the isolation headers and then without, and has it run on the CPU, WebGPU and web-llm. */
 async function expectBuildToWork(page: Page, folder: string, hub: string) {
   let largestScript = 0;
+  let headers: object = ISOLATION;
   const site = await listen(
     sirv(folder, {
       dev: true,
-      setHeaders: (_, path, { size }) => {
+      setHeaders: (response, path, { size }) => {
+        response.setHeaders(new Map(Object.entries(headers)));
         if (path.endsWith('.js')) largestScript = Math.max(largestScript, size);
       },
     }),
@@ -39,9 +54,12 @@ async function expectBuildToWork(page: Page, folder: string, hub: string) {
   try {
     expect(await answerAt(page, site.url, { hub })).toBe(ANSWER);
     await expectElementsToCheck(page);
-
-    // A real model takes seconds a token on the software adapter.
     await writeTinyCheckpoint(join(folder, 'tiny'));
+    await expectPlaygroundOnThreads(page, '/tiny/');
+
+    headers = {};
+    expect(await answerAt(page, site.url, { model: '/tiny/' })).toMatch(/grammar: true\)$/);
+    // A real model takes seconds a token on the software adapter.
     expect(await answerAt(page, site.url, { model: '/tiny/', device: 'webgpu' })).toMatch(/grammar: true\)$/);
     expect(largestScript).toBeLessThan(WEB_LLM_BYTES);
 
@@ -55,7 +73,7 @@ async function expectBuildToWork(page: Page, folder: string, hub: string) {
   }
 }
 
-test("Vite's dev server generates", async ({ page, project, hub }) => {
+test("Vite's dev server generates", async ({ page, project, hub, host }) => {
   const vite = spawn('vite', ['--host', '127.0.0.1', '--port', '0'], {
     cwd: project,
     env: userEnv,
@@ -72,6 +90,7 @@ test("Vite's dev server generates", async ({ page, project, hub }) => {
     });
     expect(await answerAt(page, url, { hub })).toBe(ANSWER);
     await expectElementsToCheck(page);
+    await expectPlaygroundOnThreads(page, host.serve('tiny', tinyCheckpoint()));
   } finally {
     vite.kill();
   }

@@ -1,4 +1,4 @@
-import { copyFile, readdir, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -32,6 +32,16 @@ async function bundle(project: string, entry: string) {
 test('publint has nothing to say about the tarball', async ({ tarball }) => {
   const { messages } = await publint({ pack: { tarball: new Uint8Array(await readFile(tarball)).buffer } });
   expect(messages).toEqual([]);
+});
+
+test('installed with its dependencies, the package is at most 70 MB', async ({ project }) => {
+  const entries = await readdir(join(project, 'node_modules'), { recursive: true, withFileTypes: true });
+  // Vite's dev server keeps its own copies there.
+  const files = entries.filter((entry) => entry.isFile() && !entry.parentPath.includes('.vite'));
+  let bytes = 0;
+  for (const { parentPath, name } of files) bytes += (await stat(join(parentPath, name))).size;
+  console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
+  expect(bytes).toBeLessThanOrEqual(70e6);
 });
 
 test('the types resolve, and are sound, for bundlers and for Node', async ({ project }) => {
@@ -93,8 +103,7 @@ test('no browser entry or worker imports a Node built-in, which would break a bu
   project,
 }) => {
   const folder = join(project, 'node_modules/bridle/dist/lib/browser');
-  // Bundlers copy ONNX Runtime's own scripts without reading them.
-  const scripts = (await readdir(folder)).filter((name) => /^(?!onnx-(wasm|webgpu)\.js).*\.js$/.test(name));
+  const scripts = (await readdir(folder)).filter((name) => name.endsWith('.js'));
   const imported = [];
   for (const name of scripts) {
     const { importedFiles } = ts.preProcessFile(await readFile(join(folder, name), 'utf8'), true, true);
@@ -110,7 +119,7 @@ test("the engine brings neither Node nor a model runtime into the page's own cod
     [],
   );
   expect(packages).toContain('comlink');
-  expect(packages.filter((name) => /onnx|web-llm|tokenizers/.test(name))).toEqual([]);
+  expect(packages.filter((name) => /watr|web-llm|tokenizers/.test(name))).toEqual([]);
 });
 
 test('bridle/grammar is small, and pulls in no runtime', async ({ project }) => {

@@ -2,6 +2,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base } from '@playwright/test';
+import { withModelHost, type ModelHost } from '../support/models.ts';
 import { startHub } from './hub.ts';
 import { copyExample, install, pack } from './project.ts';
 
@@ -15,7 +16,9 @@ interface Shared {
 }
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern */
-export const test = base.extend<object, Shared>({
+export const test = base.extend<{ host: ModelHost }, Shared>({
+  host: withModelHost,
+
   scratch: [
     async ({}, use) => {
       const folder = await realpath(await mkdtemp(join(tmpdir(), 'bridle-package-')));

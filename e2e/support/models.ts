@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Page } from '@playwright/test';
+import { findModel } from '../../src/hub/catalogue.ts';
+import { tinyCheckpoint } from '../../src/model/testing/tiny-checkpoint.ts';
 import { test as base } from './fixtures.ts';
+import type { Network } from './network.ts';
 
 /** A static host of the user's own, on another origin. Like many, it answers a missing file with its page. */
-class ModelHost {
+export class ModelHost {
   readonly requested: string[] = [];
   /** Paths that match stop halfway, with the connection left open. */
   stalled: RegExp | undefined;
@@ -27,20 +30,31 @@ class ModelHost {
   }
 }
 
-export const test = base.extend<{ host: ModelHost }>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
-  host: async ({}, use) => {
-    const host = new ModelHost();
-    await once(host.server.listen(0, '127.0.0.1'), 'listening');
-    await use(host);
-    host.server.close();
-    host.server.closeAllConnections();
-  },
-});
+// eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+export async function withModelHost({}, use: (host: ModelHost) => Promise<void>) {
+  const host = new ModelHost();
+  await once(host.server.listen(0, '127.0.0.1'), 'listening');
+  await use(host);
+  host.server.close();
+  host.server.closeAllConnections();
+}
+
+export const test = base.extend<{ host: ModelHost }>({ host: withModelHost });
+
+/** Has the hub give a tiny checkpoint for one of the catalogue's. */
+export function serveTinyAs(network: Network, id: string) {
+  for (const [name, bytes] of tinyCheckpoint().set('generation_config.json', Buffer.from('{}')))
+    network.files.set(`/hub/${id}/resolve/${findModel(id)?.revision}/${name}`, bytes);
+}
 
 export async function openManager(page: Page) {
   await page.getByRole('button', { name: 'Manage models' }).click();
   const dialog = page.getByRole('dialog', { name: 'Models' });
+  async function choose(name: string, paths: string[]) {
+    const chooser = page.waitForEvent('filechooser');
+    await dialog.getByRole('button', { name }).click();
+    await (await chooser).setFiles(paths);
+  }
   return {
     dialog,
     row: (name: string) => dialog.getByRole('listitem').filter({ hasText: name }),
@@ -49,11 +63,8 @@ export async function openManager(page: Page) {
       await dialog.getByRole('textbox', { name: 'Add your own' }).fill(address);
       await page.keyboard.press('Enter');
     },
-    async chooseFolder(path: string) {
-      const chooser = page.waitForEvent('filechooser');
-      await dialog.getByRole('button', { name: 'Choose a folder' }).click();
-      await (await chooser).setFiles(path);
-    },
+    chooseFolder: (path: string) => choose('Choose a folder', [path]),
+    chooseFiles: (paths: string[]) => choose('Choose a GGUF file', paths),
     close: () => dialog.getByRole('button', { name: 'Close' }).click(),
   };
 }

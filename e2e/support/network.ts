@@ -31,6 +31,11 @@ export class Network {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
   }
 
+  /** Has `code` run before the script at `path`. */
+  async prefix(path: string, code: string) {
+    this.files.set(path, code + (await (await fetch(new URL(path, this.#site))).text()));
+  }
+
   close() {
     this.#server.close();
     this.#server.closeAllConnections();

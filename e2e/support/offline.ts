@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { BrowserContext, Page } from '@playwright/test';
 import { test as base } from './fixtures.ts';
+import { withModelHost, type ModelHost } from './models.ts';
 import { shellOn } from './shell.ts';
 import { filesIn, StaticHost } from './static-host.ts';
 
@@ -13,6 +14,7 @@ const COMMAND = fileURLToPath(new URL('../../src/cli/bridle.ts', import.meta.url
 
 interface Fixtures {
   host: StaticHost;
+  modelHost: ModelHost;
   /** Quits the browser if it is running, and starts it on the same profile. */
   restartBrowser: (args?: string[]) => Promise<BrowserContext>;
 }
@@ -28,6 +30,8 @@ export const test = base.extend<Fixtures>({
     host.stop();
   },
 
+  modelHost: withModelHost,
+
   restartBrowser: async ({ playwright, launchOptions }, use) => {
     const profile = await mkdtemp(join(tmpdir(), 'bridle-profile-'));
     let context: BrowserContext | undefined;
@@ -41,11 +45,17 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-export async function openTab(context: BrowserContext, url: string) {
-  const page = await context.newPage();
-  await page.goto(url);
+export function tabOn(page: Page) {
   const shell = shellOn(page);
   return { ...shell, bar: page.getByRole('contentinfo'), update: shell.button('Update') };
+}
+
+/** Waits for the one reload by which a first visit gets the service worker's headers. */
+export async function openTab(context: BrowserContext, url: string) {
+  const page = await context.newPage();
+  await page.goto(url, { waitUntil: 'commit' });
+  await page.waitForFunction(() => crossOriginIsolated && document.readyState === 'complete');
+  return tabOn(page);
 }
 
 /** The files that `bridle pull --to` writes. */

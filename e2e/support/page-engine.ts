@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JSHandle, Page, Worker } from '@playwright/test';
+import { expect, type JSHandle, type Page, type Worker } from '@playwright/test';
 import type * as Bridle from '../../src/engine/index.ts';
 import { SITE_FOLDER } from './site.ts';
 
@@ -25,4 +25,10 @@ export const isModelWorker = (worker: Worker) => worker.url().includes('/inferen
 /** Oldest first. */
 export function modelWorkers(page: Page): Worker[] {
   return page.workers().filter(isModelWorker);
+}
+
+/** Threads that fail to start are ended, so workers that outlast a run beside the `others` have taken part in it. */
+export async function expectThreads(page: Page, others: number) {
+  const cores = await page.evaluate(() => navigator.hardwareConcurrency);
+  expect(page.workers().length > others).toBe(cores > 1);
 }

@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test';
+import { dropFiles } from './drop.ts';
 import { playgroundOn } from './playground.ts';
 
 /** The playground, with the parts of its Constraint pane. */
@@ -23,21 +24,6 @@ export function writingOn(page: Page) {
     await chooser.setFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
   }
 
-  async function dropFile(name: string, content: string) {
-    const dataTransfer = await page.evaluateHandle(
-      ([name, content]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([content], name));
-        return transfer;
-      },
-      [name, content],
-    );
-    const editor = page.locator('.cm-content').first();
-    await editor.dispatchEvent('dragover', { dataTransfer });
-    await expect(page.getByText('Drop to open')).toBeVisible();
-    await editor.dispatchEvent('drop', { dataTransfer });
-  }
-
   return {
     ...playground,
     tools: page.getByRole('textbox', { name: 'Tools' }),
@@ -47,6 +33,6 @@ export function writingOn(page: Page) {
     command,
     expectGrammar,
     openFile,
-    dropFile,
+    dropFile: (name: string, content: string) => dropFiles(page, { [name]: Buffer.from(content) }),
   };
 }

@@ -37,7 +37,7 @@ export function remedyFor(
   const isRuntimeFault = RUNTIME_FAULTS.includes(code);
   const device = isRuntimeFault && options.device === 'webgpu' ? 'wasm' : undefined;
   const isWebLlm = failed.runtime === 'web-llm';
-  if (device && !isWebLlm) return { label: 'Run on the CPU', model: failed.id, device };
+  if (device && !isWebLlm) return { label: 'Use the CPU', model: failed.id, device };
 
   // Every model needs the worker, and a run's other faults lie in the request.
   const mayHelp = isWebLlm

@@ -122,7 +122,10 @@
 />
 <div class="results" bind:this={results}>
   <div aria-live="polite">
-    {#if models.loaded?.fallbackReason}<Banner tone="warning" text={models.loaded.fallbackReason} />{/if}
+    {#if models.loaded?.fallbackReason}<Banner
+        tone="warning"
+        text="The model runs on the CPU. {models.loaded.fallbackReason}"
+      />{/if}
   </div>
   <StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
     {#if phase === 'loading' && models.progress?.totalBytes}
