@@ -1,6 +1,6 @@
 import type { Activation } from '../../program.ts';
 import { cacheAccess, declareHeads, storeOctet, storeStep, type Attention } from './heads.ts';
-import { float, Kernel, times, type Grid, type KernelOptions, type Span, type Step } from './kernel.ts';
+import { float, Kernel, repeat, times, type Grid, type KernelOptions, type Span, type Step } from './kernel.ts';
 
 /** Also the positions that a workgroup scores at a time. */
 const THREADS = 128;
@@ -51,11 +51,11 @@ function attendStep(options: KernelOptions, attention: Attention, scratch: Scrat
   const octets = cache.headSize / 8;
   const strands = 2 ** Math.floor(Math.log2(THREADS / octets));
   const queries = scratch ? 1 : BATCH_QUERIES;
-  const eachQuery = (line: (query: number) => string): string => times(queries, line);
+  const eachQuery = (code: string): string => repeat('query', queries, code);
   const eachPlace = (code: string): string =>
-    `for (var step = 0u; step < ${THREADS / strands}; step++) { let place = step * ${strands} + strand; ${code} }`;
+    repeat('step', THREADS / strands, `let place = step * ${strands} + strand; ${code}`);
   const [keyAt, valueAt] = (['keys', 'values'] as const).map((side) => cacheAccess(kernel, attention, side));
-  declareHeads(kernel, attention, 'query', attention.queries);
+  declareHeads(kernel, attention, 'queryOctet', attention.queries);
   kernel.declare(`
     var<workgroup> queries: array<mat2x4f, ${queries * octets}>;
     var<workgroup> scores: array<array<f32, ${THREADS}>, ${queries}>;
@@ -73,53 +73,45 @@ function attendStep(options: KernelOptions, attention: Attention, scratch: Scrat
 
   const score = `
     let position = start + lane;
-    ${eachQuery((query) => `var products${query} = vec4f();`)}
+    var products = array<vec4f, ${queries}>();
     if (position < end) {
       for (var at = 0u; at < ${octets}; at++) {
         let key = widen(${keyAt('position', 'cacheHead', 'at')});
-        ${eachQuery((query) => `{ let own = queries[${query * octets} + at]; products${query} += key[0] * own[0] + key[1] * own[1]; }`)}
+        ${eachQuery(`let own = queries[query * ${octets} + at]; products[query] += key[0] * own[0] + key[1] * own[1];`)}
       }
     }
-    ${eachQuery(
-      (query) => `scores[${query}][lane] = select(${UNSEEN}, dot(products${query}, vec4f(1)),
-        position < end && first + ${query} - position < ${window});`,
-    )}`;
+    ${eachQuery(`
+      let isSeen = position < end && first + query - position < ${window};
+      scores[query][lane] = select(${UNSEEN}, dot(products[query], vec4f(1)), isSeen);`)}`;
 
   const weigh = `
-    ${eachQuery(
-      (query) => `{
-        let before = highest${query};
-        ${eachPlace(`highest${query} = max(highest${query}, scores[${query}][place]);`)}
-        let kept = exp(before - highest${query});
-        total${query} *= kept;
-        sum${query} *= kept;
-      }`,
-    )}
+    ${eachQuery(`
+      let before = highests[query];
+      ${eachPlace('highests[query] = max(highests[query], scores[query][place]);')}
+      let kept = exp(before - highests[query]);
+      totals[query] *= kept;
+      sums[query] *= kept;`)}
     ${eachPlace(`
       let value = widen(${valueAt('min(start + place, end - 1)', 'cacheHead', 'octet')});
-      ${eachQuery(
-        (query) => `{
-          let score = scores[${query}][place];
-          let weight = select(0f, exp(score - highest${query}), score != ${UNSEEN});
-          total${query} += weight;
-          sum${query} += weight * value;
-        }`,
-      )}`)}`;
+      ${eachQuery(`
+        let score = scores[query][place];
+        let weight = select(0f, exp(score - highests[query]), score != ${UNSEEN});
+        totals[query] += weight;
+        sums[query] += weight * value;`)}`)}`;
 
-  const writeOutput = (query: number): string =>
-    times(2, (half) =>
-      kernel.write(output, `token + ${query}`, `(head * ${octets} + lane) * 2 + ${half}`, `sum[${half}] / total`),
-    );
+  const writeOutput = times(2, (half) =>
+    kernel.write(output, 'token + query', `(head * ${octets} + lane) * 2 + ${half}`, `sum[${half}] / total`),
+  );
   const writeSplit = (scratch: Scratch): string => {
     const quad = (index: string): string => scratchQuad(kernel, scratch, cache.headSize, 'group.z', index);
     return `${times(2, (half) => `${quad(`2 * lane + ${half}`)} = sum[${half}];`)}
       if (lane == 0) { ${quad(`${2 * octets}`)} = vec4f(highest, total, f32(groups.z), 0); }`;
   };
-  const mergeStrands = (query: number): string => `
-    strandSums[lane] = sum${query};
-    strandSoftmaxes[lane] = vec2f(highest${query}, total${query});
+  const mergeStrands = `
+    strandSums[lane] = sums[query];
+    strandSoftmaxes[lane] = vec2f(highests[query], totals[query]);
     workgroupBarrier();
-    if (lane < ${octets} && token + ${query} < span.count) {
+    if (lane < ${octets} && token + query < span.count) {
       var highest = ${UNSEEN};
       var total = 0f;
       var sum = mat2x4f();
@@ -130,8 +122,9 @@ function attendStep(options: KernelOptions, attention: Attention, scratch: Scrat
         total += weight * softmax.y;
         sum += weight * strandSums[other * ${octets} + lane];
       }
-      ${scratch ? `if (groups.z > 1) { ${writeSplit(scratch)} } else { ${writeOutput(0)} }` : writeOutput(query)}
-    }`;
+      ${scratch ? `if (groups.z > 1) { ${writeSplit(scratch)} } else { ${writeOutput} }` : writeOutput}
+    }
+    ${scratch ? '' : 'workgroupBarrier();'}`;
 
   const body = `
     let head = group.x;
@@ -143,21 +136,23 @@ function attendStep(options: KernelOptions, attention: Attention, scratch: Scrat
     let share = (last - earliest + groups.z) / groups.z;
     let end = min(earliest + (group.z + 1) * share, last + 1);
     for (var at = lane; at < ${queries * octets}; at += ${THREADS}) {
-      queries[at] = ${float(scale)} * query(min(token + at / ${octets}, span.count - 1), head, at % ${octets});
+      queries[at] = ${float(scale)} * queryOctet(min(token + at / ${octets}, span.count - 1), head, at % ${octets});
     }
     ${scratch && attention.store ? storeOwn() : ''}
     workgroupBarrier();
 
     let octet = lane % ${octets};
     let strand = lane / ${octets};
-    ${eachQuery((query) => `var highest${query} = ${UNSEEN}; var total${query} = 0f; var sum${query} = mat2x4f();`)}
+    var highests = array(${times(queries, () => UNSEEN, ', ')});
+    var totals = array<f32, ${queries}>();
+    var sums = array<mat2x4f, ${queries}>();
     for (var start = earliest + group.z * share; start < end; start += ${THREADS}) {
       ${score}
       workgroupBarrier();
       if (strand < ${strands} && start + strand < end) { ${weigh} }
       workgroupBarrier();
     }
-    ${times(queries, mergeStrands, '\nworkgroupBarrier();\n')}`;
+    ${eachQuery(mergeStrands)}`;
   return kernel.finish(THREADS, body, grid);
 }
 

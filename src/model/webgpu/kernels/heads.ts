@@ -1,5 +1,6 @@
 import type { Activation, Attend, Heads, Rope } from '../../program.ts';
-import { float, Kernel, times, type CacheMemory, type KernelOptions, type Step } from './kernel.ts';
+import { Kernel, repeat, type CacheMemory, type KernelOptions, type Step } from './kernel.ts';
+import { shrinkOf } from './sum-slices.ts';
 
 /** An operation of attention, with what the plan has set aside for it. */
 export interface Attention extends Attend {
@@ -59,18 +60,19 @@ export function declareHeads(kernel: Kernel, attention: Attention, name: string,
   }
 
   // Each lane sums the whole head's squares, which costs less than a barrier.
-  const shrink = (epsilon: number): string => `
+  const shrink = (norm: NonNullable<Heads['norm']>): string => `
     var squares = vec4f();
     for (var quad = 0u; quad < ${headSize / 4}; quad++) { let x = ${quadAt('quad')}; squares += x * x; }
-    floats *= inverseSqrt(dot(squares, vec4f(1)) / ${headSize} + ${float(epsilon)});`;
+    floats *= ${shrinkOf(norm, 'squares')};`;
   kernel.declare(`
     fn ${name}Float(token: u32, head: u32, column: u32) -> f32 {
       let own = ${gained('column')};
       ${rope ? rotated(rope) : 'return own;'}
     }
     fn ${name}(token: u32, head: u32, octet: u32) -> mat2x4f {
-      var floats = mat2x4f(${times(8, (at) => `${name}Float(token, head, 8 * octet + ${at})`, ', ')});
-      ${norm ? shrink(norm.epsilon) : ''}
+      var floats = mat2x4f();
+      ${repeat('at', 8, `floats[at / 4][at % 4] = ${name}Float(token, head, 8 * octet + at);`)}
+      ${norm ? shrink(norm) : ''}
       return floats;
     }`);
 }

@@ -52,6 +52,12 @@ export const float = (value: number): string => `${Math.fround(value).toExponent
 export const times = (count: number, line: (index: number) => string, separator = '\n'): string =>
   Array.from({ length: count }, (_, index) => line(index)).join(separator);
 
+/** A loop of fixed length, which a GPU's compiler unrolls. Writing it out takes a software adapter seconds. */
+export const repeat = (name: string, count: number, code: string): string =>
+  count === 1 || (globalThis as any).TUNE?.unroll
+    ? times(count, (index) => `{ const ${name} = ${index}u; ${code} }`)
+    : `for (var ${name} = 0u; ${name} < ${count}; ${name}++) { ${code} }`;
+
 /** Writes one shader, and notes what it must be given. Its methods take and give WGSL. */
 export class Kernel {
   readonly options: KernelOptions;

@@ -1,8 +1,9 @@
 import type { Activation, Normalise, Project } from '../../program.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
-import { float, Kernel, times, type KernelOptions, type Step } from './kernel.ts';
+import { Kernel, repeat, times, type KernelOptions, type Step } from './kernel.ts';
 import { matrixReader } from './matrix-reader.ts';
-import { sumSlices } from './sum-slices.ts';
+import { productInput, type Lead } from './product-input.ts';
+import { shrinkOf, sumSlices } from './sum-slices.ts';
 import { writeThrough, type Pointwise } from './tail.ts';
 
 /** The rows that some workgroups of a dispatch work out: of one matrix, or of two that the tail joins. */
@@ -11,10 +12,11 @@ export interface Segment {
   tail: Pointwise[];
 }
 
+/** `lead` and `norm` come before the product, in that order. They are for one token, whose dispatches are short. */
 export interface Product {
   input: Activation;
-  /** Of the input, on the way. Only for one token, since it costs a part of every multiplication. */
-  norm?: Pick<Normalise, 'gain' | 'epsilon'>;
+  lead?: Lead;
+  norm?: Normalise;
   segments: Segment[];
 }
 
@@ -38,11 +40,14 @@ export function productStep(
 ): Step {
   const kernel = new Kernel(options);
   kernel.declare(MULTIPLY_ADD);
-  const { input, norm, segments } = product;
+  const { norm, segments } = product;
   const { tiles, slices, tokens } = tiling;
-  const mostFactors = Math.max(...segments.map(({ factors }) => factors.length));
-  const sums = times(mostFactors, (factor) => times(tokens, (token) => sumOf(factor, token))).split('\n');
-  if (norm) sums.push('squares');
+  const input = productInput(kernel, product.input, product.lead, tiles * slices);
+  // By factor and then by token. With a norm, the input's squares come last.
+  const sums = tokens * Math.max(...segments.map(({ factors }) => factors.length)) + (norm ? 1 : 0);
+  const squares = `sums[${sums - 1}]`;
+  const readInput = `var x = ${input.quad('firstToken + at', 'chunk * 8 + quad')};
+    ${norm ? `${squares} = fma(x, x, ${squares}); x *= ${kernel.constantQuad(norm.gain, 'chunk * 8 + quad')};` : ''}`;
 
   let groups = 0;
   const firstGroups = segments.map((segment) => {
@@ -62,12 +67,13 @@ export function productStep(
 
   const body = `
     let firstToken = group.x * ${tokens};
-    ${sums.map((sum) => `var ${sum} = vec4f();`).join('\n')}
-    ${inSegment((segment) => accumulate(kernel, product, segment, tiling))}
-    ${sumSlices(kernel, { width: tiles, slices }, sums, `lane < ${tiles}`)}
+    var sums = array<vec4f, ${sums}>();
+    ${input.setup}
+    ${inSegment((segment) => accumulate(kernel, segment, tiling, readInput))}
+    ${sumSlices(kernel, { width: tiles, slices }, 'sums', sums, `lane < ${tiles}`)}
     if (lane >= ${tiles}) { return; }
-    let shrink = ${norm ? `inverseSqrt(dot(squares, vec4f(1)) / ${input.width} + ${float(norm.epsilon)})` : '1f'};
-    ${inSegment((segment) => times(tokens, (token) => writeToken(kernel, segment, token)))}`;
+    let shrink = ${norm ? shrinkOf(norm, squares) : '1f'};
+    ${inSegment((segment) => repeat('at', tokens, writeToken(kernel, segment, tokens)))}`;
   return kernel.finish(tiles * slices, body, ({ count }) =>
     serves(count) ? [Math.ceil(count / tokens), groups] : undefined,
   );
@@ -75,27 +81,19 @@ export function productStep(
 
 export const tileCount = ({ factors }: Segment): number => Math.ceil(factors[0].part.rows / 4);
 
-const sumOf = (factor: number, token: number): string => `sum${factor}For${token}`;
+const sumOf = (factor: number, tokens: number): string => `sums[${factor * tokens} + at]`;
 
-function accumulate(kernel: Kernel, { input, norm }: Product, { factors }: Segment, tiling: Tiling): string {
+function accumulate(kernel: Kernel, { factors }: Segment, tiling: Tiling, readInput: string): string {
   const { tiles, slices, tokens } = tiling;
   const readers = factors.map(({ part }) => matrixReader(kernel, part));
   const eachFactor = (line: (factor: number) => string): string => times(readers.length, line);
-  // For one token, memory is the limit, and unrolling lets a chunk's loads start together.
-  const repeat = (name: string, count: number, code: string): string =>
-    tokens === 1
-      ? times(count, (index) => `{ const ${name} = ${index}u; ${code} }`)
-      : `for (var ${name} = 0u; ${name} < ${count}; ${name}++) { ${code} }`;
-
-  const multiply = (token: number): string => `{
-    var x = ${kernel.quad(input, `firstToken + ${token}`, 'chunk * 8 + quad')};
-    ${norm ? `squares = fma(x, x, squares); x *= ${kernel.constantQuad(norm.gain, 'chunk * 8 + quad')};` : ''}
-    ${eachFactor((factor) => `${sumOf(factor, token)} = multiplyAdd(weights${factor}, x, ${sumOf(factor, token)});`)}
-  }`;
+  const multiply = eachFactor(
+    (factor) => `${sumOf(factor, tokens)} = multiplyAdd(weights${factor}, x, ${sumOf(factor, tokens)});`,
+  );
   const quad = `
     let quad = 4 * half + step;
     ${eachFactor((factor) => `let weights${factor} = ${readers[factor].quad('tile', 'chunk', 'quad', `scales${factor}`)};`)}
-    ${times(tokens, multiply)}`;
+    ${repeat('at', tokens, readInput + multiply)}`;
   const half = `
     ${eachFactor((factor) => `let scales${factor} = ${readers[factor].scales('tile', 'chunk', 'half')};`)}
     ${repeat('step', 4, quad)}`;
@@ -104,14 +102,13 @@ function accumulate(kernel: Kernel, { input, norm }: Product, { factors }: Segme
   }`;
 }
 
-function writeToken(kernel: Kernel, { factors, tail }: Segment, token: number): string {
+function writeToken(kernel: Kernel, { factors, tail }: Segment, tokens: number): string {
   const made = factors.map(({ projection: { bias, output } }, factor): [Activation, string] => [
     output,
-    `(${sumOf(factor, token)} * shrink ${bias ? `+ ${kernel.constantQuad(bias, 'quad')}` : ''})`,
+    `(${sumOf(factor, tokens)} * shrink ${bias ? `+ ${kernel.constantQuad(bias, 'quad')}` : ''})`,
   ]);
-  return `if (firstToken + ${token} < span.count) {
-    let token = firstToken + ${token};
+  return `
+    let token = firstToken + at;
     let quad = ${factors[0].part.firstRow / 4} + tile;
-    ${writeThrough(kernel, made, tail)}
-  }`;
+    if (token < span.count) { ${writeThrough(kernel, made, tail)} }`;
 }

@@ -58,11 +58,12 @@ export function deltaRuleStep(options: KernelOptions, operation: DeltaRule): Ste
     for (var token = 0u; token < span.count; token++) {
       ${times(SIDE / 4, (quad) => `let query${quad} = ${sliceOf(`head % ${keyHeads}`, quad)};`)}
       ${times(SIDE / 4, (quad) => `let key${quad} = ${sliceOf(`${keyHeads} + head % ${keyHeads}`, quad)};`)}
-      var byKey = ${productWith('key')};
-      var byQuery = ${productWith('query')};
-      var dots = ${times(SIDE / 4, (at) => `vec4f(dot(query${at}, query${at}), dot(key${at}, key${at}), dot(query${at}, key${at}), 0)`, ' + ')};
-      ${sumSlices(kernel, { width, slices }, ['byKey', 'byQuery', 'dots'])}
+      var sums = array(${productWith('key')}, ${productWith('query')},  ${times(SIDE / 4, (at) => `vec4f(dot(query${at}, query${at}), dot(key${at}, key${at}), dot(query${at}, key${at}), 0)`, ' + ')});
+      ${sumSlices(kernel, { width, slices }, 'sums', 3)}
       workgroupBarrier();
+      let byKey = sums[0];
+      let byQuery = sums[1];
+      let dots = sums[2];
 
       let shrink = inverseSqrt(dots.xy + ${float(epsilon)});
       let x = ${kernel.float(decay.input, 'token', 'head')} + ${kernel.constantFloat(decay.bias, 'head')};

@@ -3,7 +3,7 @@ import type { Embed, Normalise } from '../../program.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
 import { float, Kernel, times, type KernelOptions, type Step } from './kernel.ts';
 import { matrixReader } from './matrix-reader.ts';
-import { sumSlices } from './sum-slices.ts';
+import { shrinkOf, sumSlices } from './sum-slices.ts';
 import { writeThrough, type Pointwise } from './tail.ts';
 
 const THREADS = 64;
@@ -41,7 +41,7 @@ export function pointwiseStep(options: KernelOptions, operations: Pointwise[]): 
 
 /** A workgroup takes one run of one token. */
 export function normaliseStep(options: KernelOptions, operation: Normalise, tail: Pointwise[]): Step {
-  const { input, gain, epsilon, output } = operation;
+  const { input, gain, output } = operation;
   const runs = input.width / gain.columns;
   if (runs > 1 && gain.columns % 4) {
     throw new EngineError('device_unsupported', `On a GPU, the size of ${gain.name} must be a multiple of 4.`);
@@ -57,10 +57,10 @@ export function normaliseStep(options: KernelOptions, operation: Normalise, tail
     }`;
   const body = `
     let token = group.y;
-    var squares = vec4f();
-    ${eachQuad('squares += x * x;')}
-    ${sumSlices(kernel, { width: 1, slices: threads }, ['squares'])}
-    let shrink = inverseSqrt(dot(squares, vec4f(1)) / ${gain.columns} + ${float(epsilon)});
+    var squares = array<vec4f, 1>();
+    ${eachQuad('squares[0] += x * x;')}
+    ${sumSlices(kernel, { width: 1, slices: threads }, 'squares', 1)}
+    let shrink = ${shrinkOf(operation, 'squares[0]')};
     ${eachQuad(writeThrough(kernel, [[output, `(x * shrink * ${kernel.constantQuad(gain, 'inRun')})`]], tail))}`;
   return kernel.finish(threads, body, ({ count }) => [runs, count]);
 }

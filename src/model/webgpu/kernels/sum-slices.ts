@@ -1,4 +1,5 @@
-import { times, type Kernel } from './kernel.ts';
+import type { Normalise } from '../../program.ts';
+import { float, repeat, type Kernel } from './kernel.ts';
 
 /** Lane `slice × width + index` of a workgroup holds one slice of sum `index`. */
 export interface Slicing {
@@ -6,48 +7,49 @@ export interface Slicing {
   slices: number;
 }
 
-/** 256 lanes of this many quads fit in the 16 KiB that every device has. */
-const MOST_AT_ONCE = 4;
+/** 256 lanes of this many quads leave room in the 16 KiB that every device has. */
+const MOST_AT_ONCE = 3;
 const FAN_IN = 8;
 
-/** Makes each of these vec4f variables its sum over all slices, in the lanes where `wanted` holds. */
-export function sumSlices(kernel: Kernel, slicing: Slicing, variables: string[], wanted = 'true'): string {
+/** Makes each of the `count` quads of the array `name` its sum over all slices, in the lanes where `wanted` holds. */
+export function sumSlices(kernel: Kernel, slicing: Slicing, name: string, count: number, wanted = 'true'): string {
   const { width, slices } = slicing;
   if (slices === 1) return '';
   const lanes = width * slices;
-  const atOnce = Math.min(MOST_AT_ONCE, variables.length);
-  kernel.declare(`var<workgroup> partials: array<vec4f, ${atOnce * lanes}>;`);
-  const shuffles = kernel.options.hasSubgroups && slices > FAN_IN && Number.isInteger(Math.log2(lanes));
-  if (shuffles) kernel.enable('subgroups');
+  const atOnce = count <= MOST_AT_ONCE ? count : 2;
+  const parts = `${name}Parts`;
+  kernel.declare(`var<workgroup> ${parts}: array<array<vec4f, ${lanes}>, ${atOnce}>;`);
 
-  const round = (index: number): string => {
-    const names = variables.slice(index * atOnce, (index + 1) * atOnce);
-    const each = (line: (name: string, start: number) => string): string =>
-      names.map((name, at) => line(name, at * lanes)).join('\n');
-    const share = `${each((name, start) => `partials[${start} + lane] = ${name};`)} workgroupBarrier();`;
-    const gather = (condition: string, first: string, stride: string, end: number): string => `
-      if (${condition}) {
-        ${each((name) => `${name} = vec4f();`)}
-        for (var other = ${first}; other < ${end}; other += ${stride}) {
-          ${each((name, start) => `${name} += partials[${start} + other];`)}
-        }
-      }`;
-    const last = (stride: string, end: number): string =>
-      gather(wanted, `lane % ${width}`, stride, end);
+  const own = `${name}[round * ${atOnce} + at]`;
+  const each = (code: string): string => repeat('at', atOnce, code);
+  const share = (condition: string): string =>
+    `if (${condition}) { ${each(`${parts}[at][lane] = ${own};`)} } workgroupBarrier();`;
+  const gather = (condition: string, first: string, stride: string | number, end: number): string => `
+    if (${condition}) {
+      ${each(`
+        var sum = vec4f();
+        for (var other = ${first}; other < ${end}; other += ${stride}) { sum += ${parts}[at][other]; }
+        ${own} = sum;`)}
+    }`;
 
-    if (shuffles) {
+  function round(): string {
+    const index = `lane % ${width}`;
+    if (slices <= FAN_IN) return `${share('true')} ${gather(wanted, index, width, lanes)}`;
+    if (kernel.options.hasSubgroups) {
+      kernel.enable('subgroups');
       return `
         for (var apart = ${width}u; apart < min(subgroupSize, ${lanes}); apart *= 2) {
-          ${each((name) => `${name} += subgroupShuffleXor(${name}, apart);`)}
+          ${each(`${own} += subgroupShuffleXor(${own}, apart);`)}
         }
-        ${share} ${last(`max(subgroupSize, ${width})`, lanes)}`;
+        ${share('true')} ${gather(wanted, index, `max(subgroupSize, ${width})`, lanes)}`;
     }
-    if (slices <= FAN_IN) return `${share} ${last(`${width}`, lanes)}`;
     const kept = FAN_IN * width;
-    return `${share} ${gather(`lane < ${kept}`, 'lane', `${kept}`, lanes)}
-      if (lane < ${kept}) { ${each((name, start) => `partials[${start} + lane] = ${name};`)} }
-      workgroupBarrier();
-      ${last(`${width}`, kept)}`;
-  };
-  return times(Math.ceil(variables.length / atOnce), round, '\nworkgroupBarrier();\n');
+    return `${share('true')} ${gather(`lane < ${kept}`, 'lane', kept, lanes)}
+      ${share(`lane < ${kept}`)} ${gather(wanted, index, width, kept)}`;
+  }
+  return repeat('round', count / atOnce, `${round()} ${count > atOnce ? 'workgroupBarrier();' : ''}`);
 }
+
+/** What a norm multiplies by, apart from its gain. `squares` is a quad of sums. */
+export const shrinkOf = ({ gain, epsilon }: Pick<Normalise, 'gain' | 'epsilon'>, squares: string): string =>
+  `inverseSqrt(dot(${squares}, vec4f(1)) / ${gain.columns} + ${float(epsilon)})`;

@@ -24,11 +24,17 @@ export function curved(kernel: Kernel, curve: Curve | 'safeTanh', value: string)
   return `${curve}(${value})`;
 }
 
-/**
- * Takes the quads that a kernel has just worked out through the operations fused to it, and writes the last result
- * alone. The code sees a `token` and a `quad`.
- */
-export function writeThrough(kernel: Kernel, made: [Activation, string][], tail: Pointwise[]): string {
+/** Quads that a kernel has just worked out, and need not write. */
+type Made = [Activation, string][];
+
+/** Writes only the last result of the operations that are fused to a kernel. */
+export function writeThrough(kernel: Kernel, made: Made, tail: Pointwise[]): string {
+  const { code, value } = takeThrough(kernel, made, tail);
+  return code + kernel.write(tail.at(-1)?.output ?? made[0][0], 'token', 'quad', value);
+}
+
+/** The code sees a `token` and a `quad`. */
+export function takeThrough(kernel: Kernel, made: Made, tail: Pointwise[]): { code: string; value: string } {
   const values = new Map(made);
   const read = (activation: Activation, firstColumn = 0): string =>
     values.get(activation) ?? kernel.quad(activation, 'token', `${firstColumn / 4} + quad`);
@@ -50,6 +56,5 @@ export function writeThrough(kernel: Kernel, made: [Activation, string][], tail:
     values.set(operation.output, `result${index}`);
     return line;
   });
-  const output = tail.at(-1)?.output ?? made[0][0];
-  return [...lines, kernel.write(output, 'token', 'quad', read(output))].join('\n');
+  return { code: lines.join('\n'), value: read(tail.at(-1)?.output ?? made[0][0]) };
 }

@@ -1,10 +1,11 @@
 import type { Normalise, Project } from '../../program.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import type { KernelOptions, Step } from '../kernels/kernel.ts';
+import type { Lead } from '../kernels/product-input.ts';
 import { productStep, tileCount, type Segment, type Tiling } from '../kernels/product.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
-import { BAND_TILES } from '../weights/row-layout.ts';
-import type { Dataflow } from './dataflow.ts';
+import { BAND_TILES, CHUNK_COLUMNS } from '../weights/row-layout.ts';
+import { inputsOf, type Dataflow } from './dataflow.ts';
 
 /** A shader has 8 storage buffers, of which the arena and the constants take two. */
 const MOST_PARTS = 6;
@@ -12,24 +13,50 @@ const MOST_PARTS = 6;
 export const FEW_TOKENS = 8;
 const T = ((globalThis as any).TUNE ??= {});
 
+/** Each workgroup repeats a lead, so a taller product is better off with a dispatch before it. */
+const MOST_LED_TILES = 2048;
+
 interface Context {
   options: KernelOptions;
   flow: Dataflow;
   partsOf(tensor: Tensor): MatrixPart[];
   /** What makes the input, if one token's product is to do that itself. */
   norm?: Normalise;
+  /** The dispatch before, if it is a lead, which one token's product may take over. */
+  before?: { lead: Lead; step: Step };
 }
 
 /** A step for one token, one for a few and one for many. */
 export function productSteps(project: Project, context: Context): Step[] {
-  const { options, norm } = context;
+  const { options, norm, before } = context;
   const { input } = project;
-  return dispatchesOf(segmentsOf(project, context)).flatMap((segments) => [
-    productStep(options, { input: norm?.input ?? input, norm, segments }, tilingFor(segments, 1), (count) => count === 1),
-    productStep(options, { input, segments }, tilingFor(segments, 4), (count) => count > 1 && count <= FEW_TOKENS),
-    productStep(options, { input, segments }, tilingFor(segments, 8), (count) => count > FEW_TOKENS),
-  ]);
+  const rawInput = norm?.input ?? input;
+  const dispatches = dispatchesOf(segmentsOf(project, context));
+  const isLed =
+    before?.lead.tail.at(-1)?.output === rawInput &&
+    rawInput.width % CHUNK_COLUMNS === 0 &&
+    tileTotal(dispatches[0]) <= MOST_LED_TILES &&
+    !dispatches[0].some(({ tail }) => tail.flatMap(inputsOf).includes(rawInput));
+  if (isLed) keepForBatches(before.step);
+
+  return dispatches.flatMap((segments, index) => {
+    const forOne = { input: rawInput, lead: isLed && index === 0 ? before.lead : undefined, norm, segments };
+    const forMore = { input, segments };
+    return [
+      productStep(options, forOne, tilingFor(segments, 1), (count) => count === 1),
+      productStep(options, forMore, tilingFor(segments, 4), (count) => count > 1 && count <= FEW_TOKENS),
+      productStep(options, forMore, tilingFor(segments, 8), (count) => count > FEW_TOKENS),
+    ];
+  });
 }
+
+/** For a step whose work one token's product does. */
+export function keepForBatches(step: Step): void {
+  const { grid } = step;
+  step.grid = (span) => (span.count > 1 ? grid(span) : undefined);
+}
+
+const tileTotal = (segments: Segment[]): number => segments.reduce((sum, each) => sum + tileCount(each), 0);
 
 function segmentsOf({ projections }: Project, { flow, partsOf }: Context): Segment[] {
   const segments: Segment[] = [];
@@ -65,8 +92,7 @@ function dispatchesOf(segments: Segment[]): Segment[][] {
 function tilingFor(segments: Segment[], tokens: number): Tiling {
   const [busyLanes, mostSlices, leastLanes] =
     tokens === 8 ? [T.manyBusy ?? 8192, T.manySlices ?? 16, T.manyLanes ?? 128] : [T.busy ?? 65536, T.slices ?? 64, T.lanes ?? 64];
-  const allTiles = segments.reduce((sum, segment) => sum + tileCount(segment), 0);
   const { chunks } = segments[0].factors[0].part.layout;
-  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / allTiles))));
+  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / tileTotal(segments)))));
   return { tokens, slices, tiles: Math.max(BAND_TILES, leastLanes / slices) };
 }

@@ -3,11 +3,12 @@ import type { Tensor } from '../../weights/tensor.ts';
 import { attentionSteps } from '../kernels/attend.ts';
 import type { Attention } from '../kernels/heads.ts';
 import type { KernelOptions, Step } from '../kernels/kernel.ts';
+import type { Lead } from '../kernels/product-input.ts';
 import { convolveStep, deltaRuleStep } from '../kernels/recurrent.ts';
 import { embedStep, normaliseStep, pointwiseStep } from '../kernels/rows.ts';
 import { matrixParts, type MatrixPart } from '../weights/matrix-parts.ts';
 import { Dataflow } from './dataflow.ts';
-import { productSteps } from './plan-products.ts';
+import { keepForBatches, productSteps } from './plan-products.ts';
 
 export interface PlanOptions extends Omit<KernelOptions, 'hidden'> {
   /** The most that one buffer holds of a matrix. */
@@ -38,25 +39,30 @@ export function planProgram(program: Program, planOptions: PlanOptions): Plan {
   function plan(operations: Operation[], result: Activation, options: KernelOptions): Step[] {
     const flow = new Dataflow(operations, result);
     const fusedNorms = new Map<Activation, Normalise>();
+    let lastLead: { lead: Lead; step: Step } | undefined;
 
-    function normaliseSteps(operation: Normalise): Step[] {
-      const { input, gain, output } = operation;
-      const step = normaliseStep(options, operation, flow.takeTail([output]));
-      const readers = flow.readersOf(output);
-      const feedsProducts = readers.length > 0 && readers.every(({ kind }) => kind === 'project');
-      if (!feedsProducts || gain.columns !== input.width) return [step];
-      fusedNorms.set(output, operation);
-      return [{ ...step, grid: (span) => (span.count > 1 ? step.grid(span) : undefined) }];
+    function normaliseSteps(norm: Normalise): Step[] {
+      const tail = flow.takeTail([norm.output]);
+      const step = normaliseStep(options, norm, tail);
+      const readers = flow.readersOf(norm.output);
+      const isWholeRow = norm.gain.columns === norm.input.width;
+      if (isWholeRow && readers.length > 0 && readers.every(({ kind }) => kind === 'project')) {
+        fusedNorms.set(norm.output, norm);
+        keepForBatches(step);
+      } else lastLead = isWholeRow ? { lead: { norm, tail }, step } : undefined;
+      return [step];
     }
 
     function stepsOf(operation: Operation): Step[] {
+      const before = lastLead;
+      if (operation.kind !== 'normalise') lastLead = undefined;
       switch (operation.kind) {
         case 'embed':
           return partsOf(operation.table).map((part) => embedStep(options, operation, part));
         case 'normalise':
           return normaliseSteps(operation);
         case 'project':
-          return productSteps(operation, { options, flow, partsOf, norm: fusedNorms.get(operation.input) });
+          return productSteps(operation, { options, flow, partsOf, before, norm: fusedNorms.get(operation.input) });
         case 'attend': {
           const attention = { ...operation, memories: memoriesOf(operation.cache), turnsOf };
           return attentionSteps(options, attention, planOptions.unsplitPositions);
