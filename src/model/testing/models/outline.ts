@@ -16,13 +16,12 @@ export interface Outline {
   types?: TensorType[];
 }
 
-/** Ranges in which each kind of vector matters to the logits. The first that fits a name counts. */
+/** Ranges in which each kind of vector matters to the logits. Any other vector is near 1. */
 const VECTOR_RANGES: [name: RegExp, low: number, high: number][] = [
   [/\.bias$/, -1, 1],
   [/ssm_a$/, -0.5, -0.02],
   [/^rope_/, 1, 8],
   [/attn_[qk]_norm/, 0.3, 1.2],
-  [/./, 0.5, 1.5],
 ];
 
 export function changed(outline: Outline, { settings, shapes, types }: Partial<Outline>): Outline {
@@ -64,6 +63,6 @@ function draw(name: string, type: TensorType, [rows, columns]: number[]) {
   const random = new Random(name);
   if (columns)
     return random.tensor(name, type, rows, columns, name === 'token_embd.weight' ? 0.25 : undefined);
-  const [, low, high] = VECTOR_RANGES.find(([pattern]) => pattern.test(name))!;
+  const [, low = 0.5, high = 1.5] = VECTOR_RANGES.find(([pattern]) => pattern.test(name)) ?? [];
   return random.vector(name, rows, low, high);
 }
