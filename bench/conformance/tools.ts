@@ -77,7 +77,7 @@ const TOOLS: Tool[] = [
 const RICH = { city: 'Tromsø "north"', metric: true, n: 2, when: [1, 'b'] };
 const IDS = ['a1b2c3d4e', 'f5g6h7i8j'];
 
-function sourceOf(corpora: Corpora, file: string): string {
+export function sourceOf(corpora: Corpora, file: string): string {
   const text = corpora.text(`chat-templates/${file}`);
   return file.endsWith('.json') ? (JSON.parse(text) as { chat_template: string }).chat_template : text;
 }
@@ -88,7 +88,7 @@ function render(source: string, reply: object): string {
 }
 
 /** Nothing marks where the calls are in a prompt, so this is the longest stretch round them that the grammar takes. */
-function findCalls(prompt: string, grammar: Grammar): string | undefined {
+export function findCalls(prompt: string, grammar: Grammar): string | undefined {
   const [first, last] = [prompt.indexOf('Tromsø'), prompt.lastIndexOf('Tromsø')];
   for (let from = Math.max(0, first - 150); from < first; from++) {
     for (let to = Math.min(prompt.length, last + 250); to > last; to--) {

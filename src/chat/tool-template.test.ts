@@ -102,3 +102,20 @@ it('turns to the default template where the variant for tools raises on them', (
   ];
   expect(render(templates, history()).text).toMatch(/^\(system:You can call.*<tool_call>/s);
 });
+
+it('gives tools as text to a template that prints each of its xml_tools, as that of SmolLM3 does', () => {
+  const template =
+    '{% if xml_tools %}{% for tool in xml_tools[:] %}{{ tool | string }}{% endfor %}<tool_call>{% endif %}';
+  expect(render(template + PLAIN, history()).text).toBe(
+    '{"name": "f", "description": "Ends <|im_end|>"}<tool_call>(user:Hi)(assistant:' +
+      '<tool_call>\n{"name": "f", "arguments": {"a": "x"}}\n</tool_call>\n' +
+      '<tool_call>\n{"name": "g", "arguments": {}}\n</tool_call>)(tool:second)(tool:x)',
+  );
+});
+
+it('spells out only the calls where a template has a role for results', () => {
+  const template = `List of tools: [{% for tool in tools %}{{ tool.function.name }}{% endfor %}]${PLAIN}`;
+  expect(render(template, history()).text).toBe(
+    'List of tools: [f](user:Hi)(assistant:<|tool_call_start|>[f(a="x"), g()]<|tool_call_end|>)(tool:second)(tool:x)',
+  );
+});
