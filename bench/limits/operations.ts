@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { Judge } from '../../src/explain/verdict.ts';
 import { formatGbnf } from '../../src/frontends/gbnf/editing/format.ts';
 import { compileTools } from '../../src/frontends/tools/index.ts';
+import { AnswerMatcher } from '../../src/generate/answer-matcher.ts';
 import { CloseInTime } from '../../src/generate/close-in-time.ts';
 import { noRoomError } from '../../src/generate/no-room-error.ts';
 import { Grammar, Matcher, type Tool, type Vocabulary } from '../../src/grammar/index.ts';
-import { positionOf } from '../../src/grammar/matcher.ts';
 import { cacheOf } from '../../src/grammar/vocabulary.ts';
 import { GrammarError, isError } from '../../src/ir/diagnostic.ts';
 import { Lookahead } from '../../src/matcher/lookahead/lookahead.ts';
@@ -51,11 +51,12 @@ export function walk(matcher: Matcher, vocabulary: Vocabulary, text: string): vo
 }
 
 function planEnding(grammar: Grammar, vocabulary: Vocabulary): void {
-  const matcher = new Matcher(grammar, vocabulary);
   const lookahead = new Lookahead(cacheOf(vocabulary).tokens);
-  lookahead.forcedText(positionOf(matcher));
-  if (!CloseInTime.within(MAX_TOKENS, matcher, lookahead))
-    throw noRoomError(positionOf(matcher), lookahead, MAX_TOKENS, false);
+  const setting = { grammar, lookahead, encode: () => [], isLazy: false };
+  const matcher = new AnswerMatcher(setting, new Matcher(grammar, vocabulary));
+  lookahead.forcedText(matcher.position);
+  if (!CloseInTime.within(MAX_TOKENS, matcher))
+    throw noRoomError(matcher.position, lookahead, MAX_TOKENS, false);
 }
 
 function parseReply({ responseRegex }: Case, source: string, text: string): void {

@@ -1,6 +1,7 @@
 import type { ChatFormat } from '../../src/chat/chat-format.ts';
+import { AnswerMatcher } from '../../src/generate/answer-matcher.ts';
 import { compile } from '../../src/generate/constraint-spec.ts';
-import { JumpForward } from '../../src/generate/jump-forward.ts';
+import { forcedTokens, isEndForced } from '../../src/generate/jump-forward.ts';
 import { GrammarError, Matcher, type Grammar } from '../../src/grammar/index.ts';
 import { cacheOf } from '../../src/grammar/vocabulary.ts';
 import { Lookahead } from '../../src/matcher/lookahead/lookahead.ts';
@@ -44,8 +45,9 @@ function grammarFor(source: string): Grammar | undefined {
 
 function replay(text: string, grammar: Grammar, format: ChatFormat, counts: PassCounts): void {
   const table = cacheOf(format.vocabulary).tokens;
-  const matcher = new Matcher(grammar, format.vocabulary);
-  const jumpForward = new JumpForward(matcher, new Lookahead(table), (forced) => format.encodeText(forced));
+  const encode = (forced: string): number[] => format.encodeText(forced);
+  const setting = { grammar, lookahead: new Lookahead(table), encode, isLazy: false };
+  const matcher = new AnswerMatcher(setting, new Matcher(grammar, format.vocabulary));
   const bytes = Buffer.from(text);
   const ownAt = new Map<number, number>();
   let offset = 0;
@@ -56,12 +58,12 @@ function replay(text: string, grammar: Grammar, format: ChatFormat, counts: Pass
 
   const written: number[] = [];
   const write = (token: number): void => {
-    if (!matcher.accept(token)) throw new Error(`Token ${token} was refused at byte ${offset} of ${text}`);
+    matcher.accept(token);
     written.push(token);
     offset += table.bytesOf(token).length;
   };
-  for (offset = 0; !jumpForward.isAtEnd;) {
-    const forced = jumpForward.forcedTokens(written);
+  for (offset = 0; !isEndForced(matcher);) {
+    const forced = forcedTokens(matcher, written);
     for (const token of forced) {
       counts.forced++;
       if (token !== ownAt.get(offset)) counts.forcedOtherwise++;

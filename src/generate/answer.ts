@@ -15,7 +15,7 @@ export class Answer {
   readonly #isSteered: () => boolean;
   #text = '';
 
-  constructor({ stop, nIndent, tools }: Job, isSteered: () => boolean) {
+  constructor({ request: { stop, nIndent }, tools }: Job, isSteered: () => boolean) {
     this.#output = new OutputText(stop);
     this.#indent = new IndentLimit(nIndent);
     this.#tools = tools;

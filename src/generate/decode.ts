@@ -1,7 +1,8 @@
 import { nextTask } from '../errors/next-task.ts';
 import type { Sequence } from '../model/sequence.ts';
-import { Draft } from './draft.ts';
+import { Chooser } from './chooser.ts';
 import type { Job } from './job.ts';
+import { OutputWriter } from './output-writer.ts';
 import type { Completion, DecodeEvent } from './result.ts';
 import { StatsMeter } from './stats-meter.ts';
 
@@ -12,41 +13,45 @@ export async function decode(
   signal: AbortSignal,
   onEvent: (event: DecodeEvent) => void,
 ): Promise<Completion> {
-  const { prompt, constraint } = job;
+  const { prompt, request } = job;
   const meter = new StatsMeter();
-  const draft = new Draft(job);
+  const chooser = new Chooser(job);
+  const output = new OutputWriter(job);
   let forwardPasses = 0;
   const report = (): void =>
-    draft.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
+    output.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
   /** Writes what is forced and reports the step. Returns the tokens that the model has yet to read. */
   const finishStep = (): number[] => {
-    const before = draft.tokens.length;
-    draft.writeForced();
-    meter.passesSaved += draft.tokens.length - before;
-    const unread = draft.tokens.slice(meter.outputTokens);
+    for (const token of output.isCut ? [] : chooser.forced()) {
+      output.write(token);
+      meter.passesSaved++;
+      if (output.isCut) break;
+    }
+    const unread = chooser.tokens.slice(meter.outputTokens);
     meter.countStep(unread.length, forwardPasses > 0);
     report();
     return unread;
   };
 
   // A grammar that no token can start is refused before the prompt costs anything.
-  meter.timeMask(() => constraint.mask());
-  draft.writeReplayed();
-  await sequence.keepPrefixOf(job.cachePrompt ? [...prompt, ...draft.tokens] : []);
+  meter.timeMask(() => job.start.matcher?.mask() ?? job.freeMask);
+  for (const token of request.replay) output.write(chooser.replay(token, output.isCut));
+  await sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
   meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 
   let pending = [...prompt, ...finishStep()].slice(sequence.length);
-  while (!draft.isOver) {
+  while (!chooser.isOver && !output.isCut) {
     const [logits, mask] = await maskDuring(sequence.append(pending, signal), () =>
-      meter.timeMask(() => draft.mask()),
+      meter.timeMask(() => chooser.mask()),
     );
     forwardPasses += forwardPasses === 0 ? 1 : sequence.passesFor(pending.length);
-    draft.writeSampled(logits, mask);
+    const token = chooser.sample(logits, mask);
+    if (token) output.write(token);
     pending = finishStep();
   }
 
   const usage = { promptTokens: prompt.length, outputTokens: meter.outputTokens, forwardPasses };
-  const result: Completion = { ...draft.finish(), usage };
+  const result: Completion = { ...output.finish(chooser), usage };
   report();
   onEvent({ type: 'done', result, stats: meter.read() });
   return result;

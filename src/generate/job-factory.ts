@@ -2,21 +2,22 @@ import type { ChatFormat } from '../chat/chat-format.ts';
 import type { ReasoningPhase } from '../chat/reasoning-style.ts';
 import { EngineError } from '../errors/engine-error.ts';
 import { formatNamed } from '../frontends/tools/index.ts';
+import { Matcher, type Grammar } from '../grammar/index.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
+import { Lookahead } from '../matcher/lookahead/lookahead.ts';
 import { Sampler } from '../sampling/sampler.ts';
+import { AnswerMatcher } from './answer-matcher.ts';
 import { callIds } from './call-ids.ts';
-import { constrain } from './constrain.ts';
+import { CloseInTime } from './close-in-time.ts';
 import type { CompiledReply } from './constraint-spec.ts';
-import { freeConstraint } from './constraint.ts';
 import { freeMask } from './free-mask.ts';
-import type { Job } from './job.ts';
+import type { ChoosingState, Job } from './job.ts';
 import { allows, withTokens } from './mask-bits.ts';
-import { Probabilities } from './probabilities.ts';
+import { noRoomError } from './no-room-error.ts';
 import { promptOf, promptTooLong } from './prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './reasoning-tokens.ts';
 import { Reasoning } from './reasoning.ts';
 import type { ParsedRequest } from './request.ts';
-import { Tracer } from './tracer.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
 export class JobFactory {
@@ -35,25 +36,41 @@ export class JobFactory {
   create(request: ParsedRequest, compiled: CompiledReply | undefined): Job {
     const format = this.#format;
     const { vocabulary } = format;
-    const { stop, nIndent, maxPredictMs, ignoreEos, cachePrompt } = request;
     const biases = this.#biasesOf(request);
-    const banned = new Set([...biases.keys()].filter((token) => biases.get(token) === -Infinity));
     const sampler = new Sampler(request.sampler, biases, vocabulary.size, (id) => vocabulary.bytesOf(id));
     const { tokens: prompt, phase } = promptOf(request, format, this.#contextSize);
+    for (const token of prompt) sampler.accept(token);
     const maxTokens = Math.min(request.maxTokens, this.#roomAfter(prompt));
-    const job: Job = {
-      ...{ prompt, vocabulary, sampler, maxTokens, stop, nIndent, maxPredictMs, ignoreEos, cachePrompt },
-      ...(compiled
-        ? constrain(request, compiled.grammar, format, { banned, maxTokens })
-        : { constraint: freeConstraint(withTokens(this.#freeMask, this.#preservedOf(request))) }),
-    };
-    job.reasoning = this.#reasoningOf(request, phase, job, !compiled);
-    if (request.nProbs !== undefined) job.probabilities = new Probabilities(request, sampler, vocabulary);
-    if (request.trace) job.tracer = new Tracer(vocabulary, job.constraint);
-    format.checkIds('replay', (job.replay = request.replay));
+    const start = { sampler, ...(compiled && this.#constrain(request, compiled.grammar, biases, maxTokens)) };
+    const freeMask = withTokens(this.#freeMask, compiled ? [] : this.#preservedOf(request));
+    const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, start };
+    job.start.reasoning = this.#reasoningOf(job, phase);
+    format.checkIds('replay', request.replay);
     if (compiled?.createParser)
       job.tools = { parser: compiled.createParser(), nextCallId: callIds(prompt, request.sampler.seed) };
     return job;
+  }
+
+  #constrain(
+    request: ParsedRequest,
+    grammar: Grammar,
+    biases: Map<number, number>,
+    maxTokens: number,
+  ): Pick<ChoosingState, 'matcher' | 'closeInTime'> {
+    const { vocabulary } = this.#format;
+    const { triggers, preservedTokens } = request;
+    const banned = new Set([...biases.keys()].filter((token) => biases.get(token) === -Infinity));
+    const lookahead = new Lookahead(cacheOf(vocabulary).tokens, banned);
+    const encode = (text: string): number[] => this.#format.encodeText(text);
+    const matcher = new AnswerMatcher(
+      { grammar, lookahead, encode, isLazy: triggers.length > 0 },
+      new Matcher(grammar, vocabulary, { triggers, preservedTokens }),
+    );
+    if (!request.closeInTime || !matcher.isInForce) return { matcher };
+    const closeInTime = CloseInTime.within(maxTokens, matcher);
+    if (!closeInTime)
+      throw noRoomError(matcher.position, lookahead, maxTokens, maxTokens < request.maxTokens);
+    return { matcher, closeInTime };
   }
 
   #roomAfter(prompt: readonly number[]): number {
@@ -61,12 +78,9 @@ export class JobFactory {
     throw promptTooLong(prompt.length, this.#contextSize);
   }
 
-  #reasoningOf(
-    request: ParsedRequest,
-    phase: ReasoningPhase,
-    job: Job,
-    isFree: boolean,
-  ): Reasoning | undefined {
+  #reasoningOf(job: Job, phase: ReasoningPhase): Reasoning | undefined {
+    const { request, start } = job;
+    const isFree = !start.matcher;
     const style = this.#format.reasoningStyle;
     if (!style || phase === 'after') return undefined;
     const tokens = (this.#reasoningTokens ??= reasoningTokensOf(this.#format, style));
@@ -74,13 +88,12 @@ export class JobFactory {
     if (!request.thinking && !(isFree && tokens.hasOwnOpener)) return undefined;
 
     const isOpen = phase === 'inside';
-    const { closeInTime } = job.guides ?? {};
     const reasoning = Reasoning.start(tokens, {
       isOpen,
       budget: request.reasoningBudget,
       mayEnd: isFree,
-      callOpener: this.#callOpenerOf(request, job),
-      closeInTime,
+      callOpener: start.matcher && this.#callOpenerOf(request, start.matcher),
+      closeInTime: start.closeInTime,
     });
     if (reasoning || !isOpen) return reasoning;
     throw new EngineError(
@@ -89,12 +102,12 @@ export class JobFactory {
     );
   }
 
-  #callOpenerOf({ tools }: ParsedRequest, { constraint }: Job): number | undefined {
+  #callOpenerOf({ tools }: ParsedRequest, matcher: AnswerMatcher): number | undefined {
     if (tools.tools.length === 0 || tools.localAi) return undefined;
     const { openerInReasoning } = formatNamed(tools.format ?? this.#format.toolFormat);
     if (!openerInReasoning) return undefined;
     const id = this.#format.addedTokenAtStartOf(openerInReasoning)?.id;
-    return id !== undefined && allows(constraint.mask(), id) ? id : undefined;
+    return id !== undefined && allows(matcher.mask(), id) ? id : undefined;
   }
 
   #preservedOf({ preservedTokens }: ParsedRequest): number[] {

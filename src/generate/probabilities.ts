@@ -1,8 +1,7 @@
 import type { Vocabulary } from '../grammar/index.ts';
 import { verbatimDecoder } from '../matcher/utf8.ts';
-import { modelOdds, type Odds } from '../sampling/odds.ts';
+import type { Odds } from '../sampling/odds.ts';
 import type { Sampler } from '../sampling/sampler.ts';
-import type { ParsedRequest } from './request.ts';
 import type { OutputToken, TokenProbability } from './result.ts';
 
 /** JSON has no -Infinity. OpenAI's API writes this in its place. */
@@ -10,41 +9,20 @@ const LEAST_LOGPROB = -9999;
 
 const decoder = verbatimDecoder();
 
-/** Reports how likely each token of one output was. */
-export class Probabilities {
-  readonly #count: number;
-  readonly #isAfterSampling: boolean;
-  readonly #sampler: Sampler;
-  readonly #vocabulary: Vocabulary;
-  #modelOdds: Odds | undefined;
-
-  constructor({ nProbs = 0, postSamplingProbs }: ParsedRequest, sampler: Sampler, vocabulary: Vocabulary) {
-    this.#count = nProbs;
-    this.#isAfterSampling = postSamplingProbs;
-    this.#sampler = sampler;
-    this.#vocabulary = vocabulary;
-  }
-
-  beforeSampling(logits: Float32Array): void {
-    if (!this.#isAfterSampling) this.#modelOdds = modelOdds(logits);
-  }
-
-  /** For the token of this step, which the sampler may have had no part in. */
-  of(token: number, wasSampled: boolean): OutputToken {
-    const odds = this.#modelOdds ?? this.#oddsAfterSampling(token, wasSampled);
-    const top = odds.top(this.#count).map((other) => this.#describe(other.token, other.logprob));
-    return { ...this.#describe(token, odds.logprobOf(token)), top };
-  }
-
-  #oddsAfterSampling(token: number, wasSampled: boolean): Odds {
-    const odds = wasSampled ? this.#sampler.lastOdds() : undefined;
-    if (odds && odds.logprobOf(token) > -Infinity) return odds;
-    // A token that was forced, or steered to, was certain.
-    return { logprobOf: () => 0, top: (count) => [{ token, logprob: 0 }].slice(0, count) };
-  }
-
-  #describe(id: number, logprob: number): TokenProbability {
-    const bytes = this.#vocabulary.bytesOf(id);
+/** How likely a token was, with the `count` likeliest of its step. */
+export function probabilityOf(token: number, odds: Odds, count: number, vocabulary: Vocabulary): OutputToken {
+  const describe = (id: number, logprob: number): TokenProbability => {
+    const bytes = vocabulary.bytesOf(id);
     return { id, text: decoder.decode(bytes), bytes: [...bytes], logprob: Math.max(logprob, LEAST_LOGPROB) };
-  }
+  };
+  const top = odds.top(count).map((other) => describe(other.token, other.logprob));
+  return { ...describe(token, odds.logprobOf(token)), top };
+}
+
+/** `sampler` is given if it drew at this step. */
+export function oddsAfterSampling(token: number, sampler: Sampler | false): Odds {
+  const odds = sampler && sampler.lastOdds();
+  if (odds && odds.logprobOf(token) > -Infinity) return odds;
+  // A token that was forced, or steered to, was certain.
+  return { logprobOf: () => 0, top: (count) => [{ token, logprob: 0 }].slice(0, count) };
 }

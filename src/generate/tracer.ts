@@ -1,7 +1,6 @@
 import type { Vocabulary } from '../grammar/index.ts';
 import { verbatimDecoder } from '../matcher/utf8.ts';
-import { modelOdds, type ModelOdds } from '../sampling/odds.ts';
-import type { Constraint } from './constraint.ts';
+import type { ChosenToken } from './chosen-token.ts';
 import { allows, countAllowed } from './mask-bits.ts';
 import type { Choice, Step } from './step.ts';
 
@@ -11,49 +10,33 @@ const BEST_ALLOWED = 3;
 /** The most bytes of a character that can be waiting for the rest. */
 const LONGEST_UNFINISHED = 3;
 
-/** A pass as it was before sampling changed its logits. */
-export interface Pass {
-  odds: ModelOdds;
-  mask: Uint32Array;
-}
-
-/** Records how each token of one output came about. It only watches. */
+/** Records how each token of one output came about. */
 export class Tracer {
   readonly steps: Step[] = [];
   readonly #vocabulary: Vocabulary;
-  readonly #constraint: Constraint;
   readonly #decoder = verbatimDecoder();
   #tail: number[] = [];
   #sentCount = 0;
-  /** Undefined until the constraint is in force. */
-  #readLength: number | undefined;
+  #readLength = 0;
 
-  constructor(vocabulary: Vocabulary, constraint: Constraint) {
+  constructor(vocabulary: Vocabulary) {
     this.#vocabulary = vocabulary;
-    this.#constraint = constraint;
   }
 
-  observe(logits: Float32Array, mask: Uint32Array): Pass {
-    return { odds: modelOdds(logits), mask };
-  }
-
-  /** Call it before the constraint takes the token, while the pass's mask is still good. */
-  record(token: number, origin: Step['origin'], isReasoning: boolean, pass?: Pass): void {
-    const piece = this.#pieceOf(token);
-    const choice = pass && this.#choiceOf(token, pass);
+  record({ id, origin, phase, triggerText, offer }: ChosenToken): void {
+    const piece = this.#pieceOf(id);
+    const choice = offer && this.#choiceOf(id, offer);
     const isOverruled = origin === 'chosen' && choice?.candidates[0].allowed === false;
-    const readLength = isReasoning
-      ? undefined
-      : (this.#readLength ??= this.#constraint.textAtStart()?.length);
+    const readLength = triggerText?.length ?? this.#readLength;
     this.steps.push({
       ...piece,
       origin: isOverruled ? 'overruled' : origin,
-      phase: isReasoning ? 'reasoning' : readLength === undefined ? 'free' : 'constrained',
-      readLength: readLength ?? 0,
+      phase,
+      readLength,
       ...(choice && { choice }),
     });
-    if (readLength !== undefined) this.#readLength = readLength + piece.text.length;
-    this.#tail = [...this.#tail, ...this.#vocabulary.bytesOf(token)].slice(-LONGEST_UNFINISHED);
+    if (phase === 'constrained') this.#readLength = readLength + piece.text.length;
+    this.#tail = [...this.#tail, ...this.#vocabulary.bytesOf(id)].slice(-LONGEST_UNFINISHED);
   }
 
   /** The steps since the last call. */
@@ -63,7 +46,7 @@ export class Tracer {
     return unsent;
   }
 
-  #choiceOf(token: number, { odds, mask }: Pass): Choice {
+  #choiceOf(token: number, { odds, mask }: NonNullable<ChosenToken['offer']>): Choice {
     const listed = [...odds.top(FAVOURITES), ...odds.top(BEST_ALLOWED, mask), { token }];
     const candidates = [...new Set(listed.map((entry) => entry.token))].map((id) => ({
       ...this.#pieceOf(id),

@@ -57,7 +57,7 @@ export class ModelHost implements Host {
         warnings: structuredClone(
           compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
         ),
-        hasValue: hasValue(request, completion, (text) => job.constraint.isSentence(text)),
+        hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
       };
     });
   }

@@ -11,13 +11,13 @@ export class Mirostat {
   readonly #settings: SamplerSettings;
   readonly #logitCount: number;
   /** The most surprise to allow, in bits. */
-  #bound: number;
+  bound: number;
   #lastDraw: { token: number; probability: number } | undefined;
 
-  constructor(settings: SamplerSettings, logitCount: number) {
+  constructor(settings: SamplerSettings, logitCount: number, bound = 2 * settings.mirostatTau) {
     this.#settings = settings;
     this.#logitCount = logitCount;
-    this.#bound = 2 * settings.mirostatTau;
+    this.bound = bound;
   }
 
   noteDraw(token: number, probability: number): void {
@@ -28,7 +28,7 @@ export class Mirostat {
   accept(token: number): void {
     const { mirostatTau, mirostatEta } = this.#settings;
     if (this.#lastDraw?.token === token)
-      this.#bound -= mirostatEta * (-Math.log2(this.#lastDraw.probability) - mirostatTau);
+      this.bound -= mirostatEta * (-Math.log2(this.#lastDraw.probability) - mirostatTau);
     this.#lastDraw = undefined;
   }
 
@@ -44,7 +44,7 @@ export class Mirostat {
 
   #cutSurprises(candidates: Candidates): void {
     candidates.softmax(this.#settings.temperature);
-    const floor = 2 ** -this.#bound;
+    const floor = 2 ** -this.bound;
     if (!candidates.keepIf((id) => candidates.probabilities[id] >= floor, 1)) candidates.keepTop(1);
   }
 
@@ -61,6 +61,6 @@ export class Mirostat {
     const exponent = products / squares;
     const excess = exponent - 1;
     const share = excess === 0 ? 1 / Math.log(this.#logitCount) : excess / (1 - this.#logitCount ** -excess);
-    return Math.max(1, Math.floor((share * 2 ** this.#bound) ** (1 / exponent)) || 1);
+    return Math.max(1, Math.floor((share * 2 ** this.bound) ** (1 / exponent)) || 1);
   }
 }

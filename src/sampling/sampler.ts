@@ -1,5 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { EngineError } from '../errors/engine-error.ts';
 import { adjustLogit } from './adjust-logit.ts';
 import { Candidates } from './candidates.ts';
@@ -11,10 +12,15 @@ import { selectTopK } from './top-k.ts';
 
 /** Picks the tokens of one generation: mask, bias, then the chain of samplers or Mirostat, then the draw. */
 export class Sampler {
+  readonly #settings: SamplerSettings;
   readonly #biases: ReadonlyMap<number, number>;
-  readonly #method: Chain | Mirostat;
+  readonly #logitCount: number;
+  readonly #bytesOf: ((token: number) => Uint8Array) | undefined;
   readonly #candidates: Candidates;
-  readonly #random: () => number;
+  #generator: RandomGenerator;
+  #method: Chain | Mirostat;
+  /** Each token so far, with Mirostat's bound before it, which only a draw could give again. */
+  #history: { token: number; bound: number | undefined }[] = [];
 
   /**
    * `biases` maps token ids to what is added to their logits; -Infinity bans.
@@ -26,18 +32,33 @@ export class Sampler {
     logitCount: number,
     bytesOf?: (token: number) => Uint8Array,
   ) {
-    const generator = mersenne(settings.seed === -1 ? Math.floor(Math.random() * 2 ** 32) : settings.seed);
+    this.#settings = settings;
     this.#biases = biases;
+    this.#logitCount = logitCount;
+    this.#bytesOf = bytesOf;
     this.#candidates = new Candidates(logitCount);
-    this.#random = () => uniformFloat64(generator);
-    this.#method = settings.mirostat
-      ? new Mirostat(settings, logitCount)
-      : new Chain(settings, this.#random, bytesOf);
+    this.#generator = mersenne(settings.seed === -1 ? Math.floor(Math.random() * 2 ** 32) : settings.seed);
+    this.#method = this.#methodAfterHistory(undefined);
   }
 
   /** Records a token of the prompt or the output. */
   accept(token: number): void {
+    this.#history.push({ token, bound: this.#bound });
     this.#method.accept(token);
+  }
+
+  /** Takes back the last tokens. The random numbers go on, so a draw that is made again may differ. */
+  rollback(tokens: number): void {
+    if (tokens > 0) this.#method = this.#methodAfterHistory(this.#history.splice(-tokens)[0].bound);
+  }
+
+  /** An independent sampler, whose next draws would be the same. */
+  fork(): Sampler {
+    const fork = new Sampler(this.#settings, this.#biases, this.#logitCount, this.#bytesOf);
+    fork.#generator = this.#generator.clone();
+    fork.#history = [...this.#history];
+    fork.#method = fork.#methodAfterHistory(this.#bound);
+    return fork;
   }
 
   /** Draws one of the tokens whose bit is set in `mask`. Changes `logits`. */
@@ -65,8 +86,19 @@ export class Sampler {
     return oddsAmong(this.#candidates);
   }
 
+  get #bound(): number | undefined {
+    return this.#method instanceof Mirostat ? this.#method.bound : undefined;
+  }
+
+  #methodAfterHistory(bound: number | undefined): Chain | Mirostat {
+    if (this.#settings.mirostat) return new Mirostat(this.#settings, this.#logitCount, bound);
+    const chain = new Chain(this.#settings, () => uniformFloat64(this.#generator), this.#bytesOf);
+    for (const { token } of this.#history) chain.accept(token);
+    return chain;
+  }
+
   #draw({ ids, probabilities }: Candidates): number {
-    let remaining = this.#random();
+    let remaining = uniformFloat64(this.#generator);
     // Rounding can leave the probabilities a hair short of 1.
     const token = ids.find((id) => (remaining -= probabilities[id]) < 0) ?? this.#candidates.best();
     if (this.#method instanceof Mirostat) this.#method.noteDraw(token, probabilities[token]);

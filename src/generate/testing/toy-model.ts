@@ -49,10 +49,15 @@ export function toyModel(
   };
   const jobs = new JobFactory(format as unknown as ChatFormat, contextSize);
 
+  function jobFor(fields: GenerateRequest) {
+    const { request } = parseRequest({ prompt: '', seed: 1, ...fields });
+    return jobs.create(request, request.constraint && compileReply(request.constraint));
+  }
+
   /** `wants` are the tokens that the model likes best, in order. */
   async function generate(fields: GenerateRequest, wants: string[] = []) {
-    const { request } = parseRequest({ prompt: '', seed: 1, ...fields });
-    const generator = mersenne(request.sampler.seed);
+    const job = jobFor(fields);
+    const generator = mersenne(job.request.sampler.seed);
     const fed: number[][] = [];
     const run = async ({ tokens: batch, logitRows }: Pass) => {
       fed.push([...batch]);
@@ -62,16 +67,15 @@ export function toyModel(
     };
     const runner = { batchSize: 64, run, dispose: async () => {} };
     const sequence = new Sequence(runner, { logitCount: vocabulary.size, contextSize });
-    const job = jobs.create(request, request.constraint && compileReply(request.constraint));
     const result = await decode(job, sequence, new AbortController().signal, () => {});
     const spell = (id: number) => Buffer.from(vocabulary.bytesOf(id)).toString();
     return {
       ...result,
-      isComplete: job.constraint.isComplete(),
+      isComplete: job.start.matcher?.isComplete ?? true,
       fed,
       passes: fed.map((batch, i) => batch.slice(i === 0 ? 1 : 0).map(spell)),
     };
   }
 
-  return { ...tokens, encode, generate };
+  return { ...tokens, encode, jobFor, generate };
 }
