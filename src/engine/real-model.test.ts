@@ -1,11 +1,9 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { z } from 'zod';
 import { createEngine, GrammarError, type Engine } from './index.ts';
+import { PYTORCH } from './testing/pytorch-text.ts';
 
-const prompt = 'What is the capital of France, and what is it known for?';
-/** Greedy, from transformers in float32. */
-const PYTORCH_TEXT =
-  'The capital of France is Paris. Paris is known for its iconic landmarks, museums, and cultural institutions, including the E';
+const { prompt } = PYTORCH.request;
 
 let engine: Engine;
 
@@ -22,8 +20,8 @@ it('reads a longer prompt after a shorter one that starts the same', async () =>
 });
 
 it.each([undefined, 'root ::= .*'])("writes PyTorch's greedy text under %s", async (grammar) => {
-  expect(await engine.generate({ prompt, grammar, temperature: 0, maxTokens: 24 })).toEqual({
-    text: PYTORCH_TEXT,
+  expect(await engine.generate({ ...PYTORCH.request, grammar })).toEqual({
+    text: PYTORCH.text,
     finishReason: 'length',
     usage: { promptTokens: 44, outputTokens: 24, forwardPasses: 24 },
     warnings: [],

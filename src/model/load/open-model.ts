@@ -6,6 +6,7 @@ import { openModelFiles } from '../formats/open-model-files.ts';
 import type { OpenedModel } from '../loaded-model.ts';
 import { gpuRefusal, place, type Devices } from './place.ts';
 import { planFor } from './plan.ts';
+import { unlessStalled } from './runtime-download.ts';
 
 /** Runs a GGUF file or a checkpoint on Bridle's own kernels. */
 export async function openModel(id: string, probed: Device, options: LoadOptions): Promise<OpenedModel> {
@@ -26,18 +27,20 @@ export async function openModel(id: string, probed: Device, options: LoadOptions
 
   const devices: Devices = { openCpu: (signal) => openCpuRunner(program, { contextSize, signal, threads }) };
   if (gpu && plan.triesGpu) {
-    const [{ checkGpu }, { openGpuRunner }] = await Promise.all([
-      import('../webgpu/check.ts'),
-      import('../webgpu/open-runner.ts'),
-    ]);
+    // If the kernels cannot be fetched, that too is a failure of the GPU alone.
     devices.gpu = {
-      check: () =>
-        checkGpu(program, {
+      async check() {
+        const { checkGpu } = await unlessStalled(import('../webgpu/check.ts'));
+        return checkGpu(program, {
           gpu,
           signal,
           openCpu: (part, given) => openCpuRunner(part, { ...given, threads }),
-        }),
-      open: () => openGpuRunner(program, { contextSize, signal, gpu }),
+        });
+      },
+      async open() {
+        const { openGpuRunner } = await unlessStalled(import('../webgpu/open-runner.ts'));
+        return openGpuRunner(program, { contextSize, signal, gpu });
+      },
     };
   }
   const { sequence, placement } = await place(plan, devices, { signal, report });

@@ -58,6 +58,7 @@ test.each([
 test.each([
   [lost, 'The GPU was lost.'],
   [async () => new Float32Array(100).fill(NaN, 7, 8), 'The GPU gave logits that are not numbers.'],
+  [async () => new Float32Array(100).fill(Infinity, 99), 'The GPU gave logits that are not numbers.'],
 ])('goes on from where a GPU failed: %#', async (fault, fallbackReason) => {
   const { sequence, placement, gpu, cpu } = await start();
   await sequence.append([1, 2, 3, 4, 5]);

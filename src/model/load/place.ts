@@ -2,14 +2,8 @@ import { EngineError, messageOf } from '../../errors/engine-error.ts';
 import type { OpenedModel, Placement } from '../loaded-model.ts';
 import type { Runner } from '../runner.ts';
 import { Sequence } from '../sequence.ts';
+import type { GpuCheck } from '../webgpu/check.ts';
 import type { Plan } from './plan.ts';
-
-export interface GpuCheck {
-  /** A sentence on how the GPU's results differ from the CPU's. */
-  wrong?: string;
-  gpuPassMs: number;
-  cpuPassMs: number;
-}
 
 /** The ways to run one model. */
 export interface Devices {
@@ -56,7 +50,7 @@ export async function place(
       const objection = objectionTo(await gpu.check(), mayUseCpu);
       if (objection) throw new Error(objection);
       report('prepare');
-      gpuRunner = refusingNaN(await gpu.open());
+      gpuRunner = finiteOnly(await gpu.open());
       placement = { device: 'webgpu' };
     } catch (cause) {
       signal?.throwIfAborted();
@@ -97,17 +91,19 @@ export function gpuRefusal(
 
 /** The CPU would meet the same fault. */
 function isAboutFiles(error: unknown): boolean {
-  return error instanceof EngineError && /^(model|storage|download)_/.test(error.code);
+  return error instanceof EngineError && /^(model|storage)_/.test(error.code);
 }
 
-/** A driver can start to give NaN at any time, with no error. */
-function refusingNaN(runner: Runner): Runner {
+/** A driver can start to give NaN at any time, with no error, and float16 can overflow. */
+function finiteOnly(runner: Runner): Runner {
   return {
     batchSize: runner.batchSize,
     snapshots: runner.snapshots,
     async run(pass) {
       const logits = await runner.run(pass);
-      if (logits.includes(NaN)) throw new Error('The GPU gave logits that are not numbers.');
+      let sum = 0;
+      for (let id = 0; id < logits.length; id++) sum += logits[id];
+      if (!Number.isFinite(sum)) throw new Error('The GPU gave logits that are not numbers.');
       return logits;
     },
     dispose: () => runner.dispose(),
