@@ -23,6 +23,8 @@ export default defineConfig({
         '--no-first-run',
         // Gives headless Chromium its software WebGPU adapter.
         '--enable-unsafe-webgpu',
+        // Dawn then clears workgroup memory itself. That adapter's own way makes shaders five times slower to compile.
+        '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
       ],
     },
   },

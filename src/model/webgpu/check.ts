@@ -33,7 +33,11 @@ export async function checkGpu(program: Program, { gpu, signal, openCpu }: Check
   const sample = sampleProgram(program);
   const samplesInModel = weightCount(program) / weightCount(sample);
   const options = { contextSize: CONTEXT_SIZE, signal };
-  const onGpu = await openGpuRunner(sample, { ...options, gpu, sizes: { unsplitPositions: UNSPLIT_POSITIONS } });
+  const onGpu = await openGpuRunner(sample, {
+    ...options,
+    gpu,
+    sizes: { unsplitPositions: UNSPLIT_POSITIONS },
+  });
   let onCpu: Runner | undefined;
   try {
     onCpu = await openCpu(sample, options);

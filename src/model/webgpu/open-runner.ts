@@ -48,7 +48,9 @@ export function gpuTokenCost(program: Program, position: number): TokenCost {
   const steps = [...plan.body, ...plan.head].filter(({ grid }) => grid({ position, count: 1 }));
   const operations = [...program.body, ...program.head];
   const multiplied = new Set(
-    operations.flatMap((each) => (each.kind === 'project' ? each.projections.map(({ matrix }) => matrix) : [])),
+    operations.flatMap((each) =>
+      each.kind === 'project' ? each.projections.map(({ matrix }) => matrix) : [],
+    ),
   );
   let bytesRead = 0;
   for (const memory of new Set(steps.flatMap(({ memories }) => memories))) {
@@ -57,7 +59,8 @@ export function gpuTokenCost(program: Program, position: number): TokenCost {
   }
   for (const operation of operations) {
     if (operation.kind !== 'attend') continue;
-    bytesRead += 2 * cacheBytesPerPosition(operation.cache) * Math.min(position + 1, operation.window ?? Infinity);
+    bytesRead +=
+      2 * cacheBytesPerPosition(operation.cache) * Math.min(position + 1, operation.window ?? Infinity);
   }
   return { dispatches: steps.length, bytesRead };
 }

@@ -1,6 +1,15 @@
 import type { Activation } from '../../program.ts';
 import { cacheAccess, declareHeads, storeOctet, storeStep, type Attention } from './heads.ts';
-import { float, Kernel, repeat, times, type Grid, type KernelOptions, type Span, type Step } from './kernel.ts';
+import {
+  float,
+  Kernel,
+  repeat,
+  times,
+  type Grid,
+  type KernelOptions,
+  type Span,
+  type Step,
+} from './kernel.ts';
 
 /** Also the positions that a workgroup scores at a time. */
 const THREADS = 128;
@@ -16,7 +25,11 @@ export interface Scratch extends Activation {
 }
 
 /** One token's positions are split over workgroups once they are more than `unsplitPositions`, and then merged. */
-export function attentionSteps(options: KernelOptions, attention: Attention, unsplitPositions: number): Step[] {
+export function attentionSteps(
+  options: KernelOptions,
+  attention: Attention,
+  unsplitPositions: number,
+): Step[] {
   const { cache, output, window = Infinity } = attention;
   const heads = output.width / cache.headSize;
   const scratch: Scratch = { width: heads * MOST_SPLITS * (cache.headSize + 4), rows: 1 };
@@ -30,21 +43,33 @@ export function attentionSteps(options: KernelOptions, attention: Attention, uns
     attendStep(options, attention, undefined, ({ count }) =>
       count > 1 ? [heads, Math.ceil(count / BATCH_QUERIES)] : undefined,
     ),
-    attendStep(options, attention, scratch, (span) => (span.count > 1 ? undefined : [heads, 1, splitsOf(span)])),
+    attendStep(options, attention, scratch, (span) =>
+      span.count > 1 ? undefined : [heads, 1, splitsOf(span)],
+    ),
     mergeStep(options, attention, scratch, (span) =>
       span.count > 1 || splitsOf(span) === 1 ? undefined : [heads],
     ),
   ];
 }
 
-const scratchQuad = (kernel: Kernel, scratch: Scratch, headSize: number, split: string, quad: string): string =>
-  kernel.quad(scratch, '0', `(head * ${MOST_SPLITS} + ${split}) * ${headSize / 4 + 1} + ${quad}`);
+const scratchQuad = (
+  kernel: Kernel,
+  scratch: Scratch,
+  headSize: number,
+  split: string,
+  quad: string,
+): string => kernel.quad(scratch, '0', `(head * ${MOST_SPLITS} + ${split}) * ${headSize / 4 + 1} + ${quad}`);
 
 /**
  * First each lane scores one position. Then it takes one octet of the values at every `strands`th position, with a
  * running softmax of its own, and at the end the strands are merged. With a `scratch`, it serves one token.
  */
-function attendStep(options: KernelOptions, attention: Attention, scratch: Scratch | undefined, grid: Grid): Step {
+function attendStep(
+  options: KernelOptions,
+  attention: Attention,
+  scratch: Scratch | undefined,
+  grid: Grid,
+): Step {
   const kernel = new Kernel(options);
   const { cache, output, scale } = attention;
   const window = Math.min(attention.window ?? Infinity, 2 ** 30);

@@ -11,7 +11,11 @@ export interface Attention extends Attend {
 }
 
 /** Eight floats of a head, an octet, are one element of a cache and one mat2x4f. */
-export function cacheAccess(kernel: Kernel, { cache, memories }: Attention, side: 'keys' | 'values'): CacheAccess {
+export function cacheAccess(
+  kernel: Kernel,
+  { cache, memories }: Attention,
+  side: 'keys' | 'values',
+): CacheAccess {
   const { hasFloat16 } = kernel.options;
   if (hasFloat16) kernel.enable('f16');
   kernel.declare(hasFloat16 ? NATIVE_OCTETS : PACKED_OCTETS);
@@ -51,7 +55,8 @@ export function declareHeads(kernel: Kernel, attention: Attention, name: string,
       rope.pairing === 'halves'
         ? [`column % ${pairs}`, `column < ${pairs}`, pairs]
         : ['column / 2', 'column % 2 == 0', 1];
-    const turn = (part: number): string => kernel.float(attention.turnsOf(rope), 'token', `2 * pair + ${part}`);
+    const turn = (part: number): string =>
+      kernel.float(attention.turnsOf(rope), 'token', `2 * pair + ${part}`);
     return `
       let pair = min(${pair}, ${pairs - 1});
       let partner = min(select(column - ${apart}, column + ${apart}, ${isFirst}), ${headSize - 1});
@@ -78,7 +83,12 @@ export function declareHeads(kernel: Kernel, attention: Attention, name: string,
 }
 
 /** Writes one octet of a token's key or value to the cache. */
-export function storeOctet(kernel: Kernel, attention: Attention, side: 'keys' | 'values', octet: string): string {
+export function storeOctet(
+  kernel: Kernel,
+  attention: Attention,
+  side: 'keys' | 'values',
+  octet: string,
+): string {
   if (!attention.store) return '';
   declareHeads(kernel, attention, side, attention.store[side]);
   const limited = (half: number): string => `clamp(floats[${half}], vec4f(-65504), vec4f(65504))`;

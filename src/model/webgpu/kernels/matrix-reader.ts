@@ -1,7 +1,13 @@
 import type { BlockType, PackedNumber } from '../../weights/blocks/block-type.ts';
 import { BLOCK_TYPES, isFloatType, type FloatTypeName } from '../../weights/tensor-types.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
-import { BAND_TILES, CHUNK_COLUMNS, groupNumbers, type Plane, type RowLayout } from '../weights/row-layout.ts';
+import {
+  BAND_TILES,
+  CHUNK_COLUMNS,
+  groupNumbers,
+  type Plane,
+  type RowLayout,
+} from '../weights/row-layout.ts';
 import { times, type Kernel } from './kernel.ts';
 
 /** WGSL for a tile's weights. Each vector holds one number of each of its four rows. */

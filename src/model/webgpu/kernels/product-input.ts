@@ -15,7 +15,12 @@ interface ProductInput {
 }
 
 /** With a `lead`, every workgroup works out one token's input for itself, and the first writes it for later steps. */
-export function productInput(kernel: Kernel, input: Activation, lead: Lead | undefined, lanes: number): ProductInput {
+export function productInput(
+  kernel: Kernel,
+  input: Activation,
+  lead: Lead | undefined,
+  lanes: number,
+): ProductInput {
   if (!lead) return { setup: '', quad: (token, quad) => kernel.quad(input, token, quad) };
   const { norm, tail } = lead;
   const x = kernel.quad(norm.input, '0', 'quad');

@@ -44,7 +44,10 @@ export function normaliseStep(options: KernelOptions, operation: Normalise, tail
   const { input, gain, output } = operation;
   const runs = input.width / gain.columns;
   if (runs > 1 && gain.columns % 4) {
-    throw new EngineError('device_unsupported', `On a GPU, the size of ${gain.name} must be a multiple of 4.`);
+    throw new EngineError(
+      'device_unsupported',
+      `On a GPU, the size of ${gain.name} must be a multiple of 4.`,
+    );
   }
   const kernel = new Kernel(options);
   const quads = Math.ceil(gain.columns / 4);

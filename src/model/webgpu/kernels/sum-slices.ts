@@ -12,7 +12,13 @@ const MOST_AT_ONCE = 3;
 const FAN_IN = 8;
 
 /** Makes each of the `count` quads of the array `name` its sum over all slices, in the lanes where `wanted` holds. */
-export function sumSlices(kernel: Kernel, slicing: Slicing, name: string, count: number, wanted = 'true'): string {
+export function sumSlices(
+  kernel: Kernel,
+  slicing: Slicing,
+  name: string,
+  count: number,
+  wanted = 'true',
+): string {
   const { width, slices } = slicing;
   if (slices === 1) return '';
   const lanes = width * slices;

@@ -43,7 +43,8 @@ export function assignAddresses(plan: Plan, { hidden, logits }: Program, headRow
       }
     }
     for (const item of step.places) {
-      if ('width' in item && lastUses.get(item) === step && !lasting.has(item)) homes.get(item)?.push(of(item));
+      if ('width' in item && lastUses.get(item) === step && !lasting.has(item))
+        homes.get(item)?.push(of(item));
     }
   });
 

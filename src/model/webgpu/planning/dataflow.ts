@@ -21,7 +21,9 @@ export function inputsOf(operation: Operation): Activation[] {
 }
 
 export function outputsOf(operation: Operation): Activation[] {
-  return operation.kind === 'project' ? operation.projections.map(({ output }) => output) : [operation.output];
+  return operation.kind === 'project'
+    ? operation.projections.map(({ output }) => output)
+    : [operation.output];
 }
 
 /** Which operations of a body or a head are still to be planned, and which of them can join an earlier dispatch. */

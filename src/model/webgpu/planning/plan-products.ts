@@ -66,14 +66,18 @@ function segmentsOf({ projections }: Project, { flow, partsOf }: Context): Segme
     const parts = partsOf(projection.matrix);
     const [reader] = flow.readersOf(projection.output);
     const partner = [...left].find(
-      ({ matrix, output }) => flow.readersOf(output)[0] === reader && partsOf(matrix)[0].rows === parts[0].rows,
+      ({ matrix, output }) =>
+        flow.readersOf(output)[0] === reader && partsOf(matrix)[0].rows === parts[0].rows,
     );
     const jointTail = partner ? flow.takeTail([projection.output, partner.output]) : [];
     const joined = partner && jointTail.length > 0 ? [projection, partner] : [projection];
     const tail = joined.length > 1 ? jointTail : flow.takeTail([projection.output]);
     for (const each of joined) left.delete(each);
     for (const index of parts.keys())
-      segments.push({ factors: joined.map((each) => ({ part: partsOf(each.matrix)[index], projection: each })), tail });
+      segments.push({
+        factors: joined.map((each) => ({ part: partsOf(each.matrix)[index], projection: each })),
+        tail,
+      });
   }
   return segments;
 }
@@ -91,8 +95,11 @@ function dispatchesOf(segments: Segment[]): Segment[][] {
 /** Rows are sliced only as far as it takes to keep a large GPU busy, since slices have to be summed. */
 function tilingFor(segments: Segment[], tokens: number): Tiling {
   const [busyLanes, mostSlices, leastLanes] =
-    tokens === 8 ? [T.manyBusy ?? 8192, T.manySlices ?? 16, T.manyLanes ?? 128] : [T.busy ?? 65536, T.slices ?? 64, T.lanes ?? 64];
+    tokens === 8
+      ? [T.manyBusy ?? 8192, T.manySlices ?? 16, T.manyLanes ?? 128]
+      : [T.busy ?? 65536, T.slices ?? 64, T.lanes ?? 64];
   const { chunks } = segments[0].factors[0].part.layout;
-  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / tileTotal(segments)))));
+  const slices =
+    2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / tileTotal(segments)))));
   return { tokens, slices, tiles: Math.max(BAND_TILES, leastLanes / slices) };
 }

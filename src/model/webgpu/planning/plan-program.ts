@@ -62,7 +62,13 @@ export function planProgram(program: Program, planOptions: PlanOptions): Plan {
         case 'normalise':
           return normaliseSteps(operation);
         case 'project':
-          return productSteps(operation, { options, flow, partsOf, before, norm: fusedNorms.get(operation.input) });
+          return productSteps(operation, {
+            options,
+            flow,
+            partsOf,
+            before,
+            norm: fusedNorms.get(operation.input),
+          });
         case 'attend': {
           const attention = { ...operation, memories: memoriesOf(operation.cache), turnsOf };
           return attentionSteps(options, attention, planOptions.unsplitPositions);
@@ -79,7 +85,11 @@ export function planProgram(program: Program, planOptions: PlanOptions): Plan {
   }
 
   const { body, hidden, head, logits } = program;
-  return { body: plan(body, hidden, planOptions), head: plan(head, logits, { ...planOptions, hidden }), turns };
+  return {
+    body: plan(body, hidden, planOptions),
+    head: plan(head, logits, { ...planOptions, hidden }),
+    turns,
+  };
 }
 
 function memoised<Key, Value>(make: (key: Key) => Value, made = new Map<Key, Value>()): (key: Key) => Value {
