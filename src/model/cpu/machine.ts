@@ -1,4 +1,5 @@
 import { startThread } from '#cpu-platform';
+import { withinSeconds } from '../../errors/abortable.ts';
 import { BankMemory } from './bank-memory.ts';
 import { assemble, type RunSteps, type Variant } from './kernels/assemble.ts';
 import { STEP, type Kernel, type Step } from './kernels/kernel.ts';
@@ -6,6 +7,8 @@ import type { Bank } from './planning/bank.ts';
 import type { Plan } from './planning/plan.ts';
 import type { RowBuffer } from './planning/schedule.ts';
 import { instantiate, type Thread } from './threads/thread.ts';
+
+const THREAD_START_SECONDS = 30;
 
 interface OpenBank {
   index: number;
@@ -78,12 +81,13 @@ export class Machine {
     this.#banks.clear();
   }
 
-  /** Where a page's policy forbids threads, the model still runs. */
+  /** Where a page's policy forbids threads, or their script never arrives, the model still runs. */
   async #startThreads(count: number, module: WebAssembly.Module): Promise<void> {
     const memories = [...this.#banks.values()].map(({ memory }) => memory.memory);
     try {
       while (this.#threads.length < count) this.#threads.push(startThread());
-      await Promise.all(this.#threads.map((thread) => thread.follow({ module, memories })));
+      const started = Promise.all(this.#threads.map((thread) => thread.follow({ module, memories })));
+      await withinSeconds(THREAD_START_SECONDS, started, () => new Error('The threads did not start.'));
     } catch {
       this.#stopThreads();
     }

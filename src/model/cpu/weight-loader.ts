@@ -1,3 +1,4 @@
+import { freeNow } from '#cpu-platform';
 import { EngineError } from '../../errors/engine-error.ts';
 import { dequantise } from '../weights/dequantise.ts';
 import { rowBytes } from '../weights/tensor-types.ts';
@@ -40,7 +41,10 @@ export class WeightLoader {
     });
     const chunks = this.#plan.matrices.flatMap(({ tensor, ...place }) =>
       chunksOf(tensor).map(([first, end]) => async () => {
-        this.#tile(machine, tensor, place, first, await tensor.readRows(first, end));
+        const bytes = await tensor.readRows(first, end);
+        this.#tile(machine, tensor, place, first, bytes);
+        // Left to the collector, spent chunks add 25 MB for good.
+        freeNow(bytes.buffer);
       }),
     );
     await this.#doAll([...vectors, ...chunks]);

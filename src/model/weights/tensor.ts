@@ -10,6 +10,7 @@ export interface Tensor {
   readonly type: TensorType;
   readonly rows: number;
   readonly columns: number;
+  /** The bytes and their buffer are the caller's. */
   readRows(firstRow: number, endRow: number): Promise<Uint8Array<ArrayBuffer>>;
 }
 
