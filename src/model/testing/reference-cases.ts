@@ -26,6 +26,40 @@ export const referenceCases: Record<string, TinyCheckpointOptions> = {
   },
   'qwen3, float32': { family: 'qwen3', seed: 6 },
   'qwen3, float16, sharded, tied head': { family: 'qwen3', dtype: 'float16', shards: 2, tied: true, seed: 7 },
+  'gemma3, a sliding and a scaled layer': {
+    family: 'gemma3_text',
+    tied: true,
+    seed: 8,
+    config: {
+      layer_types: ['sliding_attention', 'full_attention'],
+      sliding_window: 8,
+      query_pre_attn_scalar: 48,
+      rope_local_base_freq: 50,
+      rope_scaling: { rope_type: 'linear', factor: 8 },
+    },
+  },
+  'smollm3, a layer without rope': { family: 'smollm3', layers: 4, seed: 9, config: { pad_token_id: 0 } },
+  'granite, four scales': {
+    family: 'granite',
+    seed: 10,
+    config: {
+      attention_multiplier: 0.1,
+      embedding_multiplier: 3,
+      residual_multiplier: 0.6,
+      logits_scaling: 1.5,
+    },
+  },
+  'phi3, a window': { family: 'phi3', seed: 11, config: { pad_token_id: 0, sliding_window: 8 } },
+  'phi3, a long rope on part of each head': {
+    family: 'phi3',
+    seed: 12,
+    config: {
+      pad_token_id: 0,
+      partial_rotary_factor: 0.75,
+      original_max_position_embeddings: 16,
+      rope_scaling: { type: 'longrope', short_factor: [1, 1, 1, 1, 1, 1], long_factor: [1, 2, 3, 5, 8, 13] },
+    },
+  },
 };
 
 export const referenceTokens = Array.from({ length: 40 }, (_, index) => (index * 37 + 11) % 256);

@@ -80,12 +80,10 @@ function graniteSettings(config: JsonObject): JsonObject {
   };
 }
 
-/** Phi-3's window is run only as far as it sees everything, which is where the context then ends. */
 function phi3Settings(config: JsonObject): JsonObject {
-  const context = wholeNumber(config, 'max_position_embeddings');
   return {
     ...plainSettings(config),
-    context_length: Math.min(context, wholeNumber(config, 'sliding_window', context)),
+    'attention.sliding_window': config.sliding_window ? wholeNumber(config, 'sliding_window') : undefined,
   };
 }
 
