@@ -1,7 +1,7 @@
 import { openAsBlob, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { TextTokenizer } from '../../src/chat/text-tokenizer.ts';
+import { ChatFormat } from '../../src/chat/chat-format.ts';
 import { readGgufMetadata } from '../../src/matcher/gguf/metadata.ts';
 import { ggufTokenizer } from '../../src/model/weights/tokenizer/gguf-tokenizer.ts';
 import { WORD_SPLITS } from '../../src/model/weights/tokenizer/word-splits.ts';
@@ -22,7 +22,9 @@ interface Vectors {
 
 /** The part of node-llama-cpp that is used. Its own types are there only once it is installed. */
 interface LlamaCpp {
-  loadModel(options: object): Promise<{ tokenize(text: string): number[]; dispose(): Promise<void> }>;
+  loadModel(
+    options: object,
+  ): Promise<{ tokenize(text: string, readsMarkers: boolean): number[]; dispose(): Promise<void> }>;
 }
 
 const PUBLISHED =
@@ -34,6 +36,7 @@ const MORE_TEXTS = [
   'a/b//c/\n\n/d;\r\n\r\n  \n\tx  \u00a0\u3000y \u0085z\ufeff \ufeffw ',
   'cafe\u0301 नमस्ते दुनिया สวัสดี مَرْحَبًا ١٢٣٤ ½ Ⅻ 한국어',
   '{"name": "f", "arguments": {"city": "Tromsø", "n": [1, 20, 300]}}\n',
+  '<s><|user|>\nHi there<|end|>\n<|assistant|>\n a<s> b<bos><|turn>user\nHi<turn|>\n<|eot_id|> c',
 ];
 
 const pathOf = (vocabulary: string): string => llamaCppFile(`ggml-vocab-${vocabulary}.gguf`);
@@ -57,7 +60,8 @@ async function* computed(): AsyncIterable<Vectors> {
   const cases: [name: string, vocabulary: string, overrides: Overrides][] = [
     ['SentencePiece', 'llama-spm', {}],
     ['SentencePiece with no leading space, as in Gemma 3', 'llama-spm', { add_space_prefix: false }],
-    ['gemma4', 'gemma-4', {}],
+    ['Phi-3', 'phi-3', {}],
+    ['Gemma 4', 'gemma-4', {}],
   ];
   for (const pre of WORD_SPLITS.keys()) cases.push([String(pre), 'llama-bpe', { pre }]);
 
@@ -67,23 +71,32 @@ async function* computed(): AsyncIterable<Vectors> {
       vocabOnly: true,
       metadataOverrides: { tokenizer: { ggml: overrides } },
     });
-    yield { name, vocabulary, overrides, texts, expected: texts.map((text) => model.tokenize(text)) };
+    yield { name, vocabulary, overrides, texts, expected: texts.map((text) => model.tokenize(text, true)) };
     await model.dispose();
   }
+}
+
+function faultOf(format: ChatFormat, text: string, expected: number[]): string | undefined {
+  const tokens = format.tokensOf(text);
+  if (String(tokens) !== String(expected)) return `is ${tokens}, not ${expected}`;
+  // SentencePiece puts a space in front of a text, and after each marker.
+  if (tokens.some((token) => format.vocabulary.isControl(token))) return undefined;
+  const spelled = format.textOf(tokens);
+  return [text, ` ${text}`].includes(spelled) ? undefined : `comes back as ${JSON.stringify(spelled)}`;
 }
 
 async function suiteOf(name: string, sets: Iterable<Vectors> | AsyncIterable<Vectors>): Promise<Suite> {
   const suite: Suite = { name, total: 0, misses: [], required: 1 };
   for await (const { name, vocabulary, overrides = {}, texts, expected } of sets) {
     const metadata = await readGgufMetadata(await openAsBlob(pathOf(vocabulary)));
-    const { tokenizerJson, tokenizerConfig } = ggufTokenizer({
+    const files = ggufTokenizer({
       setting: (key) => overrides[key.replace('tokenizer.ggml.', '')] ?? metadata(key),
     });
-    const tokenizer = new TextTokenizer(tokenizerJson, tokenizerConfig);
+    const format = new ChatFormat(files, (metadata('tokenizer.ggml.tokens') as string[]).length);
     texts.forEach((text, index) => {
-      const [ours, theirs] = [tokenizer.encode(text), expected[index]].map(String);
+      const fault = faultOf(format, text, expected[index]);
       suite.total++;
-      if (ours !== theirs) suite.misses.push(`${name}: ${JSON.stringify(text)} is ${ours}, not ${theirs}`);
+      if (fault) suite.misses.push(`${name}: ${JSON.stringify(text)} ${fault}`);
     });
   }
   return suite;

@@ -10,8 +10,8 @@ export interface Tensor {
   readonly type: TensorType;
   readonly rows: number;
   readonly columns: number;
-  /** The bytes and their buffer are the caller's. */
-  readRows(firstRow: number, endRow: number): Promise<Uint8Array<ArrayBuffer>>;
+  /** `spare` is as for `StoredFile.read`. */
+  readRows(firstRow: number, endRow: number, spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer>>;
 }
 
 export function storedTensor(
@@ -19,8 +19,12 @@ export function storedTensor(
   { name, type, rows, columns, startByte }: Omit<Tensor, 'readRows'> & { startByte: number },
 ): Tensor {
   const stride = rowBytes(type, columns);
-  async function readRows(firstRow: number, endRow: number): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = await file.read(startByte + firstRow * stride, startByte + endRow * stride);
+  async function readRows(
+    firstRow: number,
+    endRow: number,
+    spare?: ArrayBuffer,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = await file.read(startByte + firstRow * stride, startByte + endRow * stride, spare);
     if (bytes.length === (endRow - firstRow) * stride) return bytes;
     throw new EngineError('model_damaged', `The model's file now ends within ${name}. Download it again.`);
   }

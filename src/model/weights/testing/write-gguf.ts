@@ -54,7 +54,9 @@ function encodeValue(given: GgufValue): Buffer[] {
 }
 
 export function writeGguf(settings: GgufSettings, tensors: GgufTensor[] = []): Buffer<ArrayBuffer> {
-  const entries = Object.entries(settings).filter(([, value]) => value !== undefined);
+  const entries = Object.entries(settings).filter(
+    (entry): entry is [string, GgufValue] => entry[1] !== undefined,
+  );
   const alignment = Number(settings['general.alignment'] ?? 32);
   const paddingOf = (bytes: Uint8Array) => Buffer.alloc((alignment - (bytes.length % alignment)) % alignment);
   let offset = 0;
@@ -74,7 +76,7 @@ export function writeGguf(settings: GgufSettings, tensors: GgufTensor[] = []): B
     encode('uint32', 3),
     encode('uint64', tensors.length),
     encode('uint64', entries.length),
-    ...entries.flatMap(([key, value]) => [encode('string', key), ...encodeValue(value!)]),
+    ...entries.flatMap(([key, value]) => [encode('string', key), ...encodeValue(value)]),
     ...listing,
   ]);
   if (tensors.length === 0) return header;

@@ -50,6 +50,13 @@ describe('splitting text', () => {
     expect(piecesOf({ ...keys, add_space_prefix: false }, 'ab')).toEqual(['ab']);
   });
 
+  it.each(['llama', 'gemma4'])('gives the pieces of %s back as the text that they came from', (model) => {
+    const tokens = ['<unk>', '<s>', '</s>', '<0xC3>', '<0xA9>', '▁', 'a', '▁a'];
+    const format = formatOf({ model, tokens, merges: ['▁ a'], eos_token_id: 2, add_space_prefix: false });
+    expect(format.tokensOf('a a é')).toEqual([6, 7, 5, 3, 4]);
+    expect(format.textOf([6, 7, 5, 3, 4])).toBe('a a é');
+  });
+
   it.each([
     ['Llama 3', 'llama-bpe'],
     ['SmolLM2', 'smollm'],

@@ -16,7 +16,8 @@ export interface Scheme {
 
 const SPACE_MARK = '▁';
 const MARK_SPACES = { type: 'Replace', pattern: { String: ' ' }, content: SPACE_MARK };
-const PIECE_DECODER = { type: 'ByteFallback' };
+const UNMARK_SPACES = { type: 'Replace', pattern: { String: SPACE_MARK }, content: ' ' };
+const PIECE_DECODER = { type: 'Sequence', decoders: [UNMARK_SPACES, { type: 'ByteFallback' }] };
 
 const sequence = (...pretokenizers: object[]): object => ({ type: 'Sequence', pretokenizers });
 const splitAt = (Regex: string): object => ({
