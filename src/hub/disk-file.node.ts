@@ -18,8 +18,8 @@ export async function openDiskFile(path: string): Promise<StoredFile | undefined
     handle = undefined;
   }
 
-  async function read(start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = new Uint8Array(end - start);
+  async function read(start: number, end: number, spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = new Uint8Array(spare ?? new ArrayBuffer(end - start), 0, end - start);
     clearTimeout(idle);
     readers++;
     try {

@@ -4,7 +4,8 @@ export const STORE_FORMAT = 'v1';
 /** A file read in pieces, so that a checkpoint is never in memory whole. */
 export interface StoredFile {
   readonly size: number;
-  read(startByte: number, endByte: number): Promise<Uint8Array<ArrayBuffer>>;
+  /** The bytes may be put in `spare`, which must have room for them. Give one when reading a whole model. */
+  read(startByte: number, endByte: number, spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer>>;
 }
 
 /** Folder names, then the file's name. */

@@ -1,4 +1,5 @@
-import { blobFile, STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
+import { STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
+import { opfsFile } from './opfs-file.ts';
 
 /** A private window holds each file in one block of memory. */
 const LARGEST_DRAFT_BYTES = 1e9;
@@ -6,9 +7,10 @@ const LARGEST_DRAFT_BYTES = 1e9;
 /** Downloads in the origin's private file system, which takes far larger files than the Cache API. */
 export const opfsStore: FileStore = {
   async open(key) {
-    const file = await fileHandle(key, false).then((handle) => handle.getFile(), ignoreMissing);
+    const handle = await fileHandle(key, false).catch(ignoreMissing);
+    const file = await handle?.getFile();
     // A file is empty from its creation until its writer closes.
-    return file?.size ? blobFile(file) : undefined;
+    return handle && file?.size ? opfsFile(handle, file) : undefined;
   },
 
   async write(key, chunks) {

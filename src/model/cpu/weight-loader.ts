@@ -1,4 +1,3 @@
-import { freeNow } from '#cpu-platform';
 import { EngineError } from '../../errors/engine-error.ts';
 import { dequantise } from '../weights/dequantise.ts';
 import { rowBytes } from '../weights/tensor-types.ts';
@@ -22,14 +21,15 @@ export class WeightLoader {
   readonly #plan: Plan;
   /** In each bank, a record and then room for a chunk. */
   readonly #staging: Map<Bank, number>;
+  readonly #chunkBytes: number;
   readonly #signal: AbortSignal | undefined;
 
   constructor(plan: Plan, signal?: AbortSignal) {
     this.#plan = plan;
     this.#signal = signal;
     const tensors = plan.matrices.map(({ tensor }) => tensor);
-    const chunkBytes = Math.max(0, ...tensors.map((tensor) => chunkRowsOf(tensor) * tiledRowBytes(tensor)));
-    this.#staging = new Map(plan.banks.map((bank) => [bank, bank.allocate(STEP.bytes + chunkBytes)]));
+    this.#chunkBytes = Math.max(0, ...tensors.map((tensor) => chunkRowsOf(tensor) * tiledRowBytes(tensor)));
+    this.#staging = new Map(plan.banks.map((bank) => [bank, bank.allocate(STEP.bytes + this.#chunkBytes)]));
     const types = new Set(tensors.map(({ type }) => type));
     this.kernels = [...types].map((type) => tileKernel(type)({ rows: 0, blocks: 0, tiles: 0 }).kernel);
   }
@@ -39,12 +39,11 @@ export class WeightLoader {
       const values = await read();
       machine.memoryOf(bank).floats(address, values.length).set(values);
     });
+    // A buffer for each chunk would add 25 MB that the process keeps.
+    const spares = Array.from({ length: READS_AT_ONCE }, () => new ArrayBuffer(this.#chunkBytes));
     const chunks = this.#plan.matrices.flatMap(({ tensor, ...place }) =>
-      chunksOf(tensor).map(([first, end]) => async () => {
-        const bytes = await tensor.readRows(first, end);
-        this.#tile(machine, tensor, place, first, bytes);
-        // Left to the collector, spent chunks add 25 MB for good.
-        freeNow(bytes.buffer);
+      chunksOf(tensor).map(([first, end]) => async (reader: number) => {
+        this.#tile(machine, tensor, place, first, await tensor.readRows(first, end, spares[reader]));
       }),
     );
     await this.#doAll([...vectors, ...chunks]);
@@ -109,12 +108,12 @@ export class WeightLoader {
     }
   }
 
-  async #doAll(jobs: (() => Promise<void>)[]): Promise<void> {
+  async #doAll(jobs: ((reader: number) => Promise<void>)[]): Promise<void> {
     const waiting = jobs.toReversed();
-    const work = async (): Promise<void> => {
+    const work = async (_: unknown, reader: number): Promise<void> => {
       for (let job = waiting.pop(); job; job = waiting.pop()) {
         this.#signal?.throwIfAborted();
-        await job();
+        await job(reader);
       }
     };
     await Promise.all(Array.from({ length: READS_AT_ONCE }, work)).finally(() => (waiting.length = 0));

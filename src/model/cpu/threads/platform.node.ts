@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import type { Thread } from './thread.ts';
 
 /** As `orderFollower`. It is text so that it needs no file, which a user's bundler would leave behind. */
@@ -21,13 +21,6 @@ export const coreCount = availableParallelism;
 /** Node 20 has it behind a flag. Later versions have it by default, so this is never called there. */
 export function allowRelaxedSimd(): void {
   setFlagsFromString('--experimental-wasm-relaxed-simd');
-}
-
-/** Node 20 has no `buffer.transfer`, but frees what is sent through a closed port. */
-export function freeNow(buffer: ArrayBuffer): void {
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(null, [buffer]);
 }
 
 export function startThread(): Thread {

@@ -8,9 +8,6 @@ export const coreCount = (): number => navigator.hardwareConcurrency;
 /** A browser has it or has not. */
 export function allowRelaxedSimd(): void {}
 
-/** A browser has no way: after `buffer.transfer(0)`, Chromium holds the memory for longer. */
-export const freeNow: (buffer: ArrayBuffer) => void = () => {};
-
 export function startThread(): Thread {
   const worker = new Worker(new URL('../../../../workers/cpu-thread.ts', import.meta.url), {
     type: 'module',

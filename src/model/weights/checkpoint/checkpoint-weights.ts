@@ -90,7 +90,7 @@ function converted(tensor: Tensor, planned: PlannedTensor, { weights }: Checkpoi
   if (!headSize) return matrix;
   // The order is listed late, since a config alone may claim any number of rows.
   const order = (): number[] => Array.from({ length: matrix.rows }, (_, row) => sourceOf(row));
-  return { ...matrix, readRows: (...span) => selectRows(matrix, order()).readRows(...span) };
+  return { ...matrix, readRows: (first, end) => selectRows(matrix, order()).readRows(first, end) };
 }
 
 /** Places `2i` and `2i + 1` of a head take its places `i` and `i + headSize / 2`. */

@@ -96,6 +96,6 @@ export function roundedToQ8(matrix: Tensor): Tensor {
   return {
     ...matrix,
     type: 'Q8_0',
-    readRows: async (...span) => roundBlocks(await matrix.readRows(...span), type),
+    readRows: async (first, end) => roundBlocks(await matrix.readRows(first, end), type),
   };
 }
