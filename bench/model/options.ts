@@ -23,6 +23,7 @@ const FLAGS = {
   write: { type: 'string', default: '6' },
   all: { type: 'boolean', default: false },
   chart: { type: 'string' },
+  help: { type: 'boolean' },
 } as const;
 
 const USAGE = `Usage: npm run bench:model -- [FOLDER] [options]
@@ -72,6 +73,10 @@ function count(flag: string, text: string): number {
 
 function parse(args: string[]): Options {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
+  if (values.help) {
+    console.log(USAGE);
+    process.exit(0);
+  }
   if (positionals.length > 1) throw new Error('Give one folder of GGUF files.');
   const [device] = someOf('device', values.device, Object.keys(DEFAULT_CONTENDERS));
   const onGpu = device === 'webgpu';

@@ -9,8 +9,13 @@ import type { Contender, Setup } from '../contender.ts';
 import type * as PageModule from './page.ts';
 import type { Start } from './start-engine.ts';
 
-/** Without the last two, Chromium on Linux offers only its software adapter. */
-const GPU_FLAGS = ['--enable-unsafe-webgpu', '--ignore-gpu-blocklist', '--enable-features=Vulkan'];
+/** On Linux, Chromium otherwise offers only its software adapter, and no float16 on NVIDIA's. */
+const GPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--ignore-gpu-blocklist',
+  '--enable-features=Vulkan',
+  '--enable-dawn-features=vulkan_enable_f16_on_nvidia',
+];
 
 /** A browser with a profile on disk, since a private window has too little storage for a model. */
 export class Chromium {

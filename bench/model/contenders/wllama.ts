@@ -8,7 +8,10 @@ const WORD = ' the';
 /** It takes no token ids, and times itself. */
 export async function openWllama({ url, threads, contextSize, onGpu }: Setup): Promise<Contender> {
   const { Wllama } = await import(/* @vite-ignore */ new URL(`${FOLDER}/index.js`, location.href).href);
-  const wllama = new Wllama({ default: `${FOLDER}/wasm/wllama.wasm` }, { suppressNativeLog: true });
+  const log: string[] = [];
+  const note = (...words: unknown[]): void => void log.push(words.join(' '));
+  const logger = { debug: note, log: note, warn: note, error: note };
+  const wllama = new Wllama({ default: `${FOLDER}/wasm/wllama.wasm` }, { logger });
   // Otherwise it may fetch another build from a CDN.
   wllama.setCompat(null);
   await wllama.loadModelFromUrl(url, {
@@ -18,6 +21,10 @@ export async function openWllama({ url, threads, contextSize, onGpu }: Setup): P
     n_gpu_layers: onGpu ? 999 : 0,
     warmup: false,
   });
+  if (onGpu && !log.some((line) => /WebGPU\S* model buffer size/.test(line)))
+    throw new Error(
+      'wllama has put its model on the CPU, as it does without shader-f16. Give --contenders chromium.',
+    );
   return {
     async take({ position, prompt, written }) {
       const { timings } = await wllama.createCompletion({
