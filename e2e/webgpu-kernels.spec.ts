@@ -101,7 +101,7 @@ test('the check passes a sound GPU, and estimates both devices', async ({ kernel
   const { wrong, gpuPassMs, cpuPassMs } = await kernels.evaluate((page) => page.checkMiscompiled({}));
   expect(wrong).toBeUndefined();
   expect(gpuPassMs).toBeGreaterThan(0);
-  expect(cpuPassMs).toBeGreaterThanOrEqual(0);
+  expect(cpuPassMs).toBeGreaterThan(0);
 });
 
 for (const [what, fault] of Object.entries({

@@ -27,6 +27,7 @@ const CONTEXT_SIZE = 32;
 const TOLERANCE = 0.1;
 /** Longer than the 100 ms that Firefox takes over any read. */
 const LONG_ENOUGH_MS = 250;
+const CPU_ROUND_MS = 10;
 
 /** Runs a sample of the model on both devices. It rejects if the GPU reports a failure. */
 export async function checkGpu(program: Program, { gpu, signal, openCpu }: CheckOptions): Promise<GpuCheck> {
@@ -69,7 +70,6 @@ function faultOf(actual: Float32Array, expected: Float32Array, width: number): s
     const row = expected.subarray(start, start + width);
     const size = Math.hypot(...row);
     const error = Math.hypot(...row.map((value, index) => actual[start + index] - value));
-    if (((globalThis as any).TUNE ?? {}).log) console.log('error', error / size);
     // Weights that give the CPU no numbers either are no fault of the GPU's.
     if (error <= TOLERANCE * size || !Number.isFinite(size)) continue;
     return Number.isFinite(error)
@@ -90,12 +90,15 @@ async function timeGpu(runner: GpuRunner, samples: number): Promise<number> {
   }
 }
 
+/** The best of three rounds, each of which outlasts the steps of a coarse clock. */
 async function timeCpu(runner: Runner): Promise<number> {
-  const times: number[] = [];
-  for (let position = 0; position < 5; position++) {
+  let best = Infinity;
+  for (let round = 0; round < 3; round++) {
     const start = performance.now();
-    await runner.run({ tokens: [0], position, logitRows: 1 });
-    times.push(performance.now() - start);
+    let passes = 0;
+    for (; performance.now() - start < CPU_ROUND_MS || passes === 0; passes++)
+      await runner.run({ tokens: [0], position: 0, logitRows: 1 });
+    best = Math.min(best, (performance.now() - start) / passes);
   }
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return best;
 }

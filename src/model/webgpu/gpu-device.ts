@@ -7,6 +7,7 @@ export const USAGE = { mapRead: 1, copyFrom: 4, copyTo: 8, uniform: 64, storage:
 /** What every WebGPU device can bind. */
 export const DEFAULT_BINDING_BYTES = 128 * 2 ** 20;
 
+const COMPUTE_STAGE = 4;
 const OPTIONAL_FEATURES: GPUFeatureName[] = ['shader-f16', 'subgroups'];
 const ERROR_FILTERS: GPUErrorFilter[] = ['validation', 'internal', 'out-of-memory'];
 
@@ -67,9 +68,17 @@ export class GpuDevice {
     return this.device.createBuffer({ size: Math.max(16, Math.ceil(bytes / 16) * 16), usage });
   }
 
-  compile(code: string): Promise<GPUComputePipeline> {
-    const module = this.device.createShaderModule({ code });
-    return this.device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
+  compile(code: string, bindingTypes: GPUBufferBindingType[]): Promise<GPUComputePipeline> {
+    const { device } = this;
+    const entries = bindingTypes.map((type, binding) => ({
+      binding,
+      visibility: COMPUTE_STAGE,
+      buffer: { type },
+    }));
+    return device.createComputePipelineAsync({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] }),
+      compute: { module: device.createShaderModule({ code }), entryPoint: 'main' },
+    });
   }
 
   bind(pipeline: GPUComputePipeline, resources: GPUBufferBinding[]): GPUBindGroup {

@@ -1,7 +1,7 @@
 import type { Program } from '../program.ts';
 import { readFloats } from '../weights/tensor.ts';
 import { USAGE, type GpuDevice } from './gpu-device.ts';
-import { BATCH_SIZE, rowQuads, type Memory, type Step } from './kernels/kernel.ts';
+import { BATCH_SIZE, bindingTypes, rowQuads, type Memory, type Step } from './kernels/kernel.ts';
 import { assignAddresses, type Addresses } from './planning/addresses.ts';
 import type { Plan } from './planning/plan-program.ts';
 import { uploadMatrices } from './weights/upload.ts';
@@ -71,9 +71,10 @@ export async function loadProgram(
     },
   );
 
-  const codes = [...new Set(steps.map(({ code }) => code))];
+  const shaders = new Map(steps.map((step) => [step.code, bindingTypes(step)]));
+  const codes = [...shaders.keys()];
   const [pipelines] = await Promise.all([
-    gpu.watch('device_unsupported', () => Promise.all(codes.map((code) => gpu.compile(code)))),
+    gpu.watch('device_unsupported', () => Promise.all([...shaders].map((shader) => gpu.compile(...shader)))),
     uploadMatrices(gpu, matrices, signal),
   ]);
   const loaded = steps.map((step, index) => ({

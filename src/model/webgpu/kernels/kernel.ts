@@ -54,9 +54,16 @@ export const times = (count: number, line: (index: number) => string, separator 
 
 /** A loop of fixed length, which a GPU's compiler unrolls. Writing it out takes a software adapter seconds. */
 export const repeat = (name: string, count: number, code: string): string =>
-  count === 1 || (globalThis as any).TUNE?.unroll
-    ? times(count, (index) => `{ const ${name} = ${index}u; ${code} }`)
-    : `for (var ${name} = 0u; ${name} < ${count}; ${name}++) { ${code} }`;
+  `for (var ${name} = 0u; ${name} < ${count}; ${name}++) { ${code} }`;
+
+/** The span, the places, the arena and the constants, and then each memory. */
+export const bindingTypes = ({ memories }: Step): GPUBufferBindingType[] => [
+  'uniform',
+  'uniform',
+  'storage',
+  'read-only-storage',
+  ...memories.map(({ kind }) => (kind === 'matrix' ? 'read-only-storage' : 'storage')),
+];
 
 /** Writes one shader, and notes what it must be given. Its methods take and give WGSL. */
 export class Kernel {
@@ -125,8 +132,6 @@ export class Kernel {
       @compute @workgroup_size(${threads})
       fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u,
               @builtin(num_workgroups) groups: vec3u, ${subgroupSize}) {
-        _ = &span;
-        _ = &constants;
         ${body}
       }`;
     return { code, places: this.#places, memories: this.#memories, grid };

@@ -11,10 +11,23 @@ import { inputsOf, type Dataflow } from './dataflow.ts';
 const MOST_PARTS = 6;
 /** Up to this many tokens, a product is limited by memory more than by arithmetic. */
 export const FEW_TOKENS = 8;
-const T = ((globalThis as any).TUNE ??= {});
 
 /** Each workgroup repeats a lead, so a taller product is better off with a dispatch before it. */
 const MOST_LED_TILES = 2048;
+
+interface Variant {
+  /** That share each read of the weights. */
+  tokens: number;
+  /** In all the workgroups of those tokens. */
+  busyLanes: number;
+  mostSlices: number;
+  /** In one workgroup. */
+  leastLanes: number;
+}
+
+const ONE: Variant = { tokens: 1, busyLanes: 65536, mostSlices: 64, leastLanes: 64 };
+const FEW: Variant = { ...ONE, tokens: 4 };
+const MANY: Variant = { tokens: 8, busyLanes: 8192, mostSlices: 16, leastLanes: 128 };
 
 interface Context {
   options: KernelOptions;
@@ -43,9 +56,9 @@ export function productSteps(project: Project, context: Context): Step[] {
     const forOne = { input: rawInput, lead: isLed && index === 0 ? before.lead : undefined, norm, segments };
     const forMore = { input, segments };
     return [
-      productStep(options, forOne, tilingFor(segments, 1), (count) => count === 1),
-      productStep(options, forMore, tilingFor(segments, 4), (count) => count > 1 && count <= FEW_TOKENS),
-      productStep(options, forMore, tilingFor(segments, 8), (count) => count > FEW_TOKENS),
+      productStep(options, forOne, tilingFor(segments, ONE), (count) => count === 1),
+      productStep(options, forMore, tilingFor(segments, FEW), (count) => count > 1 && count <= FEW_TOKENS),
+      productStep(options, forMore, tilingFor(segments, MANY), (count) => count > FEW_TOKENS),
     ];
   });
 }
@@ -93,13 +106,9 @@ function dispatchesOf(segments: Segment[]): Segment[][] {
 }
 
 /** Rows are sliced only as far as it takes to keep a large GPU busy, since slices have to be summed. */
-function tilingFor(segments: Segment[], tokens: number): Tiling {
-  const [busyLanes, mostSlices, leastLanes] =
-    tokens === 8
-      ? [T.manyBusy ?? 8192, T.manySlices ?? 16, T.manyLanes ?? 128]
-      : [T.busy ?? 65536, T.slices ?? 64, T.lanes ?? 64];
+function tilingFor(segments: Segment[], { tokens, busyLanes, mostSlices, leastLanes }: Variant): Tiling {
   const { chunks } = segments[0].factors[0].part.layout;
-  const slices =
-    2 ** Math.max(0, Math.ceil(Math.log2(Math.min(mostSlices, chunks, busyLanes / tileTotal(segments)))));
+  const wanted = Math.min(mostSlices, chunks, busyLanes / tileTotal(segments));
+  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(wanted)));
   return { tokens, slices, tiles: Math.max(BAND_TILES, leastLanes / slices) };
 }

@@ -50,7 +50,7 @@ export async function uploadMatrices(
   const fileBytes = Math.max(0, ...parts.map((part) => pieceRows(part) * strideOf(part)));
   const [pipeline, piece, file] = await watch(() =>
     Promise.all([
-      gpu.compile(REPACK),
+      gpu.compile(REPACK, ['uniform', 'read-only-storage', 'read-only-storage', 'storage']),
       gpu.createBuffer(16, USAGE.uniform | USAGE.copyTo),
       gpu.createBuffer(LEAD_BYTES + fileBytes + 8),
     ]),
