@@ -47,7 +47,8 @@ export class CpuRunner implements Runner {
     });
 
     const whole = { position, firstRow: 0, tokenCount: tokens.length };
-    const wanted = { position, firstRow: tokens.length - logitRows, tokenCount: logitRows };
+    const firstRow = tokens.length - logitRows;
+    const wanted = { position: position + firstRow, firstRow, tokenCount: logitRows };
     for (const { bank, copies, steps, firstRecord } of schedule.stages) {
       for (const { from, to } of copies)
         this.#rows(to, 0, tokens.length).set(this.#rows(from, 0, tokens.length));

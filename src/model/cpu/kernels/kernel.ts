@@ -51,7 +51,7 @@ export interface Task {
   task: Variable;
   tasks: Variable;
   tokenCount: Variable;
-  /** Of the pass's first token. */
+  /** Of the first of those tokens. */
   position: Variable;
 }
 

@@ -5,12 +5,13 @@ import { planProjection } from './plan-projection.ts';
 import { planConvolve, planDeltaRule, planEmbed, planNormalise, planScale } from './plan-rows.ts';
 import { Plan, type PlanOptions } from './plan.ts';
 
-const KEEP_STATE: Operation['kind'][] = ['attend', 'convolve', 'deltaRule'];
+const writesState = (operation: Operation): boolean =>
+  operation.kind === 'attend' ? Boolean(operation.store) : ['convolve', 'deltaRule'].includes(operation.kind);
 
 export function planProgram({ body, head }: Program, options: PlanOptions): Plan {
   const plan = new Plan(options);
   // What follows the last state matters only to logits, so a prompt skips the last layer's feed-forward.
-  const lastWithState = body.findLastIndex(({ kind }) => KEEP_STATE.includes(kind));
+  const lastWithState = body.findLastIndex(writesState);
   [...body, ...head].forEach((operation, index) => {
     plan.isForLogits = index > lastWithState;
     planOperation(plan, operation);
