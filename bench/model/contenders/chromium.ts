@@ -61,7 +61,11 @@ export class Chromium {
     const { module } = await this.#newPage();
     const before = await this.#residentBytes();
     const start = await module.evaluate(({ startEngine }, given) => startEngine(given), options);
-    const bytes = (await this.#residentBytes()) - before;
+    // The model's renderer is the one that grew most. The browser's own are still starting.
+    const growths = [...(await this.#residentBytes())].map(
+      ([id, bytes]) => bytes - (before.get(id) ?? bytes),
+    );
+    const bytes = growths.length > 0 ? Math.max(...growths) : NaN;
     await this.#quit();
     return { ...start, bytes };
   }
@@ -87,12 +91,13 @@ export class Chromium {
     return { page, module: await page.evaluateHandle<typeof PageModule>("import('/bundle/module.js')") };
   }
 
-  async #residentBytes(): Promise<number> {
+  /** Of each renderer, by its process id. */
+  async #residentBytes(): Promise<Map<number, number>> {
     const session = await this.#context?.browser()?.newBrowserCDPSession();
-    if (!session || process.platform === 'win32') return NaN;
+    if (!session || process.platform === 'win32') return new Map();
     const { processInfo } = await session.send('SystemInfo.getProcessInfo');
     const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
-    const kibibytes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join()], { encoding: 'utf8' });
-    return kibibytes.split('\n').reduce((sum, line) => sum + 1024 * Number(line), 0);
+    const lines = execFileSync('ps', ['-o', 'pid=,rss=', '-p', ids.join()], { encoding: 'utf8' });
+    return new Map([...lines.matchAll(/(\d+) +(\d+)/g)].map(([, id, kibibytes]) => [+id, 1024 * +kibibytes]));
   }
 }
