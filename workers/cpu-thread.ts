@@ -1,4 +1,4 @@
-import { messageOf } from '../src/errors/engine-error.ts';
+import { messageOf } from '../src/request/engine-error.ts';
 import { orderFollower } from '../src/model/cpu/threads/thread.ts';
 
 const follow = orderFollower();

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
-import { workerForAnyOrigin } from '../src/engine/any-origin.ts';
-import { loadHost } from '../src/host/load-host.ts';
-import { WorkerApi } from '../src/host/worker-api.ts';
+import { workerForAnyOrigin } from '../src/engine/worker/any-origin.ts';
+import { loadHost } from '../src/engine/host/load-host.ts';
+import { WorkerApi } from '../src/engine/worker/worker-api.ts';
 
 // The CPU's threads come from wherever this script did.
 globalThis.Worker &&= workerForAnyOrigin();

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { ChatTemplate } from '../../src/chat/chat-template.ts';
-import type { Message } from '../../src/chat/message.ts';
-import { ToolTemplate } from '../../src/chat/tool-template.ts';
+import { ChatTemplate } from '../../src/generate/prompt/chat-template.ts';
+import type { Message } from '../../src/request/message.ts';
+import { ToolTemplate } from '../../src/generate/prompt/tool-template.ts';
 import {
   compileTools,
   type Tool,
   type ToolFormatName,
   type ToolSetup,
-} from '../../src/frontends/tools/index.ts';
+} from '../../src/grammar/frontends/tools/index.ts';
 import { grammarOf } from '../../src/grammar/grammar.ts';
 import type { Corpora } from '../corpora.ts';
 import { llamaCppFile } from './llama-cpp-files.ts';

@@ -1,5 +1,5 @@
 import { checkGbnf, Grammar, GrammarError } from '../../src/grammar/index.ts';
-import { attempt } from '../../src/ir/testing/refusal.ts';
+import { attempt } from '../../src/grammar/ir/testing/refusal.ts';
 import type { Corpora, SchemaCase } from '../corpora.ts';
 import { ajvJudge } from './ajv-judge.ts';
 import { runSuite, type Suite } from './suite.ts';

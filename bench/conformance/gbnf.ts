@@ -1,5 +1,5 @@
 import { checkGbnf, Grammar, GrammarError, Matcher, Vocabulary } from '../../src/grammar/index.ts';
-import { attempt } from '../../src/ir/testing/refusal.ts';
+import { attempt } from '../../src/grammar/ir/testing/refusal.ts';
 import type { Corpora } from '../corpora.ts';
 import { misjudged, runSuite, type Suite } from './suite.ts';
 

@@ -1,8 +1,8 @@
 import { openAsBlob, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ChatFormat } from '../../src/chat/chat-format.ts';
-import { readGgufMetadata } from '../../src/matcher/gguf/metadata.ts';
+import { ChatFormat } from '../../src/generate/prompt/chat-format.ts';
+import { readGgufMetadata } from '../../src/grammar/vocabulary/gguf/metadata.ts';
 import { ggufTokenizer } from '../../src/model/weights/tokenizer/gguf-tokenizer.ts';
 import { WORD_SPLITS } from '../../src/model/weights/tokenizer/word-splits.ts';
 import { PEERS } from '../peers.ts';

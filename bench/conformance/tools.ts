@@ -7,7 +7,7 @@ import {
   type Tool,
   type ToolFormatName,
   type ToolSetup,
-} from '../../src/frontends/tools/index.ts';
+} from '../../src/grammar/frontends/tools/index.ts';
 import { grammarOf } from '../../src/grammar/grammar.ts';
 import { Grammar } from '../../src/grammar/index.ts';
 import type { Corpora } from '../corpora.ts';

@@ -1,9 +1,9 @@
-import { Meter } from '../../src/automata/meter.ts';
-import { lex } from '../../src/frontends/gbnf/lexer.ts';
-import { nestsTooDeeply } from '../../src/frontends/json-schema/document/json.ts';
-import { readJsonSchema } from '../../src/frontends/json-schema/index.ts';
+import { Meter } from '../../src/grammar/automata/meter.ts';
+import { lex } from '../../src/grammar/frontends/gbnf/lexer.ts';
+import { nestsTooDeeply } from '../../src/grammar/frontends/json-schema/document/json.ts';
+import { readJsonSchema } from '../../src/grammar/frontends/json-schema/index.ts';
 import { Grammar, GrammarError, Matcher } from '../../src/grammar/index.ts';
-import { attempt } from '../../src/ir/testing/refusal.ts';
+import { attempt } from '../../src/grammar/ir/testing/refusal.ts';
 import { Corpora, type SchemaCase } from '../corpora.ts';
 import { installPeers, TOKENIZER_FILE } from '../speed/peers.ts';
 import { cpuSeconds } from './measure.ts';

@@ -1,6 +1,6 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { EngineError } from '../../src/errors/engine-error.ts';
-import { GrammarError } from '../../src/ir/diagnostic.ts';
+import { EngineError } from '../../src/request/engine-error.ts';
+import { GrammarError } from '../../src/grammar/ir/diagnostic.ts';
 
 export interface Measurement {
   /** `ok`, the code of a typed error, or a failure in capitals. */

@@ -1,10 +1,10 @@
-import type { ChatFormat } from '../../src/chat/chat-format.ts';
-import { AnswerMatcher } from '../../src/generate/answer-matcher.ts';
-import { compile } from '../../src/generate/constraint-spec.ts';
-import { forcedTokens, isEndForced } from '../../src/generate/jump-forward.ts';
+import type { ChatFormat } from '../../src/generate/prompt/chat-format.ts';
+import { AnswerMatcher } from '../../src/generate/decode/answer-matcher.ts';
+import { compile } from '../../src/generate/compile-reply.ts';
+import { forcedTokens, isEndForced } from '../../src/generate/decode/jump-forward.ts';
 import { GrammarError, Matcher, type Grammar } from '../../src/grammar/index.ts';
 import { cacheOf } from '../../src/grammar/vocabulary.ts';
-import { Lookahead } from '../../src/matcher/lookahead/lookahead.ts';
+import { Lookahead } from '../../src/grammar/matcher/lookahead/lookahead.ts';
 import type { SchemaCase } from '../corpora.ts';
 
 export interface PassCounts {

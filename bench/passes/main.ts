@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { ChatFormat } from '../../src/chat/chat-format.ts';
+import { ChatFormat } from '../../src/generate/prompt/chat-format.ts';
 import { Corpora, type SchemaCase } from '../corpora.ts';
 import { installPeers, TOKENIZER_FOLDER } from '../speed/peers.ts';
 import { END_TOKEN } from '../speed/workload.ts';

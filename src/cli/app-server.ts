@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
-import { messageOf } from '../errors/engine-error.ts';
+import { messageOf } from '../request/engine-error.ts';
 import { serveHub } from './hub.ts';
 import { sendText } from './send-text.ts';
 

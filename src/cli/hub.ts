@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { chunksOf } from '../hub/file-store.ts';
-import { refreshListing, storedListing } from '../hub/gguf-listing.ts';
-import { isGgufName } from '../hub/gguf-names.ts';
+import { EngineError, messageOf } from '../request/engine-error.ts';
+import { chunksOf } from '../hub/store/file-store.ts';
+import { refreshListing, storedListing } from '../hub/gguf/gguf-listing.ts';
+import { isGgufName } from '../hub/gguf/gguf-names.ts';
 import { hubFolder } from '../hub/locate-model.ts';
 import { unescaped } from '../hub/model-address.ts';
 import { formats } from '../model/formats/formats.ts';

@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../errors/engine-error.ts';
+import { messageOf } from '../request/engine-error.ts';
 import { createAppServer } from './app-server.ts';
 
 const HOST = '127.0.0.1';

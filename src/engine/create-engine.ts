@@ -6,7 +6,7 @@ import {
   checkFields,
   oneOf,
   type FieldRules,
-} from '../errors/check-fields.ts';
+} from '../request/check-fields.ts';
 import type { LoadOptions } from '../hub/load-options.ts';
 import type { Engine } from './engine.ts';
 import { HostClient } from './host-client.ts';

@@ -1,6 +1,6 @@
-import { invalidRequest } from '../errors/check-fields.ts';
-import type { Host } from '../host/host.ts';
-import type { RoutedModel } from '../routes/route.ts';
+import { invalidRequest } from '../request/check-fields.ts';
+import type { Host } from './host/host.ts';
+import type { RoutedModel } from '../http/route.ts';
 import type { Engine } from './engine.ts';
 
 const routedModels = new WeakMap<Engine, RoutedModel>();
@@ -11,7 +11,7 @@ export function fetchOf(engine: Engine, host: Host): typeof fetch {
   routedModels.set(engine, model);
   let handle: typeof fetch | undefined;
   return async (input, init) => {
-    handle ??= (await import('../routes/index.ts')).createFetchHandler(model);
+    handle ??= (await import('../http/index.ts')).createFetchHandler(model);
     return handle(input, init);
   };
 }

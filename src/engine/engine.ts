@@ -1,5 +1,5 @@
-import type { GenerateRequest } from '../generate/request.ts';
-import type { ModelInfo } from '../host/host.ts';
+import type { GenerateRequest } from '../request/request.ts';
+import type { ModelInfo } from './host/host.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';
 
 /** One loaded model. Requests run one at a time, in the order in which they were made. */

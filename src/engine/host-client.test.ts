@@ -1,14 +1,14 @@
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { spell } from '../chat/testing/tiny-tokenizer.ts';
-import { EngineError } from '../errors/engine-error.ts';
+import { spell } from '../generate/prompt/testing/tiny-tokenizer.ts';
+import { EngineError } from '../request/engine-error.ts';
 import { checkGbnf, GrammarError } from '../grammar/index.ts';
-import type { Host } from '../host/host.ts';
-import { ModelHost } from '../host/model-host.ts';
-import { END, ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
+import type { Host } from './host/host.ts';
+import { ModelHost } from './host/model-host.ts';
+import { END, ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 import type { Engine } from './engine.ts';
 import { HostClient } from './host-client.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
-import { openWorkerHost } from './worker-host.ts';
+import { openWorkerHost } from './worker/worker-host.ts';
 
 const prompt = 'Hi';
 /** Runs until the context is full, unless something ends it. */

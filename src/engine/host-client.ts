@@ -1,9 +1,9 @@
-import { EngineError } from '../errors/engine-error.ts';
-import { parseRequest } from '../generate/parse-request.ts';
-import type { GenerateRequest } from '../generate/request.ts';
-import type { DecodeEvent } from '../generate/result.ts';
-import type { Host, ModelInfo, StreamListener } from '../host/host.ts';
-import { abortable } from '../errors/abortable.ts';
+import { EngineError } from '../request/engine-error.ts';
+import { parseRequest } from '../request/parse/parse-request.ts';
+import type { GenerateRequest } from '../request/request.ts';
+import type { DecodeEvent } from '../request/result.ts';
+import type { Host, ModelInfo, StreamListener } from './host/host.ts';
+import { abortable } from '../async/abortable.ts';
 import { fetchOf } from './engine-fetch.ts';
 import type { Engine } from './engine.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';

@@ -1,8 +1,8 @@
-import type { Host } from '../host/host.ts';
+import type { Host } from './host/host.ts';
 import type { LoadOptions } from '../hub/load-options.ts';
-import { openRestartingHost } from './restarting-host.ts';
-import { startWorker } from './start-worker.ts';
-import { openWorkerHost } from './worker-host.ts';
+import { openRestartingHost } from './worker/restarting-host.ts';
+import { startWorker } from './worker/start-worker.ts';
+import { openWorkerHost } from './worker/worker-host.ts';
 
 export async function openHost(options: LoadOptions): Promise<Host> {
   const { model, hub } = options;

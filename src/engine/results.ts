@@ -6,8 +6,8 @@ import type {
   TextEvent,
   TokensEvent,
   ToolCallEvent,
-} from '../generate/result.ts';
-import type { Diagnostic } from '../ir/diagnostic.ts';
+} from '../request/result.ts';
+import type { Diagnostic } from '../grammar/ir/diagnostic.ts';
 
 export interface GenerateResult<Value = unknown> extends Completion {
   /** Under a schema, the text parsed and validated. Absent if a cut left no valid value. */

@@ -1,7 +1,7 @@
-import { abortable } from '../errors/abortable.ts';
+import { abortable } from '../async/abortable.ts';
 import type { DeviceTestResult } from '../model/device-test/run-device-test.ts';
-import { startWorker } from './start-worker.ts';
-import { linkWorker } from './worker-link.ts';
+import { startWorker } from './worker/start-worker.ts';
+import { linkWorker } from './worker/worker-link.ts';
 
 /** Checks and times this browser's CPU and GPU, in a worker of its own. It needs no model. */
 export async function testDevice({ signal }: { signal?: AbortSignal } = {}): Promise<DeviceTestResult> {

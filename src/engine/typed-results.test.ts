@@ -1,14 +1,14 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import * as mini from 'zod/mini';
-import { spell } from '../chat/testing/tiny-tokenizer.ts';
+import { spell } from '../generate/prompt/testing/tiny-tokenizer.ts';
 import { Grammar } from '../grammar/index.ts';
-import { ModelHost } from '../host/model-host.ts';
-import { ScriptedRunner, scriptedModel } from '../host/testing/scripted-model.ts';
+import { ModelHost } from './host/model-host.ts';
+import { ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 import { HostClient } from './host-client.ts';
 import { GrammarError, ValidationError, type Engine } from './index.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
-import { openWorkerHost } from './worker-host.ts';
+import { openWorkerHost } from './worker/worker-host.ts';
 
 const person = z.object({ name: z.string().describe('In full'), age: z.int() });
 const ADA = '{"name": "Ada", "age": 36}';

@@ -1,23 +1,23 @@
-import type { ChatFormat } from '../chat/chat-format.ts';
-import type { ReasoningPhase } from '../chat/reasoning-style.ts';
-import { EngineError } from '../errors/engine-error.ts';
-import { formatNamed } from '../frontends/tools/index.ts';
+import type { ChatFormat } from './prompt/chat-format.ts';
+import type { ReasoningPhase } from './prompt/reasoning-style.ts';
+import { EngineError } from '../request/engine-error.ts';
+import { formatNamed } from '../grammar/frontends/tools/index.ts';
 import { Matcher, type Grammar } from '../grammar/index.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
-import { Lookahead } from '../matcher/lookahead/lookahead.ts';
-import { Sampler } from '../sampling/sampler.ts';
-import { AnswerMatcher } from './answer-matcher.ts';
-import { callIds } from './call-ids.ts';
-import { CloseInTime } from './close-in-time.ts';
-import type { CompiledReply } from './constraint-spec.ts';
-import { freeMask } from './free-mask.ts';
+import { Lookahead } from '../grammar/matcher/lookahead/lookahead.ts';
+import { Sampler } from './sampling/sampler.ts';
+import { AnswerMatcher } from './decode/answer-matcher.ts';
+import { callIds } from './output/call-ids.ts';
+import { CloseInTime } from './decode/close-in-time.ts';
+import type { CompiledReply } from './compile-reply.ts';
+import { freeMask } from './decode/free-mask.ts';
 import type { ChoosingState, Job } from './job.ts';
-import { allows, withTokens } from './mask-bits.ts';
-import { noRoomError } from './no-room-error.ts';
-import { promptOf, promptTooLong } from './prompt.ts';
-import { reasoningTokensOf, type ReasoningTokens } from './reasoning-tokens.ts';
-import { Reasoning } from './reasoning.ts';
-import type { ParsedRequest } from './request.ts';
+import { allows, withTokens } from './sampling/mask-bits.ts';
+import { noRoomError } from './decode/no-room-error.ts';
+import { promptOf, promptTooLong } from './prompt/prompt.ts';
+import { reasoningTokensOf, type ReasoningTokens } from './decode/reasoning-tokens.ts';
+import { Reasoning } from './decode/reasoning.ts';
+import type { ParsedRequest } from '../request/request.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
 export class JobFactory {

@@ -1,10 +1,10 @@
-import type { ReplyParser } from '../frontends/tools/index.ts';
+import type { ReplyParser } from '../grammar/frontends/tools/index.ts';
 import type { Vocabulary } from '../grammar/index.ts';
-import type { Sampler } from '../sampling/sampler.ts';
-import type { AnswerMatcher } from './answer-matcher.ts';
-import type { CloseInTime } from './close-in-time.ts';
-import type { Reasoning } from './reasoning.ts';
-import type { ParsedRequest } from './request.ts';
+import type { Sampler } from './sampling/sampler.ts';
+import type { AnswerMatcher } from './decode/answer-matcher.ts';
+import type { CloseInTime } from './decode/close-in-time.ts';
+import type { Reasoning } from './decode/reasoning.ts';
+import type { ParsedRequest } from '../request/request.ts';
 
 /** A request in the model's own terms. */
 export interface Job {

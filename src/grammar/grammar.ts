@@ -1,14 +1,14 @@
-import { TextRecogniser } from '../automata/text-recogniser.ts';
-import { readGbnf } from '../frontends/gbnf/index.ts';
-import { readJsonSchema, type SchemaOptions } from '../frontends/json-schema/index.ts';
-import { readRegexConstraint } from '../frontends/regex/constraint.ts';
-import { readTools, type ToolOptions } from '../frontends/tools/read-tools.ts';
-import type { Tool } from '../frontends/tools/types.ts';
-import { GrammarError, type Diagnostic } from '../ir/diagnostic.ts';
-import type { Constraint } from '../ir/expression.ts';
-import { withinStack } from '../ir/limits.ts';
-import { writeGbnf } from '../writers/gbnf/index.ts';
-import { writeSample } from '../writers/sample/index.ts';
+import { TextRecogniser } from './automata/text-recogniser.ts';
+import { readGbnf } from './frontends/gbnf/index.ts';
+import { readJsonSchema, type SchemaOptions } from './frontends/json-schema/index.ts';
+import { readRegexConstraint } from './frontends/regex/constraint.ts';
+import { readTools, type ToolOptions } from './frontends/tools/read-tools.ts';
+import type { Tool } from './frontends/tools/types.ts';
+import { GrammarError, type Diagnostic } from './ir/diagnostic.ts';
+import type { Constraint } from './ir/expression.ts';
+import { withinStack } from './ir/limits.ts';
+import { writeGbnf } from './writers/gbnf/index.ts';
+import { writeSample } from './writers/sample/index.ts';
 
 const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
 

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { readYaml } from '../frontends/documents/yaml.ts';
-import { compileTools } from '../frontends/tools/index.ts';
-import { LIMITS } from '../ir/limits.ts';
-import { Lookahead } from '../matcher/lookahead/lookahead.ts';
+import { readYaml } from './frontends/documents/yaml.ts';
+import { compileTools } from './frontends/tools/index.ts';
+import { LIMITS } from './ir/limits.ts';
+import { Lookahead } from './matcher/lookahead/lookahead.ts';
 import { Grammar, GrammarError, Matcher, type Tool } from './index.ts';
 import { positionOf } from './matcher.ts';
 import { allowedIds, byteLevelVocabulary } from './testing/vocabularies.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { errorOf } from '../ir/testing/refusal.ts';
+import { errorOf } from './ir/testing/refusal.ts';
 import { Grammar, Matcher, Vocabulary } from './index.ts';
 import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts';
 import { cacheOf } from './vocabulary.ts';

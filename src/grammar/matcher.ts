@@ -1,8 +1,8 @@
-import type { Position } from '../matcher/position.ts';
-import { paint, type TokenSet } from '../matcher/token-set.ts';
-import { LazyPosition } from '../matcher/triggers/lazy-position.ts';
-import { startOf } from '../matcher/triggers/start.ts';
-import type { MatcherOptions } from '../matcher/triggers/trigger.ts';
+import type { Position } from './matcher/position.ts';
+import { paint, type TokenSet } from './matcher/token-set.ts';
+import { LazyPosition } from './matcher/triggers/lazy-position.ts';
+import { startOf } from './matcher/triggers/start.ts';
+import type { MatcherOptions } from './matcher/triggers/trigger.ts';
 import { constraintOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { randomSchemas } from '../frontends/json-schema/testing/random-schemas.ts';
+import { randomSchemas } from './frontends/json-schema/testing/random-schemas.ts';
 import { Grammar, GrammarError, Matcher } from './index.ts';
 import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts';
 

@@ -1,8 +1,8 @@
-import { readGgufMetadata, type GgufFile } from '../matcher/gguf/metadata.ts';
-import { listGgufTokens } from '../matcher/gguf/tokens.ts';
-import { MaskCache } from '../matcher/mask-cache.ts';
-import { listPieces, listTokenizerJson } from '../matcher/token-list.ts';
-import { Role, TokenTable, type TokenList } from '../matcher/token-table.ts';
+import { readGgufMetadata, type GgufFile } from './vocabulary/gguf/metadata.ts';
+import { listGgufTokens } from './vocabulary/gguf/tokens.ts';
+import { MaskCache } from './matcher/mask-cache.ts';
+import { listPieces, listTokenizerJson } from './vocabulary/token-list.ts';
+import { Role, TokenTable, type TokenList } from './vocabulary/token-table.ts';
 
 export interface VocabularyOptions {
   /** The ids of all end-of-generation tokens. */

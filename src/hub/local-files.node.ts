@@ -1,12 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { openDiskFile } from './disk-file.node.ts';
-import { findDamage } from './file-damage.ts';
-import type { StoredFile } from './file-store.ts';
+import { EngineError, messageOf } from '../request/engine-error.ts';
+import { openDiskFile } from './store/disk-file.node.ts';
+import { findDamage } from './download/file-damage.ts';
+import type { StoredFile } from './store/file-store.ts';
 import { CONFIG_FILES } from './format-names.ts';
-import { isGgufName, modelNames, partNames } from './gguf-names.ts';
+import { isGgufName, modelNames, partNames } from './gguf/gguf-names.ts';
 import type { LocalGguf, ModelFolder } from './model-folder.ts';
 
 const GGUF_MAGIC = 'GGUF';

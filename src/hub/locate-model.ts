@@ -1,11 +1,11 @@
 import { platform } from '#platform';
-import { EngineError } from '../errors/engine-error.ts';
+import { EngineError } from '../request/engine-error.ts';
 import { catalogue, findModel } from './catalogue.ts';
-import { isGgufName } from './gguf-names.ts';
+import { isGgufName } from './gguf/gguf-names.ts';
 import { isWebAddress, plainAddress, REPOSITORY_ID } from './model-address.ts';
 import type { ModelFolder } from './model-folder.ts';
-import { pickedFolder, type PickedFiles } from './picked-folder.ts';
-import { folderUrl, hubFolderUrl, remoteFolder, type FolderOptions } from './remote-folder.ts';
+import { pickedFolder, type PickedFiles } from './store/picked-folder.ts';
+import { folderUrl, hubFolderUrl, remoteFolder, type FolderOptions } from './download/remote-folder.ts';
 
 export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf' | 'findDamage'> {
   hub?: string;

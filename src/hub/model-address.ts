@@ -1,4 +1,4 @@
-import { isGgufName } from './gguf-names.ts';
+import { isGgufName } from './gguf/gguf-names.ts';
 import { HUGGING_FACE } from './model-folder.ts';
 
 const REPOSITORY = /\w[\w.-]*\/\w[\w.-]*/.source;

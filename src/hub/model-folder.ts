@@ -1,5 +1,5 @@
-import { EngineError } from '../errors/engine-error.ts';
-import { readText, type FileStore, type StoredFile } from './file-store.ts';
+import { EngineError } from '../request/engine-error.ts';
+import { readText, type FileStore, type StoredFile } from './store/file-store.ts';
 
 export const HUGGING_FACE = 'https://huggingface.co';
 

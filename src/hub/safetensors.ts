@@ -1,4 +1,4 @@
-import type { StoredFile } from './file-store.ts';
+import type { StoredFile } from './store/file-store.ts';
 
 export interface TensorEntry {
   dtype: string;

@@ -1,4 +1,4 @@
-import { readText } from './file-store.ts';
+import { readText } from './store/file-store.ts';
 import { optionalJson, type JsonObject, type ModelFolder } from './model-folder.ts';
 
 /** The one folder within a model's that belongs to it. */

@@ -1,6 +1,6 @@
-import { EngineError, messageOf } from '../errors/engine-error.ts';
-import { nextTask } from '../errors/next-task.ts';
-import { Queue } from '../errors/queue.ts';
+import { EngineError, messageOf } from '../request/engine-error.ts';
+import { nextTask } from '../async/next-task.ts';
+import { Queue } from '../async/queue.ts';
 import type { Runner } from './runner.ts';
 import { RunnerCache } from './runner-cache.ts';
 

@@ -16,7 +16,7 @@
   import { isGguf } from './model/picked-gguf.ts';
   import Panes from './Panes.svelte';
   import GeneratePane from './run/GeneratePane.svelte';
-  import TestPane from './test/TestPane.svelte';
+  import TestPane from './test-pane/TestPane.svelte';
   import './theme.css';
   import Notices from './workspace/Notices.svelte';
   import { openFile, openLink } from './workspace/open.ts';

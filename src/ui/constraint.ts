@@ -1,5 +1,5 @@
-import type { Tool, ToolFormatName } from '../frontends/tools/index.ts';
-import type { ConstraintFields, ToolFields } from '../generate/request.ts';
+import type { Tool, ToolFormatName } from '../grammar/frontends/tools/index.ts';
+import type { ConstraintFields, ToolFields } from '../request/request.ts';
 import { readDocument } from './read-document.ts';
 
 export const KINDS = {

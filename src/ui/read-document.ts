@@ -1,12 +1,12 @@
-import type { Document } from '../frontends/documents/document.ts';
-import { isYaml } from '../frontends/documents/syntax.ts';
+import type { Document } from '../grammar/frontends/documents/document.ts';
+import { isYaml } from '../grammar/frontends/documents/syntax.ts';
 
 type Reader = (text: string, subject: string) => Document;
 
 /** Loads only the parser that the text needs. */
 export async function loadReader(source: string): Promise<Reader> {
-  if (isYaml(source)) return (await import('../frontends/documents/yaml.ts')).readYaml;
-  return (await import('../frontends/documents/json.ts')).readJson;
+  if (isYaml(source)) return (await import('../grammar/frontends/documents/yaml.ts')).readYaml;
+  return (await import('../grammar/frontends/documents/json.ts')).readJson;
 }
 
 /** @throws {GrammarError} if the source is neither JSON nor YAML. */

@@ -1,5 +1,5 @@
 import { accessGpu } from '#machine';
-import type { StoredFile } from '../../../src/hub/file-store.ts';
+import type { StoredFile } from '../../../src/hub/store/file-store.ts';
 import { buildProgram } from '../../../src/model/architectures/index.ts';
 import { openCpuRunner } from '../../../src/model/cpu/open-runner.ts';
 import type { Program } from '../../../src/model/program.ts';

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { openAsBlob } from 'node:fs';
 import { promisify } from 'node:util';
-import { blobFile } from '../../../src/hub/file-store.ts';
+import { blobFile } from '../../../src/hub/store/file-store.ts';
 import { buildProgram } from '../../../src/model/architectures/index.ts';
 import { openGguf } from '../../../src/model/weights/gguf/open-gguf.ts';
 import { bundleForNode } from '../../bundle.ts';

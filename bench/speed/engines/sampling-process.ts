@@ -1,5 +1,5 @@
-import { Sampler } from '../../../src/sampling/sampler.ts';
-import { defaultSamplerSettings } from '../../../src/sampling/settings.ts';
+import { Sampler } from '../../../src/generate/sampling/sampler.ts';
+import { defaultSamplerSettings } from '../../../src/request/sampler-settings.ts';
 import { matcherOf, vocabularyOf } from './bridle.ts';
 import { FAVOURITE_LOGIT, syntheticLogits } from './logits.ts';
 import { serve } from './serve.ts';

@@ -1,4 +1,4 @@
-import { DEFAULT_CACHE_BYTES } from '../../../src/matcher/mask-cache.ts';
+import { DEFAULT_CACHE_BYTES } from '../../../src/grammar/matcher/mask-cache.ts';
 import { bundleForNode } from '../../bundle.ts';
 import type { Cases } from '../cases.ts';
 import type { MemoryReading } from '../probes/memory-process.ts';

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command, Option } from 'commander';
 import { createProgram } from '../../../src/cli/command/program.ts';
-import { llamaCppRoutes } from '../../../src/routes/llama-cpp/index.ts';
-import { ollamaRoutes } from '../../../src/routes/ollama/index.ts';
-import { openAiRoutes } from '../../../src/routes/openai/index.ts';
+import { llamaCppRoutes } from '../../../src/http/llama-cpp/index.ts';
+import { ollamaRoutes } from '../../../src/http/ollama/index.ts';
+import { openAiRoutes } from '../../../src/http/openai/index.ts';
 import { CHECKOUT } from '../project.ts';
 import { describeTypes } from './declarations.ts';
 

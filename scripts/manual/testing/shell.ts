@@ -7,7 +7,7 @@ import { scratchFolder } from '../../../src/model/testing/scratch.ts';
 import { createProgram } from '../../../src/cli/command/program.ts';
 import { runBridle } from '../../../src/cli/testing/run-bridle.ts';
 import { Grammar } from '../../../src/grammar/index.ts';
-import { scriptedRoutes } from '../../../src/routes/testing/scripted-routes.ts';
+import { scriptedRoutes } from '../../../src/http/testing/scripted-routes.ts';
 import { ROOT } from './markdown.ts';
 
 /** Gives what the command prints, if it could be run. */

@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Source } from './files.ts';
 
 /** How much of a long line, such as a minified schema, is shown on each side of the fault's start. */

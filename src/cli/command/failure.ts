@@ -1,5 +1,5 @@
-import { EngineError } from '../../errors/engine-error.ts';
-import { GrammarError } from '../../ir/diagnostic.ts';
+import { EngineError } from '../../request/engine-error.ts';
+import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import { Exit, type ExitCode, type Terminal } from './terminal.ts';
 
 /** A fault in what the user gave. Its message is printed as it is. */

@@ -1,9 +1,9 @@
-import { reachInTokens } from '../../explain/token-reach.ts';
-import { Judge } from '../../explain/verdict.ts';
-import { listOf } from '../../explain/wording.ts';
+import { reachInTokens } from '../../grammar/explain/token-reach.ts';
+import { Judge } from '../../grammar/explain/verdict.ts';
+import { listOf } from '../../grammar/explain/wording.ts';
 import { constraintOf } from '../../grammar/grammar.ts';
 import type { Grammar, Vocabulary } from '../../grammar/index.ts';
-import { locate, type Diagnostic } from '../../ir/diagnostic.ts';
+import { locate, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 
 /** Where `text` leaves the grammar; undefined if it matches. */
 export function findMismatch(

@@ -1,11 +1,11 @@
 import { extname } from 'node:path';
-import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
-import { edgeSpacesIn, patternIn } from '../../frontends/documents/pattern-file.ts';
-import { isYaml } from '../../frontends/documents/syntax.ts';
-import { readYaml } from '../../frontends/documents/yaml.ts';
+import { placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
+import { edgeSpacesIn, patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { isYaml } from '../../grammar/frontends/documents/syntax.ts';
+import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
 import { constraintOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';
-import { locate, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
+import { locate, type Diagnostic, type Finding } from '../../grammar/ir/diagnostic.ts';
 import { formatDiagnostics } from '../command/code-frame.ts';
 import { Failure } from '../command/failure.ts';
 import { readSource, type Source } from '../command/files.ts';

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { Vocabulary } from '../../grammar/index.ts';
-import type { GgufFile } from '../../matcher/gguf/metadata.ts';
-import { addedTokensOf, type TokenizerJson } from '../../matcher/tokenizer-json.ts';
-import { openDiskFile } from '../../hub/disk-file.node.ts';
+import type { GgufFile } from '../../grammar/vocabulary/gguf/metadata.ts';
+import { addedTokensOf, type TokenizerJson } from '../../grammar/vocabulary/tokenizer-json.ts';
+import { openDiskFile } from '../../hub/store/disk-file.node.ts';
 import { Failure } from '../command/failure.ts';
 import { fileFailure, readJson } from '../command/files.ts';
 import type { Terminal } from '../command/terminal.ts';

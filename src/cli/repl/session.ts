@@ -1,5 +1,5 @@
 import type { Engine, Message } from '../../engine/index.ts';
-import type { ConstraintFields } from '../../generate/request.ts';
+import type { ConstraintFields } from '../../request/request.ts';
 import type { ReadOptions } from '../command/options.ts';
 import type { Terminal } from '../command/terminal.ts';
 import type { Settings } from '../run/parameters.ts';

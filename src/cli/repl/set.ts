@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import type { ConstraintFields } from '../../generate/request.ts';
+import type { ConstraintFields } from '../../request/request.ts';
 import { usageFailure } from '../command/failure.ts';
 import { readGrammarSource } from '../grammars/read-grammar.ts';
 import { checkedConstraint, formatConstraint } from '../run/constraint.ts';

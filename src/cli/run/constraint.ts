@@ -1,9 +1,9 @@
-import { placingFaults } from '../../frontends/documents/document.ts';
-import { readJson } from '../../frontends/documents/json.ts';
-import { readYaml } from '../../frontends/documents/yaml.ts';
-import { checkTools } from '../../frontends/tools/check-tools.ts';
-import { compile } from '../../generate/constraint-spec.ts';
-import type { ConstraintFields, ToolFields } from '../../generate/request.ts';
+import { placingFaults } from '../../grammar/frontends/documents/document.ts';
+import { readJson } from '../../grammar/frontends/documents/json.ts';
+import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
+import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
+import { compile } from '../../generate/compile-reply.ts';
+import type { ConstraintFields, ToolFields } from '../../request/request.ts';
 import { usageFailure } from '../command/failure.ts';
 import type { Source } from '../command/files.ts';
 import { schemaOptionsOf, type Kind, type ReadOptions } from '../command/options.ts';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ignoreMissing, openDiskFile } from '../../hub/disk-file.node.ts';
-import type { ModelFiles } from '../../hub/download-files.ts';
-import { chunksOf, type StoredFile } from '../../hub/file-store.ts';
+import { ignoreMissing, openDiskFile } from '../../hub/store/disk-file.node.ts';
+import type { ModelFiles } from '../../hub/download/download-files.ts';
+import { chunksOf, type StoredFile } from '../../hub/store/file-store.ts';
 import { TOOL_TEMPLATE } from '../../hub/tokenizer-config.ts';
 import { formats } from '../../model/formats/formats.ts';
 import { Failure } from '../command/failure.ts';

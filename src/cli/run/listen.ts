@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { Failure } from '../command/failure.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { serve } from '../serve/index.ts';

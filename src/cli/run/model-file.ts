@@ -1,4 +1,4 @@
-import { readLocalAiModel } from '../../frontends/tools/index.ts';
+import { readLocalAiModel } from '../../grammar/frontends/tools/index.ts';
 import { readSource } from '../command/files.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { locatingFaults } from '../grammars/read-grammar.ts';

@@ -1,4 +1,4 @@
-import type { GenerateRequest } from '../../generate/request.ts';
+import type { GenerateRequest } from '../../request/request.ts';
 
 /** The fields of a request that last from one prompt to the next. */
 export type Settings = Omit<GenerateRequest, 'prompt' | 'messages' | 'completion' | 'signal'>;

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { downloadModel, folderOf } from '../../model/formats/stored-models.ts';
 import { findModel } from '../../hub/catalogue.ts';
-import type { ModelFiles } from '../../hub/download-files.ts';
+import type { ModelFiles } from '../../hub/download/download-files.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
-import { isGgufName } from '../../hub/gguf-names.ts';
+import { isGgufName } from '../../hub/gguf/gguf-names.ts';
 import { withProgress } from '../command/progress.ts';
 import type { Terminal } from '../command/terminal.ts';
 import { copyModel } from './copy-model.ts';

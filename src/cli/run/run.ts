@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
 import type { GenerateRequest, Message } from '../../engine/index.ts';
-import { parseRequest } from '../../generate/parse-request.ts';
+import { parseRequest } from '../../request/parse/parse-request.ts';
 import { usageFailure } from '../command/failure.ts';
 import { readSource } from '../command/files.ts';
 import type { ExitCode, Terminal } from '../command/terminal.ts';

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { EngineError } from '../../errors/engine-error.ts';
-import { parseRequest } from '../../generate/parse-request.ts';
+import { EngineError } from '../../request/engine-error.ts';
+import { parseRequest } from '../../request/parse/parse-request.ts';
 import { usageFailure } from '../command/failure.ts';
 import { PARAMETERS, type Parameter, type Settings } from './parameters.ts';
 

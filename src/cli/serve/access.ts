@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
-import { RouteError } from '../../routes/route-error.ts';
+import { RouteError } from '../../http/route-error.ts';
 
 export interface AccessRules {
   /** The address that the server listens on. */

@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { errorResponse, RouteError } from '../../routes/route-error.ts';
+import { errorResponse, RouteError } from '../../http/route-error.ts';
 import { checkApiKey, checkHost, checkOrigin, type AccessRules } from './access.ts';
 import { readBody, sendReply } from './node-http.ts';
 

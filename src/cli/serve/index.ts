@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { routedModelOf } from '../../engine/engine-fetch.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { invalidRequest } from '../../errors/check-fields.ts';
-import type { GenerateRequest } from '../../generate/request.ts';
-import { createFetchHandler } from '../../routes/index.ts';
+import { invalidRequest } from '../../request/check-fields.ts';
+import type { GenerateRequest } from '../../request/request.ts';
+import { createFetchHandler } from '../../http/index.ts';
 import { createApiServer } from './api-server.ts';
 
 export interface ServeOptions {

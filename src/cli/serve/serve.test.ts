@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { chunksOf, HI, PROMPT, scriptedRoutes, WEATHER } from '../../routes/testing/scripted-routes.ts';
+import { chunksOf, HI, PROMPT, scriptedRoutes, WEATHER } from '../../http/testing/scripted-routes.ts';
 import { checkHost } from './access.ts';
 import { serve, type RunningServer, type ServeOptions } from './index.ts';
 

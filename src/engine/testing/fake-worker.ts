@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { vi } from 'vitest';
-import { WorkerApi } from '../../host/worker-api.ts';
+import { WorkerApi } from '../worker/worker-api.ts';
 
 /** A port that stands in for a worker. With no `loadHost`, nothing answers on the other side. */
 export function fakeWorker(loadHost?: ConstructorParameters<typeof WorkerApi>[0]) {

@@ -1,10 +1,10 @@
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
-import { ValidationError } from '../../errors/validation-error.ts';
-import type { ConstraintSpec } from '../../generate/constraint-spec.ts';
-import type { Validator } from '../../generate/parse-schema.ts';
-import type { ParsedRequest } from '../../generate/request.ts';
-import type { DecodeEvent } from '../../generate/result.ts';
-import type { HostResult } from '../../host/host.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
+import { ValidationError } from '../../request/validation-error.ts';
+import type { ConstraintSpec } from '../../generate/compile-reply.ts';
+import type { Validator } from '../../request/parse/parse-schema.ts';
+import type { ParsedRequest } from '../../request/request.ts';
+import type { DecodeEvent } from '../../request/result.ts';
+import type { HostResult } from '../host/host.ts';
 import type { GenerateResult, PartialEvent } from '../results.ts';
 import { jsonSyntax } from './json-syntax.ts';
 import type { Syntax } from './syntax.ts';

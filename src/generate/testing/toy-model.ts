@@ -1,14 +1,14 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
-import type { ChatFormat } from '../../chat/chat-format.ts';
+import type { ChatFormat } from '../prompt/chat-format.ts';
 import { byteLevelVocabulary, utf8 } from '../../grammar/testing/vocabularies.ts';
 import type { Pass } from '../../model/runner.ts';
 import { Sequence } from '../../model/sequence.ts';
-import { compileReply } from '../constraint-spec.ts';
-import { decode } from '../decode.ts';
+import { compileReply } from '../compile-reply.ts';
+import { decode } from '../decode/decode.ts';
 import { JobFactory } from '../job-factory.ts';
-import { parseRequest } from '../parse-request.ts';
-import type { GenerateRequest } from '../request.ts';
+import { parseRequest } from '../../request/parse/parse-request.ts';
+import type { GenerateRequest } from '../../request/request.ts';
 
 const PROMPT = '<the prompt>';
 const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);

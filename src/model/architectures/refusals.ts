@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 
 /** For a sound file that would not be computed exactly. */
 export function unsupported(reason: string): EngineError {

@@ -1,4 +1,4 @@
-import type { EngineError } from '../../errors/engine-error.ts';
+import type { EngineError } from '../../request/engine-error.ts';
 import type { Weights } from '../weights/weights.ts';
 import { damaged, shown, unsupported } from './refusals.ts';
 

@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import { HEADER, STEP, type Step } from './kernels/kernel.ts';
 import type { Bank } from './planning/bank.ts';

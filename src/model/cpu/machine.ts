@@ -1,5 +1,5 @@
 import { startThread } from '#cpu-platform';
-import { withinSeconds } from '../../errors/abortable.ts';
+import { withinSeconds } from '../../async/abortable.ts';
 import { BankMemory } from './bank-memory.ts';
 import { assemble, type RunSteps, type Variant } from './kernels/assemble.ts';
 import { STEP, type Kernel, type Step } from './kernels/kernel.ts';

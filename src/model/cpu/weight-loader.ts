@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { dequantise } from '../weights/dequantise.ts';
 import { rowBytes } from '../weights/tensor-types.ts';
 import type { Tensor } from '../weights/tensor.ts';

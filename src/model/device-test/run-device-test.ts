@@ -1,5 +1,5 @@
 import { accessGpu } from '#machine';
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { describeGpu, requestAdapter } from '../../hub/device.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import { buildProgram } from '../architectures/index.ts';

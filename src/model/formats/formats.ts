@@ -1,9 +1,9 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { findModel } from '../../hub/catalogue.ts';
 import { CONFIG_FILES, type FormatName } from '../../hub/format-names.ts';
-import { refreshListing } from '../../hub/gguf-listing.ts';
-import { modelNames } from '../../hub/gguf-names.ts';
-import { inRepository, isBegun, locateNamedGguf } from '../../hub/locate-gguf.ts';
+import { refreshListing } from '../../hub/gguf/gguf-listing.ts';
+import { modelNames } from '../../hub/gguf/gguf-names.ts';
+import { inRepository, isBegun, locateNamedGguf } from '../../hub/gguf/locate-gguf.ts';
 import { locateModel, type LocateOptions } from '../../hub/locate-model.ts';
 import { plainAddress, REPOSITORY_ID } from '../../hub/model-address.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';

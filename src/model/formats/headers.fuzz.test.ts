@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { tinyTokenizerJson as tinySentencePiece } from '../../chat/testing/tiny-tokenizer.ts';
-import { EngineError } from '../../errors/engine-error.ts';
+import { tinyTokenizerJson as tinySentencePiece } from '../../generate/prompt/testing/tiny-tokenizer.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { Grammar, GrammarError, Matcher, Vocabulary } from '../../grammar/index.ts';
 import { fuzz, type Outcome } from '../../grammar/testing/fuzz.ts';
 import { mutatedBytes, mutatedValues } from '../../grammar/testing/mutations.ts';
 import { allowedIds } from '../../grammar/testing/vocabularies.ts';
 import { writeVocabularyGguf } from '../weights/testing/write-gguf.ts';
-import { findDamage } from '../../hub/file-damage.ts';
-import { blobFile } from '../../hub/file-store.ts';
+import { findDamage } from '../../hub/download/file-damage.ts';
+import { blobFile } from '../../hub/store/file-store.ts';
 import type { JsonObject } from '../../hub/model-folder.ts';
 import { readTensorEntries } from '../../hub/safetensors.ts';
 import { buildProgram, maxContextOf } from '../architectures/index.ts';

@@ -2,15 +2,15 @@ import { platform } from '#platform';
 import { findModel } from '../../hub/catalogue.ts';
 import type { Device } from '../../hub/device.ts';
 import { CONFIG_FILES } from '../../hub/format-names.ts';
-import { storedListing } from '../../hub/gguf-listing.ts';
-import { baseName, isGgufName, partNames, tagOf } from '../../hub/gguf-names.ts';
-import type { GgufFolder } from '../../hub/locate-gguf.ts';
+import { storedListing } from '../../hub/gguf/gguf-listing.ts';
+import { baseName, isGgufName, partNames, tagOf } from '../../hub/gguf/gguf-names.ts';
+import type { GgufFolder } from '../../hub/gguf/locate-gguf.ts';
 import { hubFolder, type LocateOptions } from '../../hub/locate-model.ts';
 import { taggedRepository, unescaped } from '../../hub/model-address.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';
-import { copyAt, pickedId } from '../../hub/picked-copies.ts';
-import { fileUrl, folderUrl } from '../../hub/remote-folder.ts';
-import { storedPaths } from '../../hub/shelf.ts';
+import { copyAt, pickedId } from '../../hub/store/picked-copies.ts';
+import { fileUrl, folderUrl } from '../../hub/download/remote-folder.ts';
+import { storedPaths } from '../../hub/store/shelf.ts';
 import { folderOf } from './stored-models.ts';
 
 // A stored model's place is `HOST/PATH/` for a folder, and `HOST/PATH/FIRST_PART` for a GGUF.

@@ -1,6 +1,6 @@
 import type { Device } from '../../hub/device.ts';
-import type { ModelFiles } from '../../hub/download-files.ts';
-import type { StoredFile } from '../../hub/file-store.ts';
+import type { ModelFiles } from '../../hub/download/download-files.ts';
+import type { StoredFile } from '../../hub/store/file-store.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
 import type { LocateOptions } from '../../hub/locate-model.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';

@@ -1,5 +1,5 @@
 import type { Device } from '../../hub/device.ts';
-import type { ModelFiles } from '../../hub/download-files.ts';
+import type { ModelFiles } from '../../hub/download/download-files.ts';
 import { RUNTIME_OF, type RuntimeName } from '../../hub/format-names.ts';
 import type { LocateOptions } from '../../hub/locate-model.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';

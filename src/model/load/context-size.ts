@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import type { Device } from '../../hub/device.ts';
 
 const DEFAULT_CONTEXT_SIZE = 4096;

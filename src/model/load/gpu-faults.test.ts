@@ -1,6 +1,6 @@
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createEngine } from '../../engine/index.ts';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { openCpuRunner } from '../cpu/open-runner.ts';
 import { runDeviceTest } from '../device-test/run-device-test.ts';
 import { scratchFolder } from '../testing/scratch.ts';

@@ -1,4 +1,4 @@
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
 import { modelsFor } from '../../hub/catalogue.ts';
 import { probeDevice, type Device } from '../../hub/device.ts';
 import { RUNTIME_OF, type RuntimeName } from '../../hub/format-names.ts';

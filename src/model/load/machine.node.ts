@@ -1,5 +1,5 @@
 import os from 'node:os';
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import type { Device } from '../../hub/device.ts';
 import type { ComputeDevice } from '../../hub/load-options.ts';
 import type { GpuAccess } from './machine.ts';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { place } from './place.ts';
 
 /** Its one logit is the sum of the tokens so far, so a token that was lost in a move shows. */

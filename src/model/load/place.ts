@@ -1,4 +1,4 @@
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
 import type { OpenedModel, Placement } from '../loaded-model.ts';
 import type { Runner } from '../runner.ts';
 import { Sequence } from '../sequence.ts';

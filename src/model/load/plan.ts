@@ -1,5 +1,5 @@
 import { memoryBytes } from '#machine';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { hasHardwareGpu, type Device } from '../../hub/device.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';

@@ -1,5 +1,5 @@
-import { withinSeconds } from '../../errors/abortable.ts';
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { withinSeconds } from '../../async/abortable.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
 
 /** The browser fetches a runtime's files itself and reports no progress, so each has one long deadline. */
 export const RUNTIME_DEADLINE_SECONDS = 600;

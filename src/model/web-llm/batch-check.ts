@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import type { Runner } from '../runner.ts';
 import type { SequenceLimits } from '../sequence.ts';
 

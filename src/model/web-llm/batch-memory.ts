@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { readText, writeText } from '../../hub/file-store.ts';
+import { readText, writeText } from '../../hub/store/file-store.ts';
 
 const KEY = ['batch-sizes.json'];
 const MAX_REMEMBERED = 100;

@@ -1,5 +1,5 @@
-import { blobFile, blobOf } from '../../hub/file-store.ts';
-import { storeShelf, type Shelf } from '../../hub/shelf.ts';
+import { blobFile, blobOf } from '../../hub/store/file-store.ts';
+import { storeShelf, type Shelf } from '../../hub/store/shelf.ts';
 
 // web-llm reads its files from these caches, and fetches only what they lack. We fill them beforehand, so that
 // files are checked, counted and cancelled like any others, and may come from any host or from a folder.

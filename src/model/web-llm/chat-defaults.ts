@@ -1,4 +1,4 @@
-import { addedTokensOf } from '../../matcher/tokenizer-json.ts';
+import { addedTokensOf } from '../../grammar/vocabulary/tokenizer-json.ts';
 import type { JsonObject } from '../../hub/model-folder.ts';
 
 /** For an MLC repository that lacks the model's template. Plain ChatML could not turn thinking off. */

@@ -1,7 +1,7 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { webLlmBindingBytes, type Device } from '../../hub/device.ts';
-import { downloadFiles, openPresent, type ModelFiles } from '../../hub/download-files.ts';
-import { readText, type StoredFile } from '../../hub/file-store.ts';
+import { downloadFiles, openPresent, type ModelFiles } from '../../hub/download/download-files.ts';
+import { readText, type StoredFile } from '../../hub/store/file-store.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import {
   HUGGING_FACE,

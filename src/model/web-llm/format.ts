@@ -1,5 +1,5 @@
 import { findModel } from '../../hub/catalogue.ts';
-import type { StoredFile } from '../../hub/file-store.ts';
+import type { StoredFile } from '../../hub/store/file-store.ts';
 import { hubFolder, locateModel } from '../../hub/locate-model.ts';
 import { storedJson, type ModelFolder } from '../../hub/model-folder.ts';
 import { lookUpFiles, type ModelFormat } from '../formats/model-format.ts';

@@ -1,5 +1,5 @@
-import { abortable } from '../../errors/abortable.ts';
-import { EngineError, type EngineErrorCode } from '../../errors/engine-error.ts';
+import { abortable } from '../../async/abortable.ts';
+import { EngineError, type EngineErrorCode } from '../../request/engine-error.ts';
 import type { Runner } from '../runner.ts';
 import { OWN_RUNTIME_ADVICE } from './load-failure.ts';
 

@@ -1,6 +1,6 @@
 import { findModel } from '../../hub/catalogue.ts';
 import type { JsonObject, ModelFolder } from '../../hub/model-folder.ts';
-import { remoteFolder } from '../../hub/remote-folder.ts';
+import { remoteFolder } from '../../hub/download/remote-folder.ts';
 import { TOKENIZER_CONFIG_FILES } from '../../hub/tokenizer-config.ts';
 import { cacheShelf } from './cache-shelf.ts';
 import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, wordOf, type Library } from './libraries.ts';

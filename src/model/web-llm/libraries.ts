@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import type { JsonObject } from '../../hub/model-folder.ts';
 
 /** A release of web-llm links only the libraries built for it. A test holds these to the installed package. */

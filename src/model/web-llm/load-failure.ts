@@ -1,5 +1,5 @@
 import type { ModelRecord } from '@mlc-ai/web-llm';
-import { EngineError, messageOf, type EngineErrorCode } from '../../errors/engine-error.ts';
+import { EngineError, messageOf, type EngineErrorCode } from '../../request/engine-error.ts';
 
 /** Any other model for web-llm would meet the same GPU. */
 export const OWN_RUNTIME_ADVICE =

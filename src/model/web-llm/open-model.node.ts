@@ -1,4 +1,4 @@
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 
 /** Refuses without importing web-llm, which a server's bundler would otherwise have to build. */
 export async function openModel(id: string): Promise<never> {

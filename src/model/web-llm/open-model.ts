@@ -1,5 +1,5 @@
 import { modelVersion } from '@mlc-ai/web-llm';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import type { Device } from '../../hub/device.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
 import { requireJson } from '../../hub/model-folder.ts';

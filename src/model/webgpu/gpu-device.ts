@@ -1,4 +1,4 @@
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
 import { requestAdapter } from '../../hub/device.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 

@@ -1,5 +1,5 @@
-import { EngineError } from '../../errors/engine-error.ts';
-import type { StoredFile } from '../../hub/file-store.ts';
+import { EngineError } from '../../request/engine-error.ts';
+import type { StoredFile } from '../../hub/store/file-store.ts';
 import { dequantise } from './dequantise.ts';
 import { rowBytes, type TensorType } from './tensor-types.ts';
 

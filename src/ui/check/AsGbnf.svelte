@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { messageOf } from '../../errors/engine-error.ts';
-  import { isError } from '../../ir/diagnostic.ts';
+  import { messageOf } from '../../request/engine-error.ts';
+  import { isError } from '../../grammar/ir/diagnostic.ts';
   import type { Constraint } from '../constraint.ts';
   import CopyButton from '../controls/CopyButton.svelte';
   import Mark from '../controls/Mark.svelte';

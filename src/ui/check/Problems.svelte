@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Fix } from '../../frontends/gbnf/editing/fixes.ts';
+  import type { Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import type { Problem } from './checks.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { TOOL_FORMAT_NAMES, type ToolFormatName } from '../../frontends/tools/formats/index.ts';
+  import { TOOL_FORMAT_NAMES, type ToolFormatName } from '../../grammar/frontends/tools/formats/index.ts';
   import type { Constraint } from '../constraint.ts';
   import Menu from '../controls/Menu.svelte';
   import { GBNF_COMMANDS, spellKey, type CommandName } from '../editor/commands.ts';

@@ -1,6 +1,6 @@
 import { wrap } from 'comlink';
-import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from '../../engine/any-origin.ts';
-import { abortable } from '../../errors/abortable.ts';
+import { fromAnyOrigin, WORKER_BLOCKED_ADVICE } from '../../engine/worker/any-origin.ts';
+import { abortable } from '../../async/abortable.ts';
 import type { Checks } from './checks.ts';
 
 export interface CheckWorker {

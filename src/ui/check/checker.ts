@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { CheckWorker } from './check-worker.ts';
 import type { Checked, Checks } from './checks.ts';

@@ -1,9 +1,9 @@
-import { fixesFor, type Fix } from '../../frontends/gbnf/editing/fixes.ts';
-import { Outline } from '../../frontends/gbnf/editing/outline.ts';
-import { GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
+import { fixesFor, type Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
+import { Outline } from '../../grammar/frontends/gbnf/editing/outline.ts';
+import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
 import { countOf } from '../count-of.ts';
-import { explainChecks } from '../test/explain-checks.ts';
+import { explainChecks } from '../test-pane/explain-checks.ts';
 import { compiled, loadCompiler } from './compiled.ts';
 
 export interface Problem extends Diagnostic {
@@ -50,7 +50,7 @@ async function check(constraint: Constraint): Promise<Checked> {
 }
 
 async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
-  const { writeGbnf } = await import('../../writers/gbnf/index.ts');
+  const { writeGbnf } = await import('../../grammar/writers/gbnf/index.ts');
   try {
     return { gbnf: writeGbnf((await compiled(constraint)).ir.root) };
   } catch (error) {

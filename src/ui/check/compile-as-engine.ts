@@ -1,10 +1,10 @@
-import { placeIn, placingFaults } from '../../frontends/documents/document.ts';
-import { edgeSpacesIn } from '../../frontends/documents/pattern-file.ts';
-import { checkTools } from '../../frontends/tools/check-tools.ts';
-import { compile, compileReply } from '../../generate/constraint-spec.ts';
-import { parseSchemaOptions } from '../../generate/parse-constraint.ts';
+import { placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
+import { edgeSpacesIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
+import { compile, compileReply } from '../../generate/compile-reply.ts';
+import { parseSchemaOptions } from '../../request/parse/parse-constraint.ts';
 import { constraintOf, type Grammar } from '../../grammar/grammar.ts';
-import { locate } from '../../ir/diagnostic.ts';
+import { locate } from '../../grammar/ir/diagnostic.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 import type { Compiled } from './compiled.ts';

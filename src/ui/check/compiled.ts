@@ -1,6 +1,6 @@
-import { readGbnf } from '../../frontends/gbnf/index.ts';
-import { GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { Constraint as Ir } from '../../ir/expression.ts';
+import { readGbnf } from '../../grammar/frontends/gbnf/index.ts';
+import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
+import type { Constraint as Ir } from '../../grammar/ir/expression.ts';
 import { sameConstraint, type Constraint, type Span } from '../constraint.ts';
 import { loadReader } from '../read-document.ts';
 

@@ -1,5 +1,5 @@
-import { patternIn } from '../../frontends/documents/pattern-file.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { LIMITS } from '../../grammar/ir/limits.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import { MAX_FILE_BYTES } from '../workspace/file.ts';

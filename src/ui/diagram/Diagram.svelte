@@ -2,11 +2,11 @@
   import { tick, untrack } from 'svelte';
   import type { Attachment } from 'svelte/attachments';
   import { SvelteSet } from 'svelte/reactivity';
-  import type { Box, DiagramData } from '../../explain/diagram-types.ts';
+  import type { Box, DiagramData } from '../../grammar/explain/diagram-types.ts';
   import type { Checker } from '../check/checker.ts';
   import type { Constraint, Span } from '../constraint.ts';
   import Message from '../controls/Message.svelte';
-  import { LatestAnswer } from '../test/latest-answer.svelte.ts';
+  import { LatestAnswer } from '../test-pane/latest-answer.svelte.ts';
   import { layOut } from './layout.ts';
   import { isLit } from './lighting.ts';
   import RuleDiagram from './RuleDiagram.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Box } from '../../explain/diagram-types.ts';
+  import type { Box } from '../../grammar/explain/diagram-types.ts';
   import type { Span } from '../constraint.ts';
   import type { Drawing, PlacedBox } from './layout.ts';
   import { isLit } from './lighting.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Shape } from '../../explain/diagram-types.ts';
-import { repeated } from '../../explain/shapes.ts';
+import type { Shape } from '../../grammar/explain/diagram-types.ts';
+import { repeated } from '../../grammar/explain/shapes.ts';
 import { layOut, type Rectangle } from './layout.ts';
 
 const text = (label: string): Shape => ({ kind: 'text', label });

@@ -1,4 +1,4 @@
-import type { Box, Shape } from '../../explain/diagram-types.ts';
+import type { Box, Shape } from '../../grammar/explain/diagram-types.ts';
 
 export interface Rectangle {
   x: number;

@@ -1,4 +1,4 @@
-import type { Box } from '../../explain/diagram-types.ts';
+import type { Box } from '../../grammar/explain/diagram-types.ts';
 import type { Span } from '../constraint.ts';
 
 /** A box can hold more than one thing that is read, as a run of a regex's characters does. */

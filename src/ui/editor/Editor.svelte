@@ -2,7 +2,7 @@
   import { EditorState } from '@codemirror/state';
   import { EditorView } from '@codemirror/view';
   import { onMount, untrack } from 'svelte';
-  import type { Fix } from '../../frontends/gbnf/editing/fixes.ts';
+  import type { Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
   import type { LiveCheck } from '../check/live-check.svelte.ts';
   import { sameConstraint, type Constraint, type Kind, type Span } from '../constraint.ts';
   import Banner from '../controls/Banner.svelte';

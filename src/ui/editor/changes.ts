@@ -1,7 +1,7 @@
 import { isolateHistory } from '@codemirror/commands';
 import type { EditorView } from '@codemirror/view';
-import type { Edit } from '../../frontends/gbnf/editing/edit.ts';
-import type { Fix } from '../../frontends/gbnf/editing/fixes.ts';
+import type { Edit } from '../../grammar/frontends/gbnf/editing/edit.ts';
+import type { Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
 
 /** One edit that leaves the common start and end alone, and with them the cursor and the scroll. */
 export function editBetween(before: string, after: string): Edit {

@@ -1,6 +1,6 @@
 import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import type { EditorView } from '@codemirror/view';
-import type { Fix } from '../../frontends/gbnf/editing/fixes.ts';
+import type { Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
 import type { Problem } from '../check/checks.ts';
 import { quotedText } from './quoted-text.ts';
 

@@ -1,6 +1,6 @@
 // The public types. In Node this file stands in for the elements, so it must hold nothing else.
 import type { GenerateResult } from '../../engine/index.ts';
-import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 
 type Listener<Target, E> = (this: Target, event: E) => unknown;
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import type { Constraint } from '../constraint.ts';
 import { constraintFrom, FIELD_KINDS, FIELDS, isField, type Field } from './constraint-fields.ts';
 import './host.css';

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import { sameConstraint, type Constraint } from '../constraint.ts';
 import type { BridleEditorElement } from './api.ts';
 import { ConstraintElement, type View } from './constraint-element.ts';

@@ -1,5 +1,5 @@
 import { mount, unmount } from 'svelte';
-import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Theme, View } from './constraint-element.ts';
 import EditorField from './EditorField.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../errors/engine-error.ts';
+  import { messageOf } from '../../request/engine-error.ts';
   import type { Checker } from '../check/checker.ts';
   import type { Constraint } from '../constraint.ts';
   import CopyButton from '../controls/CopyButton.svelte';

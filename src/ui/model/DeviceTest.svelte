@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { messageOf } from '../../errors/engine-error.ts';
+  import { messageOf } from '../../request/engine-error.ts';
   import CopyButton from '../controls/CopyButton.svelte';
   import Mark from '../controls/Mark.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { pickedId } from '../../hub/picked-copies.ts';
+  import { pickedId } from '../../hub/store/picked-copies.ts';
   import Banner from '../controls/Banner.svelte';
   import type { Tone } from '../controls/tone.ts';
   import LoadMeter from './LoadMeter.svelte';

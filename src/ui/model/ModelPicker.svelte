@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ModelInfo } from '../../engine/index.ts';
-  import { pickedOf } from '../../hub/picked-copies.ts';
+  import { pickedOf } from '../../hub/store/picked-copies.ts';
   import Dialog from '../controls/Dialog.svelte';
   import type { Models } from './models.svelte.ts';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { messageOf } from '../../errors/engine-error.ts';
+  import { messageOf } from '../../request/engine-error.ts';
   import { findModel } from '../../hub/catalogue.ts';
-  import { pickedOf } from '../../hub/picked-copies.ts';
+  import { pickedOf } from '../../hub/store/picked-copies.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import { formatBytes } from '../../hub/format-bytes.ts';

@@ -1,6 +1,6 @@
 import { platform } from '#platform';
-import { Queue } from '../../errors/queue.ts';
-import { readText, writeText } from '../../hub/file-store.ts';
+import { Queue } from '../../async/queue.ts';
+import { readText, writeText } from '../../hub/store/file-store.ts';
 
 const KEY = ['added-models.json'];
 const VERSION = 1;

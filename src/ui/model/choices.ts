@@ -3,7 +3,7 @@ import { catalogue, findModel, modelsFor, type CatalogueModel } from '../../hub/
 import type { Device } from '../../hub/device.ts';
 import type { RuntimeName } from '../../hub/format-names.ts';
 import type { ComputeDevice } from '../../hub/load-options.ts';
-import { pickedOf } from '../../hub/picked-copies.ts';
+import { pickedOf } from '../../hub/store/picked-copies.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import type { StorageSpace } from './storage-space.ts';
 

@@ -1,9 +1,9 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { downloadModel } from '../../model/formats/stored-models.ts';
 import type { EngineOptions, LoadProgress } from '../../engine/index.ts';
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
-import { pickedId, withoutStoreAddresses, type Picked } from '../../hub/picked-copies.ts';
-import type { PickedFiles } from '../../hub/picked-folder.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
+import { pickedId, withoutStoreAddresses, type Picked } from '../../hub/store/picked-copies.ts';
+import type { PickedFiles } from '../../hub/store/picked-folder.ts';
 import type { Inventory } from './inventory.svelte.ts';
 import { replacePicked } from './picked-import.ts';
 import { askToPersist } from './storage-space.ts';

@@ -1,4 +1,4 @@
-import { abortable } from '../../errors/abortable.ts';
+import { abortable } from '../../async/abortable.ts';
 import type { Engine, LoadProgress, ModelInfo } from '../../engine/index.ts';
 import type { EngineChoice, EnginePool, Lease } from './engine-pool.ts';
 

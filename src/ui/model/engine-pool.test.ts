@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';
 import { EnginePool } from './engine-pool.ts';
 

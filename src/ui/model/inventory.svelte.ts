@@ -1,7 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { otherStoredModels } from '../../model/formats/list-stored.ts';
 import { deleteModel, inspectModel, type StoredModel } from '../../model/formats/stored-models.ts';
-import { Queue } from '../../errors/queue.ts';
+import { Queue } from '../../async/queue.ts';
 import { catalogue, findModel } from '../../hub/catalogue.ts';
 import { probeDevice, type Device } from '../../hub/device.ts';
 import type { ComputeDevice } from '../../hub/load-options.ts';

@@ -1,8 +1,8 @@
-import { abortable } from '../../errors/abortable.ts';
+import { abortable } from '../../async/abortable.ts';
 import type { Engine, EngineOptions, LoadProgress, ModelInfo } from '../../engine/index.ts';
 import type { CatalogueModel } from '../../hub/catalogue.ts';
-import { pickedId, pickedOf, type Picked } from '../../hub/picked-copies.ts';
-import type { PickedFiles } from '../../hub/picked-folder.ts';
+import { pickedId, pickedOf, type Picked } from '../../hub/store/picked-copies.ts';
+import type { PickedFiles } from '../../hub/store/picked-folder.ts';
 import { noticeFor, offeredOn, type ModelChoice } from './choices.ts';
 import { Downloads } from './downloads.svelte.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';

@@ -1,6 +1,6 @@
-import { isGgufName, modelNames, partNames } from '../../hub/gguf-names.ts';
-import type { Picked } from '../../hub/picked-copies.ts';
-import type { PickedFiles } from '../../hub/picked-folder.ts';
+import { isGgufName, modelNames, partNames } from '../../hub/gguf/gguf-names.ts';
+import type { Picked } from '../../hub/store/picked-copies.ts';
+import type { PickedFiles } from '../../hub/store/picked-folder.ts';
 
 export type PickedModel = { picked: Picked; files: PickedFiles } | { fault: string };
 

@@ -6,7 +6,7 @@ import {
   pickedId,
   storedCopies,
   type Picked,
-} from '../../hub/picked-copies.ts';
+} from '../../hub/store/picked-copies.ts';
 import { cacheShelf } from '../../model/web-llm/cache-shelf.ts';
 
 /** Shared by every tab that is making a copy. A closed tab lets go of it. */

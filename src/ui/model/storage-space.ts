@@ -1,4 +1,4 @@
-import { hasOpfs } from '../../hub/opfs-store.ts';
+import { hasOpfs } from '../../hub/store/opfs-store.ts';
 
 export interface StorageSpace {
   usedBytes: number;

@@ -1,6 +1,6 @@
 import { findModel } from '../../hub/catalogue.ts';
 import { namesGguf, plainAddress, REPOSITORY_ID } from '../../hub/model-address.ts';
-import { isGgufName } from '../../hub/gguf-names.ts';
+import { isGgufName } from '../../hub/gguf/gguf-names.ts';
 import { CONFIG_FILES } from '../../hub/format-names.ts';
 import { TOOL_TEMPLATE } from '../../hub/tokenizer-config.ts';
 import { pickGguf, type PickedModel } from './picked-gguf.ts';

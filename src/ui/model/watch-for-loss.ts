@@ -1,5 +1,5 @@
 import type { Engine } from '../../engine/index.ts';
-import { EngineError } from '../../errors/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 
 /** The same engine, but `onLost` hears of a failure that cost it its model. */
 export function watchForLoss(engine: Engine, onLost: () => void): Engine {

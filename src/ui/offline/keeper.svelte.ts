@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { fileName, missingFiles, storeFile } from './build-files.ts';
 import type { Installation } from './installation.svelte.ts';
 import type { Build } from './protocol.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../errors/engine-error.ts';
+  import { messageOf } from '../../request/engine-error.ts';
   import type { Checker } from '../check/checker.ts';
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';

@@ -1,4 +1,4 @@
-import { listOf } from '../../explain/wording.ts';
+import { listOf } from '../../grammar/explain/wording.ts';
 import type { Checker } from '../check/checker.ts';
 import type { Job } from './job.ts';
 import type { RunState } from './run-state.ts';

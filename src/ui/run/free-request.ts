@@ -1,6 +1,6 @@
-import { showSchema } from '../../chat/show-schema.ts';
+import { showSchema } from '../../generate/prompt/show-schema.ts';
 import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
-import type { Step } from '../../generate/step.ts';
+import type { Step } from '../../request/step.ts';
 import { requestFor, type Job } from './job.ts';
 import { requestOf } from './request.ts';
 

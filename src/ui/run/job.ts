@@ -1,5 +1,5 @@
 import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
-import type { Step } from '../../generate/step.ts';
+import type { Step } from '../../request/step.ts';
 import type { Constraint } from '../constraint.ts';
 import { openingOf, requestOf, type Question } from './request.ts';
 import { filledTriggers, type Settings } from './settings.ts';

@@ -1,6 +1,6 @@
 import type { Engine } from '../../engine/index.ts';
-import { EngineError } from '../../errors/engine-error.ts';
-import type { Step } from '../../generate/step.ts';
+import { EngineError } from '../../request/engine-error.ts';
+import type { Step } from '../../request/step.ts';
 import { requestFor, type Job } from './job.ts';
 
 /** What the constraint makes of a free answer's tokens. */

@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { spell } from '../../chat/testing/tiny-tokenizer.ts';
+import { spell } from '../../generate/prompt/testing/tiny-tokenizer.ts';
 import { HostClient } from '../../engine/host-client.ts';
-import { ModelHost } from '../../host/model-host.ts';
-import { ScriptedRunner, scriptedModel } from '../../host/testing/scripted-model.ts';
+import { ModelHost } from '../../engine/host/model-host.ts';
+import { ScriptedRunner, scriptedModel } from '../../engine/testing/scripted-model.ts';
 import type { Engine } from '../../engine/index.ts';
 import { freeRequestFor } from './free-request.ts';
 import { jobOf, requestFor, type Job } from './job.ts';

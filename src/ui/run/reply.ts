@@ -1,6 +1,6 @@
 import type { GenerateResult, GenerateStats, StreamEvent } from '../../engine/index.ts';
-import type { IdentifiedCall } from '../../generate/result.ts';
-import type { Step } from '../../generate/step.ts';
+import type { IdentifiedCall } from '../../request/result.ts';
+import type { Step } from '../../request/step.ts';
 import type { Fork } from './job.ts';
 
 export type Call = Pick<IdentifiedCall, 'id' | 'name' | 'argumentsText' | 'complete'>;

@@ -1,7 +1,7 @@
-import { abortable } from '../../errors/abortable.ts';
+import { abortable } from '../../async/abortable.ts';
 import type { Engine } from '../../engine/index.ts';
-import { EngineError, messageOf } from '../../errors/engine-error.ts';
-import { GrammarError } from '../../ir/diagnostic.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
+import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';

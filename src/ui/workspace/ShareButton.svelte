@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../errors/engine-error.ts';
+  import { messageOf } from '../../request/engine-error.ts';
   import CopyButton from '../controls/CopyButton.svelte';
   import Dialog from '../controls/Dialog.svelte';
   import { KINDS } from '../constraint.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { KINDS, type Kind } from '../constraint.ts';
 import { readSettings, type Settings } from '../run/settings.ts';
 import { choiceAt, objectAt, textAt } from './fields.ts';

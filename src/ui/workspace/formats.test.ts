@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TOOL_FORMAT_NAMES } from '../../frontends/tools/index.ts';
+import { TOOL_FORMAT_NAMES } from '../../grammar/frontends/tools/index.ts';
 import { openingWorkspace } from '../examples/opening.ts';
 import { defaultSettings } from '../run/settings.ts';
 import { MAX_ROWS, parseDocument, stamped } from './document.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { UnreadableError, type WorkspaceDocument } from './document.ts';
 import { fromFile } from './file.ts';
 import { workspaceOf } from './library.ts';

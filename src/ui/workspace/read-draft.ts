@@ -1,4 +1,4 @@
-import { TOOL_FORMAT_NAMES } from '../../frontends/tools/formats/index.ts';
+import { TOOL_FORMAT_NAMES } from '../../grammar/frontends/tools/formats/index.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import { choiceAt, listAt, objectAt, textAt } from './fields.ts';
 import type { Draft, TestString } from './workspace.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/engine-error.ts';
+import { messageOf } from '../../request/engine-error.ts';
 import { parseDocument, stamped, type WorkspaceDocument } from './document.ts';
 
 const PREFIX = 'bridle.workspace.';

@@ -1,4 +1,4 @@
-import { downloadFiles, openPresent, type ModelFiles } from '../../../hub/download-files.ts';
+import { downloadFiles, openPresent, type ModelFiles } from '../../../hub/download/download-files.ts';
 import { optionalJson, requireJson, type ModelFolder } from '../../../hub/model-folder.ts';
 import { readTokenizerConfig } from '../../../hub/tokenizer-config.ts';
 import {

@@ -1,4 +1,4 @@
-import { EngineError } from '../../../errors/engine-error.ts';
+import { EngineError } from '../../../request/engine-error.ts';
 import { optionalJson, type JsonObject, type ModelFolder } from '../../../hub/model-folder.ts';
 import type { Weights } from '../../weights/weights.ts';
 import { SHARD_INDEX, shardNames, WHOLE_WEIGHTS } from './layout.ts';

@@ -1,7 +1,7 @@
-import { downloadFiles, type ModelFiles } from '../../../hub/download-files.ts';
-import type { StoredFile } from '../../../hub/file-store.ts';
-import { baseName, isGgufName, namesOfParts } from '../../../hub/gguf-names.ts';
-import type { GgufFolder } from '../../../hub/locate-gguf.ts';
+import { downloadFiles, type ModelFiles } from '../../../hub/download/download-files.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
+import { baseName, isGgufName, namesOfParts } from '../../../hub/gguf/gguf-names.ts';
+import type { GgufFolder } from '../../../hub/gguf/locate-gguf.ts';
 import { missingFile } from '../../../hub/model-folder.ts';
 import { openGguf } from '../../weights/gguf/open-gguf.ts';
 import { checkGgufTokenizer, ggufTokenizer } from '../../weights/tokenizer/gguf-tokenizer.ts';

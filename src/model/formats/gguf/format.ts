@@ -1,8 +1,8 @@
-import type { StoredFile } from '../../../hub/file-store.ts';
-import { isSafeName } from '../../../hub/gguf-listing.ts';
-import { inRepository, locateNamedGguf, type GgufFolder } from '../../../hub/locate-gguf.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
+import { isSafeName } from '../../../hub/gguf/gguf-listing.ts';
+import { inRepository, locateNamedGguf, type GgufFolder } from '../../../hub/gguf/locate-gguf.ts';
 import { plainAddress } from '../../../hub/model-address.ts';
-import { GgufError } from '../../../matcher/gguf/cursor.ts';
+import { GgufError } from '../../../grammar/vocabulary/gguf/cursor.ts';
 import { readGgufHeader } from '../../weights/gguf/header.ts';
 import { lookUpFiles, type ModelFormat } from '../model-format.ts';
 

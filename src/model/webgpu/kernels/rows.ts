@@ -1,4 +1,4 @@
-import { EngineError } from '../../../errors/engine-error.ts';
+import { EngineError } from '../../../request/engine-error.ts';
 import type { Embed, Normalise } from '../../program.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
 import { float, Kernel, times, type KernelOptions, type Step } from './kernel.ts';

@@ -1,5 +1,5 @@
 // Bundled into a page by e2e/webgpu-kernels.spec.ts, since Node has no WebGPU of its own.
-import { blobFile } from '../../../hub/file-store.ts';
+import { blobFile } from '../../../hub/store/file-store.ts';
 import { buildProgram } from '../../architectures/index.ts';
 import { openCpuRunner } from '../../cpu/open-runner.ts';
 import type { OpenRunner, Runner } from '../../runner.ts';

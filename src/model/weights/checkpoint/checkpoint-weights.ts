@@ -1,5 +1,5 @@
-import { EngineError } from '../../../errors/engine-error.ts';
-import type { StoredFile } from '../../../hub/file-store.ts';
+import { EngineError } from '../../../request/engine-error.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
 import type { JsonObject } from '../../../hub/model-folder.ts';
 import { readTensorEntries, type TensorEntry } from '../../../hub/safetensors.ts';
 import { floatTensor, selectRows } from '../derived-tensors.ts';

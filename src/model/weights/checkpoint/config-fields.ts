@@ -1,4 +1,4 @@
-import { EngineError } from '../../../errors/engine-error.ts';
+import { EngineError } from '../../../request/engine-error.ts';
 import type { JsonObject } from '../../../hub/model-folder.ts';
 
 export function positiveNumber(fields: JsonObject, name: string, fallback?: number): number {

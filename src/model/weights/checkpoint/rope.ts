@@ -1,4 +1,4 @@
-import { isRecord } from '../../../errors/check-fields.ts';
+import { isRecord } from '../../../request/check-fields.ts';
 import type { JsonObject } from '../../../hub/model-folder.ts';
 import { floatTensor } from '../derived-tensors.ts';
 import type { Tensor } from '../tensor.ts';

@@ -1,6 +1,6 @@
-import type { StoredFile } from '../../../hub/file-store.ts';
-import { GgufError, type Cursor } from '../../../matcher/gguf/cursor.ts';
-import { indexMetadata, readHeader, type Metadata } from '../../../matcher/gguf/metadata.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
+import { GgufError, type Cursor } from '../../../grammar/vocabulary/gguf/cursor.ts';
+import { indexMetadata, readHeader, type Metadata } from '../../../grammar/vocabulary/gguf/metadata.ts';
 import { BLOCK_TYPES, isFloatType, rowBytes, TENSOR_TYPES, type TensorType } from '../tensor-types.ts';
 import { TYPE_IDS } from './type-ids.ts';
 

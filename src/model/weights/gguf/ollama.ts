@@ -1,4 +1,4 @@
-import type { Metadata } from '../../../matcher/gguf/metadata.ts';
+import type { Metadata } from '../../../grammar/vocabulary/gguf/metadata.ts';
 import type { Tensor } from '../tensor.ts';
 import type { Weights } from '../weights.ts';
 

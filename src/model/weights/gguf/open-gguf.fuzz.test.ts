@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { ChatFormat } from '../../../chat/chat-format.ts';
-import { EngineError } from '../../../errors/engine-error.ts';
+import { ChatFormat } from '../../../generate/prompt/chat-format.ts';
+import { EngineError } from '../../../request/engine-error.ts';
 import { fuzz, type Outcome } from '../../../grammar/testing/fuzz.ts';
 import { mutatedBytes } from '../../../grammar/testing/mutations.ts';
 import { buildProgram, maxContextOf } from '../../architectures/index.ts';

@@ -1,7 +1,7 @@
-import { EngineError } from '../../../errors/engine-error.ts';
-import type { StoredFile } from '../../../hub/file-store.ts';
-import { GgufError } from '../../../matcher/gguf/cursor.ts';
-import type { Metadata } from '../../../matcher/gguf/metadata.ts';
+import { EngineError } from '../../../request/engine-error.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
+import { GgufError } from '../../../grammar/vocabulary/gguf/cursor.ts';
+import type { Metadata } from '../../../grammar/vocabulary/gguf/metadata.ts';
 import { storedTensor, type Tensor } from '../tensor.ts';
 import type { Weights } from '../weights.ts';
 import { readGgufHeader, type GgufHeader, type ListedTensor } from './header.ts';

@@ -1,4 +1,4 @@
-import type { StoredFile } from '../../../hub/file-store.ts';
+import type { StoredFile } from '../../../hub/store/file-store.ts';
 import type { JsonObject } from '../../../hub/model-folder.ts';
 import { tinyCheckpoint, type TinyCheckpointOptions } from '../../testing/tiny-checkpoint.ts';
 import { Q4_0, Q8_0 } from '../blocks/small-blocks.ts';

@@ -1,4 +1,4 @@
-import { blobFile } from '../../../hub/file-store.ts';
+import { blobFile } from '../../../hub/store/file-store.ts';
 import { TYPE_IDS } from '../gguf/type-ids.ts';
 import type { TensorType } from '../tensor-types.ts';
 

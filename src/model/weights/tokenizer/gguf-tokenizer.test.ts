@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ChatFormat } from '../../../chat/chat-format.ts';
+import { ChatFormat } from '../../../generate/prompt/chat-format.ts';
 import { checkGgufTokenizer, ggufTokenizer } from './gguf-tokenizer.ts';
 
 const [NORMAL, CONTROL, USER_DEFINED] = [1, 3, 4];

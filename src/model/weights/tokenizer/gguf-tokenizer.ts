@@ -1,7 +1,7 @@
-import { EngineError } from '../../../errors/engine-error.ts';
-import { GgufError } from '../../../matcher/gguf/cursor.ts';
-import type { Metadata } from '../../../matcher/gguf/metadata.ts';
-import { readGgufTokens, type GgufTokens } from '../../../matcher/gguf/tokens.ts';
+import { EngineError } from '../../../request/engine-error.ts';
+import { GgufError } from '../../../grammar/vocabulary/gguf/cursor.ts';
+import type { Metadata } from '../../../grammar/vocabulary/gguf/metadata.ts';
+import { readGgufTokens, type GgufTokens } from '../../../grammar/vocabulary/gguf/tokens.ts';
 import type { TokenizerFiles } from '../../loaded-model.ts';
 import type { Weights } from '../weights.ts';
 import { schemeOf } from './schemes.ts';

@@ -1,7 +1,7 @@
-import { EngineError } from '../../../errors/engine-error.ts';
-import { GgufError } from '../../../matcher/gguf/cursor.ts';
-import type { Metadata } from '../../../matcher/gguf/metadata.ts';
-import { listAt } from '../../../matcher/gguf/tokens.ts';
+import { EngineError } from '../../../request/engine-error.ts';
+import { GgufError } from '../../../grammar/vocabulary/gguf/cursor.ts';
+import type { Metadata } from '../../../grammar/vocabulary/gguf/metadata.ts';
+import { listAt } from '../../../grammar/vocabulary/gguf/tokens.ts';
 import { WORD_SPLITS } from './word-splits.ts';
 
 /** One way from text to tokens, in the terms of `tokenizer.json`. */

@@ -1,4 +1,4 @@
-import { EngineError } from '../../../errors/engine-error.ts';
+import { EngineError } from '../../../request/engine-error.ts';
 
 /** The turns of a family whose file has no Jinja template. None knows tools, so those are told in plain words. */
 interface StandIn {

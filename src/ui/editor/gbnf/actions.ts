@@ -1,10 +1,10 @@
 import { startCompletion } from '@codemirror/autocomplete';
 import type { EditorView } from '@codemirror/view';
-import { describeAt } from '../../../frontends/gbnf/editing/describe.ts';
-import { formatGbnf } from '../../../frontends/gbnf/editing/format.ts';
-import { Outline } from '../../../frontends/gbnf/editing/outline.ts';
-import { renameObstacle, renameRule } from '../../../frontends/gbnf/editing/rename.ts';
-import { quote } from '../../../ir/diagnostic.ts';
+import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
+import { formatGbnf } from '../../../grammar/frontends/gbnf/editing/format.ts';
+import { Outline } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { renameObstacle, renameRule } from '../../../grammar/frontends/gbnf/editing/rename.ts';
+import { quote } from '../../../grammar/ir/diagnostic.ts';
 import type { Problem } from '../../check/checks.ts';
 import { applyEdits, editBetween } from '../changes.ts';
 import type { CommandName } from '../commands.ts';

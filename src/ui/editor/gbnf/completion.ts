@@ -4,7 +4,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
-import type { Outline } from '../../../frontends/gbnf/editing/outline.ts';
+import type { Outline } from '../../../grammar/frontends/gbnf/editing/outline.ts';
 import { LONGEST_UNASKED, outlineOf } from './outline-of.ts';
 
 const LONGEST_DETAIL = 48;

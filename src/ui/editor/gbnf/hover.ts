@@ -1,5 +1,5 @@
 import { hoverTooltip } from '@codemirror/view';
-import { describeAt } from '../../../frontends/gbnf/editing/describe.ts';
+import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
 import { quotedText } from '../quoted-text.ts';
 import { LONGEST_UNASKED, outlineOf } from './outline-of.ts';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Candidate } from '../../../generate/step.ts';
+  import type { Candidate } from '../../../request/step.ts';
   import Message from '../../controls/Message.svelte';
   import { percentOf, quoted } from './spelling.ts';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { messageOf } from '../../../errors/engine-error.ts';
+  import { messageOf } from '../../../request/engine-error.ts';
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
   import { constraintOf } from '../job.ts';

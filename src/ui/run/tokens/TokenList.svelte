@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Step } from '../../../generate/step.ts';
+  import type { Step } from '../../../request/step.ts';
   import Follow from '../Follow.svelte';
   import { inFlow, quoted } from './spelling.ts';
   import { chunksOf, ORIGINS } from './steps.ts';

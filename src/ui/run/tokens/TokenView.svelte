@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Step } from '../../../generate/step.ts';
+  import type { Step } from '../../../request/step.ts';
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
   import type { Runner } from '../runner.svelte.ts';

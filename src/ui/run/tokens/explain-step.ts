@@ -1,5 +1,5 @@
-import type { PathStep } from '../../../explain/types.ts';
-import type { Candidate } from '../../../generate/step.ts';
+import type { PathStep } from '../../../grammar/explain/types.ts';
+import type { Candidate } from '../../../request/step.ts';
 import type { Checker } from '../../check/checker.ts';
 import type { Constraint } from '../../constraint.ts';
 import type { Reply } from '../reply.ts';

@@ -1,4 +1,4 @@
-import type { Step } from '../../../generate/step.ts';
+import type { Step } from '../../../request/step.ts';
 
 type Piece = Pick<Step, 'text' | 'bytes' | 'special'>;
 

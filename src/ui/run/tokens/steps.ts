@@ -1,4 +1,4 @@
-import type { Step } from '../../../generate/step.ts';
+import type { Step } from '../../../request/step.ts';
 
 /** A chunk ends at a line's end once it has this many tokens, and at twice as many wherever it is. */
 const CHUNK_TOKENS = 120;

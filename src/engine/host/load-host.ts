@@ -1,0 +1,27 @@
+import { loadModel } from '../../model/load/load-model.ts';
+import { EngineError, messageOf } from '../../request/engine-error.ts';
+import type { LoadOptions } from '../../hub/load-options.ts';
+import type { LoadedModel } from '../../model/loaded-model.ts';
+import type { Host } from './host.ts';
+import { ModelHost } from './model-host.ts';
+
+export async function loadHost(options: LoadOptions): Promise<Host> {
+  const loaded = await loadModel(options);
+  try {
+    options.signal?.throwIfAborted();
+    return hostFor(loaded);
+  } catch (error) {
+    await loaded.sequence.dispose();
+    throw error;
+  }
+}
+
+function hostFor(loaded: LoadedModel): Host {
+  try {
+    return new ModelHost(loaded);
+  } catch (cause) {
+    if (cause instanceof EngineError) throw cause;
+    const message = `The tokenizer of ${loaded.id} cannot be used: ${messageOf(cause)}`;
+    throw new EngineError('model_unsupported', message, { cause });
+  }
+}

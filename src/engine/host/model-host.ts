@@ -1,0 +1,115 @@
+import { ChatFormat } from '../../generate/prompt/chat-format.ts';
+import { unquote } from '../../generate/prompt/quoting.ts';
+import { EngineError } from '../../request/engine-error.ts';
+import { Queue } from '../../async/queue.ts';
+import { replySpecOf, toolSetupOf, type CompiledReply } from '../../generate/compile-reply.ts';
+import { decode } from '../../generate/decode/decode.ts';
+import { JobFactory } from '../../generate/job-factory.ts';
+import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
+import type { ParsedRequest } from '../../request/request.ts';
+import type { Completion } from '../../request/result.ts';
+import type { LoadedModel } from '../../model/loaded-model.ts';
+import type {
+  Detokenized,
+  Host,
+  HostResult,
+  ModelInfo,
+  ModelProperties,
+  StreamListener,
+  TokenizeOptions,
+} from './host.ts';
+import { LastGrammar } from './last-grammar.ts';
+
+/** A loaded model in this thread, and its queue of requests. */
+export class ModelHost implements Host {
+  readonly #loaded: Pick<LoadedModel, 'id' | 'runtime' | 'placement' | 'sequence'>;
+  readonly #format: ChatFormat;
+  readonly #jobs: JobFactory;
+  readonly #lastGrammar = new LastGrammar();
+  readonly #queue = new Queue();
+
+  constructor(loaded: LoadedModel) {
+    const { id, runtime, placement, sequence } = loaded;
+    this.#loaded = { id, runtime, placement, sequence };
+    this.#format = new ChatFormat(loaded, sequence.logitCount);
+    this.#jobs = new JobFactory(this.#format, sequence.contextSize);
+  }
+
+  get model(): ModelInfo {
+    const { id, runtime, placement, sequence } = this.#loaded;
+    return { id, runtime, ...placement(), contextSize: sequence.contextSize };
+  }
+
+  generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
+    return this.#queue.add(async () => {
+      signal.throwIfAborted();
+      const compiled = this.#compile(request);
+      const job = this.#jobs.create(request, compiled);
+      const { sequence } = this.#loaded;
+      const completion = await decode(job, sequence, signal, onEvent).catch(async (error: unknown) => {
+        // Logits that are not numbers come from a cache that may hold the same.
+        if (error instanceof EngineError && error.code === 'inference_failed') await sequence.distrust();
+        throw error;
+      });
+      return {
+        ...completion,
+        ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
+        warnings: structuredClone(
+          compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
+        ),
+        hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
+      };
+    });
+  }
+
+  async properties(): Promise<ModelProperties> {
+    const { templateSource, bosToken, eosToken, vocabulary, toolFormat, reasoningStyle } = this.#format;
+    return {
+      chatTemplate: templateSource,
+      toolTemplate: this.#format.toolTemplateSource,
+      bosToken,
+      eosToken,
+      vocabularySize: vocabulary.size,
+      toolFormat,
+      canReason: reasoningStyle !== undefined,
+    };
+  }
+
+  async tokenize(text: string, { addSpecial, parseSpecial = true }: TokenizeOptions = {}): Promise<number[]> {
+    const tokens = parseSpecial ? this.#format.tokensOf(text) : this.#format.encodeText(text);
+    return addSpecial ? this.#format.withBos(tokens) : tokens;
+  }
+
+  async detokenize(tokens: readonly number[]): Promise<Detokenized> {
+    const format = this.#format;
+    format.checkIds('tokens', tokens);
+    return { text: format.textOf(tokens), pieces: tokens.map((id) => [...format.vocabulary.bytesOf(id)]) };
+  }
+
+  async applyTemplate(request: ParsedRequest): Promise<string> {
+    // Only a sound schema and sound tools can be written into a prompt.
+    this.#compile(request);
+    const format = this.#format;
+    if (request.completion) return format.textOf(promptOf(request, format, this.model.contextSize).tokens);
+    return unquote(renderConversation(request, format).text);
+  }
+
+  dispose(): Promise<void> {
+    return this.#queue.add(() => this.#loaded.sequence.dispose());
+  }
+
+  #compile(request: ParsedRequest): CompiledReply | undefined {
+    const spec = replySpecOf(request, this.#format);
+    return spec && this.#lastGrammar.for(spec);
+  }
+}
+
+function hasValue(
+  { constraint, tools }: ParsedRequest,
+  { text, finishReason, steered, toolCalls = [] }: Completion,
+  isSentence: (text: string) => boolean,
+): boolean {
+  if (constraint?.kind !== 'schema' || toolCalls.length > 0) return false;
+  // That a cut-off text parses is not enough: YAML does with required keys missing.
+  return finishReason === 'stop' || (tools.tools.length > 0 ? steered === true : isSentence(text));
+}

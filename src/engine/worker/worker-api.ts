@@ -1,0 +1,79 @@
+import { releaseProxy, type Remote } from 'comlink';
+import { EngineError } from '../../request/engine-error.ts';
+import { outcomeOf, type Outcome } from './outcome.ts';
+import type { ParsedRequest } from '../../request/request.ts';
+import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
+import type { DeviceTestResult } from '../../model/device-test/run-device-test.ts';
+import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from '../host/host.ts';
+import { holdLifeLock } from './life-lock.ts';
+
+type Listener<T> = (value: T) => void;
+
+/** A host in terms that can cross Comlink: ids in place of signals, outcomes in place of errors. */
+export class WorkerApi {
+  readonly #loadHost: (options: LoadOptions) => Promise<Host>;
+  readonly #openRequests = new Map<number, AbortController>();
+  #host: Host | undefined;
+
+  constructor(loadHost: (options: LoadOptions) => Promise<Host>) {
+    this.#loadHost = loadHost;
+  }
+
+  /** The reply shows that the worker's script has run, and names the lock by which its end can be seen. */
+  greet(): Promise<string | undefined> {
+    return holdLifeLock();
+  }
+
+  load(options: LoadOptions, onProgress: Listener<LoadProgress>): Promise<Outcome<ModelInfo>> {
+    return withRemoteListener(onProgress, async (send) => {
+      this.#host = await this.#loadHost({ ...options, onProgress: send });
+      return this.#host.model;
+    });
+  }
+
+  /** The model comes with the outcome, for a request may have moved it to the CPU. */
+  async generate(
+    id: number,
+    request: ParsedRequest,
+    onEvent: StreamListener,
+  ): Promise<{ outcome: Outcome<HostResult>; model?: ModelInfo }> {
+    const controller = new AbortController();
+    this.#openRequests.set(id, controller);
+    const outcome = await withRemoteListener(onEvent, (send) =>
+      this.#loadedHost().generate(request, controller.signal, send),
+    ).finally(() => this.#openRequests.delete(id));
+    return { outcome, model: this.#host?.model };
+  }
+
+  abort(id: number): void {
+    this.#openRequests.get(id)?.abort();
+  }
+
+  ask(method: keyof ModelText, args: unknown[]): Promise<Outcome<unknown>> {
+    return outcomeOf(() => {
+      const host = this.#loadedHost();
+      return Reflect.apply(host[method], host, args);
+    });
+  }
+
+  testDevice(): Promise<Outcome<DeviceTestResult>> {
+    return outcomeOf(async () => (await import('../../model/device-test/run-device-test.ts')).runDeviceTest());
+  }
+
+  #loadedHost(): Host {
+    if (!this.#host) throw new EngineError('worker_failed', 'The worker has no model.');
+    return this.#host;
+  }
+}
+
+/** A listener has a port of its own, so the reply waits for its last message rather than overtake it. */
+async function withRemoteListener<Message, T>(
+  listener: Listener<Message>,
+  work: (send: Listener<Message>) => Promise<T>,
+): Promise<Outcome<T>> {
+  let lastDelivery: unknown;
+  const outcome = await outcomeOf(() => work((message) => (lastDelivery = listener(message))));
+  await lastDelivery;
+  (listener as Remote<Listener<Message>>)[releaseProxy]();
+  return outcome;
+}

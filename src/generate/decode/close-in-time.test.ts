@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { cacheOf } from '../../grammar/vocabulary.ts';
+import { toyModel } from '../testing/toy-model.ts';
+
+const DASHES = '-'.repeat(50);
+const WORDS = ['international', ' understanding', 'inter', '"}', '":', '{"', ']]]]', DASHES];
+const model = toyModel(WORDS);
+const quoted = 'root ::= "\\"" [^"]* "\\""';
+
+describe.each([true, false])('with jumpForward %s', (jumpForward) => {
+  it('lets the model run until the last moment, and says that it steered', async () => {
+    expect(await model.generate({ grammar: quoted, maxTokens: 6, jumpForward }, ['a', '"'])).toMatchObject({
+      text: '"aaaa"',
+      finishReason: 'length',
+      steered: true,
+    });
+  });
+
+  it('says nothing if the model finishes by itself, with no room for an end token', async () => {
+    const result = await model.generate({ grammar: quoted, maxTokens: 2, jumpForward }, ['"']);
+    expect(result).toMatchObject({ text: '""', finishReason: 'stop' });
+    expect(result).not.toHaveProperty('steered');
+  });
+
+  it.each([
+    [1, { grammar: 'root ::= "international"' }],
+    [2, { grammar: 'root ::= "zqxj" | "international understanding"' }],
+    [1, { grammar: 'root ::= [a-z]{3} [0-9]{3} | "international"' }],
+    [6, { schema: { type: 'string', minLength: 200 } }],
+    [6, { schema: { type: 'object', properties: { inter: { type: 'string' } }, required: ['inter'] } }],
+    [8, { schema: { const: '\u0001' } }],
+    [4, { grammar: 'root ::= sum "!"\nsum ::= sum "+" sum | "(" "é"' }],
+    [3, { grammar: 'root ::= <|control|> <[195]> !<[97]>' }],
+  ])('fits %i tokens and no fewer for %j', async (least, fields) => {
+    const request = { ...fields, jumpForward };
+    const { usage } = await model.generate({ ...request, maxTokens: least }, ['z', 'i']);
+    expect(usage.outputTokens).toBe(least);
+    await expect(model.generate({ ...request, maxTokens: least - 1 })).rejects.toMatchObject({
+      code: 'limit_too_small',
+      message: expect.stringContaining(`The shortest found takes ${least}.`),
+    });
+  });
+});
+
+it("prefers the model's next choice to the plan's", async () => {
+  const grammar = 'root ::= "a" "zzzz" | [b-y]';
+  expect((await model.generate({ grammar, maxTokens: 2 }, ['a', 'm'])).text).toBe('m');
+});
+
+it('does not leave half a character', async () => {
+  expect(await model.generate({ regex: '[aé]*', maxTokens: 3 }, ['é'])).toMatchObject({
+    text: expect.stringMatching(/^éa?$/),
+    steered: true,
+  });
+});
+
+it('closes before the context is full', async () => {
+  const small = toyModel([], { contextSize: 5 });
+  expect(await small.generate({ grammar: quoted }, ['a', '"'])).toMatchObject({
+    text: '"aa"',
+    steered: true,
+  });
+  await expect(small.generate({ regex: 'abcde' })).rejects.toMatchObject({
+    code: 'limit_too_small',
+    message: expect.stringContaining('contextSize'),
+  });
+});
+
+it('refuses an enormous sentence without writing it out', async () => {
+  await expect(model.generate({ grammar: 'root ::= .{1000000000}' })).rejects.toMatchObject({
+    code: 'limit_too_small',
+  });
+});
+
+it('can be turned off', async () => {
+  const result = await model.generate({ grammar: quoted, maxTokens: 3, closeInTime: false }, ['a', '"']);
+  expect(result).toMatchObject({ text: '"aa', finishReason: 'length' });
+  expect(result).not.toHaveProperty('steered');
+});
+
+it('does not call an answer valid that a stop string has cut', async () => {
+  const result = await model.generate({ grammar: quoted, maxTokens: 3, stop: 'a"' }, ['a', '"']);
+  expect(result).toMatchObject({ text: '"', finishReason: 'length' });
+  expect(result).not.toHaveProperty('steered');
+});
+
+it('plans around banned tokens', async () => {
+  const request = {
+    grammar: 'root ::= "a"* ("." | "end")',
+    maxTokens: 5,
+    logitBias: { '.': false },
+  } as const;
+  expect((await model.generate(request, ['a', '"'])).text).toBe('aaend');
+});
+
+it('learns no more for each token at ten times the depth', async () => {
+  const bytesPerToken = async (maxTokens: number) => {
+    const fresh = toyModel(WORDS);
+    const { text } = await fresh.generate({ grammar: 'root ::= "[" root? "]"', maxTokens }, ['[']);
+    expect(text).toBe('['.repeat(0.8 * maxTokens) + ']'.repeat(0.8 * maxTokens));
+    return cacheOf(fresh.vocabulary).automaton.bytes / maxTokens;
+  };
+  expect(await bytesPerToken(4000)).toBeLessThan(1.5 * (await bytesPerToken(400)));
+});

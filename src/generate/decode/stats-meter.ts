@@ -1,0 +1,46 @@
+import type { GenerateStats } from '../../request/result.ts';
+
+/** Counts and times the tokens of one generation, from when it is made. */
+export class StatsMeter {
+  cachedTokens = 0;
+  passesSaved = 0;
+  #maskMs = 0;
+  #outputTokens = 0;
+  #timedTokens = 0;
+  #isTiming = false;
+  readonly #startMs = performance.now();
+  #firstTokenAtMs = this.#startMs;
+  #lastTokenAtMs = this.#startMs;
+
+  get outputTokens(): number {
+    return this.#outputTokens;
+  }
+
+  /** Speed is measured from the end of the first pass, so that reading the prompt has no part in it. */
+  countStep(tokens: number, followsPass: boolean): void {
+    this.#lastTokenAtMs = performance.now();
+    this.#outputTokens += tokens;
+    if (this.#isTiming) this.#timedTokens += tokens;
+    else this.#firstTokenAtMs = this.#lastTokenAtMs;
+    this.#isTiming = followsPass;
+  }
+
+  timeMask(compute: () => Uint32Array): Uint32Array {
+    const startMs = performance.now();
+    const mask = compute();
+    this.#maskMs += performance.now() - startMs;
+    return mask;
+  }
+
+  read(): GenerateStats {
+    const seconds = (this.#lastTokenAtMs - this.#firstTokenAtMs) / 1000;
+    return {
+      cachedTokens: this.cachedTokens,
+      outputTokens: this.#outputTokens,
+      firstTokenMs: this.#firstTokenAtMs - this.#startMs,
+      tokensPerSecond: seconds > 0 ? this.#timedTokens / seconds : 0,
+      maskMs: this.#maskMs,
+      passesSaved: this.passesSaved,
+    };
+  }
+}

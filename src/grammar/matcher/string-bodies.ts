@@ -1,0 +1,159 @@
+import { afterChar } from '../automata/derivatives.ts';
+import { isCofinite } from '../automata/relax.ts';
+import { Kind, type Term } from '../automata/term.ts';
+import type { TermPool } from '../automata/term-pool.ts';
+import { codePointsOf } from '../ir/char-set.ts';
+import { DEAD, type ByteTable } from './byte-table.ts';
+import type { Frontier, Frontiers, Split } from './frontier.ts';
+import type { TokenSet, TokenSetBuilder } from './token-set.ts';
+import type { TokenTrie } from '../vocabulary/token-trie.ts';
+import { verbatimDecoder } from '../vocabulary/utf8.ts';
+
+/** A trie of the texts that tokens add to a string before they close it. */
+interface Closings {
+  /** The token trie's nodes at those closing quotes. */
+  readonly nodes: number[];
+  readonly chars: number[];
+  readonly next: Closings[];
+  /** The most characters below. */
+  height: number;
+}
+
+/** What any JSON string does to the tokens of one frontier. */
+interface Body {
+  /** The tokens that leave the string open, by how many characters they add or begin. */
+  readonly open: number[][];
+  /** Their unions, by the most characters. */
+  readonly upTo: (TokenSet | undefined)[];
+  readonly closings: Closings;
+  readonly everyExit: Frontier | undefined;
+}
+
+/** If any text can start a match of `value` so long as it is short enough: the most characters. */
+export function roomIn(pool: TermPool, value: Term): number | undefined {
+  const isEndless = (term: Term): boolean => roomIn(pool, term) === Infinity;
+  if (pool.isLengthBound(value)) return value.max;
+  if (value === pool.anyChar) return 1;
+  if (isCofinite(value)) return Infinity;
+  const { kind, items } = value;
+  if (kind === Kind.Cat) return items[0] === pool.anyText && items[1].plain ? Infinity : undefined;
+  if (kind === Kind.Or) return items.some(isEndless) ? Infinity : undefined;
+  if (kind !== Kind.And || !items.every(isEndless)) return undefined;
+  // Two patterns could contradict each other; ruling out short or listed texts cannot.
+  return items.filter((item) => !pool.isLengthBound(item) && !isCofinite(item)).length < 2
+    ? Infinity
+    : undefined;
+}
+
+/**
+ * Splits for strings with room for any text: those with a length, an unanchored pattern, or a key
+ * other than the declared ones. They differ from any string only in where they may close, so a few
+ * hundred closing tokens are tried and the rest of the trie is never walked again.
+ */
+export class StringBodies {
+  readonly #trie: TokenTrie;
+  readonly #pool: TermPool;
+  readonly #table: ByteTable;
+  readonly #frontiers: Frontiers;
+  readonly #builder: TokenSetBuilder;
+  readonly #bodies = new Map<Frontier, Body>();
+
+  constructor(
+    trie: TokenTrie,
+    pool: TermPool,
+    table: ByteTable,
+    frontiers: Frontiers,
+    builder: TokenSetBuilder,
+  ) {
+    this.#trie = trie;
+    this.#pool = pool;
+    this.#table = table;
+    this.#frontiers = frontiers;
+    this.#builder = builder;
+  }
+
+  split(value: Term, room: number, frontier: Frontier): Split {
+    let body = this.#bodies.get(frontier);
+    if (!body) this.#bodies.set(frontier, (body = this.#survey(frontier)));
+    const most = Math.min(room, body.open.length - 1);
+    if (!(most in body.upTo)) {
+      this.#builder.clear();
+      for (const ids of body.open.slice(0, most + 1)) this.#builder.addAll(ids);
+      body.upTo[most] = this.#builder.finish();
+    }
+    const exits = this.#allowsAll(value, body.closings)
+      ? body.everyExit
+      : this.#frontiers.of(this.#collect(value, body.closings, []));
+    return { inside: body.upTo[most], exits, reach: this.#trie.longestToken };
+  }
+
+  #allowsAll(value: Term, { nodes, chars, next, height }: Closings): boolean {
+    const pool = this.#pool;
+    if (value === pool.anyText) return true;
+    if (pool.isLengthBound(value) && value.min === 0 && value.max >= height) return true;
+    if (nodes.length > 0 && !value.nullable) return false;
+    return chars.every((char, index) => this.#allowsAll(afterChar(pool, value, char), next[index]));
+  }
+
+  #collect(value: Term, { nodes, chars, next }: Closings, exits: number[]): number[] {
+    if (value === this.#pool.nothing) return exits;
+    if (value.nullable) for (const node of nodes) exits.push(node);
+    chars.forEach((char, index) => this.#collect(afterChar(this.#pool, value, char), next[index], exits));
+    return exits;
+  }
+
+  #survey(frontier: Frontier): Body {
+    const { byte, depth, end, firstToken, tokens, longestToken } = this.#trie;
+    const table = this.#table;
+    const between = table.stateOf(this.#pool.quoted(this.#pool.anyText));
+    const closed = table.stateOf(this.#pool.empty);
+    const open: number[][] = [[]];
+    const closings: Closings = { nodes: [], chars: [], next: [], height: 0 };
+    // By depth, along the path to the current node.
+    const [states, lengths] = [new Int32Array(longestToken + 1), new Int32Array(longestToken + 1)];
+    const bytes = new Uint8Array(longestToken + 1);
+    for (const root of frontier.nodes) {
+      states[depth[root]] = between;
+      lengths[depth[root]] = 0;
+      for (let node = root + 1; node < end[root];) {
+        const level = depth[node];
+        const state = (states[level] = table.step(states[level - 1], (bytes[level] = byte[node])));
+        if (state === closed) addClosing(closings, bytes.subarray(depth[root] + 1, level), node);
+        if (state === closed || state === DEAD) {
+          node = end[node];
+          continue;
+        }
+        const length = (lengths[level] = lengths[level - 1] + Number(states[level - 1] === between));
+        const ids = (open[length] ??= []);
+        for (let i = firstToken[node++]; i < firstToken[node]; i++) ids.push(tokens[i]);
+      }
+    }
+    this.#pool.meter.hold(
+      open.reduce((total, ids) => total + 100 + 8 * ids.length, 500),
+      true,
+    );
+    return {
+      open,
+      upTo: [],
+      closings,
+      everyExit: this.#frontiers.of(this.#collect(this.#pool.anyText, closings, [])),
+    };
+  }
+}
+
+const decoder = verbatimDecoder();
+
+function addClosing(root: Closings, spelling: Uint8Array, node: number): void {
+  let closings = root;
+  const text = codePointsOf(JSON.parse(`"${decoder.decode(spelling)}"`) as string);
+  for (const [done, char] of text.entries()) {
+    closings.height = Math.max(closings.height, text.length - done);
+    let index = closings.chars.indexOf(char);
+    if (index < 0) {
+      index = closings.chars.push(char) - 1;
+      closings.next.push({ nodes: [], chars: [], next: [], height: 0 });
+    }
+    closings = closings.next[index];
+  }
+  closings.nodes.push(node);
+}

@@ -1,0 +1,64 @@
+import { EngineError } from '../request/engine-error.ts';
+import type { GenerateRequest } from '../request/request.ts';
+import { llamaCppRoutes } from './llama-cpp/index.ts';
+import { ollamaRoutes } from './ollama/index.ts';
+import { openAiRoutes } from './openai/index.ts';
+import { DEFAULT_MAX_BODY_BYTES, readJsonBody } from './request/body.ts';
+import { Fields } from './request/fields.ts';
+import { errorResponse, RouteError } from './route-error.ts';
+import type { Call, RoutedModel, Routes } from './route.ts';
+import { unsupportedRoutes } from './unsupported-routes.ts';
+
+const routes: Routes = {
+  'GET /': () => new Response('Bridle is running'),
+  ...openAiRoutes,
+  ...llamaCppRoutes,
+  ...ollamaRoutes,
+  ...unsupportedRoutes,
+};
+
+/** A `fetch` that answers the routes of OpenAI, llama.cpp and Ollama itself, whatever the URL's host. */
+export function createFetchHandler(
+  model: RoutedModel,
+  defaults: GenerateRequest = {},
+  maxBodyBytes = DEFAULT_MAX_BODY_BYTES,
+): typeof fetch {
+  const startedAt = new Date();
+  return async (input, init) => {
+    const request = new Request(typeof input === 'string' ? new URL(input, 'http://localhost') : input, init);
+    // In Node, the copy's signal stops following the caller's once the copy is collected.
+    const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
+    signal.throwIfAborted();
+    const path = new URL(request.url).pathname.replace(/(?<=.)\/$/, '');
+    const response = await answer(request, { model, defaults, startedAt, path, signal }, maxBodyBytes);
+    if (!response.ok) signal.throwIfAborted();
+    return request.method === 'HEAD' ? new Response(null, response) : response;
+  };
+}
+
+async function answer(request: Request, call: Omit<Call, 'body'>, maxBodyBytes: number): Promise<Response> {
+  const { path } = call;
+  // A model's id has slashes of its own.
+  const pattern = path.replace(/^\/v1\/models\/.+/, '/v1/models/*');
+  const method = request.method === 'HEAD' ? 'GET' : request.method;
+  const route = routes[`${method} ${pattern}`];
+  if (!route) return noSuchRoute(path, pattern);
+
+  let body: Fields | undefined;
+  try {
+    body = new Fields(method === 'POST' ? await readJsonBody(request, maxBodyBytes) : {});
+    const reply = await route({ ...call, body });
+    return reply instanceof Response ? reply : Response.json({ ...reply, ...body.report() });
+  } catch (error) {
+    // A grammar's faults quote the user's own text, which must stay as it is.
+    if (!body || !(error instanceof EngineError)) return errorResponse(path, error);
+    return errorResponse(path, new EngineError(error.code, body.withWireNames(error.message)));
+  }
+}
+
+function noSuchRoute(path: string, pattern: string): Response {
+  const method = ['GET', 'POST'].find((name) => `${name} ${pattern}` in routes);
+  return method
+    ? errorResponse(path, new RouteError(405, `Use ${method} for ${path}.`), { Allow: method })
+    : errorResponse(path, new RouteError(404, `There is no route ${path}.`));
+}

@@ -1,0 +1,23 @@
+import { isRecord } from '../../request/check-fields.ts';
+import type { Tool } from '../../grammar/frontends/tools/index.ts';
+import type { ToolFields } from '../../request/request.ts';
+import { readTools } from '../request/tools.ts';
+import type { Call } from '../route.ts';
+
+const NULLABLE = ['required', 'properties', 'items', '$defs'];
+
+/** Go writes an empty list or map as `null`, so Ollama takes that in a tool's parameters. */
+export async function readOllamaTools(call: Call): Promise<ToolFields> {
+  const fields = await readTools(call);
+  return { ...fields, tools: fields.tools?.map(withoutNulls) };
+}
+
+function withoutNulls(tool: Tool): Tool {
+  // The tools have not been checked yet.
+  const given = tool?.function?.parameters;
+  if (!isRecord(given)) return tool;
+  const kept = Object.entries(given).filter(
+    ([keyword, value]) => value !== null || !NULLABLE.includes(keyword),
+  );
+  return { ...tool, function: { ...tool.function, parameters: Object.fromEntries(kept) } };
+}

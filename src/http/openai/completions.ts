@@ -1,0 +1,50 @@
+import { aBoolean } from '../../request/check-fields.ts';
+import { anAlternativeCount } from '../../request/parse/parse-request.ts';
+import type { GenerateRequest } from '../../request/request.ts';
+import type { OutputToken } from '../../request/result.ts';
+import { generate } from '../reply/generate.ts';
+import { logprobsOf, probsOf } from '../reply/probabilities.ts';
+import { readPrompt } from '../request/prompt.ts';
+import { readSharedFields } from '../request/shared-fields.ts';
+import type { Call } from '../route.ts';
+import { envelope, type ChoiceShape } from './envelope.ts';
+
+export async function completions(call: Call): Promise<object> {
+  const { body } = call;
+  body.refuse('echo', 'the reply holds only the new text', false);
+  body.refuse('suffix', 'the model only continues a text');
+  const request = {
+    completion: readPrompt(body),
+    ...(await readSharedFields(call, body.get('logprobs', anAlternativeCount))),
+  };
+  return generate(call, request, envelope(call, textChoice(request)), body.get('stream', aBoolean) ?? false);
+}
+
+function textChoice({ nProbs, postSamplingProbs }: GenerateRequest): ChoiceShape {
+  let offset = 0;
+  function logprobs(tokens: OutputToken[] = []): object | null {
+    if (nProbs === undefined) return null;
+    return {
+      tokens: tokens.map(({ text }) => text),
+      token_logprobs: tokens.map(({ logprob }) => logprob),
+      top_logprobs: tokens.map(({ top }) =>
+        Object.fromEntries(top.map(({ text, logprob }) => [text, logprob])),
+      ),
+      text_offset: tokens.map(({ text }) => (offset += text.length) - text.length),
+      // llama.cpp answers in the form that chat has, so its clients look here.
+      content: (postSamplingProbs ? probsOf : logprobsOf)(tokens),
+    };
+  }
+  return {
+    idPrefix: 'cmpl-',
+    wholeName: 'text_completion',
+    chunkName: 'text_completion',
+    whole: ({ result }) => ({
+      text: result.text,
+      logprobs: logprobs(result.tokens),
+      finish_reason: result.finishReason,
+    }),
+    chunks: ({ text, tokens }) => [{ text, logprobs: logprobs(tokens) }],
+    lastChunks: ({ result }) => [{ text: '', finish_reason: result.finishReason }],
+  };
+}

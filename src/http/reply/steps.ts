@@ -1,0 +1,60 @@
+import { EngineError } from '../../request/engine-error.ts';
+import type { GenerateRequest } from '../../request/request.ts';
+import type { Completion, GenerateStats, IdentifiedCall, OutputToken } from '../../request/result.ts';
+import type { Call, ModelEvent, RoutedModel } from '../route.ts';
+
+/** What is new since the last one. */
+export interface Delta {
+  text: string;
+  reasoning: string;
+  tokens: OutputToken[];
+  stats: GenerateStats;
+}
+
+export interface Ending {
+  result: Completion;
+  /** Only those that can be run. No API can mark a call as cut off, so none is sent before it is whole. */
+  calls: IdentifiedCall[];
+  stats: GenerateStats;
+}
+
+/** An empty step only shows that the request has passed every check. */
+export type Step = { delta?: Delta; ending?: Ending };
+
+/** Runs a request. The last step has the ending. */
+export async function* stepsOf({ model, body }: Call, request: GenerateRequest): AsyncGenerator<Step, void> {
+  // Tokens go with the text that they settle.
+  let tokens: OutputToken[] = [];
+  for await (const event of steeredIfPossible(model, request)) {
+    const delta = { text: '', reasoning: '', tokens, stats: event.stats };
+    if (event.type === 'text' || event.type === 'reasoning') {
+      tokens = [];
+      yield { delta: { ...delta, [event.type]: event.text } };
+    } else if (event.type === 'done') {
+      const { result, stats } = event;
+      for (const { message } of result.warnings) body.warn(message);
+      for (const { name } of result.toolCalls?.filter(({ complete }) => !complete) ?? []) {
+        body.warn(`A call of "${name}" was cut off, and is left out.`);
+      }
+      const calls = result.toolCalls?.filter(({ complete }) => complete) ?? [];
+      yield { delta: tokens.length > 0 ? delta : undefined, ending: { result, calls, stats } };
+    } else {
+      if (event.type === 'tokens') tokens.push(...event.tokens);
+      yield {};
+    }
+  }
+}
+
+/** Where no whole answer fits the limit the engine refuses, but clients of these APIs expect the start of one. */
+async function* steeredIfPossible(
+  model: RoutedModel,
+  request: GenerateRequest,
+): AsyncGenerator<ModelEvent, void> {
+  try {
+    yield* model.stream(request);
+  } catch (error) {
+    const hasNoRoom = error instanceof EngineError && error.code === 'limit_too_small';
+    if (!hasNoRoom || request.closeInTime) throw error;
+    yield* model.stream({ ...request, closeInTime: false });
+  }
+}

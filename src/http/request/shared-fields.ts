@@ -1,0 +1,31 @@
+import { aBoolean } from '../../request/check-fields.ts';
+import { anAlternativeCount } from '../../request/parse/parse-request.ts';
+import type { GenerateRequest, ToolFields } from '../../request/request.ts';
+import type { Call } from '../route.ts';
+import { readConstraint, readSchemaFields } from './constraint.ts';
+import { readSampling } from './sampling.ts';
+import { readTriggers } from './triggers.ts';
+
+/** What llama.cpp takes on its own routes and on OpenAI's alike. `logprobs` is the count that OpenAI's fields ask for. */
+export async function readSharedFields(
+  call: Call,
+  logprobs?: number,
+  tools: ToolFields = {},
+): Promise<GenerateRequest> {
+  const { body } = call;
+  body.skip('model', 'user', 'safety_identifier', 'prompt_cache_key');
+  for (const name of ['n', 'n_cmpl', 'best_of']) body.refuse(name, 'a request has one answer', 1);
+  body.refuse('lora', 'adapters cannot be loaded');
+  body.ignore('id_slot', 'there is one slot', -1, 0);
+  body.ignore('store', 'nothing is stored', false);
+
+  const nProbs = body.get<number>('n_probs', anAlternativeCount) || logprobs;
+  const postSamplingProbs = body.get<boolean>('post_sampling_probs', aBoolean);
+  return {
+    ...readSampling(body),
+    ...readConstraint(body, readSchemaFields(body), tools),
+    ...(await readTriggers(call)),
+    ...tools,
+    ...(nProbs !== undefined && { nProbs, postSamplingProbs }),
+  };
+}

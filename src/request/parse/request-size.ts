@@ -1,0 +1,35 @@
+import { invalidRequest } from '../check-fields.ts';
+import type { ParsedRequest } from '../request.ts';
+
+/** docs/limits.md lists these for users. */
+const REQUEST_LIMITS = {
+  /** Of the whole request, as JSON. */
+  characters: 16_000_000,
+  messages: 20_000,
+  stopStrings: 10_000,
+  /** Text that is turned into tokens but is no prompt, and so has no context to bound it. */
+  tokenisedCharacters: 500_000,
+};
+
+/** `subject` starts the message, as in `"stop"`. */
+function check(subject: string, size: number, limit: number, unit: string): void {
+  if (size > limit)
+    throw invalidRequest(`${subject} is over the limit of ${limit.toLocaleString('en')} ${unit}.`);
+}
+
+/** Numbers among the parts are token ids. */
+export function checkTokenisable(subject: string, parts: readonly (string | number)[]): void {
+  const length = parts.reduce<number>((sum, part) => sum + (typeof part === 'string' ? part.length : 0), 0);
+  check(subject, length, REQUEST_LIMITS.tokenisedCharacters, 'characters');
+}
+
+export function checkRequestSize(request: ParsedRequest): void {
+  check('"messages"', request.messages.length, REQUEST_LIMITS.messages, 'messages');
+  check('"stop"', request.stop.length, REQUEST_LIMITS.stopStrings, 'strings');
+  checkTokenisable(
+    '"logitBias"',
+    request.logitBias.map(([token]) => token),
+  );
+  checkTokenisable('"preservedTokens"', request.preservedTokens);
+  check('The request', JSON.stringify(request).length, REQUEST_LIMITS.characters, 'characters');
+}
