@@ -1,5 +1,6 @@
+import type { CpuOptions } from '../cpu/open-runner.ts';
 import type { Program } from '../program.ts';
-import type { OpenRunner, Pass, Runner } from '../runner.ts';
+import type { Pass, Runner } from '../runner.ts';
 import type { GpuRunner } from './gpu-runner.ts';
 import { openGpuRunner } from './open-runner.ts';
 import { FEW_TOKENS } from './planning/plan-products.ts';
@@ -16,15 +17,15 @@ export interface GpuCheck {
 interface CheckOptions {
   gpu: GPU;
   signal?: AbortSignal;
-  openCpu: OpenRunner;
+  openCpu(program: Program, options: CpuOptions): Promise<Runner>;
 }
 
 /** The tokens of each pass, so that every kind of product runs. The last one's attention is split. */
 const COUNTS = [1, FEW_TOKENS + 3, 3, 1];
 const UNSPLIT_POSITIONS = 8;
 const CONTEXT_SIZE = 32;
-/** Of a row of logits, as a part of its length. The CPU rounds the inputs of products, and the GPU does not. */
-const TOLERANCE = 0.1;
+/** Of a row of logits, as a part of its length. Real models differ by a thousandth. */
+const TOLERANCE = 0.03;
 /** Longer than the 100 ms that Firefox takes over any read. */
 const LONG_ENOUGH_MS = 250;
 const CPU_ROUND_MS = 10;
@@ -34,25 +35,44 @@ export async function checkGpu(program: Program, { gpu, signal, openCpu }: Check
   const sample = sampleProgram(program);
   const samplesInModel = weightCount(program) / weightCount(sample);
   const options = { contextSize: CONTEXT_SIZE, signal };
-  const onGpu = await openGpuRunner(sample, {
-    ...options,
-    gpu,
-    sizes: { unsplitPositions: UNSPLIT_POSITIONS },
-  });
-  let onCpu: Runner | undefined;
-  try {
-    onCpu = await openCpu(sample, options);
-    let wrong: string | undefined;
-    for (const pass of passesOver(sample.logits.width)) {
-      signal?.throwIfAborted();
-      const [actual, expected] = await Promise.all([onGpu.run(pass), onCpu.run(pass)]);
-      wrong ??= faultOf(actual, expected, sample.logits.width);
-    }
-    const gpuPassMs = await timeGpu(onGpu, samplesInModel);
-    return { wrong, gpuPassMs, cpuPassMs: samplesInModel * (await timeCpu(onCpu)) };
-  } finally {
-    await Promise.all([onGpu.dispose(), onCpu?.dispose()]);
+  const sizes = { unsplitPositions: UNSPLIT_POSITIONS };
+  const { wrong, gpuPassMs } = await withRunner(
+    openGpuRunner(sample, { ...options, gpu, sizes }),
+    async (onGpu) => ({
+      // The relaxed kernels round their inputs to 8 bits, which moves a real model's logits by up to 6%.
+      wrong: await withRunner(openCpu(sample, { ...options, relaxedSimd: false }), (onCpu) =>
+        compare(onGpu, onCpu, sample.logits.width, signal),
+      ),
+      gpuPassMs: await timeGpu(onGpu, samplesInModel),
+    }),
+  );
+  return {
+    wrong,
+    gpuPassMs,
+    cpuPassMs: samplesInModel * (await withRunner(openCpu(sample, options), timeCpu)),
+  };
+}
+
+async function withRunner<Opened extends Runner, Result>(
+  opening: Promise<Opened>,
+  use: (runner: Opened) => Promise<Result>,
+): Promise<Result> {
+  const runner = await opening;
+  return use(runner).finally(() => runner.dispose());
+}
+
+async function compare(
+  onGpu: Runner,
+  onCpu: Runner,
+  width: number,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  for (const pass of passesOver(width)) {
+    signal?.throwIfAborted();
+    const fault = faultOf(await onGpu.run(pass), await onCpu.run(pass), width);
+    if (fault) return fault;
   }
+  return undefined;
 }
 
 function* passesOver(vocabularySize: number): Generator<Pass> {
