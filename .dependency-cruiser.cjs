@@ -1,40 +1,40 @@
 // A folder of src/ imports only the folders before it.
 const layers = [
-  'ir',
-  'automata',
-  'frontends',
-  'writers',
-  'matcher',
-  'grammar',
-  'explain',
-  'errors',
-  'hub',
-  'model',
-  'sampling',
-  'chat',
-  'generate',
-  'host',
-  'routes',
-  'engine',
-  'ui',
-  'cli',
+  'grammar/ir/',
+  'grammar/automata/',
+  'grammar/frontends/',
+  'grammar/writers/',
+  'grammar/vocabulary/',
+  'grammar/matcher/',
+  'grammar/[^/]+$',
+  'grammar/explain/',
+  'async/',
+  'request/',
+  'hub/',
+  'model/',
+  'generate/',
+  'engine/',
+  'http/',
+  'ui/',
+  'cli/',
 ];
-const folders = (names) => `^src/(${names.join('|')})/`;
-const portable = folders([...layers.slice(0, layers.indexOf('hub')), 'sampling', 'chat', 'generate']);
+const folders = (names) => `^src/(${names.join('|')})`;
+const portable = folders(['grammar/', 'request/', 'generate/']);
 const tests = '\\.test\\.ts$|/testing/';
 
 module.exports = {
   forbidden: [
     ...layers.slice(0, -1).map((layer, index) => ({
-      name: `${layer}-imports-upwards-only`,
+      name: `${layer} imports upwards only`,
       severity: 'error',
-      from: { path: folders([layer]), pathNot: tests },
+      // `engine.fetch` is the one exception: it loads the routes, which are a client of the engine.
+      from: { path: folders([layer]), pathNot: `${tests}|^src/engine/engine-fetch\\.ts$` },
       to: { path: folders(layers.slice(index + 1)) },
     })),
     {
       name: 'every-folder-is-a-layer',
       severity: 'error',
-      from: { path: '^src/', pathNot: folders(layers) },
+      from: { path: '^src/', pathNot: `${tests}|${folders(layers)}` },
       to: {},
     },
     {
