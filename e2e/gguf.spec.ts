@@ -41,7 +41,7 @@ test('split parts give the answer of the whole file, and a bad file of the same 
 
   for (const [bad, words] of [
     [writeGguf({ ...settings, 'general.architecture': 'mamba' }, tensors), /mamba/],
-    [bytes.subarray(0, -1000), /cut|damaged/],
+    [bytes.subarray(0, -1000), /cut short.*not kept: use another copy/],
   ]) {
     await dropFiles(page, { 'tiny.gguf': bad });
     await expect(news).toContainText(words);

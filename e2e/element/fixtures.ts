@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
-import { serveHubFile } from '../../src/cli/hub.ts';
+import { serveHub } from '../../src/cli/hub.ts';
 import { listen } from '../package/hub.ts';
 import { test as base, expect } from '../support/fixtures.ts';
 
@@ -55,7 +55,7 @@ export const test = base.extend<PerTest>({
       use({ ...server, script: `${server.url}/dist/element/bridle.js` }),
     ),
 
-  hub: ({}, use) => withCors(({ url }, response) => void serveHubFile(url, response), use),
+  hub: ({}, use) => withCors(({ url }, response) => void serveHub(url, response), use),
 
   embed: async ({ page, cdn }, use) => {
     const uncaught: Error[] = [];

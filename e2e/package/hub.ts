@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { serveHubFile } from '../../src/cli/hub.ts';
+import { serveHub } from '../../src/cli/hub.ts';
 
 export async function listen(answer: RequestListener) {
   const server = createServer(answer);
@@ -19,5 +19,5 @@ export async function listen(answer: RequestListener) {
 export const startHub = () =>
   listen((request, response) => {
     response.setHeader('Access-Control-Allow-Origin', '*');
-    void serveHubFile(request.url ?? '/', response);
+    void serveHub(request.url ?? '/', response);
   });

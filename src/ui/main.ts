@@ -22,7 +22,7 @@ const store = new WorkspaceStore({
 
 const welcome: Notice = {
   tone: 'info',
-  text: 'A model on your device, held to your grammar. Try this one with Run, under Generate, or edit it and watch the tests.',
+  text: 'A model on your device, held to your grammar. Try this one with Run, under Generate, edit it and watch the tests, or drop in a GGUF file of your own.',
 };
 if (store.view.open.state === 'untouched') store.notice = welcome;
 

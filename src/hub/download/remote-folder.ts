@@ -26,6 +26,8 @@ export interface FolderOptions {
   shelf?: Shelf;
   /** Where a file that is not stored comes from. Default: the network. */
   source?: (name: string, signal: AbortSignal) => Promise<Download | undefined>;
+  /** `source` reads the user's own files, so a second try would meet the same damage. */
+  isLocal?: boolean;
   /** What a format finds wrong with a whole file that passes the usual checks, worded to follow its name. */
   findDamage?: (file: StoredFile) => Promise<string | undefined>;
 }
@@ -103,7 +105,7 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     const damage = file ? await damageOf(name, file) : 'is empty';
     if (!damage) return file;
     await shelf.remove(url);
-    throw notKept(url, damage);
+    throw notKept(url, damage, options);
   }
 
   async function peek(name: string, transfer: AbortSignal): Promise<StoredFile | undefined> {
@@ -111,7 +113,7 @@ export function remoteFolder(base: URL, options: FolderOptions = {}): ModelFolde
     if (!download) return undefined;
     const file = streamedFile(download);
     const damage = await damageOf(name, file);
-    if (damage) throw notKept(urlOf(name), damage);
+    if (damage) throw notKept(urlOf(name), damage, options);
     return file;
   }
 
@@ -157,11 +159,9 @@ function fromNetwork(base: URL, name: string, signal: AbortSignal): Promise<Down
   return WEIGHTS.test(name) ? fetchFile(fileUrl(base, name), signal) : fetchIfPresent(base, name, signal);
 }
 
-function notKept(url: URL, damage: string): EngineError {
-  return new EngineError(
-    'model_damaged',
-    `${url} ${damage}. It was not kept: try again, or use another copy.`,
-  );
+function notKept(url: URL, damage: string, { isLocal }: FolderOptions): EngineError {
+  const advice = isLocal ? 'use another copy' : 'try again, or use another copy';
+  return new EngineError('model_damaged', `${url} ${damage}. It was not kept: ${advice}.`);
 }
 
 async function* watched(

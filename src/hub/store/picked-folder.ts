@@ -20,6 +20,7 @@ export async function pickedFolder(
   const { kind, name, copy = await currentCopy(picked) } = picked;
   return remoteFolder(copyUrl({ kind, name, copy }), {
     ...options,
+    isLocal: true,
     async source(fileName) {
       if (!files) {
         throw new EngineError(

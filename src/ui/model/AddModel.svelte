@@ -77,7 +77,7 @@
 
 <style>
   form {
-    margin-top: 16px;
+    margin-top: 10px;
   }
 
   label {

@@ -16,8 +16,9 @@
   const group = $props.id();
   let list: HTMLElement;
 
+  // What was added last comes first, right under the form that added it.
   const choices = $derived(
-    [...catalogue.map(({ id }) => id), ...own]
+    [...own.toReversed(), ...catalogue.map(({ id }) => id)]
       .map((id) => models.describe(id))
       .sort((a, b) => Number(Boolean(a.obstacle)) - Number(Boolean(b.obstacle))),
   );
@@ -40,6 +41,8 @@
   <DeviceTest {disabled} />
 </div>
 
+<AddModel {models} {disabled} />
+
 <ul bind:this={list} aria-label="Models" tabindex="-1">
   {#each choices as choice (choice.id)}
     <ModelRow {models} {choice} {group} {disabled} onleave={() => list.focus()} />
@@ -57,8 +60,6 @@
       : 'The browser may clear it if the disk fills.'}
   {/if}
 </p>
-
-<AddModel {models} {disabled} />
 
 <style>
   p {

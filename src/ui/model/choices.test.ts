@@ -27,6 +27,7 @@ test.each([
     { device: { gpu: { suitsWebLlm: true, maxBindingBytes: 2 ** 27 } } },
     expect.stringContaining('buffers too small'),
   ],
+  ['file:a.gguf', { device: {}, space }, 'a.gguf is not stored whole yet.'],
   ['me/fine-tune', { device: {}, space }, 'Run downloads this model once. Its size shows as it starts.'],
 ])('the notice for %s in %j', (id, circumstances, notice) => {
   expect(noticeFor(describeModel(id, circumstances), circumstances.space !== 'none')).toEqual(notice);

@@ -89,9 +89,10 @@ export function describeGpu({ gpu }: Device): string {
 
 /** What pressing Run would cost. Undefined when the model is stored and can run. */
 export function noticeFor(choice: ModelChoice, canStore: boolean): string | undefined {
-  const { name, size, stored, obstacle, shortage } = choice;
+  const { id, name, size, stored, obstacle, shortage } = choice;
   if (obstacle) return `${name}: ${obstacle} Choose another model.`;
   if (stored?.state === 'whole') return undefined;
+  if (pickedOf(id)) return `${name} is not stored whole yet.`;
   if (shortage) return `${name}: ${shortage} Delete a stored model under Manage, or choose a smaller one.`;
   const what = size ? `${name} (${size})` : 'this model';
   if (!canStore) return `Run downloads ${what}. This browser allows no storage, so it is not kept.`;

@@ -12,7 +12,7 @@ export class Isolation {
   watch(): () => void {
     const watching = new AbortController();
     const { signal } = watching;
-    let isUntouched = !navigator.userActivation?.hasBeenActive;
+    let isUntouched = true;
     for (const act of USER_ACTS)
       addEventListener(act, () => (isUntouched = false), { capture: true, signal });
 

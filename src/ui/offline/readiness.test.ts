@@ -5,7 +5,7 @@ const files = (changes) => ({
   files: { runtimes: ['web-llm'], missing: [], isStoring: false, ...changes },
 });
 const model = (state, missing = [], obstacle = undefined) => ({
-  model: { name: 'Tiny', stored: { state, missing }, obstacle },
+  model: { id: 'me/tiny', name: 'Tiny', stored: { state, missing }, obstacle },
 });
 const whole = {
   install: 'installed',

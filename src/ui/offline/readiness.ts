@@ -1,3 +1,4 @@
+import { pickedOf } from '../../hub/store/picked-copies.ts';
 import type { Tone } from '../controls/tone.ts';
 import type { ModelChoice } from '../model/choices.ts';
 import type { InstallState } from './installation.svelte.ts';
@@ -8,7 +9,7 @@ export interface Facts {
   install: InstallState;
   files: SiteFiles | undefined;
   /** The selected model, and the runtimes that it needs. */
-  model: Pick<ModelChoice, 'name' | 'stored' | 'obstacle'> | undefined;
+  model: Pick<ModelChoice, 'id' | 'name' | 'stored' | 'obstacle'> | undefined;
   runtimes: RuntimeBuild[];
   canStoreModels: boolean;
 }
@@ -48,8 +49,10 @@ export function describeReadiness({ install, files, model, runtimes, canStoreMod
   if (model.obstacle) return editorOnly('idle', `${model.name} cannot run on this device.`);
   if (model.stored?.state === 'partly')
     return editorOnly('warning', `${model.name} lacks ${list(model.stored.missing)}.`);
-  if (model.stored?.state !== 'whole')
-    return editorOnly('idle', `To generate offline too, download ${model.name}.`);
+  if (model.stored?.state !== 'whole') {
+    const step = pickedOf(model.id) ? `${model.name} must be copied whole` : `download ${model.name}`;
+    return editorOnly('idle', `To generate offline too, ${step}.`);
+  }
 
   const runtime = lacking(runtimes);
   const isUnseen = runtimes.some((name) => !files.runtimes.includes(name));
