@@ -28,7 +28,7 @@ module.exports = {
       name: `${layer} imports upwards only`,
       severity: 'error',
       // `engine.fetch` is the one exception: it loads the routes, which are a client of the engine.
-      from: { path: folders([layer]), pathNot: `${tests}|^src/engine/engine-fetch\\.ts$` },
+      from: { path: folders([layer]), pathNot: `${tests}|^src/engine/engine-client\\.ts$` },
       to: { path: folders(layers.slice(index + 1)) },
     })),
     {

@@ -1,4 +1,4 @@
-import { openHost } from '#open-host';
+import { hostOpener } from '#open-host';
 import {
   aString,
   anAbortSignal,
@@ -8,8 +8,8 @@ import {
   type FieldRules,
 } from '../request/check-fields.ts';
 import type { LoadOptions } from '../hub/load-options.ts';
+import { EngineClient } from './engine-client.ts';
 import type { Engine } from './engine.ts';
-import { HostClient } from './host-client.ts';
 
 const optionRules: FieldRules<LoadOptions> = {
   model: aString,
@@ -26,5 +26,6 @@ const optionRules: FieldRules<LoadOptions> = {
 export async function createEngine(options: LoadOptions = {}): Promise<Engine> {
   const checked = checkFields<LoadOptions>('options', options, optionRules);
   checked.signal?.throwIfAborted();
-  return new HostClient(await openHost(checked));
+  const open = hostOpener(checked);
+  return new EngineClient(await open({}), open);
 }

@@ -1,6 +1,36 @@
+import type { TokenizeOptions } from '../request/parse/parse-tokenize.ts';
 import type { GenerateRequest } from '../request/request.ts';
-import type { ModelInfo } from './host/host.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';
+
+export interface ModelInfo {
+  id: string;
+  runtime: 'bridle' | 'web-llm';
+  device: 'webgpu' | 'wasm' | 'native';
+  /** Why the model is on the CPU, though a GPU was tried first. */
+  fallbackReason?: string;
+  /** The most tokens that a prompt and its output can have together. */
+  contextSize: number;
+}
+
+export interface ModelProperties {
+  /** The Jinja source in use: the model's own, or ChatML if it has none. */
+  chatTemplate: string;
+  /** The variant for tools, if the model has one. */
+  toolTemplate: string | undefined;
+  bosToken: string;
+  eosToken: string;
+  vocabularySize: number;
+  /** The call format that requests use unless they name another. */
+  toolFormat: string;
+  /** Whether the template has a reasoning block. */
+  canReason: boolean;
+}
+
+export interface Detokenized {
+  text: string;
+  /** The bytes of each token. */
+  pieces: number[][];
+}
 
 /** One loaded model. Requests run one at a time, in the order in which they were made. */
 export interface Engine {
@@ -14,6 +44,12 @@ export interface Engine {
   stream<Value = unknown, Input = Value>(
     request: GenerateRequest<Value, Input>,
   ): AsyncIterableIterator<StreamEvent<Value, Input>>;
+  /** The prompt that `generate` would give the model for this request. This and the next three never wait their turn. */
+  applyTemplate(request: GenerateRequest): Promise<string>;
+  tokenize(text: string, options?: TokenizeOptions): Promise<number[]>;
+  /** Control tokens are spelled out. Refuses an id that the model lacks. */
+  detokenize(tokens: readonly number[]): Promise<Detokenized>;
+  properties(): Promise<ModelProperties>;
   /** Answers the routes of OpenAI, llama.cpp and Ollama with no server. Give it to a client as its `fetch`. */
   readonly fetch: typeof fetch;
   /** Rejects the open requests and frees the model. */

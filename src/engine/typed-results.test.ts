@@ -5,7 +5,7 @@ import { spell } from '../generate/prompt/testing/tiny-tokenizer.ts';
 import { Grammar } from '../grammar/index.ts';
 import { ModelHost } from './host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
-import { HostClient } from './host-client.ts';
+import { engineOn } from './testing/engine-on.ts';
 import { GrammarError, ValidationError, type Engine } from './index.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
 import { openWorkerHost } from './worker/worker-host.ts';
@@ -20,7 +20,7 @@ beforeEach(async () => {
   runner = new ScriptedRunner();
   runner.contextSize = 2048;
   const worker = fakeWorker(async () => new ModelHost(scriptedModel(runner)));
-  engine = new HostClient(await openWorkerHost(worker, {}));
+  engine = engineOn(await openWorkerHost(worker, {}));
 });
 afterEach(() => {
   vi.restoreAllMocks();

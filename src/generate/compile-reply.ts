@@ -2,22 +2,8 @@ import type { ChatFormat } from './prompt/chat-format.ts';
 import { NARROW_OPTIONS } from '../grammar/frontends/json-schema/options.ts';
 import { compileTools, type ReplyParser, type ToolSetup } from '../grammar/frontends/tools/index.ts';
 import { grammarOf } from '../grammar/grammar.ts';
-import { Grammar, type SchemaOptions } from '../grammar/index.ts';
-import type { ParsedRequest } from '../request/request.ts';
-
-export interface SchemaSpec {
-  kind: 'schema';
-  /** JSON Schema, or its JSON text. */
-  source: object | boolean | string;
-  options: SchemaOptions;
-}
-
-/** A constraint that has not been compiled. It is JSON data, so it can be posted to a worker and compared. */
-export type ConstraintSpec =
-  | { kind: 'gbnf'; source: string }
-  /** `flags` is set for what was a `RegExp`. */
-  | { kind: 'regex'; source: string; flags?: string }
-  | SchemaSpec;
+import { Grammar } from '../grammar/index.ts';
+import type { ConstraintSpec, ParsedRequest } from '../request/request.ts';
 
 /** @throws {GrammarError} */
 export function compile(spec: ConstraintSpec): Grammar {
@@ -59,7 +45,7 @@ export function compileReply(spec: ReplySpec): CompiledReply {
   if (spec.kind !== 'tools') return { grammar: compile(spec) };
   const tools = compileTools(spec.setup);
   return {
-    grammar: grammarOf(tools.constraint, () => tools.diagnostics()),
+    grammar: grammarOf(tools.ruleSet, () => tools.diagnostics()),
     createParser: () => tools.createParser(),
   };
 }

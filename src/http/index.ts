@@ -1,3 +1,4 @@
+import type { Engine } from '../engine/index.ts';
 import { EngineError } from '../request/engine-error.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
@@ -6,7 +7,7 @@ import { openAiRoutes } from './openai/index.ts';
 import { DEFAULT_MAX_BODY_BYTES, readJsonBody } from './request/body.ts';
 import { Fields } from './request/fields.ts';
 import { errorResponse, RouteError } from './route-error.ts';
-import type { Call, RoutedModel, Routes } from './route.ts';
+import type { Call, Routes } from './route.ts';
 import { unsupportedRoutes } from './unsupported-routes.ts';
 
 const routes: Routes = {
@@ -19,7 +20,7 @@ const routes: Routes = {
 
 /** A `fetch` that answers the routes of OpenAI, llama.cpp and Ollama itself, whatever the URL's host. */
 export function createFetchHandler(
-  model: RoutedModel,
+  engine: Engine,
   defaults: GenerateRequest = {},
   maxBodyBytes = DEFAULT_MAX_BODY_BYTES,
 ): typeof fetch {
@@ -30,7 +31,7 @@ export function createFetchHandler(
     const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
     signal.throwIfAborted();
     const path = new URL(request.url).pathname.replace(/(?<=.)\/$/, '');
-    const response = await answer(request, { model, defaults, startedAt, path, signal }, maxBodyBytes);
+    const response = await answer(request, { engine, defaults, startedAt, path, signal }, maxBodyBytes);
     if (!response.ok) signal.throwIfAborted();
     return request.method === 'HEAD' ? new Response(null, response) : response;
   };

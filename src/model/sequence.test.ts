@@ -47,14 +47,14 @@ test.each(KINDS)('any calls give the logits of a fresh read, on a runner that is
     let held = [];
     for (const [name, some, others, number] of calls) {
       if (name === 'cut' || name === 'prompt') held = held.slice(0, number % (held.length + 1));
-      if (name === 'cut') await sequence.cutBack(held.length);
+      if (name === 'cut') sequence.cutBack(held.length);
       else if (name === 'try') {
         const expected = [logitsOfEach(held, some), logitsOfEach(held, others)];
         expect(await sequence.tryEach([some, others])).toEqual(expected);
       } else {
         const expected = logitsOfEach(held, some);
         held = [...held, ...some];
-        if (name === 'prompt') await sequence.keepPrefixOf(held);
+        if (name === 'prompt') sequence.keepPrefixOf(held);
         if (name === 'each') expect(await sequence.appendEach(some)).toEqual(expected);
         else expect(await sequence.append(held.slice(sequence.length))).toEqual(expected.at(-1));
       }
@@ -96,7 +96,7 @@ describe('a recurrent runner', () => {
     }
     const readPrompt = (prompt) =>
       tokensRead(async () => {
-        await sequence.keepPrefixOf(prompt);
+        sequence.keepPrefixOf(prompt);
         expect(await sequence.append(prompt.slice(sequence.length))).toEqual(logitsAfter(prompt));
       });
     return { sequence, tokensRead, readPrompt };
@@ -132,7 +132,7 @@ describe('a recurrent runner', () => {
   });
 });
 
-test('runs calls one at a time, and none after disposal', async () => {
+test('refuses a call during another or after disposal, and disposes once the runner is idle', async () => {
   const calls = [];
   const runner = {
     batchSize: 4,
@@ -145,7 +145,12 @@ test('runs calls one at a time, and none after disposal', async () => {
     dispose: async () => void calls.push('dispose'),
   };
   const sequence = new Sequence(runner, LIMITS);
-  await Promise.all([sequence.append([1]), sequence.cutBack(0), sequence.append([2]), sequence.dispose()]);
+  const first = sequence.append([1]);
+  expect(() => sequence.cutBack(0)).toThrow('still reading');
+  await expect(sequence.append([9])).rejects.toThrow('still reading');
+  await first;
+  sequence.cutBack(0);
+  await Promise.all([sequence.append([2]), sequence.dispose()]);
   await sequence.dispose();
   await expect(sequence.append([3])).rejects.toMatchObject({ code: 'disposed' });
   expect(calls).toEqual(['start 1 at 0', 'end 1', 'start 2 at 0', 'end 2', 'dispose']);
@@ -163,10 +168,10 @@ test('holds the context size across cuts', async () => {
   const sequence = new Sequence(fakeRunner(), { ...LIMITS, contextSize: 4 });
   await sequence.append([1, 2, 3]);
   await expect(sequence.append([4, 5])).rejects.toMatchObject({ code: 'prompt_too_long' });
-  await expect(sequence.cutBack(4)).rejects.toThrow(RangeError);
-  await sequence.cutBack(2);
+  expect(() => sequence.cutBack(4)).toThrow(RangeError);
+  sequence.cutBack(2);
   await sequence.append([4, 5]);
-  await sequence.cutBack(0);
+  sequence.cutBack(0);
   await expect(sequence.append([1, 2, 3, 4])).resolves.toHaveLength(10);
 });
 

@@ -1,6 +1,5 @@
 import { EngineError, messageOf } from '../request/engine-error.ts';
 import { nextTask } from '../async/next-task.ts';
-import { Queue } from '../async/queue.ts';
 import type { Runner } from './runner.ts';
 import { RunnerCache } from './runner-cache.ts';
 
@@ -19,15 +18,15 @@ const REWRITTEN_TOKENS = 8;
 
 /**
  * The tokens that a model has read. Whatever its runner cannot keep, it reads again, so a runner changes the
- * time that a call takes and never its answer. Calls run in turn, and their logits are the caller's to change.
+ * time that a call takes and never its answer. Calls must not overlap, and their logits are the caller's to change.
  */
 export class Sequence implements SequenceLimits {
   readonly logitCount: number;
   readonly contextSize: number;
   readonly #tokens: number[] = [];
-  readonly #calls = new Queue();
   readonly #standby: Standby | undefined;
   #cache: RunnerCache;
+  #reading: Promise<unknown> | undefined;
   #disposal: Promise<void> | undefined;
 
   constructor(runner: Runner, { logitCount, contextSize }: SequenceLimits, standby?: Standby) {
@@ -52,17 +51,17 @@ export class Sequence implements SequenceLimits {
 
   /** Gives the logits of the last token. After an abort, the batches that were read stay appended. */
   async append(tokens: readonly number[], signal?: AbortSignal): Promise<Float32Array> {
-    return (await this.#inTurn(() => this.#append(tokens, 1, signal)))[0];
+    return (await this.#alone(() => this.#append(tokens, 1, signal)))[0];
   }
 
   /** Gives the logits of every token. */
   appendEach(tokens: readonly number[], signal?: AbortSignal): Promise<Float32Array[]> {
-    return this.#inTurn(() => this.#append(tokens, tokens.length, signal));
+    return this.#alone(() => this.#append(tokens, tokens.length, signal));
   }
 
   /** Gives the logits of every token of each continuation, and leaves the sequence as it was. */
   tryEach(continuations: readonly (readonly number[])[], signal?: AbortSignal): Promise<Float32Array[][]> {
-    return this.#inTurn(async () => {
+    return this.#alone(async () => {
       const { length } = this;
       const results: Float32Array[][] = [];
       for (const tokens of continuations) {
@@ -73,35 +72,35 @@ export class Sequence implements SequenceLimits {
     });
   }
 
-  cutBack(length: number): Promise<void> {
-    return this.#inTurn(async () => this.#cutBack(length));
+  cutBack(length: number): void {
+    this.#checkIsIdle();
+    this.#cutBack(length);
   }
 
   /** Cuts back to what `prompt` starts with, short of its last token, whose logits were not kept. */
-  keepPrefixOf(prompt: readonly number[]): Promise<void> {
-    return this.#inTurn(async () => {
-      const limit = Math.min(this.length, prompt.length - 1);
-      let shared = 0;
-      while (shared < limit && this.#tokens[shared] === prompt[shared]) shared++;
-      this.#cutBack(shared);
-      // Where two prompts part, a third is likely to. A few tokens to read again are not worth a snapshot.
-      if (shared > this.cachedLength + REWRITTEN_TOKENS) this.#cache.expectReturnTo(shared);
-      this.#cache.expectReturnTo(prompt.length - REWRITTEN_TOKENS);
-    });
+  keepPrefixOf(prompt: readonly number[]): void {
+    const limit = Math.min(this.length, prompt.length - 1);
+    let shared = 0;
+    while (shared < limit && this.#tokens[shared] === prompt[shared]) shared++;
+    this.cutBack(shared);
+    // Where two prompts part, a third is likely to. A few tokens to read again are not worth a snapshot.
+    if (shared > this.cachedLength + REWRITTEN_TOKENS) this.#cache.expectReturnTo(shared);
+    this.#cache.expectReturnTo(prompt.length - REWRITTEN_TOKENS);
   }
 
-  /** Has every token read afresh. */
-  distrust(): Promise<void> {
-    return this.#calls.add(async () => this.#cache.cutBack(0));
-  }
-
+  /** Waits for the call that is running, so abort that first. */
   dispose(): Promise<void> {
-    return (this.#disposal ??= this.#inTurn(() => this.#cache.runner.dispose()));
+    return (this.#disposal ??= Promise.allSettled([this.#reading]).then(() => this.#cache.runner.dispose()));
   }
 
-  #inTurn<T>(call: () => Promise<T>): Promise<T> {
-    if (!this.#disposal) return this.#calls.add(call);
-    return Promise.reject(new EngineError('disposed', 'The model was unloaded. Load it again.'));
+  async #alone<T>(read: () => Promise<T>): Promise<T> {
+    this.#checkIsIdle();
+    return (this.#reading = read().finally(() => (this.#reading = undefined)));
+  }
+
+  #checkIsIdle(): void {
+    if (this.#disposal) throw new EngineError('disposed', 'The model was unloaded. Load it again.');
+    if (this.#reading) throw new Error('The model is still reading for another call.');
   }
 
   #cutBack(length: number): void {

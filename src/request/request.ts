@@ -10,7 +10,6 @@ import type {
 import type { SchemaOptions } from '../grammar/index.ts';
 import type { Trigger } from '../grammar/matcher/triggers/trigger.ts';
 import type { SamplerSettings } from './sampler-settings.ts';
-import type { ConstraintSpec } from '../generate/compile-reply.ts';
 
 /** Amounts added to logits, by token id or by text (each of its tokens). `false` bans. */
 export type LogitBias =
@@ -90,6 +89,20 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   cachePrompt?: boolean;
   signal?: AbortSignal;
 }
+
+interface SchemaSpec {
+  kind: 'schema';
+  /** JSON Schema, or its JSON text. */
+  source: object | boolean | string;
+  options: SchemaOptions;
+}
+
+/** A constraint that has not been compiled. It is JSON data, so it can be posted to a worker and compared. */
+export type ConstraintSpec =
+  | { kind: 'gbnf'; source: string }
+  /** `flags` is set for what was a `RegExp`. */
+  | { kind: 'regex'; source: string; flags?: string }
+  | SchemaSpec;
 
 /** A setup that waits for the model's own format and for the answer's schema. It may have no tools. */
 export type ToolRequest = Omit<ToolSetup, 'format' | 'answer'> & Partial<Pick<ToolSetup, 'format'>>;

@@ -36,11 +36,11 @@ export async function openBridle(setup: Setup, relaxedSimd = true): Promise<Cont
 export function contenderOf(sequence: Sequence): Contender {
   return {
     async take(turn) {
-      await sequence.cutBack(turn.position);
+      sequence.cutBack(turn.position);
       return timeTurn(turn, (tokens) => sequence.append(tokens));
     },
     async surprise(tokens) {
-      await sequence.cutBack(0);
+      sequence.cutBack(0);
       const last = tokens.length - 1;
       let sum = 0;
       for (let start = 0; start < last; start += SCORED_AT_ONCE) {

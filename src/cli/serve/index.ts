@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
-import { routedModelOf } from '../../engine/engine-fetch.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { invalidRequest } from '../../request/check-fields.ts';
 import type { GenerateRequest } from '../../request/request.ts';
@@ -44,7 +43,7 @@ export async function serve(engine: Engine, options: ServeOptions = {}): Promise
   if (host === '') throw invalidRequest('The host is empty.');
   if (apiKey === '') throw invalidRequest('The API key is empty.');
 
-  const handle = createFetchHandler(routedModelOf(engine), defaults, maxBodyBytes);
+  const handle = createFetchHandler(engine, defaults, maxBodyBytes);
   const server = createApiServer(handle, { host, apiKey, origins, maxBodyBytes, maxQueue });
   await once(server.listen(port, host), 'listening');
   return {

@@ -156,15 +156,6 @@ describe('the cache', () => {
     const { usage } = await run([], { prompt });
     expect(runner.cache).toHaveLength(usage.promptTokens);
   });
-
-  it('is not trusted after logits that are not numbers', async () => {
-    runner.duringPass = (logits) => logits.fill(NaN);
-    await expect(run([], { prompt })).rejects.toMatchObject({ code: 'inference_failed' });
-    runner.duringPass = () => {};
-    runner.batches = [];
-    const { usage } = await run([], { prompt });
-    expect(runner.batches.flat()).toHaveLength(usage.promptTokens);
-  });
 });
 
 describe('grammars', () => {

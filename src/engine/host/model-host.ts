@@ -1,32 +1,24 @@
 import { ChatFormat } from '../../generate/prompt/chat-format.ts';
 import { unquote } from '../../generate/prompt/quoting.ts';
-import { EngineError } from '../../request/engine-error.ts';
-import { Queue } from '../../async/queue.ts';
-import { replySpecOf, toolSetupOf, type CompiledReply } from '../../generate/compile-reply.ts';
+import { compileReply, replySpecOf, toolSetupOf, type CompiledReply } from '../../generate/compile-reply.ts';
 import { decode } from '../../generate/decode/decode.ts';
 import { JobFactory } from '../../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
 import type { ParsedRequest } from '../../request/request.ts';
 import type { Completion } from '../../request/result.ts';
 import type { LoadedModel } from '../../model/loaded-model.ts';
-import type {
-  Detokenized,
-  Host,
-  HostResult,
-  ModelInfo,
-  ModelProperties,
-  StreamListener,
-  TokenizeOptions,
-} from './host.ts';
-import { LastGrammar } from './last-grammar.ts';
+import type { TokenizeOptions } from '../../request/parse/parse-tokenize.ts';
+import type { Detokenized, ModelInfo, ModelProperties } from '../engine.ts';
+import type { Host, HostResult, StreamListener } from './host.ts';
 
-/** A loaded model in this thread, and its queue of requests. */
+/** A loaded model in this thread. */
 export class ModelHost implements Host {
+  hasEnded = false;
   readonly #loaded: Pick<LoadedModel, 'id' | 'runtime' | 'placement' | 'sequence'>;
   readonly #format: ChatFormat;
   readonly #jobs: JobFactory;
-  readonly #lastGrammar = new LastGrammar();
-  readonly #queue = new Queue();
+  /** So that a run of requests with one constraint compiles it once. */
+  #lastCompiled: { key: string; compiled: CompiledReply } | undefined;
 
   constructor(loaded: LoadedModel) {
     const { id, runtime, placement, sequence } = loaded;
@@ -40,26 +32,19 @@ export class ModelHost implements Host {
     return { id, runtime, ...placement(), contextSize: sequence.contextSize };
   }
 
-  generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
-    return this.#queue.add(async () => {
-      signal.throwIfAborted();
-      const compiled = this.#compile(request);
-      const job = this.#jobs.create(request, compiled);
-      const { sequence } = this.#loaded;
-      const completion = await decode(job, sequence, signal, onEvent).catch(async (error: unknown) => {
-        // Logits that are not numbers come from a cache that may hold the same.
-        if (error instanceof EngineError && error.code === 'inference_failed') await sequence.distrust();
-        throw error;
-      });
-      return {
-        ...completion,
-        ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
-        warnings: structuredClone(
-          compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
-        ),
-        hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
-      };
-    });
+  async generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult> {
+    signal.throwIfAborted();
+    const compiled = this.#compile(request);
+    const job = this.#jobs.create(request, compiled);
+    const completion = await decode(job, this.#loaded.sequence, signal, onEvent);
+    return {
+      ...completion,
+      ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
+      warnings: structuredClone(
+        compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
+      ),
+      hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
+    };
   }
 
   async properties(): Promise<ModelProperties> {
@@ -94,13 +79,17 @@ export class ModelHost implements Host {
     return unquote(renderConversation(request, format).text);
   }
 
-  dispose(): Promise<void> {
-    return this.#queue.add(() => this.#loaded.sequence.dispose());
+  end(): Promise<void> {
+    this.hasEnded = true;
+    return this.#loaded.sequence.dispose();
   }
 
   #compile(request: ParsedRequest): CompiledReply | undefined {
     const spec = replySpecOf(request, this.#format);
-    return spec && this.#lastGrammar.for(spec);
+    if (!spec) return undefined;
+    const key = JSON.stringify(spec);
+    if (this.#lastCompiled?.key !== key) this.#lastCompiled = { key, compiled: compileReply(spec) };
+    return this.#lastCompiled.compiled;
   }
 }
 

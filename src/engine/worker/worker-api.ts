@@ -4,15 +4,16 @@ import { outcomeOf, type Outcome } from './outcome.ts';
 import type { ParsedRequest } from '../../request/request.ts';
 import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
 import type { DeviceTestResult } from '../../model/device-test/run-device-test.ts';
-import type { Host, HostResult, ModelInfo, ModelText, StreamListener } from '../host/host.ts';
+import type { ModelInfo } from '../engine.ts';
+import type { Host, HostResult, ModelText, StreamListener } from '../host/host.ts';
 import { holdLifeLock } from './life-lock.ts';
 
 type Listener<T> = (value: T) => void;
 
-/** A host in terms that can cross Comlink: ids in place of signals, outcomes in place of errors. */
+/** A host in terms that can cross Comlink: a method in place of a signal, and outcomes in place of errors. */
 export class WorkerApi {
   readonly #loadHost: (options: LoadOptions) => Promise<Host>;
-  readonly #openRequests = new Map<number, AbortController>();
+  #request = new AbortController();
   #host: Host | undefined;
 
   constructor(loadHost: (options: LoadOptions) => Promise<Host>) {
@@ -33,20 +34,18 @@ export class WorkerApi {
 
   /** The model comes with the outcome, for a request may have moved it to the CPU. */
   async generate(
-    id: number,
     request: ParsedRequest,
     onEvent: StreamListener,
   ): Promise<{ outcome: Outcome<HostResult>; model?: ModelInfo }> {
-    const controller = new AbortController();
-    this.#openRequests.set(id, controller);
+    const { signal } = (this.#request = new AbortController());
     const outcome = await withRemoteListener(onEvent, (send) =>
-      this.#loadedHost().generate(request, controller.signal, send),
-    ).finally(() => this.#openRequests.delete(id));
+      this.#loadedHost().generate(request, signal, send),
+    );
     return { outcome, model: this.#host?.model };
   }
 
-  abort(id: number): void {
-    this.#openRequests.get(id)?.abort();
+  abort(): void {
+    this.#request.abort();
   }
 
   ask(method: keyof ModelText, args: unknown[]): Promise<Outcome<unknown>> {
@@ -57,7 +56,9 @@ export class WorkerApi {
   }
 
   testDevice(): Promise<Outcome<DeviceTestResult>> {
-    return outcomeOf(async () => (await import('../../model/device-test/run-device-test.ts')).runDeviceTest());
+    return outcomeOf(async () =>
+      (await import('../../model/device-test/run-device-test.ts')).runDeviceTest(),
+    );
   }
 
   #loadedHost(): Host {

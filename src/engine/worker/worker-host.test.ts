@@ -3,7 +3,7 @@ import { EngineError } from '../../request/engine-error.ts';
 import { parseRequest } from '../../request/parse/parse-request.ts';
 import { ModelHost } from '../host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../testing/scripted-model.ts';
-import { HostClient } from '../host-client.ts';
+import { engineOn } from '../testing/engine-on.ts';
 import { fakeWorker } from '../testing/fake-worker.ts';
 import { openWorkerHost } from './worker-host.ts';
 import { HANDSHAKE_TIMEOUT_MS } from './worker-link.ts';
@@ -21,7 +21,7 @@ it('reports all progress before it resolves', async () => {
   const host = await openWorkerHost(worker, { onProgress: ({ loadedBytes }) => seen.push(loadedBytes) });
   expect(seen).toEqual([1, 2]);
   expect(host.model).toEqual({ id: 'scripted', runtime: 'bridle', device: 'wasm', contextSize: 512 });
-  await host.dispose();
+  await host.end(new EngineError('disposed', 'Done'));
   expect(worker.terminate).toHaveBeenCalled();
 });
 
@@ -73,10 +73,10 @@ it('rejects open and later requests when the worker crashes', async () => {
     worker.dispatchEvent(Object.assign(new Event('error'), { message: 'Out of memory' }));
     return never();
   };
-  const engine = new HostClient(await openWorkerHost(worker, {}));
+  const host = await openWorkerHost(worker, {});
   const failure = { code: 'worker_failed', message: expect.stringContaining('Out of memory') };
-  await expect(engine.generate({ prompt: 'Hi' })).rejects.toMatchObject(failure);
-  await expect(engine.generate({ prompt: 'Hi' })).rejects.toMatchObject(failure);
+  await expect(engineOn(host).generate({ prompt: 'Hi' })).rejects.toMatchObject(failure);
+  await expect(host.tokenize('Hi')).rejects.toMatchObject(failure);
 });
 
 it('answers for the tokenizer and the template, errors included', async () => {
@@ -96,5 +96,5 @@ it('answers for the tokenizer and the template, errors included', async () => {
     toolFormat: 'generic',
     canReason: false,
   });
-  await host.dispose();
+  await host.end(new EngineError('disposed', 'Done'));
 });

@@ -1,17 +1,13 @@
 import { proxy } from 'comlink';
 import { abortable } from '../../async/abortable.ts';
-import { EngineError } from '../../request/engine-error.ts';
 import { unwrap } from './outcome.ts';
-import type { Host, HostResult, ModelInfo, ModelText } from '../host/host.ts';
+import type { ModelInfo } from '../engine.ts';
+import type { Host, HostResult, ModelText } from '../host/host.ts';
 import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
-import { linkWorker, type WorkerHandle, type WorkerLink } from './worker-link.ts';
-
-export interface WorkerHost extends Host, Pick<WorkerLink, 'end'> {
-  hasEnded(): boolean;
-}
+import { linkWorker, type WorkerHandle } from './worker-link.ts';
 
 /** Loads a model in a worker. The host owns the worker from then on. */
-export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<WorkerHost> {
+export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions): Promise<Host> {
   const { signal: loadSignal, onProgress, ...plainOptions } = options;
   const { api, lifetime, greeting, call, end } = linkWorker(worker);
 
@@ -28,26 +24,28 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   const ask = <Method extends keyof ModelText>(method: Method): ModelText[Method] =>
     ((...args: unknown[]) => call(api.ask(method, args))) as ModelText[Method];
 
-  let nextRequestId = 0;
   return {
     get model() {
       return model;
     },
-    hasEnded: () => lifetime.aborted,
-    end,
+    get hasEnded() {
+      return lifetime.aborted;
+    },
     properties: ask('properties'),
     tokenize: ask('tokenize'),
     detokenize: ask('detokenize'),
     applyTemplate: ask('applyTemplate'),
     async generate(request, signal, onEvent) {
       signal.throwIfAborted();
-      const id = nextRequestId++;
-      signal.addEventListener('abort', () => void api.abort(id));
-      const reply = await abortable(api.generate(id, request, proxy(onEvent)), lifetime);
+      const abort = (): void => void api.abort();
+      signal.addEventListener('abort', abort);
+      const reply = await abortable(api.generate(request, proxy(onEvent)), lifetime).finally(() =>
+        signal.removeEventListener('abort', abort),
+      );
       model = reply.model ?? model;
       return unwrap<HostResult>(reply.outcome);
     },
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
-    dispose: async () => end(new EngineError('disposed', 'The worker has been ended.')),
+    end: async (reason) => end(reason),
   };
 }

@@ -1,5 +1,5 @@
 import type { Grammar, Matcher } from '../../grammar/index.ts';
-import { constraintOf } from '../../grammar/grammar.ts';
+import { ruleSetOf } from '../../grammar/grammar.ts';
 import { positionOf } from '../../grammar/matcher.ts';
 import type { Lookahead } from '../../grammar/matcher/lookahead/lookahead.ts';
 import type { Position } from '../../grammar/matcher/position.ts';
@@ -92,7 +92,7 @@ export class AnswerMatcher {
     if (last === undefined) return '';
     const bytes = Uint8Array.from(this.#accepted.flatMap((token) => [...lookahead.table.bytesOf(token)]));
     const { automaton, state } = this.position.locate();
-    const start = automaton.start(constraintOf(grammar));
+    const start = automaton.start(ruleSetOf(grammar));
     const found = bytes.findLastIndex((_, at) => afterText(automaton, start, bytes.subarray(at)) === state);
     // A token reference is matched by the token, not by its bytes.
     const read = found === -1 ? lookahead.table.bytesOf(last) : bytes.subarray(found);

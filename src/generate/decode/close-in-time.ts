@@ -1,4 +1,4 @@
-import type { Plan } from '../../grammar/matcher/lookahead/plan.ts';
+import type { ClosingPlan } from '../../grammar/matcher/lookahead/plan.ts';
 import { Role } from '../../grammar/vocabulary/token-table.ts';
 import type { Sampler } from '../sampling/sampler.ts';
 import type { AnswerMatcher } from './answer-matcher.ts';
@@ -10,7 +10,7 @@ const MOST_REDRAWS = 16;
 interface Room {
   readonly tokensLeft: number;
   /** The proof that the output can be finished. Absent while there is room to do so byte by byte. */
-  readonly plan?: Plan;
+  readonly plan?: ClosingPlan;
   /** Before the last token. */
   readonly previous?: Room;
 }
@@ -99,7 +99,7 @@ export class CloseInTime {
     return token;
   }
 
-  #advance(plan: Plan | undefined): true {
+  #advance(plan: ClosingPlan | undefined): true {
     this.#room = { tokensLeft: this.#room.tokensLeft - 1, plan, previous: this.#room };
     return true;
   }

@@ -36,7 +36,7 @@ export async function decode(
   // A grammar that no token can start is refused before the prompt costs anything.
   meter.timeMask(() => job.start.matcher?.mask() ?? job.freeMask);
   for (const token of request.replay) output.write(chooser.replay(token, output.isCut));
-  await sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
+  sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
   meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 
   let pending = [...prompt, ...finishStep()].slice(sequence.length);

@@ -12,7 +12,7 @@ import type { Call } from '../route.ts';
 import { settingsOf } from './settings.ts';
 
 export async function completion(call: Call): Promise<object> {
-  const { body, model, defaults } = call;
+  const { body, engine, defaults } = call;
   body.refuse('image_data', 'the model reads text only');
   const isStream = body.get<boolean>('stream', aBoolean) ?? false;
   const wantsIds = body.get('return_tokens', aBoolean);
@@ -39,14 +39,14 @@ export async function completion(call: Call): Promise<object> {
     const settings = settingsOf(withDefaults(request, defaults));
     return {
       stop: true,
-      model: model.info.id,
+      model: engine.model.id,
       prompt,
       tokens_predicted: outputTokens,
       tokens_evaluated: promptTokens,
       tokens_cached: ending.stats.cachedTokens,
       generation_settings: { ...settings, stream: isStream, grammar_triggers: grammarTriggers },
       has_new_line: result.text.includes('\n'),
-      truncated: result.finishReason === 'length' && promptTokens + outputTokens >= model.info.contextSize,
+      truncated: result.finishReason === 'length' && promptTokens + outputTokens >= engine.model.contextSize,
       stop_type: stopTypeOf(result),
       stopping_word: result.stopString ?? '',
       timings: timingsOf(ending),

@@ -1,4 +1,3 @@
-import { parseRequest } from '../../request/parse/parse-request.ts';
 import { readChatRequest } from '../openai/chat-request.ts';
 import { withDefaults } from '../reply/generate.ts';
 import type { Call, Routes } from '../route.ts';
@@ -20,17 +19,16 @@ export const llamaCppRoutes: Routes = {
 async function applyTemplate(call: Call): Promise<object> {
   const chat = await readChatRequest(call);
   call.body.skip('stream_options');
-  const { request } = parseRequest(withDefaults(chat.request, call.defaults));
-  return { prompt: await call.model.text.applyTemplate(request) };
+  return { prompt: await call.engine.applyTemplate(withDefaults(chat.request, call.defaults)) };
 }
 
-async function props({ model, defaults }: Call): Promise<object> {
-  const { chatTemplate, toolTemplate, bosToken, eosToken } = await model.text.properties();
+async function props({ engine, defaults }: Call): Promise<object> {
+  const { chatTemplate, toolTemplate, bosToken, eosToken } = await engine.properties();
   return {
-    default_generation_settings: { params: settingsOf(defaults), n_ctx: model.info.contextSize },
+    default_generation_settings: { params: settingsOf(defaults), n_ctx: engine.model.contextSize },
     total_slots: 1,
-    model_path: model.info.id,
-    model_alias: model.info.id,
+    model_path: engine.model.id,
+    model_alias: engine.model.id,
     modalities: { vision: false, audio: false },
     chat_template: chatTemplate,
     chat_template_tool_use: toolTemplate,

@@ -8,7 +8,7 @@ const someIds: FieldRule = {
   test: (value) => Array.isArray(value) && value.every(anIntegerFrom(0).test),
 };
 
-export async function tokenize({ body, model: { text } }: Call): Promise<object> {
+export async function tokenize({ body, engine }: Call): Promise<object> {
   body.skip('model');
   const parts = [body.require<string | (string | number)[]>('content', textOrTokens)].flat();
   checkTokenisable('"content"', parts);
@@ -17,17 +17,17 @@ export async function tokenize({ body, model: { text } }: Call): Promise<object>
   const encoded = parts.map((part, index) =>
     typeof part === 'number'
       ? part
-      : text.tokenize(part, { addSpecial: addSpecial && index === 0, parseSpecial }),
+      : engine.tokenize(part, { addSpecial: addSpecial && index === 0, parseSpecial }),
   );
   const tokens = (await Promise.all(encoded)).flat();
   if (!body.get('with_pieces', aBoolean)) return { tokens };
-  const { pieces } = await text.detokenize(tokens);
+  const { pieces } = await engine.detokenize(tokens);
   return { tokens: tokens.map((id, index) => ({ id, piece: textOrBytes(pieces[index]) })) };
 }
 
-export async function detokenize({ body, model }: Call): Promise<object> {
+export async function detokenize({ body, engine }: Call): Promise<object> {
   body.skip('model');
-  return { content: (await model.text.detokenize(body.require('tokens', someIds))).text };
+  return { content: (await engine.detokenize(body.require('tokens', someIds))).text };
 }
 
 /** llama.cpp gives a token that is part of a character as its bytes. */

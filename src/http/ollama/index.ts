@@ -15,37 +15,37 @@ export const ollamaRoutes: Routes = {
 };
 
 function list(call: Call): object {
-  const { id } = call.model.info;
+  const { id } = call.engine.model;
   return { models: [{ name: id, model: id, size: 0, digest: '', ...describe(call) }] };
 }
 
 async function show(call: Call): Promise<object> {
-  const { body, model } = call;
+  const { body, engine } = call;
   body.skip('model', 'name');
   body.ignore('verbose', 'there is no more to show', false);
-  const { chatTemplate, canReason, vocabularySize } = await model.text.properties();
+  const { chatTemplate, canReason, vocabularySize } = await engine.properties();
   return {
     ...describe(call),
     modelfile: '',
-    parameters: `num_ctx ${model.info.contextSize}`,
+    parameters: `num_ctx ${engine.model.contextSize}`,
     template: chatTemplate,
     // Clients find the context's length under the architecture's name.
     model_info: {
       'general.architecture': 'bridle',
-      'general.basename': model.info.id,
-      'bridle.context_length': model.info.contextSize,
+      'general.basename': engine.model.id,
+      'bridle.context_length': engine.model.contextSize,
       'bridle.vocab_size': vocabularySize,
     },
     capabilities: ['completion', 'tools', ...(canReason ? ['thinking'] : [])],
   };
 }
 
-function describe({ model, startedAt }: Call): object {
+function describe({ engine, startedAt }: Call): object {
   return {
     modified_at: startedAt.toISOString(),
     details: {
       parent_model: '',
-      format: model.info.runtime,
+      format: engine.model.runtime,
       family: '',
       families: [],
       parameter_size: '',

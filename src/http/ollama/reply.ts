@@ -20,7 +20,7 @@ export async function reply(
   const startMs = performance.now();
   const isStream = call.body.get<boolean>('stream', aBoolean) ?? true;
   const chunkOf = (fields: object, tokens: OutputToken[] = []): object => ({
-    model: call.model.info.id,
+    model: call.engine.model.id,
     created_at: new Date().toISOString(),
     done: false,
     ...fields,

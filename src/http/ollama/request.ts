@@ -10,8 +10,8 @@ const MIN_P = 0;
 const LOAD_OPTIONS = ['num_batch', 'num_gpu', 'main_gpu', 'use_mmap', 'num_thread', 'draft_num_predict'];
 
 /** What `/api/generate` and `/api/chat` both take. */
-export function readOllamaFields({ body, model, defaults }: Call, tools: ToolFields = {}): GenerateRequest {
-  const { contextSize } = model.info;
+export function readOllamaFields({ body, engine, defaults }: Call, tools: ToolFields = {}): GenerateRequest {
+  const { contextSize } = engine.model;
   body.skip('model');
   body.ignore('keep_alive', 'the model stays loaded', -1);
   const options = body.object('options');

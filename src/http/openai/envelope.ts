@@ -16,7 +16,7 @@ export interface ChoiceShape {
 }
 
 /** What OpenAI puts around the choice, in chat and in plain completions. */
-export function envelope({ body, model }: Call, choice: ChoiceShape): ReplyShape {
+export function envelope({ body, engine }: Call, choice: ChoiceShape): ReplyShape {
   const hasUsageChunk = body.object('stream_options').get('include_usage', aBoolean);
   // `randomUUID` is missing from pages served over plain HTTP.
   const id =
@@ -25,7 +25,7 @@ export function envelope({ body, model }: Call, choice: ChoiceShape): ReplyShape
   const head = {
     id,
     created: Math.floor(Date.now() / 1000),
-    model: model.info.id,
+    model: engine.model.id,
     system_fingerprint: 'bridle',
   };
   const wrap = (object: string, fields: object): object => ({

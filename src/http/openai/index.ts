@@ -17,13 +17,13 @@ function listModels(call: Call): object {
 }
 
 function findModel(call: Call): object {
-  const { id } = call.model.info;
+  const { id } = call.engine.model;
   if ([id, encodeURIComponent(id)].includes(call.path.slice('/v1/models/'.length)))
     return describeModel(call);
   throw new RouteError(404, `The only model here is "${id}".`, 'model_not_found');
 }
 
-function describeModel({ model: { info }, startedAt }: Call): object {
+function describeModel({ engine: { model }, startedAt }: Call): object {
   const created = Math.floor(startedAt.getTime() / 1000);
-  return { id: info.id, object: 'model', created, owned_by: 'bridle', meta: { n_ctx: info.contextSize } };
+  return { id: model.id, object: 'model', created, owned_by: 'bridle', meta: { n_ctx: model.contextSize } };
 }

@@ -1,7 +1,8 @@
+import type { Engine, StreamEvent } from '../../engine/index.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Completion, GenerateStats, IdentifiedCall, OutputToken } from '../../request/result.ts';
-import type { Call, ModelEvent, RoutedModel } from '../route.ts';
+import type { Call } from '../route.ts';
 
 /** What is new since the last one. */
 export interface Delta {
@@ -22,10 +23,10 @@ export interface Ending {
 export type Step = { delta?: Delta; ending?: Ending };
 
 /** Runs a request. The last step has the ending. */
-export async function* stepsOf({ model, body }: Call, request: GenerateRequest): AsyncGenerator<Step, void> {
+export async function* stepsOf({ engine, body }: Call, request: GenerateRequest): AsyncGenerator<Step, void> {
   // Tokens go with the text that they settle.
   let tokens: OutputToken[] = [];
-  for await (const event of steeredIfPossible(model, request)) {
+  for await (const event of steeredIfPossible(engine, request)) {
     const delta = { text: '', reasoning: '', tokens, stats: event.stats };
     if (event.type === 'text' || event.type === 'reasoning') {
       tokens = [];
@@ -47,14 +48,14 @@ export async function* stepsOf({ model, body }: Call, request: GenerateRequest):
 
 /** Where no whole answer fits the limit the engine refuses, but clients of these APIs expect the start of one. */
 async function* steeredIfPossible(
-  model: RoutedModel,
+  engine: Engine,
   request: GenerateRequest,
-): AsyncGenerator<ModelEvent, void> {
+): AsyncGenerator<StreamEvent, void> {
   try {
-    yield* model.stream(request);
+    yield* engine.stream(request);
   } catch (error) {
     const hasNoRoom = error instanceof EngineError && error.code === 'limit_too_small';
     if (!hasNoRoom || request.closeInTime) throw error;
-    yield* model.stream({ ...request, closeInTime: false });
+    yield* engine.stream({ ...request, closeInTime: false });
   }
 }

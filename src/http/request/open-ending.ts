@@ -2,14 +2,14 @@ import { ChatTemplate } from '../../generate/prompt/chat-template.ts';
 import type { Message } from '../../request/message.ts';
 import { invalidRequest } from '../../request/check-fields.ts';
 import type { GenerateRequest } from '../../request/request.ts';
-import type { ModelText } from '../../engine/host/host.ts';
+import type { Engine } from '../../engine/index.ts';
 import type { Call } from '../route.ts';
 
 const UNOPENED = '"add_generation_prompt": false';
 
 /** The engine opens a reply, or continues one. A conversation that does neither is written out here as a raw prompt. */
 export async function withOpenEnding(
-  { body, model: { text } }: Call,
+  { body, engine }: Call,
   request: GenerateRequest,
   opensReply = true,
 ): Promise<GenerateRequest> {
@@ -26,16 +26,16 @@ export async function withOpenEnding(
       `${UNOPENED} cannot be used with tools or a schema, which shape a reply from its start.`,
     );
   }
-  await checkIsPlain(text, messages);
-  return { ...rest, completion: await renderUnopened(text, messages, thinking) };
+  await checkIsPlain(engine, messages);
+  return { ...rest, completion: await renderUnopened(engine, messages, thinking) };
 }
 
 /** In a raw prompt a control token's spelling is that token, so a message could pose as the template. */
-async function checkIsPlain(text: ModelText, messages: readonly Message[]): Promise<void> {
+async function checkIsPlain(engine: Engine, messages: readonly Message[]): Promise<void> {
   for (const [index, message] of messages.entries()) {
     const written = JSON.stringify(message);
     const [parsed, plain] = await Promise.all(
-      [true, false].map((parseSpecial) => text.tokenize(written, { parseSpecial })),
+      [true, false].map((parseSpecial) => engine.tokenize(written, { parseSpecial })),
     );
     if (parsed.join() !== plain.join()) {
       throw invalidRequest(
@@ -46,14 +46,14 @@ async function checkIsPlain(text: ModelText, messages: readonly Message[]): Prom
 }
 
 async function renderUnopened(
-  text: ModelText,
+  engine: Engine,
   messages: readonly Message[],
   thinking: boolean,
 ): Promise<string> {
   if (messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls)) {
     throw invalidRequest(`${UNOPENED} cannot be used with calls of tools or their results.`);
   }
-  const { chatTemplate, bosToken, eosToken } = await text.properties();
+  const { chatTemplate, bosToken, eosToken } = await engine.properties();
   const source = `{% set add_generation_prompt = false %}\n${chatTemplate}`;
   return new ChatTemplate(source, { bos_token: bosToken, eos_token: eosToken }).render(messages, thinking)
     .text;

@@ -4,8 +4,8 @@ import type { Call } from '../route.ts';
 import { anInteger, either } from './rules.ts';
 
 /** Whether to think, in each API's words for it. As in llama.cpp and Ollama, a model that can does. */
-export async function readThinking({ body, model, defaults }: Call): Promise<GenerateRequest> {
-  const { canReason } = await model.text.properties();
+export async function readThinking({ body, engine, defaults }: Call): Promise<GenerateRequest> {
+  const { canReason } = await engine.properties();
   const wishes = [
     body.object('chat_template_kwargs').get<boolean>('enable_thinking', aBoolean),
     body.get<string>('reasoning_effort', aString),

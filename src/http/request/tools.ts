@@ -34,11 +34,14 @@ export async function readTools(call: Call): Promise<ToolFields> {
 }
 
 /** As in llama.cpp, a model that has a call format of its own may make several calls unless told not to. */
-async function allowsParallel({ model, defaults }: Call, settings: ToolFields): Promise<boolean | undefined> {
+async function allowsParallel(
+  { engine, defaults }: Call,
+  settings: ToolFields,
+): Promise<boolean | undefined> {
   const given = settings.parallelToolCalls ?? defaults.parallelToolCalls;
   // LocalAI's block has its own setting for this.
   if (given !== undefined || settings.localAi || defaults.localAi) return given;
-  return (await model.text.properties()).toolFormat !== 'generic';
+  return (await engine.properties()).toolFormat !== 'generic';
 }
 
 function readChoice(body: Fields, name: string): ToolChoice | undefined {

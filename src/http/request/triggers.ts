@@ -10,10 +10,10 @@ const TYPES = ['token', 'word', 'pattern', 'pattern_full'] as const;
 const aType = aNumber('0 (token), 1 (word), 2 (pattern) or 3 (whole pattern)', (value) => value in TYPES);
 
 /** llama.cpp's lazy grammars. */
-export async function readTriggers({ body, model }: Call): Promise<GenerateRequest> {
+export async function readTriggers({ body, engine }: Call): Promise<GenerateRequest> {
   const preservedTokens: string[] = [];
   for (const text of body.getFor<string[]>('preservedTokens', 'preserved_tokens', someStrings) ?? []) {
-    if ((await model.text.tokenize(text)).length === 1) preservedTokens.push(text);
+    if ((await engine.tokenize(text)).length === 1) preservedTokens.push(text);
     else
       body.warn(
         `${JSON.stringify(text)} in "preserved_tokens" was ignored: it is not one token of this model.`,

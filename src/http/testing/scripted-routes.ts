@@ -1,6 +1,6 @@
 import { vi } from 'vitest';
 import { spell } from '../../generate/prompt/testing/tiny-tokenizer.ts';
-import { HostClient } from '../../engine/host-client.ts';
+import { engineOn } from '../../engine/testing/engine-on.ts';
 import { ModelHost } from '../../engine/host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../../engine/testing/scripted-model.ts';
 
@@ -30,7 +30,7 @@ export function scriptedRoutes(
     scriptedModel(runner, { tokenizerConfig: { eos_token: '</s>', chat_template: template } }),
   );
   const generate = vi.spyOn(host, 'generate');
-  const engine = new HostClient(host);
+  const engine = engineOn(host);
 
   const send = (path: string, body?: unknown, signal?: AbortSignal) =>
     engine.fetch(`http://bridle.local${path}`, {

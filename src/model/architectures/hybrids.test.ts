@@ -34,7 +34,7 @@ describe.each(['qwen35', 'lfm2'])('a sequence on %s', (name) => {
     for (const length of [69, 64, 33, 1, 0]) {
       const added = tokens(3);
       all = [...all.slice(0, length), ...added];
-      await sequence.cutBack(length);
+      sequence.cutBack(length);
       await expectAsIfReadAfresh(await sequence.appendEach(added), all);
     }
   });
@@ -57,7 +57,7 @@ describe.each(['qwen35', 'lfm2'])('a sequence on %s', (name) => {
       const before = prompt.length;
       // A template rewrites the end of the turn before.
       prompt = [...prompt.slice(0, -3), ...tokens(25)];
-      await sequence.keepPrefixOf(prompt);
+      sequence.keepPrefixOf(prompt);
       expect(sequence.cachedLength).toBeGreaterThanOrEqual(before - 8);
       await expectAsIfReadAfresh([await sequence.append(prompt.slice(sequence.length))], prompt);
       for (const token of tokens(4)) await sequence.append([token]);

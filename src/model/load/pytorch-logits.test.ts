@@ -23,12 +23,12 @@ describe.each(Object.entries(referenceCases))('%s', (name, checkpoint) => {
     const sequence = await open(checkpoint, 'exact');
     expect(distance(await sequence.append(tokens))).toBeLessThan(EXACT);
 
-    await sequence.cutBack(0);
+    sequence.cutBack(0);
     await sequence.append(tokens.slice(0, 7));
     await sequence.append(tokens.slice(7, -1));
     expect(distance(await sequence.append(tokens.slice(-1)))).toBeLessThan(EXACT);
 
-    await sequence.cutBack(20);
+    sequence.cutBack(20);
     const [other, rest] = await sequence.tryEach([[1, 2, 3], tokens.slice(20)]);
     expect(distance(other.at(-1))).toBeGreaterThan(0.5);
     expect(distance(rest.at(-1))).toBeLessThan(EXACT);

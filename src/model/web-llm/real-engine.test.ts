@@ -42,7 +42,7 @@ test("web-llm's cache holds our tokens alone, in order, and every logit comes ba
     openScopes: 0,
   });
 
-  await sequence.cutBack(0);
+  sequence.cutBack(0);
   await sequence.append([8]);
   expect(library.cache).toEqual([8]);
   await sequence.dispose();
@@ -56,7 +56,7 @@ test.each([
   library.canPop = canPop;
   const sequence = await open();
   await sequence.append([1, 2, 3, 4]);
-  await sequence.cutBack(2);
+  sequence.cutBack(2);
   library.kernels = [];
   await sequence.append([9]);
   expect(library).toMatchObject({ cache: [1, 2, 9], kernels, openScopes: 0 });

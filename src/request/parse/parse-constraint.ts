@@ -9,9 +9,8 @@ import {
 } from '../check-fields.ts';
 import { isRegExp } from '../../grammar/frontends/regex/constraint.ts';
 import type { SchemaOptions } from '../../grammar/index.ts';
-import type { ConstraintSpec } from '../../generate/compile-reply.ts';
 import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
-import type { ConstraintFields, ToolFields } from '../request.ts';
+import type { ConstraintFields, ConstraintSpec, ToolFields } from '../request.ts';
 
 const CONSTRAINTS = ['grammar', 'schema', 'regex', 'format'] as const;
 const SCHEMA_SETTINGS = ['as', 'schemaOptions', 'showSchema'] as const;

@@ -61,7 +61,6 @@ export class EngineHolder {
         // A report can still be on its way from the worker when the load ends.
         if (!this.#loaded) this.#loading = { id: choice.model, progress };
       },
-      onLost: () => void this.release(),
     });
   }
 }

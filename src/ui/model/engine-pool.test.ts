@@ -1,5 +1,4 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { EngineError } from '../../request/engine-error.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';
 import { EnginePool } from './engine-pool.ts';
 
@@ -76,23 +75,3 @@ test('a failed load is tried afresh', async () => {
   await loadBoth(2);
   expect(first.infoOn(choice.model)).toBeDefined();
 });
-
-test.each(['worker_failed', 'inference_failed'])(
-  'after %s the model is loaded again once, for both',
-  async (code) => {
-    const [engine] = await loadBoth();
-    loads[0].engine.generate.mockRejectedValueOnce(new EngineError('prompt_too_long', 'Too long'));
-    await expect(engine.generate({})).rejects.toThrow('Too long');
-    expect(second.infoOn(choice.model)).toBeDefined();
-
-    loads[0].engine.stream = async function* () {
-      yield* await Promise.reject(new EngineError(code, 'Lost'));
-    };
-    await expect(engine.stream({}).next()).rejects.toThrow('Lost');
-    expect(second.infoOn(choice.model)).toBeUndefined();
-    const [recovered] = await loadBoth(2);
-    expect(await second.engine(choice)).toBe(recovered);
-    expect(loads[0].engine.dispose).toHaveBeenCalledOnce();
-    expect(loads).toHaveLength(2);
-  },
-);

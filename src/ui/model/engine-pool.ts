@@ -1,12 +1,9 @@
 import type { Engine, EngineOptions, LoadProgress } from '../../engine/index.ts';
-import { watchForLoss } from './watch-for-loss.ts';
 
 export type EngineChoice = Pick<EngineOptions, 'model' | 'hub' | 'device' | 'contextSize'>;
 
 export interface Borrower {
   onProgress(progress: LoadProgress): void;
-  /** The worker or the GPU has gone, and the lease with it. */
-  onLost(): void;
 }
 
 export interface Lease {
@@ -55,12 +52,8 @@ export class EnginePool {
       entry.progress = progress;
       for (const borrower of borrowers) borrower.onProgress(progress);
     };
-    const onLost = (): void => {
-      for (const borrower of [...borrowers]) borrower.onLost();
-      void this.#end(entry);
-    };
-    const loading = this.#createEngine({ ...choice, onProgress, signal: cancel.signal }).then((engine) =>
-      watchForLoss((entry.engine = engine), onLost),
+    const loading = this.#createEngine({ ...choice, onProgress, signal: cancel.signal }).then(
+      (engine) => (entry.engine = engine),
     );
     const entry: Entry = { choice, borrowers, cancel, loading };
     loading.catch(() => this.#entries.delete(entry));

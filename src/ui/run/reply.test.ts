@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { spell } from '../../generate/prompt/testing/tiny-tokenizer.ts';
-import { HostClient } from '../../engine/host-client.ts';
+import { engineOn } from '../../engine/testing/engine-on.ts';
 import { ModelHost } from '../../engine/host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../../engine/testing/scripted-model.ts';
 import type { Engine } from '../../engine/index.ts';
@@ -19,7 +19,7 @@ const jobFor = (source: string, kind = 'gbnf') =>
 
 async function replyTo(job: Job, wanted: string) {
   const runner = Object.assign(new ScriptedRunner(), { reply: spell(wanted) });
-  const engine = new HostClient(new ModelHost(scriptedModel(runner)));
+  const engine = engineOn(new ModelHost(scriptedModel(runner)));
   let reply = EMPTY_REPLY;
   await readByFrame(engine.stream(await requestFor(job)), (events) => {
     reply = withEvents(reply, events, job.fork);

@@ -1,28 +1,55 @@
+import { abortable } from '../async/abortable.ts';
+import { Queue } from '../async/queue.ts';
 import { EngineError } from '../request/engine-error.ts';
 import { parseRequest } from '../request/parse/parse-request.ts';
+import { parseTokenIds, parseTokenizeCall, type TokenizeOptions } from '../request/parse/parse-tokenize.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import type { DecodeEvent } from '../request/result.ts';
-import type { Host, ModelInfo, StreamListener } from './host/host.ts';
-import { abortable } from '../async/abortable.ts';
-import { fetchOf } from './engine-fetch.ts';
-import type { Engine } from './engine.ts';
+import type { Detokenized, Engine, ModelInfo, ModelProperties } from './engine.ts';
+import type { Host, StreamListener } from './host/host.ts';
+import { Recovery, type OpenHost } from './recovery.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';
 import { OutputReader } from './values/output-reader.ts';
 
-/** The caller's side of a host: validation, streams, aborts and disposal. */
-export class HostClient implements Engine {
-  readonly fetch: typeof fetch;
-  readonly #host: Host;
+/** The caller's side of a model. Requests are validated and wait their turn here, and not in a worker that may die. */
+export class EngineClient implements Engine {
+  readonly #recovery: Recovery;
   readonly #openRequests = new Set<AbortController>();
+  readonly #queue = new Queue();
+  #handleRoute: typeof fetch | undefined;
   #disposal: Promise<void> | undefined;
 
-  constructor(host: Host) {
-    this.#host = host;
-    this.fetch = fetchOf(this, host);
+  constructor(host: Host, reopen: OpenHost) {
+    this.#recovery = new Recovery(host, reopen);
   }
 
   get model(): ModelInfo {
-    return this.#host.model;
+    return this.#recovery.model;
+  }
+
+  /** The routes are loaded at the first call, so a page that makes none does not pay for them. */
+  readonly fetch: typeof fetch = async (input, init) => {
+    this.#handleRoute ??= (await import('../http/index.ts')).createFetchHandler(this);
+    return this.#handleRoute(input, init);
+  };
+
+  async applyTemplate(input: GenerateRequest): Promise<string> {
+    const { request } = parseRequest(input);
+    return this.#recovery.withHost((host) => host.applyTemplate(request));
+  }
+
+  async tokenize(text: string, options: TokenizeOptions = {}): Promise<number[]> {
+    const checked = parseTokenizeCall(text, options);
+    return this.#recovery.withHost((host) => host.tokenize(text, checked));
+  }
+
+  async detokenize(tokens: readonly number[]): Promise<Detokenized> {
+    const checked = parseTokenIds(tokens);
+    return this.#recovery.withHost((host) => host.detokenize(checked));
+  }
+
+  properties(): Promise<ModelProperties> {
+    return this.#recovery.withHost((host) => host.properties());
   }
 
   async generate<Value = unknown, Input = Value>(
@@ -73,7 +100,7 @@ export class HostClient implements Engine {
 
   dispose(): Promise<void> {
     for (const controller of this.#openRequests) controller.abort(disposedError());
-    return (this.#disposal ??= this.#host.dispose());
+    return (this.#disposal ??= this.#recovery.dispose(disposedError()));
   }
 
   #start(
@@ -90,9 +117,11 @@ export class HostClient implements Engine {
     this.#openRequests.add(controller);
 
     const reader = new OutputReader(request, validate);
-    const work = this.#host
-      .generate(request, controller.signal, onEvent)
-      .then((result) => reader.withValue(result));
+    const turn = this.#queue.add(() => {
+      controller.signal.throwIfAborted();
+      return this.#recovery.withHost((host) => host.generate(request, controller.signal, onEvent));
+    });
+    const work = turn.then((result) => reader.withValue(result));
     // The caller is told at once; the host lets go when the forward pass in flight ends.
     const run = abortable(work, controller.signal).finally(() => {
       this.#openRequests.delete(controller);

@@ -1,16 +1,15 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { spell } from '../../generate/prompt/testing/tiny-tokenizer.ts';
-import { EngineError } from '../../request/engine-error.ts';
-import { ModelHost } from '../host/model-host.ts';
-import { ScriptedRunner, scriptedModel } from '../testing/scripted-model.ts';
-import { HostClient } from '../host-client.ts';
-import { openRestartingHost } from './restarting-host.ts';
-import { fakeWorker } from '../testing/fake-worker.ts';
-import { openWorkerHost } from './worker-host.ts';
+import { spell } from '../generate/prompt/testing/tiny-tokenizer.ts';
+import { EngineError } from '../request/engine-error.ts';
+import { ModelHost } from './host/model-host.ts';
+import { ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
+import { EngineClient } from './engine-client.ts';
+import { fakeWorker } from './testing/fake-worker.ts';
+import { openWorkerHost } from './worker/worker-host.ts';
 
 const ask = { prompt: 'Hi' };
 const never = () => new Promise(() => {});
-let workers, runner, placement, load, host, engine;
+let workers, runner, placement, load, engine;
 
 const crash = () => workers.at(-1).dispatchEvent(Object.assign(new Event('error'), { message: 'Crashed' }));
 
@@ -21,9 +20,10 @@ beforeEach(async () => {
     runner = Object.assign(new ScriptedRunner(), { reply: spell('abc') });
     return new ModelHost(scriptedModel(runner, { placement: () => placement }));
   });
-  const open = (options) => openWorkerHost(workers[workers.push(fakeWorker(load)) - 1], options);
-  host = await openRestartingHost(open, { hub: 'https://hub.test/', weights: 'exact', threads: 3 });
-  engine = new HostClient(host);
+  const options = { hub: 'https://hub.test/', weights: 'exact', threads: 3 };
+  const open = (changes) =>
+    openWorkerHost(workers[workers.push(fakeWorker(load)) - 1], { ...options, ...changes });
+  engine = new EngineClient(await open({}), open);
 });
 afterEach(() => engine.dispose());
 
@@ -76,7 +76,7 @@ it('keeps the worker after a fault of the request', async () => {
 
 it('replaces an idle worker unseen, once for all who ask', async () => {
   crash();
-  const [tokens, { text }] = await Promise.all([host.tokenize('a'), engine.generate(ask)]);
+  const [tokens, { text }] = await Promise.all([engine.tokenize('a'), engine.generate(ask)]);
   expect([tokens, text, workers.length]).toEqual([spell('a'), 'abc', 2]);
 });
 
@@ -101,7 +101,7 @@ it('ends a restart when it is disposed of, and starts no other', async () => {
   load.mockImplementationOnce(() => (void engine.dispose(), never()));
   crash();
   await expect(engine.generate(ask)).rejects.toMatchObject({ code: 'disposed' });
-  await expect(host.tokenize('a')).rejects.toMatchObject({ code: 'disposed' });
+  await expect(engine.tokenize('a')).rejects.toMatchObject({ code: 'disposed' });
   await vi.waitFor(() => expect(workers[1].terminate).toHaveBeenCalled());
   expect(workers).toHaveLength(2);
 });

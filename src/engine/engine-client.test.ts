@@ -5,8 +5,9 @@ import { checkGbnf, GrammarError } from '../grammar/index.ts';
 import type { Host } from './host/host.ts';
 import { ModelHost } from './host/model-host.ts';
 import { END, ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
+import { EngineClient } from './engine-client.ts';
 import type { Engine } from './engine.ts';
-import { HostClient } from './host-client.ts';
+import { engineOn } from './testing/engine-on.ts';
 import { fakeWorker } from './testing/fake-worker.ts';
 import { openWorkerHost } from './worker/worker-host.ts';
 
@@ -31,7 +32,8 @@ describe.each([
   beforeEach(async () => {
     runner = new ScriptedRunner();
     runner.reply = spell('abc');
-    engine = new HostClient(await connect(new ModelHost(scriptedModel(runner))));
+    const open = () => connect(new ModelHost(scriptedModel(Object.assign(runner, { isDisposed: false }))));
+    engine = new EngineClient(await open(), open);
   });
   afterEach(() => engine.dispose());
 
@@ -81,6 +83,8 @@ describe.each([
     expect(error).toBeInstanceOf(EngineError);
     expect(error.code).toBe('inference_failed');
     await expectReleased();
+    // The cache may hold the same, so the prompt is read afresh.
+    expect(runner.batches[2]).toEqual(runner.batches[0]);
   });
 
   it('refuses a value that could not be posted, by name', async () => {
@@ -141,6 +145,23 @@ describe.each([
     await expectReleased();
   });
 
+  it('renders and tokenises while a request runs, and checks what it is given', async () => {
+    let finishPass = () => {};
+    const pass = new Promise<void>((resolve) => (finishPass = resolve));
+    runner.duringPass = () => pass;
+    const running = engine.generate({ prompt });
+    const text = await engine.applyTemplate({ prompt });
+    expect(text).toBe('Hi<|im_end|><|im_start|>');
+    const tokens = await engine.tokenize(text);
+    expect(await engine.detokenize(tokens)).toMatchObject({ text });
+    await expect(engine.tokenize(1)).rejects.toThrow('"text" must be a string');
+    await expect(engine.detokenize([-1])).rejects.toThrow('"tokens[0]"');
+    await expect(engine.applyTemplate({ promt: '' })).rejects.toThrow('Did you mean "prompt"?');
+    finishPass();
+    await running;
+    expect(runner.batches[0]).toEqual(tokens);
+  });
+
   it('rejects open and later requests once disposed of', async () => {
     const open = Promise.allSettled([engine.generate(endless), engine.generate(endless)]);
     await engine.dispose();
@@ -153,7 +174,7 @@ it('frees the runner once the pass in flight has ended', async () => {
   const runner = new ScriptedRunner();
   runner.reply = spell('abc');
   runner.duringPass = () => new Promise((resolve) => setTimeout(resolve, 5));
-  const engine = new HostClient(new ModelHost(scriptedModel(runner)));
+  const engine = engineOn(new ModelHost(scriptedModel(runner)));
   await engine.stream(endless).next();
   await engine.dispose();
   expect(runner.isDisposed).toBe(true);

@@ -2,8 +2,14 @@ import { loadModel } from '../../model/load/load-model.ts';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
 import type { LoadedModel } from '../../model/loaded-model.ts';
+import type { OpenHost } from '../recovery.ts';
 import type { Host } from './host.ts';
 import { ModelHost } from './model-host.ts';
+
+/** Node has no page to keep responsive, and passes run on the runner's own threads, so its host needs no worker. */
+export function hostOpener(options: LoadOptions): OpenHost {
+  return (changes) => loadHost({ ...options, ...changes });
+}
 
 export async function loadHost(options: LoadOptions): Promise<Host> {
   const loaded = await loadModel(options);
