@@ -277,8 +277,8 @@ test('Run asks for persistent storage, and fetches no weights that exceed the qu
   host,
   context,
 }) => {
-  // Its configuration promises some 300 MB.
-  const model = host.put('/big/', tinyCheckpoint({ config: { num_hidden_layers: 2000 } }));
+  // Its configuration promises some 150 MB.
+  const model = host.put('/big/', tinyCheckpoint({ config: { num_hidden_layers: 1000 } }));
   const { page, bar, run, status } = await openTab(
     context,
     `${host.put('/app/', builtSite())}?model=${model}`,

@@ -12,7 +12,8 @@
   const { models, isRunning }: { models: Models; isRunning: boolean } = $props();
   const { inventory, downloads, choices, selected } = $derived(models);
 
-  const installation = new Installation('service-worker.js');
+  const workerUrl = new URL('service-worker.js', document.baseURI).href;
+  const installation = new Installation(workerUrl);
   const keeper = new Keeper(installation);
   const isolation = new Isolation();
   const isBusy = $derived(isRunning || downloads.progress.size > 0);
@@ -46,7 +47,7 @@
     void inventory.refresh();
   }
 
-  onMount(() => isolation.watch());
+  onMount(() => isolation.watch(workerUrl));
   onMount(() => void installation.check());
 </script>
 

@@ -9,20 +9,23 @@ export class Isolation {
   needsReload = $state(false);
 
   /** Gives the function that ends the watch. */
-  watch(): () => void {
+  watch(workerUrl: string): () => void {
     const watching = new AbortController();
     const { signal } = watching;
     let isUntouched = true;
     for (const act of USER_ACTS)
       addEventListener(act, () => (isUntouched = false), { capture: true, signal });
 
+    // The worker of a copy of the site in a folder above controls this page too, but does not serve it.
+    const isServed = (): boolean => navigator.serviceWorker?.controller?.scriptURL === workerUrl;
     const onControl = (): void => {
+      if (!isServed()) return;
       if (isUntouched) location.reload();
       else this.needsReload = true;
     };
     // A page that the worker served already would gain nothing, so it reloads at most once. Nor would a frame.
-    if (!crossOriginIsolated && window === top && navigator.serviceWorker?.controller === null)
-      navigator.serviceWorker.addEventListener('controllerchange', onControl, { once: true, signal });
+    if (!crossOriginIsolated && window === top && !isServed())
+      navigator.serviceWorker?.addEventListener('controllerchange', onControl, { signal });
     return () => watching.abort();
   }
 }
