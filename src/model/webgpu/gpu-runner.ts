@@ -130,7 +130,7 @@ export class GpuRunner implements Runner {
     return 16 * Math.max(1, rows * rowQuads(this.#program.logits.width));
   }
 
-  #map(rows: number): Promise<undefined | void> {
+  #map(rows: number): Promise<void> {
     return this.#program.logits.readback.mapAsync(MAP_READ, 0, this.#readBytes(rows));
   }
 

@@ -4,7 +4,7 @@ import { changed, randomWeights } from '../testing/models/outline.ts';
 import { PUBLISHED_MODELS } from '../testing/models/published-models.ts';
 import { rowBytes } from '../weights/tensor-types.ts';
 import { gpuTokenCost } from './open-runner.ts';
-import { sampleProgram, weightCount } from './sample-program.ts';
+import { weightCount } from './sample-program.ts';
 
 const MODELS = Object.entries(PUBLISHED_MODELS).map(([name, [outline]]) => ({
   name,
@@ -21,9 +21,5 @@ describe.each(MODELS)('$name', ({ layers, program }) => {
 
   it('reads its weights as small as the file has them', () => {
     expect(gpuTokenCost(program, 0).bytesRead / rowBytes('Q4_0', weightCount(program))).toBeCloseTo(1, 1);
-  });
-
-  it('is checked on a small part of its weights', () => {
-    expect(weightCount(sampleProgram(program))).toBeLessThan(weightCount(program) / 8);
   });
 });

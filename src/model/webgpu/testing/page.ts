@@ -9,6 +9,7 @@ import { operationCases } from '../../testing/cases/operation-cases.ts';
 import { llama } from '../../testing/models/family-outlines.ts';
 import { changed, randomWeights } from '../../testing/models/outline.ts';
 import { openGguf } from '../../weights/gguf/open-gguf.ts';
+import type { Tensor } from '../../weights/tensor.ts';
 import { checkGpu } from '../check.ts';
 import { gpuTokenCost, openGpuRunner, type GpuOptions } from '../open-runner.ts';
 
@@ -22,7 +23,7 @@ const smallProgram = () => {
   const outline = llama({ ...size, heads: 1, keyHeads: 1, ropeBase: 1e4, epsilon: 1e-5 });
   const { setting, tensors } = randomWeights(outline);
   const last = 'blk.2.ffn_down.weight';
-  const quantised = randomWeights(changed(outline, { types: ['Q5_0'] })).tensors.get(last)!;
+  const quantised = randomWeights(changed(outline, { types: ['Q5_0'] })).tensors.get(last) as Tensor;
   return buildProgram({ setting, tensors: new Map(tensors).set(last, quantised) }, CONTEXT_SIZE);
 };
 
@@ -42,7 +43,7 @@ async function replacing(prototype, name: string, replace, work) {
 }
 
 export async function faultOfCase(name: string, options: Partial<GpuOptions> = {}) {
-  const { run, tolerance } = [...operationCases, ...architectureCases].find((each) => each.name === name)!;
+  const [{ run, tolerance }] = [...operationCases, ...architectureCases].filter((each) => each.name === name);
   const outcome = await run((program, given) => openGpuRunner(program, { ...given, ...options, gpu }));
   return faultOf(outcome, TOLERANCES[tolerance]);
 }
