@@ -98,7 +98,7 @@ function promptFault(prompt: string, messages: Message[], marker = ''): string |
 
 function callsFault(prompt: string, setup: ToolSetup, values: object[]): string | undefined {
   const compiled = compileTools({ ...setup, choice: 'required', schemaOptions: { whitespace: 'flexible' } });
-  const reply = findCalls(prompt, grammarOf(compiled.constraint, compiled.diagnostics));
+  const reply = findCalls(prompt, grammarOf(compiled.ruleSet, compiled.diagnostics));
   if (reply === undefined) return `no call is accepted in ${JSON.stringify(prompt.slice(-700))}`;
   const parser = compiled.createParser();
   parser.push(reply);

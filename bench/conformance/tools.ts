@@ -121,7 +121,7 @@ function callsFault(source: string, templateCase: TemplateCase, count: number): 
   const read = JSON.stringify([parser.text, ...parser.calls.map((call) => call.complete && call.arguments)]);
   if (read !== JSON.stringify(['', ...values])) return `${JSON.stringify(reply)} is read as ${read}`;
   return misjudged(
-    grammarOf(compiled.constraint, compiled.diagnostics),
+    grammarOf(compiled.ruleSet, compiled.diagnostics),
     [reply],
     [reply.replace('forecast', 'other')],
   );
@@ -139,7 +139,7 @@ function modelFileFault(post: string): string | undefined {
   const compiled = compileTools({ tools: TOOLS, format: 'generic', localAi: model.function });
   const call = '<function=forecast>{"city": "Oslo"}</function>';
   return misjudged(
-    grammarOf(compiled.constraint, compiled.diagnostics),
+    grammarOf(compiled.ruleSet, compiled.diagnostics),
     [call, 'Hello'],
     [`Hello ${call}`, call.replace('city', 'town')],
   );

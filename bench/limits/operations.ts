@@ -104,7 +104,7 @@ export async function exercise(subject: Case, vocabulary: Vocabulary, attempt: A
 
   const constraint = { kind, source };
   if (await attempt('editor', () => checkAsEditor(constraint))) {
-    await attempt('verdict', async () => new Judge((await compiled(constraint)).ir).verdict(text ?? ''));
+    await attempt('verdict', async () => new Judge((await compiled(constraint)).ruleSet).verdict(text ?? ''));
     await attempt('path', () => checks.pathAt(constraint, text ?? '', (text ?? '').length >> 1));
     await attempt('diagram', () => checks.diagram(constraint));
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Grammar, Matcher } from './index.ts';
-import { derives, MOST_STEPS, stepsOf, type Node, type Output } from './testing/oracle.ts';
+import { derives, MOST_STEPS, stepsOf, type Node, type TokenizedOutput } from './testing/oracle.ts';
 import { printGbnf, randomGrammars, randomMenus } from './testing/random-grammars.ts';
 import {
   allowedIds,
@@ -49,7 +49,7 @@ const FRAGMENTS = [
   [0xc3, 0x61],
 ];
 
-interface Reading extends Output {
+interface Reading extends TokenizedOutput {
   /** The bytes since the last control token, and the step at which they start. */
   run: number[];
   runStart: number;
@@ -70,7 +70,7 @@ function withToken(output: Reading, { pieces, control }: TestVocabulary, id: num
   return { steps, tokens: [...output.tokens, token], run, runStart };
 }
 
-const historyOf = ({ tokens }: Output) => tokens.map(({ id }) => id).join();
+const historyOf = ({ tokens }: TokenizedOutput) => tokens.map(({ id }) => id).join();
 
 function expectedIds(rules: Node[], tokens: TestVocabulary, output: Reading): number[] {
   const ids = [...tokens.pieces.keys(), tokens.control].filter((id) => {

@@ -1,11 +1,11 @@
 import { TextRecogniser } from './automata/text-recogniser.ts';
 import { readGbnf } from './frontends/gbnf/index.ts';
 import { readJsonSchema, type SchemaOptions } from './frontends/json-schema/index.ts';
-import { readRegexConstraint } from './frontends/regex/constraint.ts';
+import { readWholeRegex } from './frontends/regex/constraint.ts';
 import { readTools, type ToolOptions } from './frontends/tools/read-tools.ts';
 import type { Tool } from './frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from './ir/diagnostic.ts';
-import type { Constraint } from './ir/expression.ts';
+import type { RuleSet } from './ir/expression.ts';
 import { withinStack } from './ir/limits.ts';
 import { writeGbnf } from './writers/gbnf/index.ts';
 import { writeSample } from './writers/sample/index.ts';
@@ -13,23 +13,23 @@ import { writeSample } from './writers/sample/index.ts';
 const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
 
 /** The package's own way into a grammar; the entry does not export it. */
-export let constraintOf: (grammar: Grammar) => Constraint;
+export let ruleSetOf: (grammar: Grammar) => RuleSet;
 /** The package's own way to make a grammar from what a front end has read. */
-export let grammarOf: (constraint: Constraint, diagnostics: () => Diagnostic[]) => Grammar;
+export let grammarOf: (ruleSet: RuleSet, diagnostics: () => Diagnostic[]) => Grammar;
 
-/** An immutable constraint on text. */
+/** A constraint on text, compiled. It is immutable. */
 export class Grammar {
   #diagnostics: Diagnostic[] | (() => Diagnostic[]);
-  readonly #constraint: Constraint;
+  readonly #ruleSet: RuleSet;
   #recogniser: TextRecogniser | undefined;
 
   static {
-    constraintOf = (grammar) => grammar.#constraint;
-    grammarOf = (constraint, diagnostics) => new Grammar(constraint, diagnostics);
+    ruleSetOf = (grammar) => grammar.#ruleSet;
+    grammarOf = (ruleSet, diagnostics) => new Grammar(ruleSet, diagnostics);
   }
 
-  private constructor(constraint: Constraint, diagnostics: Diagnostic[] | (() => Diagnostic[])) {
-    this.#constraint = constraint;
+  private constructor(ruleSet: RuleSet, diagnostics: Diagnostic[] | (() => Diagnostic[])) {
+    this.#ruleSet = ruleSet;
     this.#diagnostics = diagnostics;
   }
 
@@ -45,9 +45,9 @@ export class Grammar {
    * @throws {GrammarError}
    */
   static fromRegex(pattern: string | RegExp): Grammar {
-    const { constraint, diagnostics } = readRegexConstraint(pattern);
-    if (!constraint) throw new GrammarError(diagnostics);
-    return new Grammar(constraint, diagnostics);
+    const { ruleSet, diagnostics } = readWholeRegex(pattern);
+    if (!ruleSet) throw new GrammarError(diagnostics);
+    return new Grammar(ruleSet, diagnostics);
   }
 
   /**
@@ -55,8 +55,8 @@ export class Grammar {
    * @throws {GrammarError} for whatever cannot be enforced, with its keyword and pointer.
    */
   static fromJsonSchema(schema: object | boolean | string, options: SchemaOptions = {}): Grammar {
-    const { constraint, diagnostics } = readJsonSchema(schema, options);
-    return new Grammar(constraint, diagnostics);
+    const { ruleSet, diagnostics } = readJsonSchema(schema, options);
+    return new Grammar(ruleSet, diagnostics);
   }
 
   /**
@@ -64,8 +64,8 @@ export class Grammar {
    * @throws {GrammarError} naming each faulty tool and the path in its schema.
    */
   static fromTools(tools: readonly Tool[], options: ToolOptions): Grammar {
-    const { constraint, diagnostics } = readTools(tools, options);
-    return new Grammar(constraint, diagnostics);
+    const { ruleSet, diagnostics } = readTools(tools, options);
+    return new Grammar(ruleSet, diagnostics);
   }
 
   /** The warnings and notes found while reading it. */
@@ -80,7 +80,7 @@ export class Grammar {
    */
   accepts(text: string): boolean {
     return withinStack(() => {
-      const recogniser = this.#recogniser ?? new TextRecogniser(this.#constraint);
+      const recogniser = this.#recogniser ?? new TextRecogniser(this.#ruleSet);
       // One that throws may be left half-way through a step.
       this.#recogniser = undefined;
       const isSentence = recogniser.accepts(text);
@@ -94,7 +94,7 @@ export class Grammar {
    * @throws {GrammarError} if every sentence is very long or needs a token id.
    */
   sample(options: { seed?: number } = {}): string {
-    return writeSample(this.#constraint.root, options.seed);
+    return writeSample(this.#ruleSet.root, options.seed);
   }
 
   /**
@@ -102,7 +102,7 @@ export class Grammar {
    * @throws {GrammarError} if there is none within the export limits.
    */
   toGbnf(): string {
-    return writeGbnf(this.#constraint.root);
+    return writeGbnf(this.#ruleSet.root);
   }
 }
 

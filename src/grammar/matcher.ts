@@ -3,7 +3,7 @@ import { paint, type TokenSet } from './matcher/token-set.ts';
 import { LazyPosition } from './matcher/triggers/lazy-position.ts';
 import { startOf } from './matcher/triggers/start.ts';
 import type { MatcherOptions } from './matcher/triggers/trigger.ts';
-import { constraintOf, Grammar } from './grammar.ts';
+import { ruleSetOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 
 /** The package's own way into a matcher; the entry does not export it. */
@@ -29,7 +29,7 @@ export class Matcher {
     }
     this.#grammar = grammar;
     this.#vocabulary = vocabulary;
-    this.#position = startOf(cacheOf(vocabulary), constraintOf(grammar), options);
+    this.#position = startOf(cacheOf(vocabulary), ruleSetOf(grammar), options);
   }
 
   /** Whether the grammar is in force: a trigger has fired, or there is none to wait for. */

@@ -12,7 +12,7 @@ import { readLocalAiModel, TOOL_FORMAT_NAMES, type Tool } from './frontends/tool
 import { parse, prepare, tool, WEATHER } from './frontends/tools/testing/replies.ts';
 import { examples } from '../ui/examples/index.ts';
 import { Grammar, GrammarError, type Diagnostic } from './index.ts';
-import { fuzz, type Outcome } from './testing/fuzz.ts';
+import { fuzz, type FuzzOutcome } from './testing/fuzz.ts';
 import { mutatedTexts, mutatedValues, soups } from './testing/mutations.ts';
 import { printGbnf, randomGrammars } from './testing/random-grammars.ts';
 
@@ -175,7 +175,7 @@ function expectValid(schema: unknown, value: unknown) {
   expect(isValid, JSON.stringify(value)).toBe(true);
 }
 
-function checkSchema(json: string, source: string, compile: () => Grammar): Outcome {
+function checkSchema(json: string, source: string, compile: () => Grammar): FuzzOutcome {
   const { result: grammar, faults } = attempt(compile);
   expectWithin(source, faults);
   if (faults[0]?.code === 'schema_syntax') {

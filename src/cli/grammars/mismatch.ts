@@ -1,7 +1,7 @@
 import { reachInTokens } from '../../grammar/explain/token-reach.ts';
 import { Judge } from '../../grammar/explain/verdict.ts';
 import { listOf } from '../../grammar/explain/wording.ts';
-import { constraintOf } from '../../grammar/grammar.ts';
+import { ruleSetOf } from '../../grammar/grammar.ts';
 import type { Grammar, Vocabulary } from '../../grammar/index.ts';
 import { locate, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 
@@ -11,10 +11,10 @@ export function findMismatch(
   text: string,
   vocabulary?: Vocabulary,
 ): Diagnostic | undefined {
-  const constraint = constraintOf(grammar);
-  const judge = new Judge(constraint);
+  const ruleSet = ruleSetOf(grammar);
+  const judge = new Judge(ruleSet);
   if (judge.needsVocabulary && vocabulary) {
-    const { matches, offset } = reachInTokens(constraint, text, vocabulary);
+    const { matches, offset } = reachInTokens(ruleSet, text, vocabulary);
     return matches ? undefined : mismatchAt(text, offset, faultAt(text, offset));
   }
   const { outcome, offset, expected } = judge.verdict(text);

@@ -3,7 +3,7 @@ import { placeIn, placingFaults } from '../../grammar/frontends/documents/docume
 import { edgeSpacesIn, patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
 import { isYaml } from '../../grammar/frontends/documents/syntax.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
-import { constraintOf, grammarOf } from '../../grammar/grammar.ts';
+import { ruleSetOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';
 import { locate, type Diagnostic, type Finding } from '../../grammar/ir/diagnostic.ts';
 import { formatDiagnostics } from '../command/code-frame.ts';
@@ -61,7 +61,7 @@ function compilePattern(text: string): Grammar {
   try {
     const grammar = Grammar.fromRegex(pattern);
     const slips = locate(pattern === '' ? [EMPTY_PATTERN] : edgeSpacesIn(pattern), pattern);
-    return grammarOf(constraintOf(grammar), () => locate(inFile([...grammar.diagnostics, ...slips]), text));
+    return grammarOf(ruleSetOf(grammar), () => locate(inFile([...grammar.diagnostics, ...slips]), text));
   } catch (error) {
     throw error instanceof GrammarError ? new GrammarError(locate(inFile(error.diagnostics), text)) : error;
   }
@@ -85,7 +85,7 @@ export function compileSchema(
   const document = readYaml(text, 'The schema');
   const grammar = placingFaults(document, () => compile(document.json));
   const diagnostics = placeIn(document, grammar.diagnostics);
-  return { grammar: grammarOf(constraintOf(grammar), () => diagnostics), json: document.json };
+  return { grammar: grammarOf(ruleSetOf(grammar), () => diagnostics), json: document.json };
 }
 
 /** Turns a `GrammarError` of `work` into a failure that shows the places in `source`. */

@@ -2,7 +2,7 @@ import type { Candidates } from './candidates.ts';
 import { cutMinP, cutTopChoices, cutTopNSigma, cutTopP, cutTypical } from './cuts.ts';
 import { Dry } from './dry.ts';
 import { Penalties } from './penalties.ts';
-import type { Plan } from './plan.ts';
+import type { DrawPlan } from './plan.ts';
 import type { SamplerName, SamplerSettings } from '../../request/sampler-settings.ts';
 import { scale, temperatureFor, weigh } from './temperature.ts';
 
@@ -59,7 +59,7 @@ export class Chain {
     for (const name of this.#leading) this.#penalise(name, logits);
   }
 
-  plan(): Plan {
+  plan(): DrawPlan {
     const { temperature, dynatempRange, topK, xtcProbability } = this.#settings;
     const steps = this.#steps.filter((name) => name !== 'xtc' || this.#random() < xtcProbability);
     const isGreedy = temperature === 0 && dynatempRange <= 0 && steps.includes('temperature');

@@ -1,5 +1,5 @@
 import type { Candidates } from './candidates.ts';
-import type { Plan } from './plan.ts';
+import type { DrawPlan } from './plan.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
 import { weigh } from './temperature.ts';
 
@@ -32,7 +32,7 @@ export class Mirostat {
     this.#lastDraw = undefined;
   }
 
-  plan(): Plan {
+  plan(): DrawPlan {
     const { temperature, mirostat } = this.#settings;
     const narrow = (candidates: Candidates): void => {
       if (candidates.count > 1 && mirostat === 1) candidates.keepTop(this.#zipfCount(candidates));

@@ -1,7 +1,7 @@
 import type { Candidates } from './candidates.ts';
 
 /** How one draw gets its distribution. */
-export interface Plan {
+export interface DrawPlan {
   /** How many of the highest logits can matter. */
   readonly needed: number;
   /** Cuts those down, and sets the probabilities of what is left. */

@@ -1,13 +1,13 @@
-import { Draft, type Frame, type Item } from './frame.ts';
+import { PendingFrame, type Frame, type Item } from './frame.ts';
 import { isLive } from './liveness.ts';
 import { isPart } from './parts.ts';
-import { Kind, type Callee, type Term } from './term.ts';
+import { TermKind, type Callee, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 /** Earley's prediction and completion: from some items to all the parts that can match next. */
 export class Closure {
   /** One for each part and each called rule. */
-  readonly drafts: Draft[] = [];
+  readonly pendingFrames: PendingFrame[] = [];
   ends = false;
   readonly #pool: TermPool;
   readonly #stamp: number;
@@ -47,15 +47,15 @@ export class Closure {
   #enter(term: Term, rest: Term, frame: Frame): void {
     const pool = this.#pool;
     pool.meter.spend(1);
-    for (; term.kind === Kind.Cat && !isPart(pool, term); term = term.items[1]) {
+    for (; term.kind === TermKind.Cat && !isPart(pool, term); term = term.items[1]) {
       this.#enter(term.items[0], pool.cat(term.items[1], rest), frame);
       if (!term.items[0].nullable) return;
     }
     if (term === pool.empty) return;
     const { kind, items } = term;
-    if (kind === Kind.Call || isPart(pool, term)) {
+    if (kind === TermKind.Call || isPart(pool, term)) {
       if (isLive(pool, term)) this.#wait(term, { rest, frame });
-    } else if (kind === Kind.Or) {
+    } else if (kind === TermKind.Or) {
       for (let i = 0; i < items.length; i++) this.#enter(items[i], rest, frame);
     } else {
       const again = pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1);
@@ -64,17 +64,17 @@ export class Closure {
   }
 
   #wait(term: Term, item: Item): void {
-    const isCall = term.kind === Kind.Call;
+    const isCall = term.kind === TermKind.Call;
     // A tail call is a jump. Only the first is taken as one, so that a rule is entered at most twice.
     if (isCall && item.rest === this.#pool.empty && item.frame.id >= 0 && term.stamp !== this.#stamp) {
       term.stamp = this.#stamp;
       this.#calls.push({ rest: term, frame: item.frame });
       return;
     }
-    const waiting = this.drafts[term.draftIndex];
+    const waiting = this.pendingFrames[term.pendingIndex];
     if (waiting?.term === term) return void waiting.items.push(item);
-    const draft = new Draft(term, item);
-    term.draftIndex = this.drafts.push(draft) - 1;
-    if (isCall) this.#calls.push({ rest: term, frame: draft });
+    const pending = new PendingFrame(term, item);
+    term.pendingIndex = this.pendingFrames.push(pending) - 1;
+    if (isCall) this.#calls.push({ rest: term, frame: pending });
   }
 }

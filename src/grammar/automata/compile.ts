@@ -1,6 +1,6 @@
 import {
   childrenOf,
-  type Constraint,
+  type RuleSet,
   type Deferred,
   type Expression,
   type Rule,
@@ -31,13 +31,13 @@ const NODE_BYTES = 450;
 const WORK_PER_BUILDING_STEP = 3;
 
 /** The term for a whole grammar, without its dead alternatives: `nothing` if it has no sentence. */
-export function compile(pool: TermPool, constraint: Constraint, binding: Binding): Term {
-  return new Compiler(pool, constraint, binding).rule(constraint.root);
+export function compile(pool: TermPool, ruleSet: RuleSet, binding: Binding): Term {
+  return new Compiler(pool, ruleSet, binding).rule(ruleSet.root);
 }
 
 /** With no vocabulary, a spelling is its own text, any other token is one character, and an id is unknown. */
-export function compileForText(pool: TermPool, constraint: Constraint): Term {
-  return compile(pool, constraint, {
+export function compileForText(pool: TermPool, ruleSet: RuleSet): Term {
+  return compile(pool, ruleSet, {
     literal: (text, tail) => pool.text(text, tail),
     token: ({ token, negated }) =>
       negated ? pool.anyChar : typeof token === 'string' ? pool.text(token) : pool.nothing,
@@ -52,7 +52,7 @@ class Compiler {
   readonly #terms = new Map<Expression | Rule, Term>();
   readonly #sizes = new Map<Rule, number>();
 
-  constructor(pool: TermPool, { root, shortest, source }: Constraint, binding: Binding) {
+  constructor(pool: TermPool, { root, shortest, source }: RuleSet, binding: Binding) {
     this.#pool = pool;
     this.#binding = binding;
     this.#shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
@@ -114,7 +114,7 @@ class Compiler {
       }
       return this.#term(expansion);
     };
-    body.outline = (): Term => this.#term(deferred.outline);
+    body.standIn = (): Term => this.#term(deferred.standIn);
     return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
   }
 

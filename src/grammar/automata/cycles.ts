@@ -1,19 +1,27 @@
-import { byItem, settled, type Cycle, type Draft, type Frame, type Item } from './frame.ts';
+import { byItem, settled, type Cycle, type PendingFrame, type Frame, type Item } from './frame.ts';
 import { sortDistinct } from './sort.ts';
-import { Kind } from './term.ts';
+import { TermKind } from './term.ts';
 
-/** Parts drafts that wait on each other from those that only wait on them. `hanging` has callers first. */
-export function separateCycles(drafts: Draft[]): { tied: Draft[]; hanging: Draft[] } {
-  const dependants = new Map<Frame, number>(drafts.map((draft) => [draft, draft.dependants?.length ?? 0]));
-  const hanging = drafts.filter((draft) => dependants.get(draft) === 0);
-  for (const draft of hanging) {
-    for (const { frame } of draft.items) {
+/** Separates frames that wait on each other from those that only wait on them. `hanging` has callers first. */
+export function separateCycles(pendingFrames: PendingFrame[]): {
+  tied: PendingFrame[];
+  hanging: PendingFrame[];
+} {
+  const dependants = new Map<Frame, number>(
+    pendingFrames.map((pending) => [pending, pending.dependants?.length ?? 0]),
+  );
+  const hanging = pendingFrames.filter((pending) => dependants.get(pending) === 0);
+  for (const pending of hanging) {
+    for (const { frame } of pending.items) {
       const count = dependants.get(frame);
       if (count) dependants.set(frame, count - 1);
-      if (count === 1) hanging.push(frame as Draft);
+      if (count === 1) hanging.push(frame as PendingFrame);
     }
   }
-  return { tied: drafts.filter((draft) => dependants.get(draft) !== 0), hanging: hanging.reverse() };
+  return {
+    tied: pendingFrames.filter((pending) => dependants.get(pending) !== 0),
+    hanging: hanging.reverse(),
+  };
 }
 
 export function settledItems(items: readonly Item[]): Item[] {
@@ -29,7 +37,7 @@ function withoutJumps(start: Frame): Pick<Frame, 'items' | 'ends'> {
   const items: Item[] = [];
   for (const frame of frames) {
     for (const item of frame.items) {
-      if (item.rest.kind === Kind.Empty) frames.add(item.frame);
+      if (item.rest.kind === TermKind.Empty) frames.add(item.frame);
       else items.push(item);
     }
   }
@@ -41,28 +49,31 @@ function withoutJumps(start: Frame): Pick<Frame, 'items' | 'ends'> {
  * reading "itself" as the one before gives that one's items, both have the same least solution. Using
  * the earlier one keeps such grammars from growing with their output.
  */
-export function adoptEarlierCycle(drafts: Draft[]): boolean {
+export function adoptEarlierCycle(pendingFrames: PendingFrame[]): boolean {
   let latest: Cycle | undefined;
-  for (const { items } of drafts) {
+  for (const { items } of pendingFrames) {
     for (const { frame } of items) {
       const { cycle } = frame;
       if (!cycle || (latest && latest.frames[0].id >= cycle.frames[0].id)) continue;
-      if (cycle.terms.length === drafts.length && cycle.terms.every((term, i) => term === drafts[i].term))
+      if (
+        cycle.terms.length === pendingFrames.length &&
+        cycle.terms.every((term, i) => term === pendingFrames[i].term)
+      )
         latest = cycle;
     }
   }
   if (!latest) return false;
   const { frames } = latest;
-  drafts.forEach((draft, index) => (draft.result = frames[index]));
-  const isSame = (draft: Draft, index: number): boolean => {
-    const [own, earlier] = [withoutJumps(draft), withoutJumps(frames[index])];
+  pendingFrames.forEach((pending, index) => (pending.result = frames[index]));
+  const isSame = (pending: PendingFrame, index: number): boolean => {
+    const [own, earlier] = [withoutJumps(pending), withoutJumps(frames[index])];
     return (
       own.ends === earlier.ends &&
       own.items.length === earlier.items.length &&
       own.items.every((item, i) => byItem(item, earlier.items[i]) === 0)
     );
   };
-  if (drafts.every(isSame)) return true;
-  for (const draft of drafts) draft.result = undefined;
+  if (pendingFrames.every(isSame)) return true;
+  for (const pending of pendingFrames) pending.result = undefined;
   return false;
 }

@@ -1,9 +1,9 @@
 import { ANY_CHAR, isScalar, type CharSet } from '../ir/char-set.ts';
-import type { Machine } from '../ir/expression.ts';
+import type { StateMachine } from '../ir/expression.ts';
 import { afterBackslash, isUnescaped, quotedEdges } from './json-string.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from './sort.ts';
-import { Kind, type Edge, type Term } from './term.ts';
+import { TermKind, type Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 const EDGE_BYTES = 56;
@@ -40,14 +40,14 @@ export function seekEdge(edges: readonly Edge[], codePoint: number): number {
 export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   // A literal is its own automaton, and needs no edges.
   if (term.lead >= 0)
-    return term.lead === codePoint ? (term.kind === Kind.Cat ? term.items[1] : pool.empty) : pool.nothing;
-  if (term.kind === Kind.Menu) return afterMenuChar(pool, term, codePoint);
+    return term.lead === codePoint ? (term.kind === TermKind.Cat ? term.items[1] : pool.empty) : pool.nothing;
+  if (term.kind === TermKind.Menu) return afterMenuChar(pool, term, codePoint);
   // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
-  if (term.kind === Kind.Quoted && isUnescaped(codePoint))
+  if (term.kind === TermKind.Quoted && isUnescaped(codePoint))
     return pool.quoted(afterChar(pool, term.items[0], codePoint));
-  if (term.kind === Kind.Not && isScalar(codePoint))
+  if (term.kind === TermKind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
-  if (term.kind === Kind.Or && !term.edges && term.items.every(isSpelt))
+  if (term.kind === TermKind.Or && !term.edges && term.items.every(isSpelt))
     return afterSpeltChar(pool, term.items, codePoint);
   if (pool.isLengthBound(term) && isScalar(codePoint))
     return pool.repeat(pool.anyChar, Math.max(term.min - 1, 0), term.max - 1);
@@ -57,7 +57,7 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
 }
 
 function isSpelt({ kind, lead }: Term): boolean {
-  return lead >= 0 || kind === Kind.Empty;
+  return lead >= 0 || kind === TermKind.Empty;
 }
 
 function afterSpeltChar(pool: TermPool, options: readonly Term[], codePoint: number): Term {
@@ -70,36 +70,36 @@ function afterSpeltChar(pool: TermPool, options: readonly Term[], codePoint: num
 function derive(pool: TermPool, term: Term): readonly Edge[] {
   const { items } = term;
   switch (term.kind) {
-    case Kind.Chars:
+    case TermKind.Chars:
       return edgesOfSet(term.payload as CharSet, pool.empty);
-    case Kind.Cat:
+    case TermKind.Cat:
       return deriveCat(pool, term);
-    case Kind.Repeat:
+    case TermKind.Repeat:
       return followedBy(pool, items[0], pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1));
-    case Kind.Or: {
+    case TermKind.Or: {
       const lists = items.map((item) => edgesOf(pool, item));
       return overlay(pool, lists, (targets) => pool.or(targets));
     }
-    case Kind.And: {
+    case TermKind.And: {
       const lists = items.map((item) => edgesOf(pool, item));
       return overlay(pool, lists, (found) => (found.length < items.length ? pool.nothing : pool.and(found)));
     }
-    case Kind.Not: {
+    case TermKind.Not: {
       const lists = [edgesOfSet(ANY_CHAR, pool.nothing), edgesOf(pool, items[0])];
       return overlay(pool, lists, (targets) => pool.not(targets[targets.length - 1]));
     }
-    case Kind.Machine: {
-      const machine = term.payload as Machine;
+    case TermKind.Machine: {
+      const machine = term.payload as StateMachine;
       const edges = machine
         .moves(term.min)
         .flatMap(({ set, to }) => edgesOfSet(set, pool.machine(machine, to)));
       return edges.sort((a, b) => a.from - b.from);
     }
-    case Kind.Quoted:
+    case TermKind.Quoted:
       return quotedEdges(pool, items[0], edgesOf(pool, items[0]));
-    case Kind.Escaped:
+    case TermKind.Escaped:
       return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0])));
-    case Kind.Menu:
+    case TermKind.Menu:
       return menuEdges(pool, term);
     default:
       return [];
@@ -115,7 +115,7 @@ function edgesOfSet(set: CharSet, target: Term): Edge[] {
 function deriveCat(pool: TermPool, term: Term): readonly Edge[] {
   const lists: (readonly Edge[])[] = [];
   for (let rest = term; ; rest = rest.items[1]) {
-    if (rest.kind !== Kind.Cat) {
+    if (rest.kind !== TermKind.Cat) {
       lists.push(edgesOf(pool, rest));
       break;
     }
@@ -132,7 +132,7 @@ function followedBy(pool: TermPool, head: Term, tail: Term): Edge[] {
     if (rest !== previous) {
       previous = rest;
       // A flat set of alternatives has one spelling, where nested ones would have many.
-      const spread = rest.kind === Kind.Or && !rest.narrow;
+      const spread = rest.kind === TermKind.Or && !rest.narrow;
       target = spread ? pool.or(rest.items.map((item) => pool.cat(item, tail))) : pool.cat(rest, tail);
     }
     return { from, to, target };

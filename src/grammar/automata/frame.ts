@@ -35,11 +35,11 @@ export class Frame {
 }
 
 /** The frame of one call or part while a closure is still collecting who waits for it. */
-export class Draft extends Frame {
+export class PendingFrame extends Frame {
   readonly term: Term;
   result: Frame | undefined = undefined;
   unsettled = 0;
-  dependants: Draft[] | undefined = undefined;
+  dependants: PendingFrame[] | undefined = undefined;
 
   constructor(term: Term, first: Item) {
     super(-1 - term.id, [first], false);
@@ -57,10 +57,10 @@ export function byItem(a: Item, b: Item): number {
 }
 
 export function settled(frame: Frame): Frame {
-  return frame.id < 0 ? ((frame as Draft).result ?? frame) : frame;
+  return frame.id < 0 ? ((frame as PendingFrame).result ?? frame) : frame;
 }
 
-export function pushKey(keys: TupleInterner, { ends, items }: Draft): void {
+export function pushKey(keys: TupleInterner, { ends, items }: PendingFrame): void {
   keys.push(ends ? 1 : 0);
   for (let i = 0; i < items.length; i++) keys.push(items[i].rest.id).push(items[i].frame.id);
 }

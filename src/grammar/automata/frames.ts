@@ -1,5 +1,14 @@
 import { adoptEarlierCycle, separateCycles, settledItems } from './cycles.ts';
-import { byItem, Frame, ITEM_BYTES, pushKey, settled, type Cycle, type Draft, type Item } from './frame.ts';
+import {
+  byItem,
+  Frame,
+  ITEM_BYTES,
+  pushKey,
+  settled,
+  type Cycle,
+  type PendingFrame,
+  type Item,
+} from './frame.ts';
 import type { Meter } from './meter.ts';
 import { sortDistinct } from './sort.ts';
 import type { Term } from './term.ts';
@@ -7,7 +16,7 @@ import { TupleInterner } from './tuple-interner.ts';
 
 const FRAME_BYTES = 140;
 
-/** Turns a closure's drafts into interned frames. */
+/** Turns a closure's pending frames into interned ones. */
 export class Frames {
   /** What follows the start rule. */
   readonly end = new Frame(0, [], true);
@@ -25,19 +34,19 @@ export class Frames {
     this.#empty = empty;
   }
 
-  /** Gives each draft its interned frame, callers first. */
-  settle(drafts: Draft[]): void {
-    const ready: Draft[] = [];
+  /** Gives each pending frame its interned one, callers first. */
+  settle(pendingFrames: PendingFrame[]): void {
+    const ready: PendingFrame[] = [];
     let settledCount = 0;
-    for (let i = 0; i < drafts.length; i++) {
-      const draft = drafts[i];
-      for (let j = 0; j < draft.items.length; j++) {
-        const caller = draft.items[j].frame as Draft;
+    for (let i = 0; i < pendingFrames.length; i++) {
+      const pending = pendingFrames[i];
+      for (let j = 0; j < pending.items.length; j++) {
+        const caller = pending.items[j].frame as PendingFrame;
         if (caller.id >= 0 || caller.result) continue;
-        draft.unsettled++;
-        (caller.dependants ??= []).push(draft);
+        pending.unsettled++;
+        (caller.dependants ??= []).push(pending);
       }
-      if (draft.unsettled === 0) ready.push(draft);
+      if (pending.unsettled === 0) ready.push(pending);
       for (let next = ready.pop(); next; next = ready.pop()) {
         next.result = this.#settleOne(next);
         if (next.dependants)
@@ -46,32 +55,33 @@ export class Frames {
       }
     }
     // What is left hangs on left recursion.
-    if (settledCount === drafts.length) return;
-    const { tied, hanging } = separateCycles(drafts.filter(({ result }) => !result));
+    if (settledCount === pendingFrames.length) return;
+    const { tied, hanging } = separateCycles(pendingFrames.filter(({ result }) => !result));
     this.#settleTogether(tied);
-    for (const draft of hanging) draft.result = this.#settleOne(draft);
+    for (const pending of hanging) pending.result = this.#settleOne(pending);
   }
 
-  #settleOne(draft: Draft): Frame {
-    const first = draft.items[0];
-    if (draft.items.length === 1 && first.rest === this.#empty) return settled(first.frame);
-    this.#normalise(draft);
-    pushKey(this.#keys, draft);
-    return (this.#interned[this.#keys.intern()] ??= this.#create(draft));
+  #settleOne(pending: PendingFrame): Frame {
+    const first = pending.items[0];
+    if (pending.items.length === 1 && first.rest === this.#empty) return settled(first.frame);
+    this.#normalise(pending);
+    pushKey(this.#keys, pending);
+    return (this.#interned[this.#keys.intern()] ??= this.#create(pending));
   }
 
-  #settleTogether(drafts: Draft[]): void {
-    drafts.sort((a, b) => a.id - b.id);
-    for (const draft of drafts) this.#normalise(draft);
-    if (adoptEarlierCycle(drafts)) return;
-    for (const draft of drafts) pushKey(this.#cycleKeys.push(draft.id).push(draft.items.length), draft);
+  #settleTogether(pendingFrames: PendingFrame[]): void {
+    pendingFrames.sort((a, b) => a.id - b.id);
+    for (const pending of pendingFrames) this.#normalise(pending);
+    if (adoptEarlierCycle(pendingFrames)) return;
+    for (const pending of pendingFrames)
+      pushKey(this.#cycleKeys.push(pending.id).push(pending.items.length), pending);
     const key = this.#cycleKeys.intern();
     const isNew = key === this.#cycles.length;
     const cycle = (this.#cycles[key] ??= {
-      terms: drafts.map(({ term }) => term),
-      frames: drafts.map((draft) => this.#create(draft)),
+      terms: pendingFrames.map(({ term }) => term),
+      frames: pendingFrames.map((pending) => this.#create(pending)),
     });
-    drafts.forEach((draft, index) => (draft.result = cycle.frames[index]));
+    pendingFrames.forEach((pending, index) => (pending.result = cycle.frames[index]));
     if (!isNew) return;
     for (const frame of cycle.frames) {
       frame.items = settledItems(frame.items);
@@ -80,23 +90,23 @@ export class Frames {
   }
 
   /** Sorts the items, and turns tail calls into jumps so that right recursion builds no stack. */
-  #normalise(draft: Draft): void {
-    const { items } = draft;
+  #normalise(pending: PendingFrame): void {
+    const { items } = pending;
     if (items.length === 1 && items[0].frame.id >= 0 && items[0].rest !== this.#empty) return;
     const jumped: Item[] = [];
     for (let i = 0; i < items.length; i++) {
       const item = items[i];
       const frame = settled(item.frame);
       if (item.rest === this.#empty && frame.id >= 0) {
-        if (frame.ends) draft.ends = true;
+        if (frame.ends) pending.ends = true;
         for (let j = 0; j < frame.items.length; j++) jumped.push(frame.items[j]);
       } else jumped.push(frame === item.frame ? item : { rest: item.rest, frame });
     }
     this.#meter.spend(jumped.length);
-    draft.items = sortDistinct(jumped, byItem);
+    pending.items = sortDistinct(jumped, byItem);
   }
 
-  #create({ items, ends }: Draft): Frame {
+  #create({ items, ends }: PendingFrame): Frame {
     this.#meter.hold(FRAME_BYTES + ITEM_BYTES * items.length, false);
     return new Frame(this.#count++, items.slice(), ends);
   }

@@ -1,5 +1,5 @@
 import { edgesOf } from './derivatives.ts';
-import { Kind, type Term } from './term.ts';
+import { TermKind, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
 /** Whether a term matches any text at all. Exact masks need this for intersections and complements. */
@@ -9,24 +9,24 @@ export function isLive(pool: TermPool, term: Term): boolean {
 
 function decide(pool: TermPool, term: Term): boolean {
   switch (term.kind) {
-    case Kind.Cat: {
+    case TermKind.Cat: {
       let rest = term;
-      for (; rest.kind === Kind.Cat && rest.live === undefined; rest = rest.items[1]) {
+      for (; rest.kind === TermKind.Cat && rest.live === undefined; rest = rest.items[1]) {
         if (!isLive(pool, rest.items[0])) return false;
       }
       return isLive(pool, rest);
     }
-    case Kind.Or:
-    case Kind.Repeat:
-    case Kind.Quoted:
+    case TermKind.Or:
+    case TermKind.Repeat:
+    case TermKind.Quoted:
       return term.items.some((item) => isLive(pool, item));
-    case Kind.Not:
+    case TermKind.Not:
       return term.items[0].longest < UNBOUNDED || search(pool, term);
-    case Kind.Escaped:
+    case TermKind.Escaped:
       return edgesOf(pool, term.items[0]).some(({ target }) => isLive(pool, target));
-    case Kind.And: {
+    case TermKind.And: {
       const split = term.items.find(
-        ({ kind, items }) => kind === Kind.Or && items.some((item) => pool.isLengthBound(item)),
+        ({ kind, items }) => kind === TermKind.Or && items.some((item) => pool.isLengthBound(item)),
       );
       if (!split) return search(pool, term);
       const others = term.items.filter((item) => item !== split);
@@ -83,7 +83,7 @@ function search(pool: TermPool, start: Term): boolean {
 }
 
 export function lengthCapOf(pool: TermPool, term: Term): Term | undefined {
-  if (term.kind !== Kind.And) return undefined;
+  if (term.kind !== TermKind.And) return undefined;
   return term.items.find((item) => pool.isLengthBound(item));
 }
 

@@ -22,7 +22,7 @@ interface Options {
   others: Expression;
 }
 
-export interface MenuContext {
+export interface RuleCompiler {
   pool: TermPool;
   shortest: Shortest;
   namesToken: (text: string) => boolean;
@@ -31,16 +31,16 @@ export interface MenuContext {
 
 /** Gathers into a menu the options of a rule, and of chains such as `a ::= "x" y | b`. */
 export class MenuCompiler {
-  readonly #context: MenuContext;
+  readonly #compiler: RuleCompiler;
   readonly #known = new Map<Rule, Options>();
 
-  constructor(context: MenuContext) {
-    this.#context = context;
+  constructor(compiler: RuleCompiler) {
+    this.#compiler = compiler;
   }
 
   /** The rule's body, if enough of its options can go on a menu. */
   compile(rule: Rule): Term | undefined {
-    const { pool, termOf } = this.#context;
+    const { pool, termOf } = this.#compiler;
     const { menu, width, others } = this.#optionsFrom(rule);
     return menu && width >= NARROWEST_MENU ? pool.or([menu, termOf(others)]) : undefined;
   }
@@ -64,7 +64,7 @@ export class MenuCompiler {
   }
 
   #divide(body: Expression): { listed: Listed[]; others: Expression } {
-    const { shortest, namesToken } = this.#context;
+    const { shortest, namesToken } = this.#compiler;
     const listed: Listed[] = [];
     const others: Expression[] = [];
     for (const option of body.kind === 'choice' ? body.items : [body]) {
@@ -76,7 +76,7 @@ export class MenuCompiler {
   }
 
   #prepend({ text, option }: Listed, next: Term | undefined): Term {
-    const { pool, shortest, termOf } = this.#context;
+    const { pool, shortest, termOf } = this.#compiler;
     pool.meter.hold(CALLEE_BYTES, false);
     pool.meter.spend(0);
     let rest: Term | undefined;

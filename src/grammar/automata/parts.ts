@@ -1,6 +1,6 @@
 import { charCount, type CharSet } from '../ir/char-set.ts';
 import { edgesOf } from './derivatives.ts';
-import { Kind, Trait, type Term } from './term.ts';
+import { TermKind, Trait, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 /** Deeper terms are taken apart by the parser, so that derivatives never recurse far. */
@@ -19,17 +19,18 @@ export function isPart(pool: TermPool, term: Term): boolean {
 
 function decide(pool: TermPool, term: Term): boolean {
   const { kind, items } = term;
-  if (kind !== Kind.Cat && kind !== Kind.Or && kind !== Kind.Repeat) return kind !== Kind.Call;
+  if (kind !== TermKind.Cat && kind !== TermKind.Or && kind !== TermKind.Repeat)
+    return kind !== TermKind.Call;
   if (term.depth > DEEPEST_PART || !term.regular) return false;
-  if (kind === Kind.Repeat) return loopsAsPart(pool, items[0]);
+  if (kind === TermKind.Repeat) return loopsAsPart(pool, items[0]);
   if (term.narrow) return true;
-  if (kind === Kind.Or) return false;
+  if (kind === TermKind.Or) return false;
   return term.lead >= 0 ? endsInPart(pool, term) : isPunctuation(term);
 }
 
 /** A loop is one part where a single token may hold several of its rounds. */
 function loopsAsPart(pool: TermPool, item: Term): boolean {
-  if (item.kind === Kind.Chars || item.narrow) return true;
+  if (item.kind === TermKind.Chars || item.narrow) return true;
   if (!(item.traits & Trait.Unquoted)) return false;
   const startCount = edgesOf(pool, item).reduce((count, { from, to }) => count + to - from + 1, 0);
   return startCount >= FEWEST_LOOP_STARTS;
@@ -40,7 +41,7 @@ function endsInPart(pool: TermPool, term: Term): boolean {
   // A loop, since a literal is a chain as long as its text.
   const chain: Term[] = [];
   let rest = term;
-  while (rest.kind === Kind.Cat && rest.lead >= 0 && rest.isPart === undefined && !rest.narrow) {
+  while (rest.kind === TermKind.Cat && rest.lead >= 0 && rest.isPart === undefined && !rest.narrow) {
     chain.push(rest);
     rest = rest.items[1];
   }
@@ -51,8 +52,8 @@ function endsInPart(pool: TermPool, term: Term): boolean {
 
 function isBlanks({ kind, items }: Term): boolean {
   return (
-    kind === Kind.Repeat &&
-    items[0].kind === Kind.Chars &&
+    kind === TermKind.Repeat &&
+    items[0].kind === TermKind.Chars &&
     charCount(items[0].payload as CharSet) <= MOST_BLANKS
   );
 }
@@ -60,5 +61,5 @@ function isBlanks({ kind, items }: Term): boolean {
 /** One character with blanks before it, and perhaps after: the same few serve every schema. */
 function isPunctuation({ items }: Term): boolean {
   const mark = items[1];
-  return isBlanks(items[0]) && mark.lead >= 0 && (mark.kind === Kind.Chars || isBlanks(mark.items[1]));
+  return isBlanks(items[0]) && mark.lead >= 0 && (mark.kind === TermKind.Chars || isBlanks(mark.items[1]));
 }

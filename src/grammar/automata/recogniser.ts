@@ -1,10 +1,10 @@
 import { afterByte } from './bytes.ts';
 import { Closure } from './closure.ts';
-import { Draft, ITEM_BYTES, type Frame, type Item } from './frame.ts';
+import { PendingFrame, ITEM_BYTES, type Frame, type Item } from './frame.ts';
 import { Frames } from './frames.ts';
 import { isPart } from './parts.ts';
 import { sortInPlace } from './sort.ts';
-import { Kind, type Term } from './term.ts';
+import { TermKind, type Term } from './term.ts';
 import { TermPool } from './term-pool.ts';
 import { TupleInterner } from './tuple-interner.ts';
 
@@ -23,7 +23,7 @@ const STATE_BYTES = 200;
 const NO_ITEMS: readonly Item[] = [];
 
 const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;
-const isToken = ({ rest }: Item): boolean => rest.kind === Kind.Token;
+const isToken = ({ rest }: Item): boolean => rest.kind === TermKind.Token;
 
 /** An Earley recogniser over lazy automata. It serves every grammar that is compiled into its pool. */
 export class Recogniser {
@@ -49,9 +49,9 @@ export class Recogniser {
 
   /** The frame for a part that is followed by `rest`, and then by `frame`. */
   frameOf(rest: Term, frame: Frame): Frame {
-    const draft = new Draft(rest, { rest, frame });
-    this.#frames.settle([draft]);
-    return draft.result as Frame;
+    const pending = new PendingFrame(rest, { rest, frame });
+    this.#frames.settle([pending]);
+    return pending.result as Frame;
   }
 
   /** May reorder `seeds`, and keep them. */
@@ -76,7 +76,7 @@ export class Recogniser {
       let needsClosure = false;
       for (let j = 0; j < items.length && !needsClosure; j++) {
         const { rest } = items[j];
-        const hasLeftMenu = !rest.regular && rest.kind !== Kind.Menu;
+        const hasLeftMenu = !rest.regular && rest.kind !== TermKind.Menu;
         needsClosure = hasLeftMenu || (rest.nullable && finished !== undefined);
         if (rest.nullable) finished = items[j];
       }
@@ -99,12 +99,12 @@ export class Recogniser {
   }
 
   #closeFully(seeds: readonly Item[]): State {
-    const { drafts, ends } = new Closure(this.pool, ++this.#closures, seeds);
-    this.#frames.settle(drafts);
+    const { pendingFrames, ends } = new Closure(this.pool, ++this.#closures, seeds);
+    this.#frames.settle(pendingFrames);
     const items: Item[] = [];
-    for (let i = 0; i < drafts.length; i++) {
-      const { term, result } = drafts[i];
-      if (term.kind !== Kind.Call) items.push({ rest: term, frame: result as Frame });
+    for (let i = 0; i < pendingFrames.length; i++) {
+      const { term, result } = pendingFrames[i];
+      if (term.kind !== TermKind.Call) items.push({ rest: term, frame: result as Frame });
     }
     return this.#intern(sortInPlace(items, byRest), ends);
   }

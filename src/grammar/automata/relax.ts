@@ -1,5 +1,5 @@
 import { lengthCapOf, withoutLengthCap } from './liveness.ts';
-import { Kind, type Term } from './term.ts';
+import { TermKind, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
 /** A more common term that matches all that a term does. */
@@ -18,7 +18,7 @@ const FARTHEST_RELAXED = 8;
 export function relax(pool: TermPool, term: Term): Relaxed {
   if (term.relaxed) return term.relaxed;
   let relaxed = dropUpperBounds(pool, term);
-  if (relaxed.term === term && term.kind === Kind.Quoted && term.items[0].kind === Kind.And) {
+  if (relaxed.term === term && term.kind === TermKind.Quoted && term.items[0].kind === TermKind.And) {
     const kept = term.items[0].items.filter((item) => !pool.isLengthBound(item) && !isCofinite(item));
     relaxed = { term: pool.quoted(pool.and(kept)), slack: 0 };
   }
@@ -27,7 +27,7 @@ export function relax(pool: TermPool, term: Term): Relaxed {
 
 /** Whether a term matches all but a few texts. */
 export function isCofinite({ kind, items }: Term): boolean {
-  return kind === Kind.Not && items[0].longest < UNBOUNDED;
+  return kind === TermKind.Not && items[0].longest < UNBOUNDED;
 }
 
 function unchanged(term: Term): Relaxed {
@@ -38,15 +38,15 @@ function dropUpperBounds(pool: TermPool, term: Term): Relaxed {
   if (term.narrow) return unchanged(term);
   pool.meter.spend(1);
   switch (term.kind) {
-    case Kind.Repeat:
+    case TermKind.Repeat:
       return dropCount(pool, term);
-    case Kind.Cat:
+    case TermKind.Cat:
       return dropFirstBound(pool, term);
-    case Kind.Or:
+    case TermKind.Or:
       return dropWithin(pool, term.items, (options) => pool.or(options)) ?? unchanged(term);
-    case Kind.Quoted:
+    case TermKind.Quoted:
       return dropWithin(pool, term.items, ([value]) => pool.quoted(value)) ?? unchanged(term);
-    case Kind.And:
+    case TermKind.And:
       return dropLengthCap(pool, term);
     default:
       return unchanged(term);
@@ -75,7 +75,7 @@ function dropCount(pool: TermPool, repeat: Term): Relaxed {
 function dropFirstBound(pool: TermPool, sequence: Term): Relaxed {
   const before: Term[] = [];
   let rest = sequence;
-  while (rest.kind === Kind.Cat) {
+  while (rest.kind === TermKind.Cat) {
     if (before.length === FARTHEST_RELAXED) return unchanged(sequence);
     const [head, tail] = rest.items;
     const relaxed = dropWithin(pool, [head], ([item]) => pool.sequence([...before, item, tail]));
@@ -100,10 +100,11 @@ function farthestFromEnd(term: Term): number {
   if (term.farthest >= 0) return term.farthest;
   let farthest = 0;
   let rest = term;
-  for (; rest.kind === Kind.Cat; rest = rest.items[1]) {
+  for (; rest.kind === TermKind.Cat; rest = rest.items[1]) {
     farthest = Math.max(farthest, farthestFromEnd(rest.items[0]) + rest.items[1].shortest);
   }
-  const dueAfterRound = rest.kind === Kind.Repeat ? Math.max(rest.min - 1, 0) * rest.items[0].shortest : 0;
+  const dueAfterRound =
+    rest.kind === TermKind.Repeat ? Math.max(rest.min - 1, 0) * rest.items[0].shortest : 0;
   const withinLast = rest.items.reduce(
     (most, item) => Math.max(most, farthestFromEnd(item) + dueAfterRound),
     rest.shortest,

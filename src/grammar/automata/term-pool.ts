@@ -1,9 +1,9 @@
 import { ANY_CHAR, charCount, unite, type CharSet } from '../ir/char-set.ts';
-import type { Expression, Machine } from '../ir/expression.ts';
+import type { Expression, StateMachine } from '../ir/expression.ts';
 import { LIMITS } from '../ir/limits.ts';
 import { Meter } from './meter.ts';
 import { sortDistinct } from './sort.ts';
-import { byId, Kind, Term, Trait, type Callee, type TokenTest } from './term.ts';
+import { byId, TermKind, Term, Trait, type Callee, type TokenTest } from './term.ts';
 import { TermTable } from './term-table.ts';
 
 const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
@@ -36,9 +36,9 @@ export class TermPool {
   readonly #ascii: (Term | undefined)[] = new Array(128);
 
   constructor() {
-    this.nothing = this.#combine(Kind.Nothing, [], Regular, UNBOUNDED, 0);
+    this.nothing = this.#combine(TermKind.Nothing, [], Regular, UNBOUNDED, 0);
     this.nothing.live = false;
-    this.empty = this.#combine(Kind.Empty, [], ALL_TRAITS, 0, 0);
+    this.empty = this.#combine(TermKind.Empty, [], ALL_TRAITS, 0, 0);
     this.anyChar = this.chars(ANY_CHAR);
     this.anyText = this.repeat(this.anyChar, 0, Infinity);
   }
@@ -51,12 +51,12 @@ export class TermPool {
 
   chars(set: CharSet): Term {
     if (set.length === 0) return this.nothing;
-    this.#regular.push(Kind.Chars);
+    this.#regular.push(TermKind.Chars);
     for (const bound of set) this.#regular.push(bound);
     const known = this.#regular.find();
     if (known) return known;
     const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
-    const term = this.#add(Kind.Chars, traits, 1, 1);
+    const term = this.#add(TermKind.Chars, traits, 1, 1);
     term.payload = set;
     if (set.length === 2 && set[0] === set[1] && set[0] < 0x80) term.lead = set[0];
     this.meter.hold(12 * set.length, true);
@@ -82,13 +82,13 @@ export class TermPool {
     if (head === this.empty || tail === this.nothing) return tail;
     if (tail === this.empty || head === this.nothing) return head;
     const traits = head.traits & tail.traits;
-    const known = this.#tableFor(traits).push(Kind.Cat).push(head.id).push(tail.id).find();
+    const known = this.#tableFor(traits).push(TermKind.Cat).push(head.id).push(tail.id).find();
     if (known) return known;
     const shortest = head.shortest + tail.shortest;
     const longest = head.longest + tail.longest;
-    const term = this.#add(Kind.Cat, traits, shortest, longest, [head, tail]);
+    const term = this.#add(TermKind.Cat, traits, shortest, longest, [head, tail]);
     term.depth = Math.max(head.depth + 1, tail.depth);
-    if (head.kind === Kind.Chars) term.lead = head.lead;
+    if (head.kind === TermKind.Chars) term.lead = head.lead;
     return term;
   }
 
@@ -108,11 +108,11 @@ export class TermPool {
 
   or(options: readonly Term[]): Term {
     if (options.length === 1) return options[0];
-    let items = this.#flatten(Kind.Or, options, this.nothing);
-    const sets = items.filter(({ kind }) => kind === Kind.Chars);
+    let items = this.#flatten(TermKind.Or, options, this.nothing);
+    const sets = items.filter(({ kind }) => kind === TermKind.Chars);
     if (sets.length > 1) {
       const union = this.chars(unite(sets.map(({ payload }) => payload as CharSet)));
-      items = [...items.filter(({ kind }) => kind !== Kind.Chars), union].sort(byId);
+      items = [...items.filter(({ kind }) => kind !== TermKind.Chars), union].sort(byId);
     }
     if (items.length < 2) return items[0] ?? this.nothing;
     if (items.includes(this.anyText) && items.every(({ regular }) => regular)) return this.anyText;
@@ -127,12 +127,12 @@ export class TermPool {
       shortest = Math.min(shortest, item.shortest);
       longest = Math.max(longest, item.longest);
     }
-    return this.#combine(Kind.Or, items, common | (some & Nullable), shortest, longest);
+    return this.#combine(TermKind.Or, items, common | (some & Nullable), shortest, longest);
   }
 
   and(conditions: readonly Term[]): Term {
-    const items = this.#flatten(Kind.And, conditions, this.anyText);
-    if (items.some(({ kind, items: [inner] }) => kind === Kind.Not && items.includes(inner)))
+    const items = this.#flatten(TermKind.And, conditions, this.anyText);
+    if (items.some(({ kind, items: [inner] }) => kind === TermKind.Not && items.includes(inner)))
       return this.nothing;
     const lengths = items.filter((item) => this.isLengthBound(item));
     if (lengths.length > 1) {
@@ -152,20 +152,20 @@ export class TermPool {
     }
     if (shortest > longest) return this.nothing;
     if (longest === 0) return common & Nullable ? this.empty : this.nothing;
-    return this.#combine(Kind.And, items, common & (Nullable | Regular), shortest, longest);
+    return this.#combine(TermKind.And, items, common & (Nullable | Regular), shortest, longest);
   }
 
   /** Whether a term asks only for a number of characters. */
   isLengthBound({ kind, items }: Term): boolean {
-    return kind === Kind.Repeat && items[0] === this.anyChar;
+    return kind === TermKind.Repeat && items[0] === this.anyChar;
   }
 
   not(item: Term): Term {
-    if (item.kind === Kind.Not) return item.items[0];
+    if (item.kind === TermKind.Not) return item.items[0];
     if (item === this.nothing) return this.anyText;
     if (item === this.anyText) return this.nothing;
     // Spelling out these two keeps a search for emptiness from counting its way to a far bound.
-    if (item.kind === Kind.And) return this.or(item.items.map((condition) => this.not(condition)));
+    if (item.kind === TermKind.And) return this.or(item.items.map((condition) => this.not(condition)));
     if (this.isLengthBound(item)) {
       const shorter = item.min > 0 ? this.repeat(this.anyChar, 0, item.min - 1) : this.nothing;
       return this.or([
@@ -174,7 +174,7 @@ export class TermPool {
       ]);
     }
     const traits = Regular | (item.nullable ? 0 : Nullable);
-    return this.#combine(Kind.Not, [item], traits, item.nullable ? 1 : 0, UNBOUNDED);
+    return this.#combine(TermKind.Not, [item], traits, item.nullable ? 1 : 0, UNBOUNDED);
   }
 
   repeat(item: Term, min: number, max: number): Term {
@@ -183,32 +183,37 @@ export class TermPool {
     if (item.nullable) min = 0;
     if (max === 1) return min === 1 || item.nullable ? item : this.or([this.empty, item]);
     // (x{0,a}){m,n} and (x{1,a}){m,n} skip no count, and one counter is cheaper than two.
-    if (item.kind === Kind.Repeat && item.min <= 1) {
+    if (item.kind === TermKind.Repeat && item.min <= 1) {
       const most = max * item.max;
       if (most === Infinity || most <= LIMITS.count) return this.repeat(item.items[0], min * item.min, most);
     }
 
     const bound = max === Infinity ? -1 : max;
-    const known = this.#tableFor(item.traits).push(Kind.Repeat).push(item.id).push(min).push(bound).find();
+    const known = this.#tableFor(item.traits)
+      .push(TermKind.Repeat)
+      .push(item.id)
+      .push(min)
+      .push(bound)
+      .find();
     if (known) return known;
     const traits = (item.traits & (Regular | Plain | Unquoted)) | (min === 0 ? Nullable : 0);
-    const term = this.#add(Kind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
+    const term = this.#add(TermKind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
     term.depth = item.depth + 1;
     term.min = min;
     term.max = max;
     return term;
   }
 
-  machine(machine: Machine, state: number): Term {
+  machine(machine: StateMachine, state: number): Term {
     if (!this.#machines.has(machine.key)) this.#machines.set(machine.key, this.#machines.size);
     const traits = Regular | (machine.accepts(state) ? Nullable : 0);
     const known = this.#regular
-      .push(Kind.Machine)
+      .push(TermKind.Machine)
       .push(this.#machines.get(machine.key) as number)
       .push(state)
       .find();
     if (known) return known;
-    const term = this.#add(Kind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
+    const term = this.#add(TermKind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
     term.payload = machine;
     term.min = state;
     return term;
@@ -219,7 +224,7 @@ export class TermPool {
     if (value === this.nothing) return value;
     if (value === this.empty) return this.char(0x22);
     return this.#combine(
-      Kind.Quoted,
+      TermKind.Quoted,
       [value],
       value.traits & (Regular | Plain),
       value.shortest + 1,
@@ -229,13 +234,13 @@ export class TermPool {
 
   /** `value` is not `empty`. */
   escaped(value: Term): Term {
-    return this.#combine(Kind.Escaped, [value], value.traits & (Regular | Plain), 2, UNBOUNDED);
+    return this.#combine(TermKind.Escaped, [value], value.traits & (Regular | Plain), 2, UNBOUNDED);
   }
 
   /** A new call, equal to no other. The rule must match something. */
   call(callee: Callee, nullable: boolean): Term {
-    this.#irregular.push(Kind.Call).push(this.#irregular.nextId).find();
-    const term = this.#add(Kind.Call, Plain | (nullable ? Nullable : 0), 0, UNBOUNDED);
+    this.#irregular.push(TermKind.Call).push(this.#irregular.nextId).find();
+    const term = this.#add(TermKind.Call, Plain | (nullable ? Nullable : 0), 0, UNBOUNDED);
     term.payload = callee;
     return term;
   }
@@ -243,13 +248,13 @@ export class TermPool {
   /** `text` then `rest`, which is a call, or else the options of `next`. Every text is longer than `read`. */
   menu(text: string, rest: Term, next: Term | undefined, read = 0): Term {
     const known = this.#irregular
-      .push(Kind.Menu)
+      .push(TermKind.Menu)
       .push(rest.id)
       .push(next?.id ?? -1)
       .push(read)
       .find();
     if (known) return known;
-    const term = this.#add(Kind.Menu, Plain, 1, UNBOUNDED, next ? [rest, next] : [rest]);
+    const term = this.#add(TermKind.Menu, Plain, 1, UNBOUNDED, next ? [rest, next] : [rest]);
     term.payload = text;
     term.width = 1 + (next?.width ?? 0);
     term.min = read;
@@ -260,19 +265,19 @@ export class TermPool {
 
   token(test: TokenTest): Term {
     const known = this.#irregular
-      .push(Kind.Token)
+      .push(TermKind.Token)
       .push(test.id)
       .push(Number(test.negated))
       .push(test.utf8)
       .find();
     if (known) return known;
-    const term = this.#add(Kind.Token, Plain, 0, UNBOUNDED);
+    const term = this.#add(TermKind.Token, Plain, 0, UNBOUNDED);
     term.payload = test;
     return term;
   }
 
   /** The distinct operands of an associative operation, in a fixed order and without its identity. */
-  #flatten(kind: Kind, operands: readonly Term[], identity: Term): Term[] {
+  #flatten(kind: TermKind, operands: readonly Term[], identity: Term): Term[] {
     const items: Term[] = [];
     for (const operand of operands) {
       if (operand.kind === kind) for (const item of operand.items) items.push(item);
@@ -282,7 +287,7 @@ export class TermPool {
     return sortDistinct(items, byId);
   }
 
-  #combine(kind: Kind, items: Term[], traits: number, shortest: number, longest: number): Term {
+  #combine(kind: TermKind, items: Term[], traits: number, shortest: number, longest: number): Term {
     const table = this.#tableFor(traits).push(kind);
     for (const item of items) table.push(item.id);
     const known = table.find();
@@ -298,7 +303,7 @@ export class TermPool {
   }
 
   /** Must not throw: the caller has yet to finish the term. */
-  #add(kind: Kind, traits: number, shortest: number, longest: number, items?: Term[]): Term {
+  #add(kind: TermKind, traits: number, shortest: number, longest: number, items?: Term[]): Term {
     const table = this.#tableFor(traits);
     const term = new Term(table.nextId, kind, items);
     term.traits = traits;

@@ -1,8 +1,8 @@
 import type { CharSet } from '../ir/char-set.ts';
-import type { Machine } from '../ir/expression.ts';
+import type { StateMachine } from '../ir/expression.ts';
 import type { Relaxed } from './relax.ts';
 
-export const Kind = {
+export const TermKind = {
   Nothing: 0,
   Empty: 1,
   Chars: 2,
@@ -21,7 +21,7 @@ export const Kind = {
   /** See menus.ts. */
   Menu: 13,
 } as const;
-export type Kind = (typeof Kind)[keyof typeof Kind];
+export type TermKind = (typeof TermKind)[keyof typeof TermKind];
 
 /** After any character from `from` to `to`, what remains of a term is `target`. */
 export interface Edge {
@@ -41,7 +41,7 @@ export interface TokenTest {
 export interface Callee {
   (): Term;
   /** For a deferred part: a stand-in that can be measured without building it. */
-  outline?: () => Term;
+  standIn?: () => Term;
 }
 
 export const Trait = {
@@ -62,7 +62,7 @@ const NO_TERMS: readonly Term[] = [];
 /** An interned expression: within one pool, terms of equal structure are one object. */
 export class Term {
   readonly id: number;
-  readonly kind: Kind;
+  readonly kind: TermKind;
   readonly items: readonly Term[];
   traits = 0;
   /** Bounds on the length in characters; exact for plain regular terms. */
@@ -80,19 +80,19 @@ export class Term {
   width = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | Machine | string | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | StateMachine | string | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;
   relaxed: Relaxed | undefined = undefined;
   farthest = -1;
   isPart: boolean | undefined = undefined;
-  /** Where the latest closure to meet it keeps its draft. */
-  draftIndex = 0;
+  /** Where the latest closure to meet it keeps its pending frame. */
+  pendingIndex = 0;
   /** The last closure that jumped to this call. */
   stamp = 0;
 
-  constructor(id: number, kind: Kind, items = NO_TERMS) {
+  constructor(id: number, kind: TermKind, items = NO_TERMS) {
     this.id = id;
     this.kind = kind;
     this.items = items;

@@ -1,4 +1,4 @@
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { compileForText } from './compile.ts';
 import { Recogniser, type State } from './recogniser.ts';
 
@@ -10,8 +10,8 @@ export class TextRecogniser {
   readonly #recogniser = new Recogniser();
   readonly #start: State;
 
-  constructor(constraint: Constraint) {
-    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, constraint));
+  constructor(ruleSet: RuleSet) {
+    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, ruleSet));
   }
 
   get bytes(): number {

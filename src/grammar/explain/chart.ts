@@ -8,28 +8,28 @@ export interface Attempt {
   readonly node: Expression;
   readonly from: number;
   /** The items that wait for it. Following the first of each always leads to the root. */
-  readonly callers: Item[];
+  readonly callers: ChartItem[];
   /** Where it last made items, and their dots. */
   latest: number;
   dots: number[];
 }
 
 /** An attempt that has read up to `to`. It remembers the first way in which it got there. */
-export interface Item {
+export interface ChartItem {
   readonly attempt: Attempt;
   /** The items, repetitions or UTF-16 units that are behind it. */
   readonly dot: number;
   readonly to: number;
-  readonly previous?: Item;
+  readonly previous?: ChartItem;
   /** What took it on from `previous`. */
-  readonly child?: Item;
+  readonly child?: ChartItem;
 }
 
 export interface Chart {
   /** The root, if the whole text is a sentence. */
-  whole?: Item;
+  whole?: ChartItem;
   /** The leaves that could read one more character. */
-  waiting: Item[];
+  waiting: ChartItem[];
 }
 
 /**
@@ -59,7 +59,7 @@ class Parser {
   );
   readonly #begun = new Map<Expression, Attempt>();
   readonly #root: Attempt;
-  #agenda: Item[] = [];
+  #agenda: ChartItem[] = [];
   #offset = 0;
   #work = 0;
 
@@ -68,7 +68,7 @@ class Parser {
     this.#root = this.#begin({ kind: 'reference', rule: root });
   }
 
-  scan(waiting: readonly Item[], char: string): void {
+  scan(waiting: readonly ChartItem[], char: string): void {
     const codePoint = char.codePointAt(0) as number;
     this.#offset += char.length;
     this.#begun.clear();
@@ -85,7 +85,7 @@ class Parser {
   /** Depth first, so that the first alternative in the source is the first to be found. */
   close(): Chart | undefined {
     const chart: Chart = { waiting: [] };
-    const stack: Item[] = [];
+    const stack: ChartItem[] = [];
     for (;;) {
       for (let added = this.#agenda.pop(); added; added = this.#agenda.pop()) stack.push(added);
       const item = stack.pop();
@@ -101,7 +101,7 @@ class Parser {
   }
 
   /** Begins whatever the item can read next, and says whether it may end here. */
-  #advance(item: Item, waiting: Item[]): boolean {
+  #advance(item: ChartItem, waiting: ChartItem[]): boolean {
     const { node } = item.attempt;
     const { dot } = item;
     switch (node.kind) {
@@ -125,7 +125,7 @@ class Parser {
     }
   }
 
-  #call(caller: Item, node: Expression): void {
+  #call(caller: ChartItem, node: Expression): void {
     const shortest = this.#shortest.of(node);
     this.#work++;
     if (shortest === Infinity) return;
@@ -135,7 +135,7 @@ class Parser {
   }
 
   /** Past its least count, the rounds of an unbounded repetition are all alike. */
-  #nextDot({ attempt: { node }, dot }: Item): number {
+  #nextDot({ attempt: { node }, dot }: ChartItem): number {
     return node.kind === 'repeat' && node.max === Infinity ? Math.min(dot + 1, node.min) : dot + 1;
   }
 
@@ -146,7 +146,7 @@ class Parser {
     return attempt;
   }
 
-  #add(attempt: Attempt, dot: number, previous?: Item, child?: Item): void {
+  #add(attempt: Attempt, dot: number, previous?: ChartItem, child?: ChartItem): void {
     if (attempt.latest !== this.#offset) [attempt.latest, attempt.dots] = [this.#offset, []];
     this.#work += 1 + (attempt.dots.length >> 4);
     if (attempt.dots.includes(dot)) return;

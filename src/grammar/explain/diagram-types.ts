@@ -11,17 +11,17 @@ export interface Box {
 }
 
 /** What a rule's diagram shows, before it has any size. An empty sequence is a bare line. */
-export type Shape =
+export type DiagramShape =
   | Box
-  | { kind: 'sequence' | 'choice'; items: Shape[] }
+  | { kind: 'sequence' | 'choice'; items: DiagramShape[] }
   /** Once or more. */
-  | { kind: 'loop'; item: Shape; label: string }
-  | { kind: 'group'; item: Shape; label: string };
+  | { kind: 'loop'; item: DiagramShape; label: string }
+  | { kind: 'group'; item: DiagramShape; label: string };
 
 export interface DiagramRule {
   name: string;
   span?: Span;
-  shape: Shape;
+  shape: DiagramShape;
 }
 
 export interface DiagramData {

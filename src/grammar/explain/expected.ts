@@ -4,7 +4,7 @@ import type { State } from '../automata/recogniser.ts';
 import type { Term } from '../automata/term.ts';
 import type { TermPool } from '../automata/term-pool.ts';
 import { charCount, codePointsOf, intersect, unite, type CharSet } from '../ir/char-set.ts';
-import { movesOf, type Move } from '../writers/moves.ts';
+import { movesOf, type CharMove } from '../writers/moves.ts';
 import { describeSet, END_OF_TEXT, showText } from './wording.ts';
 
 const LONGEST_PHRASE = 32;
@@ -26,11 +26,11 @@ export function expectedAt(pool: TermPool, state: State): string[] {
   ];
 }
 
-function liveMoves(pool: TermPool, term: Term): Move<Term>[] {
+function liveMoves(pool: TermPool, term: Term): CharMove<Term>[] {
   return movesOf(edgesOf(pool, term).filter(({ target }) => isLive(pool, target)));
 }
 
-function isFixed({ set }: Move<Term>): boolean {
+function isFixed({ set }: CharMove<Term>): boolean {
   return charCount(set) === 1;
 }
 
@@ -45,7 +45,7 @@ function holds(set: CharSet, char: string): boolean {
 }
 
 /** The fixed texts that start with a move, each followed for as long as no free choice of character comes. */
-function phrasesOf(pool: TermPool, first: Move<Term>): string[] {
+function phrasesOf(pool: TermPool, first: CharMove<Term>): string[] {
   const phrases: string[] = [];
   let stem: string | undefined;
   const open = [{ move: first, before: '' }];

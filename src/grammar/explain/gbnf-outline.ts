@@ -1,12 +1,12 @@
 import { parse, type Definition } from '../frontends/gbnf/parser.ts';
-import type { Constraint, Expression, Rule } from '../ir/expression.ts';
-import type { DiagramData, Shape } from './diagram-types.ts';
+import type { RuleSet, Expression, Rule } from '../ir/expression.ts';
+import type { DiagramData, DiagramShape } from './diagram-types.ts';
 import { openNodes, shortened } from './open-nodes.ts';
 import type { Outline } from './outline.ts';
-import { diagramOf, listed, repeated, Sketch } from './shapes.ts';
+import { diagramOf, listed, repeated, RuleSketch } from './shapes.ts';
 import type { PathStep } from './types.ts';
 
-export function gbnfOutline({ root, source }: Constraint): Outline {
+export function gbnfOutline({ root, source }: RuleSet): Outline {
   return {
     pathAt: (text, offset) => stepsOf(openNodes(root, text, offset)),
     diagram: () => draw(source),
@@ -31,8 +31,8 @@ function draw(source: string): DiagramData {
   const indexes = new Map(Array.from(lastDefinitions.keys(), (rule, index) => [rule, index]));
 
   return diagramOf([...lastDefinitions.values()], ({ rule, span, body }) => {
-    const sketch = new Sketch();
-    const shapeOf = (node: Expression): Shape => {
+    const sketch = new RuleSketch();
+    const shapeOf = (node: Expression): DiagramShape => {
       switch (node.kind) {
         case 'sequence':
           return listed('sequence', sketch.each(node.items, shapeOf));

@@ -1,17 +1,17 @@
 import type { Expression, Rule } from '../ir/expression.ts';
-import { chartOf, type Item } from './chart.ts';
+import { chartOf, type ChartItem } from './chart.ts';
 import { EXPLAIN_LIMITS } from './limits.ts';
 import type { PathStep } from './types.ts';
 
 /** From a reference to the root down to the leaf that reads the character at `offset`. Empty if none does. */
 export function openNodes(root: Rule, text: string, offset: number): Expression[] {
   const chart = chartOf(root, text);
-  let item: Item | undefined = (offset < text.length && chart?.whole) || chart?.waiting[0];
+  let item: ChartItem | undefined = (offset < text.length && chart?.whole) || chart?.waiting[0];
   while (item && item.attempt.from > offset) item = item.attempt.callers[0];
   if (!item) return [];
 
   const nodes: Expression[] = [];
-  for (let outer: Item | undefined = item; outer; outer = outer.attempt.callers[0])
+  for (let outer: ChartItem | undefined = item; outer; outer = outer.attempt.callers[0])
     nodes.push(outer.attempt.node);
   nodes.reverse();
   for (let inner = childAt(item, offset); inner; inner = childAt(inner, offset))
@@ -19,7 +19,7 @@ export function openNodes(root: Rule, text: string, offset: number): Expression[
   return nodes;
 }
 
-function childAt(last: Item, offset: number): Item | undefined {
+function childAt(last: ChartItem, offset: number): ChartItem | undefined {
   let item = last;
   while (item.previous && item.previous.to > offset) item = item.previous;
   return item.child;

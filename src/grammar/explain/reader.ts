@@ -1,9 +1,9 @@
 import { compileForText } from '../automata/compile.ts';
 import { Recogniser, type State } from '../automata/recogniser.ts';
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { expectedAt } from './expected.ts';
 
-export interface Reading {
+export interface FittingPrefix {
   /** After the longest start of the text that fits. */
   state: State;
   /** The length of that start, in UTF-16 units. */
@@ -14,23 +14,23 @@ export interface Reading {
 const STRETCH = /.{1,64}/gsu;
 
 /** Runs the engine's own recogniser, so as to say where a text stops fitting. */
-export class Reader {
+export class PrefixReader {
   readonly #recogniser = new Recogniser();
   readonly #start: State;
 
-  constructor(constraint: Constraint) {
-    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, constraint));
+  constructor(ruleSet: RuleSet) {
+    this.#start = this.#recogniser.start(compileForText(this.#recogniser.pool, ruleSet));
   }
 
   /** @throws {GrammarError} past the work limit. */
-  read(text: string, from = this.#start): Reading {
+  read(text: string, from = this.#start): FittingPrefix {
     this.#recogniser.pool.meter.startText();
     const near = this.#readPieces(text.matchAll(STRETCH), from);
     const last = this.#readPieces(text.slice(near.offset).matchAll(/./gsu), near.state);
     return { state: last.state, offset: near.offset + last.offset };
   }
 
-  #readPieces(pieces: Iterable<RegExpMatchArray>, from: State): Reading {
+  #readPieces(pieces: Iterable<RegExpMatchArray>, from: State): FittingPrefix {
     const recogniser = this.#recogniser;
     const encoder = new TextEncoder();
     let [state, offset] = [from, 0];

@@ -4,10 +4,10 @@ import { parse } from '../frontends/regex/parse.ts';
 import { nodesIn } from '../frontends/regex/tree.ts';
 import type { CharSet } from '../ir/char-set.ts';
 import { EMPTY, type Expression, type Rule, type Span } from '../ir/expression.ts';
-import type { DiagramData, Shape } from './diagram-types.ts';
+import type { DiagramData, DiagramShape } from './diagram-types.ts';
 import { openNodes, shortened } from './open-nodes.ts';
 import type { Outline } from './outline.ts';
-import { clipped, listed, repeated, Sketch } from './shapes.ts';
+import { clipped, listed, repeated, RuleSketch } from './shapes.ts';
 import type { PathStep } from './types.ts';
 
 const ROOT_NAME = 'regex';
@@ -46,7 +46,7 @@ export class RegexOutline implements Outline {
   diagram(): DiagramData {
     const span = { from: 0, to: this.#source.length };
     return {
-      rules: [{ name: ROOT_NAME, span, shape: this.#shape(this.#pattern, new Sketch()) }],
+      rules: [{ name: ROOT_NAME, span, shape: this.#shape(this.#pattern, new RuleSketch()) }],
       omitted: 0,
     };
   }
@@ -75,7 +75,7 @@ export class RegexOutline implements Outline {
     }
   }
 
-  #shape(node: AST.Pattern | AST.Element, sketch: Sketch): Shape {
+  #shape(node: AST.Pattern | AST.Element, sketch: RuleSketch): DiagramShape {
     const span = this.#spanOf(node);
     if (node.type === 'Quantifier')
       return sketch.nested(span, () => repeated(this.#shape(node.element, sketch), node.min, node.max));
@@ -96,7 +96,7 @@ export class RegexOutline implements Outline {
   }
 
   /** Neighbouring plain characters share a box. */
-  #sequence(elements: readonly AST.Element[], sketch: Sketch): Shape {
+  #sequence(elements: readonly AST.Element[], sketch: RuleSketch): DiagramShape {
     const runs: { first: AST.Element; end: number }[] = [];
     for (const element of elements) {
       const run = runs.at(-1);

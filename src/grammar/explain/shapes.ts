@@ -1,23 +1,23 @@
 import type { Span } from '../ir/expression.ts';
-import type { Box, DiagramData, DiagramRule, Shape } from './diagram-types.ts';
+import type { Box, DiagramData, DiagramRule, DiagramShape } from './diagram-types.ts';
 import { EXPLAIN_LIMITS } from './limits.ts';
 import { visible } from './wording.ts';
 
 const LONGEST_LABEL = 40;
 
-const LINE: Shape = { kind: 'sequence', items: [] };
+const LINE: DiagramShape = { kind: 'sequence', items: [] };
 
-export function listed(kind: 'sequence' | 'choice', items: Shape[]): Shape {
+export function listed(kind: 'sequence' | 'choice', items: DiagramShape[]): DiagramShape {
   return items.length === 1 ? items[0] : { kind, items };
 }
 
-export function skippable(item: Shape): Shape {
+export function skippable(item: DiagramShape): DiagramShape {
   return { kind: 'choice', items: [LINE, item] };
 }
 
-export function repeated(item: Shape, min: number, max: number): Shape {
+export function repeated(item: DiagramShape, min: number, max: number): DiagramShape {
   if (max === 0) return { kind: 'group', item, label: '0 times' };
-  const once: Shape = max === 1 ? item : { kind: 'loop', item, label: countLabel(min, max) };
+  const once: DiagramShape = max === 1 ? item : { kind: 'loop', item, label: countLabel(min, max) };
   return min === 0 ? skippable(once) : once;
 }
 
@@ -33,7 +33,7 @@ export function clipped(label: string): string {
 }
 
 /** Draws one rule, and puts a note in place of whatever is past the limits. */
-export class Sketch {
+export class RuleSketch {
   #boxes = 0;
   #depth = 0;
 
@@ -42,8 +42,8 @@ export class Sketch {
     return { kind, label: clipped(label), span, target };
   }
 
-  each<Part>(parts: readonly Part[], draw: (part: Part) => Shape): Shape[] {
-    const shapes: Shape[] = [];
+  each<Part>(parts: readonly Part[], draw: (part: Part) => DiagramShape): DiagramShape[] {
+    const shapes: DiagramShape[] = [];
     for (const part of parts) {
       if (this.#boxes >= EXPLAIN_LIMITS.diagramBoxes)
         return [...shapes, this.box('note', `${parts.length - shapes.length} more`)];
@@ -55,7 +55,7 @@ export class Sketch {
     return shapes;
   }
 
-  nested(span: Span | undefined, draw: () => Shape): Shape {
+  nested(span: Span | undefined, draw: () => DiagramShape): DiagramShape {
     if (this.#depth >= EXPLAIN_LIMITS.diagramDepth) return this.box('note', 'nested deeper', span);
     this.#depth++;
     const shape = draw();

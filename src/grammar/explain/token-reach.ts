@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../index.ts';
 import { cacheOf } from '../vocabulary.ts';
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { Position } from '../matcher/position.ts';
 import { verbatimDecoder } from '../vocabulary/utf8.ts';
 
@@ -9,7 +9,7 @@ import { verbatimDecoder } from '../vocabulary/utf8.ts';
  * the best one reaches. All ways are tried at once: those that reach one state at one byte go on as one.
  */
 export function reachInTokens(
-  constraint: Constraint,
+  ruleSet: RuleSet,
   text: string,
   vocabulary: Vocabulary,
 ): { matches: boolean; offset: number } {
@@ -20,7 +20,7 @@ export function reachInTokens(
     if (!vocabulary.isEnd(id)) tokensByFirstByte[cache.tokens.bytesOf(id)[0]]?.push(id);
   }
 
-  const reached = [new Map([['start', Position.start(cache, constraint)]])];
+  const reached = [new Map([['start', Position.start(cache, ruleSet)]])];
   for (let at = 0; at < Math.min(bytes.length, reached.length); at++) {
     for (const id of reached[at] ? tokensByFirstByte[bytes[at]] : []) {
       const piece = cache.tokens.bytesOf(id);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { constraintOf } from '../grammar.ts';
+import { ruleSetOf } from '../grammar.ts';
 import { checkGbnf, Grammar } from '../index.ts';
 import { derives, stepsOf, type Node } from '../testing/oracle.ts';
 import { printGbnf, randomGrammars } from '../testing/random-grammars.ts';
@@ -11,7 +11,7 @@ import { listOf } from './wording.ts';
 const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };
 const ALPHABET = ['a', 'b', 'c', 'a', 'b', 'é', '😀'];
 
-const judgeOf = (grammar: Grammar) => new Judge(constraintOf(grammar));
+const judgeOf = (grammar: Grammar) => new Judge(ruleSetOf(grammar));
 const gbnf = (source: string) => judgeOf(Grammar.fromGbnf(source));
 
 function oracle(rules: Node[], text: string, open: boolean) {
@@ -47,11 +47,11 @@ describe('on random grammars', () => {
   test('each path ends at a leaf that holds its character', { timeout: 1000 * options.numRuns }, () => {
     const property = fc.property(grammars, texts, (rules, strings) => {
       const source = printGbnf(rules);
-      const constraint = constraintOf(Grammar.fromGbnf(source));
+      const ruleSet = ruleSetOf(Grammar.fromGbnf(source));
       for (const whole of strings) {
-        const text = whole.slice(0, new Judge(constraint).verdict(whole).offset);
+        const text = whole.slice(0, new Judge(ruleSet).verdict(whole).offset);
         for (const { 0: char, index } of text.matchAll(/./gu)) {
-          const path = gbnfOutline(constraint).pathAt(text, index);
+          const path = gbnfOutline(ruleSet).pathAt(text, index);
           const leaf = source.slice(path.at(-1)?.span?.from, path.at(-1)?.span?.to);
           expect(path[0].name).toBe('root');
           if (leaf[0] === '"') expect(leaf).toContain(char);

@@ -1,18 +1,18 @@
 import { locate } from '../ir/diagnostic.ts';
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { nodesOf, rulesFrom } from '../ir/rule-graph.ts';
-import { Reader } from './reader.ts';
+import { PrefixReader } from './reader.ts';
 import type { Explanation, Verdict } from './types.ts';
 import { listOf, showText } from './wording.ts';
 
-/** Judges texts against one constraint, with no vocabulary. Its methods throw a GrammarError past the work limit. */
+/** Judges texts against one rule set, with no vocabulary. Its methods throw a GrammarError past the work limit. */
 export class Judge {
   readonly needsVocabulary: boolean;
-  readonly #reader: Reader;
+  readonly #reader: PrefixReader;
 
-  constructor(constraint: Constraint) {
-    this.needsVocabulary = namesTokens(constraint);
-    this.#reader = new Reader(constraint);
+  constructor(ruleSet: RuleSet) {
+    this.needsVocabulary = namesTokens(ruleSet);
+    this.#reader = new PrefixReader(ruleSet);
   }
 
   verdict(text: string): Verdict {
@@ -47,6 +47,6 @@ function lineAndColumn(text: string, offset: number): { line: number; column: nu
   return { line, column };
 }
 
-function namesTokens({ root }: Constraint): boolean {
+function namesTokens({ root }: RuleSet): boolean {
   return [...rulesFrom(root)].some(({ body }) => [...nodesOf(body)].some(({ kind }) => kind === 'token'));
 }

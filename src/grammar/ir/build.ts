@@ -76,7 +76,7 @@ export function reference(rule: Rule): Expression {
   return { kind: 'reference', rule };
 }
 
-export function deferred(outline: Expression, build: () => Expression): Deferred {
+export function deferred(standIn: Expression, build: () => Expression): Deferred {
   let expansion: Expression | undefined;
-  return { kind: 'deferred', outline, steps: 0, expand: () => (expansion ??= build()) };
+  return { kind: 'deferred', standIn, steps: 0, expand: () => (expansion ??= build()) };
 }

@@ -23,12 +23,12 @@ export interface Literal extends Node {
   readonly text: string;
 }
 
-export interface Sequence extends Node {
+export interface SequenceExpression extends Node {
   readonly kind: 'sequence';
   readonly items: readonly Expression[];
 }
 
-export interface Choice extends Node {
+export interface ChoiceExpression extends Node {
   readonly kind: 'choice';
   readonly items: readonly Expression[];
 }
@@ -68,7 +68,7 @@ export interface Complement extends Node {
 }
 
 /** A deterministic automaton, for regular languages that are large or awkward as expressions. */
-export interface Machine extends Node {
+export interface StateMachine extends Node {
   readonly kind: 'machine';
   /** Machines with one key are the same machine, and share their masks. */
   readonly key: string;
@@ -88,7 +88,7 @@ export interface Quoted extends Node {
 export interface Deferred extends Node {
   readonly kind: 'deferred';
   /** Stands in for it in analyses: it matches nothing, or the empty text, exactly when the expansion does. */
-  readonly outline: Expression;
+  readonly standIn: Expression;
   /** Gives the same expression each time. */
   expand(): Expression;
   /** What building the expansion took, for the limit of whoever asks for it. */
@@ -99,14 +99,14 @@ export interface Deferred extends Node {
 export type Expression =
   | Chars
   | Literal
-  | Sequence
-  | Choice
+  | SequenceExpression
+  | ChoiceExpression
   | Repeat
   | Reference
   | TokenReference
   | Intersection
   | Complement
-  | Machine
+  | StateMachine
   | Quoted
   | Deferred;
 
@@ -119,7 +119,7 @@ export interface Rule extends Node {
 }
 
 /** What a front end makes: a start rule that matches something, and the text that its spans point into. */
-export interface Constraint {
+export interface RuleSet {
   readonly root: Rule;
   readonly source: string;
   /** The front end's own analysis, if it holds for every vocabulary. */
@@ -140,7 +140,7 @@ export function childrenOf(expression: Expression): readonly Expression[] {
     case 'quoted':
       return [expression.item];
     case 'deferred':
-      return [expression.outline];
+      return [expression.standIn];
     default:
       return [];
   }

@@ -16,7 +16,7 @@ export function calleesOf(expression: Expression): Rule[] {
     } else if (node.kind === 'sequence' || (node.kind === 'choice' && seen.size < seen.add(node).size))
       node.items.forEach(visit);
     else if (node.kind === 'repeat') visit(node.item);
-    else if (node.kind === 'deferred') visit(node.outline);
+    else if (node.kind === 'deferred') visit(node.standIn);
   };
   visit(expression);
   return callees;

@@ -1,8 +1,15 @@
-import type { Complement, Expression, Intersection, Machine, Rule, TokenReference } from './expression.ts';
+import type {
+  Complement,
+  Expression,
+  Intersection,
+  StateMachine,
+  Rule,
+  TokenReference,
+} from './expression.ts';
 import { calleesOf, groupRules } from './rule-graph.ts';
 
 /** The nodes whose length takes a vocabulary or an automaton to tell. */
-export type Opaque = TokenReference | Intersection | Complement | Machine;
+export type Opaque = TokenReference | Intersection | Complement | StateMachine;
 
 /** Keeps rules that double in length apart from those that never finish. */
 const LONGEST = Number.MAX_SAFE_INTEGER;
@@ -87,7 +94,7 @@ export class Shortest {
         length = 2 + this.#length(expression.item, memo);
         break;
       case 'deferred':
-        length = this.#length(expression.outline, memo);
+        length = this.#length(expression.standIn, memo);
         break;
       default:
         length = this.#measure(expression);

@@ -1,4 +1,4 @@
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { SharedMasks } from './shared-masks.ts';
 import { TokenAutomaton } from './token-automaton.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';
@@ -14,7 +14,7 @@ export class MaskCache {
   /** Counts the automata so far. A state is good only within its own epoch. */
   epoch = 0;
   readonly #capBytes: number;
-  readonly #seen = new WeakSet<Constraint>();
+  readonly #seen = new WeakSet<RuleSet>();
   #shared: SharedMasks;
   /** What restoring running matchers took. Dropping that again at once would only repeat the work. */
   #restoredBytes = 0;
@@ -29,11 +29,11 @@ export class MaskCache {
   }
 
   /** While grammars come one after another, the states of the last die young, which spares the collector. */
-  makeRoomFor(constraint: Constraint): void {
-    if (!this.automaton.knows(constraint)) {
-      if (this.#seen.has(constraint)) this.#grammarsReturn = true;
+  makeRoomFor(ruleSet: RuleSet): void {
+    if (!this.automaton.knows(ruleSet)) {
+      if (this.#seen.has(ruleSet)) this.#grammarsReturn = true;
       if (!this.#grammarsReturn) this.#startEpoch();
-      this.#seen.add(constraint);
+      this.#seen.add(ruleSet);
       // The allowance was for a grammar that may no longer be in use.
       this.#restoredBytes = 0;
     }

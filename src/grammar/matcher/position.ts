@@ -1,4 +1,4 @@
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import type { MaskCache } from './mask-cache.ts';
 import { REJECTED, type TokenAutomaton } from './token-automaton.ts';
 import type { TokenSet } from './token-set.ts';
@@ -9,30 +9,24 @@ export class Position {
   /** Tokens since the start. */
   readonly length: number;
   readonly #cache: MaskCache;
-  readonly #constraint: Constraint;
+  readonly #ruleSet: RuleSet;
   readonly #token: number;
   #state: number;
   #epoch: number;
 
-  protected constructor(
-    cache: MaskCache,
-    constraint: Constraint,
-    state: number,
-    previous?: Position,
-    token = -1,
-  ) {
+  protected constructor(cache: MaskCache, ruleSet: RuleSet, state: number, previous?: Position, token = -1) {
     this.previous = previous;
     this.length = previous ? previous.length + 1 : 0;
     this.#cache = cache;
-    this.#constraint = constraint;
+    this.#ruleSet = ruleSet;
     this.#token = token;
     this.#state = state;
     this.#epoch = cache.epoch;
   }
 
-  static start(cache: MaskCache, constraint: Constraint): Position {
-    cache.makeRoomFor(constraint);
-    return new Position(cache, constraint, cache.automaton.start(constraint));
+  static start(cache: MaskCache, ruleSet: RuleSet): Position {
+    cache.makeRoomFor(ruleSet);
+    return new Position(cache, ruleSet, cache.automaton.start(ruleSet));
   }
 
   get ends(): boolean {
@@ -43,7 +37,7 @@ export class Position {
   after(token: number): Position | undefined {
     const state = this.#currentState();
     const next = this.#cache.automaton.next(state, token);
-    return next === REJECTED ? undefined : new Position(this.#cache, this.#constraint, next, this, token);
+    return next === REJECTED ? undefined : new Position(this.#cache, this.#ruleSet, next, this, token);
   }
 
   get allowed(): readonly TokenSet[] {
@@ -74,7 +68,7 @@ export class Position {
       const { previous } = position;
       position.#state = previous
         ? automaton.next(previous.#state, position.#token)
-        : automaton.start(this.#constraint);
+        : automaton.start(this.#ruleSet);
       position.#epoch = epoch;
     }
     this.#cache.noteRestored(automaton.bytes - before);

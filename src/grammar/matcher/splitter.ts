@@ -1,5 +1,5 @@
 import { relax } from '../automata/relax.ts';
-import { Kind, type Term } from '../automata/term.ts';
+import { TermKind, type Term } from '../automata/term.ts';
 import type { TermPool } from '../automata/term-pool.ts';
 import { ByteTable } from './byte-table.ts';
 import { Frontiers, type Frontier, type Split } from './frontier.ts';
@@ -40,7 +40,7 @@ export class Splitter {
   }
 
   #find(part: Term, frontier: Frontier): Split {
-    const room = part.kind === Kind.Quoted ? roomIn(this.#pool, part.items[0]) : undefined;
+    const room = part.kind === TermKind.Quoted ? roomIn(this.#pool, part.items[0]) : undefined;
     if (room !== undefined) return this.#strings.split(part.items[0], room, frontier);
     const relaxed = relax(this.#pool, part);
     if (relaxed.term === part) return this.#walk(part, frontier);

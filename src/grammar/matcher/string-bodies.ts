@@ -1,6 +1,6 @@
 import { afterChar } from '../automata/derivatives.ts';
 import { isCofinite } from '../automata/relax.ts';
-import { Kind, type Term } from '../automata/term.ts';
+import { TermKind, type Term } from '../automata/term.ts';
 import type { TermPool } from '../automata/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
@@ -36,9 +36,9 @@ export function roomIn(pool: TermPool, value: Term): number | undefined {
   if (value === pool.anyChar) return 1;
   if (isCofinite(value)) return Infinity;
   const { kind, items } = value;
-  if (kind === Kind.Cat) return items[0] === pool.anyText && items[1].plain ? Infinity : undefined;
-  if (kind === Kind.Or) return items.some(isEndless) ? Infinity : undefined;
-  if (kind !== Kind.And || !items.every(isEndless)) return undefined;
+  if (kind === TermKind.Cat) return items[0] === pool.anyText && items[1].plain ? Infinity : undefined;
+  if (kind === TermKind.Or) return items.some(isEndless) ? Infinity : undefined;
+  if (kind !== TermKind.And || !items.every(isEndless)) return undefined;
   // Two patterns could contradict each other; ruling out short or listed texts cannot.
   return items.filter((item) => !pool.isLengthBound(item) && !isCofinite(item)).length < 2
     ? Infinity

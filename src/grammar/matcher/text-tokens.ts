@@ -3,7 +3,7 @@ import { edgesOf } from '../automata/derivatives.ts';
 import type { Frame } from '../automata/frame.ts';
 import { afterOpening, nextOption, openingOf } from '../automata/menus.ts';
 import type { Recogniser, State } from '../automata/recogniser.ts';
-import { Kind, type Term } from '../automata/term.ts';
+import { TermKind, type Term } from '../automata/term.ts';
 import type { Frontier } from './frontier.ts';
 import { MenuPages, startsPage } from './menu-pages.ts';
 import { walkWithParser } from './parser-walk.ts';
@@ -73,7 +73,7 @@ export class TextTokens {
   #follow(part: Term, frame: Frame, frontier: Frontier): void {
     if (part.lead >= 0) return this.#spellByte(part, part.lead, frame, frontier);
     if (part.narrow) return this.#spell(part, frame, frontier);
-    if (part.kind === Kind.Menu) return this.#spellMenu(part, frame, frontier);
+    if (part.kind === TermKind.Menu) return this.#spellMenu(part, frame, frontier);
     const { inside, exits } = this.#splitter.split(part, frontier);
     if (inside && !this.#sets.includes(inside)) this.#sets.push(inside);
     if (!exits) return;

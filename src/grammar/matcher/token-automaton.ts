@@ -2,7 +2,7 @@ import { compile } from '../automata/compile.ts';
 import { Recogniser, type State } from '../automata/recogniser.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
 import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
-import type { Constraint } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/expression.ts';
 import { VocabularyBinding } from './binding.ts';
 import { NamedTokens } from './named-tokens.ts';
 import type { SharedMasks } from './shared-masks.ts';
@@ -24,7 +24,7 @@ export class TokenAutomaton {
   readonly #recogniser: Recogniser;
   readonly #text: TextTokens;
   readonly #named: NamedTokens;
-  readonly #starts = new Map<Constraint, number>();
+  readonly #starts = new Map<RuleSet, number>();
   readonly #moves = new TupleInterner();
   readonly #targets: (number | undefined)[] = [];
   readonly #masks = new Map<number, TokenSet[]>();
@@ -44,20 +44,20 @@ export class TokenAutomaton {
     return this.#recogniser.pool.meter.bytes;
   }
 
-  knows(constraint: Constraint): boolean {
-    return this.#starts.has(constraint);
+  knows(ruleSet: RuleSet): boolean {
+    return this.#starts.has(ruleSet);
   }
 
-  start(constraint: Constraint): number {
-    let start = this.#starts.get(constraint);
+  start(ruleSet: RuleSet): number {
+    let start = this.#starts.get(ruleSet);
     if (start !== undefined) return start;
     const { pool } = this.#recogniser;
     pool.meter.startOperation();
     const binding = new VocabularyBinding(this.#tokens, pool);
-    const term = compile(pool, constraint, binding);
+    const term = compile(pool, ruleSet, binding);
     const faults = binding.unknown.length === 0 && term === pool.nothing ? binding.unusable : binding.unknown;
-    if (faults.length > 0) throw new GrammarError(locate(faults, constraint.source));
-    this.#starts.set(constraint, (start = this.#recogniser.start(term).id));
+    if (faults.length > 0) throw new GrammarError(locate(faults, ruleSet.source));
+    this.#starts.set(ruleSet, (start = this.#recogniser.start(term).id));
     return start;
   }
 

@@ -6,10 +6,10 @@ interface Fuzzer<Input> {
   /** Unless FUZZ_RUNS says otherwise. */
   runs: number;
   /** Asserts, and says how the input fared. */
-  check(input: Input): Outcome | Promise<Outcome>;
+  check(input: Input): FuzzOutcome | Promise<FuzzOutcome>;
 }
 
-export type Outcome = 'read' | 'refused';
+export type FuzzOutcome = 'read' | 'refused';
 
 /** A fuzzer whose inputs are nearly all read, or nearly all refused, tests little. */
 const LEAST_SHARE = 0.05;

@@ -13,7 +13,7 @@ export type Node =
 /** One character of output. A character that is still unfinished has several candidates. */
 type Step = { from: number; to: number };
 
-export interface Output {
+export interface TokenizedOutput {
   steps: (Step | 'control')[];
   /** Whole tokens, by the steps that they cover. */
   tokens: { id: number; start: number; end: number; control: boolean }[];
@@ -47,7 +47,7 @@ function classMatches({ ranges, negated }: Node & { type: 'class' }, { from, to 
 }
 
 /** Whether rule 0 matches the output or, if `open`, the output and then anything. */
-export function derives(rules: Node[], { steps, tokens }: Output, open: boolean): boolean {
+export function derives(rules: Node[], { steps, tokens }: TokenizedOutput, open: boolean): boolean {
   const last = steps.length;
   if (last > MOST_STEPS) throw new RangeError(`An output of ${last} characters is too long to judge.`);
   const none: Relation = [...steps, 'end'].map(() => 0);

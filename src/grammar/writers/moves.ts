@@ -1,6 +1,6 @@
 import type { CharSet } from '../ir/char-set.ts';
 
-export interface Move<Target> {
+export interface CharMove<Target> {
   set: CharSet;
   target: Target;
 }
@@ -8,7 +8,7 @@ export interface Move<Target> {
 /** Gathers sorted, disjoint ranges into one set for each target, in the order of their first characters. */
 export function movesOf<Target>(
   edges: Iterable<{ from: number; to: number; target: Target }>,
-): Move<Target>[] {
+): CharMove<Target>[] {
   const sets = new Map<Target, number[]>();
   for (const { from, to, target } of edges) {
     const set = sets.get(target);

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { tinyTokenizerJson as tinySentencePiece } from '../../generate/prompt/testing/tiny-tokenizer.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import { Grammar, GrammarError, Matcher, Vocabulary } from '../../grammar/index.ts';
-import { fuzz, type Outcome } from '../../grammar/testing/fuzz.ts';
+import { fuzz, type FuzzOutcome } from '../../grammar/testing/fuzz.ts';
 import { mutatedBytes, mutatedValues } from '../../grammar/testing/mutations.ts';
 import { allowedIds } from '../../grammar/testing/vocabularies.ts';
 import { writeVocabularyGguf } from '../weights/testing/write-gguf.ts';
@@ -21,7 +21,7 @@ import { writeSafetensors } from '../testing/write-safetensors.ts';
 import { shardSizes } from '../web-llm/layout.ts';
 import { chooseLibrary } from '../web-llm/libraries.ts';
 
-function refusal(error: unknown): Outcome {
+function refusal(error: unknown): FuzzOutcome {
   if (!(error instanceof EngineError)) throw error;
   expect(['model_damaged', 'model_unsupported']).toContain(error.code);
   return 'refused';
@@ -135,7 +135,7 @@ fuzz('mlc-chat-config.json', {
 const letters = Grammar.fromGbnf('root ::= [a-z]+');
 
 /** A vocabulary is refused in our own words, or else masks by the bytes that it reports. */
-async function checkVocabulary(open: () => Vocabulary | Promise<Vocabulary>): Promise<Outcome> {
+async function checkVocabulary(open: () => Vocabulary | Promise<Vocabulary>): Promise<FuzzOutcome> {
   let vocabulary: Vocabulary;
   try {
     vocabulary = await open();

@@ -1,5 +1,5 @@
 import { fixesFor, type Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
-import { Outline } from '../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../grammar/frontends/gbnf/editing/outline.ts';
 import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
 import { countOf } from '../count-of.ts';
@@ -23,9 +23,9 @@ export type AsGbnf = { gbnf: string } | { refusal: string };
 /** Some fixes read the whole source, and a pasted novel has thousands of faults. */
 const MOST_FIXED = 30;
 
-function withFixes(outline: Outline, diagnostics: readonly Diagnostic[]): Problem[] {
+function withFixes(sourceIndex: SourceIndex, diagnostics: readonly Diagnostic[]): Problem[] {
   return diagnostics.map((diagnostic, index) =>
-    index < MOST_FIXED ? { ...diagnostic, fixes: fixesFor(outline, diagnostic) } : diagnostic,
+    index < MOST_FIXED ? { ...diagnostic, fixes: fixesFor(sourceIndex, diagnostic) } : diagnostic,
   );
 }
 
@@ -40,10 +40,10 @@ async function check(constraint: Constraint): Promise<Checked> {
     size: toolCount ? countOf(toolCount, 'tool') : undefined,
   };
   if (constraint.kind === 'gbnf' && diagnostics[0]?.code !== 'limit_source') {
-    const outline = new Outline(constraint.source);
+    const sourceIndex = new SourceIndex(constraint.source);
     checked = {
-      diagnostics: withFixes(outline, diagnostics),
-      size: countOf(outline.definitions.size, 'rule'),
+      diagnostics: withFixes(sourceIndex, diagnostics),
+      size: countOf(sourceIndex.definitions.size, 'rule'),
     };
   }
   return { ...checked, milliseconds: performance.now() - start };
@@ -52,7 +52,7 @@ async function check(constraint: Constraint): Promise<Checked> {
 async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
   const { writeGbnf } = await import('../../grammar/writers/gbnf/index.ts');
   try {
-    return { gbnf: writeGbnf((await compiled(constraint)).ir.root) };
+    return { gbnf: writeGbnf((await compiled(constraint)).ruleSet.root) };
   } catch (error) {
     if (error instanceof GrammarError) return { refusal: error.message };
     throw error;

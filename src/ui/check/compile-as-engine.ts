@@ -3,7 +3,7 @@ import { edgeSpacesIn } from '../../grammar/frontends/documents/pattern-file.ts'
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { compile, compileReply } from '../../generate/compile-reply.ts';
 import { parseSchemaOptions } from '../../request/parse/parse-constraint.ts';
-import { constraintOf, type Grammar } from '../../grammar/grammar.ts';
+import { ruleSetOf, type Grammar } from '../../grammar/grammar.ts';
 import { locate } from '../../grammar/ir/diagnostic.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
@@ -15,7 +15,7 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
   if (kind === 'gbnf' || kind === 'regex') {
     const grammar = compile({ kind, source });
     const spaces = kind === 'regex' ? locate(edgeSpacesIn(source), source) : [];
-    return { ir: constraintOf(grammar), diagnostics: [...grammar.diagnostics, ...spaces] };
+    return { ruleSet: ruleSetOf(grammar), diagnostics: [...grammar.diagnostics, ...spaces] };
   }
   const document = await readDocument(kind, source);
   const fields = fieldsWith(constraint, document.json);
@@ -29,7 +29,7 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
     return compileReply({ kind, setup }).grammar;
   });
   return {
-    ir: constraintOf(grammar),
+    ruleSet: ruleSetOf(grammar),
     diagnostics: placeIn(document, grammar.diagnostics),
     spanOf: document.spanOf,
     toolCount: kind === 'tools' ? tools.length : undefined,

@@ -1,13 +1,13 @@
 import { readGbnf } from '../../grammar/frontends/gbnf/index.ts';
 import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
-import type { Constraint as Ir } from '../../grammar/ir/expression.ts';
+import type { RuleSet } from '../../grammar/ir/expression.ts';
 import { sameConstraint, type Constraint, type Span } from '../constraint.ts';
 import { loadReader } from '../read-document.ts';
 
 /** Not a `Grammar`, since that class would bring every front end and writer onto the first screen. */
 export interface Compiled {
   /** For a schema, `ir.source` is its JSON text, which is not the editor's text if that is YAML. */
-  ir: Ir;
+  ruleSet: RuleSet;
   diagnostics: readonly Diagnostic[];
   /** For a schema or tools: where a JSON pointer leads in the editor's text. */
   spanOf?: (pointer: string) => Span | undefined;
@@ -19,7 +19,7 @@ type Compiler = (constraint: Constraint) => Compiled | Promise<Compiled>;
 function compileGbnf({ source }: Constraint): Compiled {
   const { root, diagnostics } = readGbnf(source, 'root');
   if (!root) throw new GrammarError(diagnostics);
-  return { ir: { root, source }, diagnostics };
+  return { ruleSet: { root, source }, diagnostics };
 }
 
 /** Loads the code that the constraint needs, which for GBNF is none. */

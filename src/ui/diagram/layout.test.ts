@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Shape } from '../../grammar/explain/diagram-types.ts';
+import type { DiagramShape } from '../../grammar/explain/diagram-types.ts';
 import { repeated } from '../../grammar/explain/shapes.ts';
 import { layOut, type Rectangle } from './layout.ts';
 
-const text = (label: string): Shape => ({ kind: 'text', label });
+const text = (label: string): DiagramShape => ({ kind: 'text', label });
 const overlap = (a: Rectangle, b: Rectangle) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 test('boxes lie inside the drawing and never on each other', () => {
-  const { shape } = fc.letrec<{ shape: Shape }>((tie) => ({
+  const { shape } = fc.letrec<{ shape: DiagramShape }>((tie) => ({
     shape: fc.oneof(
       { maxDepth: 4 },
       fc.string().map(text),

@@ -1,4 +1,4 @@
-import type { Box, Shape } from '../../grammar/explain/diagram-types.ts';
+import type { Box, DiagramShape } from '../../grammar/explain/diagram-types.ts';
 
 export interface Rectangle {
   x: number;
@@ -42,7 +42,7 @@ const R = 8;
 const MARGIN = 12;
 
 /** Long sequences wrap to fit `room`; what cannot wrap is wider. */
-export function layOut(shape: Shape, room: number): Drawing {
+export function layOut(shape: DiagramShape, room: number): Drawing {
   const block = measure(shape, room - 2 * MARGIN);
   const [width, y] = [block.width + 2 * MARGIN, Math.max(block.up, R) + 3];
   const height = y + Math.max(block.down, R) + 3;
@@ -52,7 +52,7 @@ export function layOut(shape: Shape, room: number): Drawing {
   return drawing;
 }
 
-function measure(shape: Shape, room: number): Block {
+function measure(shape: DiagramShape, room: number): Block {
   switch (shape.kind) {
     case 'sequence':
       return sequence(

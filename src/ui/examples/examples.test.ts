@@ -5,8 +5,8 @@ import { examples } from './index.ts';
 
 describe.each(examples)('$title', ({ constraint, matches, fails }) => {
   test('has no problems, and its test strings say the truth', async () => {
-    const { ir, diagnostics } = await compiled(constraint);
-    const grammar = grammarOf(ir, () => []);
+    const { ruleSet, diagnostics } = await compiled(constraint);
+    const grammar = grammarOf(ruleSet, () => []);
     expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
     expect(Math.min(matches.length, fails.length)).toBeGreaterThan(0);
     expect([...matches, ...fails].filter((text) => grammar.accepts(text))).toEqual(matches);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Shape } from '../../grammar/explain/diagram-types.ts';
+import type { DiagramShape } from '../../grammar/explain/diagram-types.ts';
 import type { PathStep } from '../../grammar/explain/types.ts';
 import { TOOL_FORMAT_NAMES } from '../../grammar/frontends/tools/formats/index.ts';
 import type { Constraint } from '../constraint.ts';
@@ -141,7 +141,7 @@ test('samples match, and a broken constraint has no verdicts', async () => {
 });
 
 describe('diagrams', () => {
-  function print(shape: Shape): string {
+  function print(shape: DiagramShape): string {
     if ('items' in shape)
       return shape.kind === 'choice'
         ? `(${shape.items.map(print).join('|')})`

@@ -16,7 +16,7 @@ interface Judged extends Verdict {
 }
 
 async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgement[]> {
-  const judge = new Judge((await compiled(constraint)).ir);
+  const judge = new Judge((await compiled(constraint)).ruleSet);
   const reformat = isOfJson(constraint)
     ? await (await import('./run-layout.ts')).runLayoutOf(constraint)
     : undefined;
@@ -36,12 +36,12 @@ async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgem
 
 async function sample(constraint: Constraint, seed: number): Promise<string> {
   const { writeSample } = await import('../../grammar/writers/sample/index.ts');
-  return writeSample((await compiled(constraint)).ir.root, seed);
+  return writeSample((await compiled(constraint)).ruleSet.root, seed);
 }
 
 /** What reads the character after the caret in a test string, or the last one if that ends a match. */
 async function pathAt(constraint: Constraint, text: string, caret: number): Promise<PathStep[]> {
-  const { outcome, offset } = new Judge((await compiled(constraint)).ir).verdict(text);
+  const { outcome, offset } = new Judge((await compiled(constraint)).ruleSet).verdict(text);
   if (caret > offset) return [];
   const at = outcome === 'match' ? Math.max(0, Math.min(caret, offset - 1)) : caret;
   return (await loadOutline(constraint)).pathAt(text.slice(0, offset), at);
@@ -54,8 +54,8 @@ async function explainAt(
   candidates: string[],
   calling: Calling = {},
 ): Promise<Explanation> {
-  const { ir, outline } = await loadReply(constraint, calling);
-  const next = new Judge(ir).next(textBefore, candidates);
+  const { ruleSet, outline } = await loadReply(constraint, calling);
+  const next = new Judge(ruleSet).next(textBefore, candidates);
   if (!next) return { path: [], expected: [], blocked: candidates.map(() => undefined) };
   const read = next.blocked[0] === undefined ? (candidates[0] ?? '') : '';
   // Most tokens are a space and a word, and the space often ends the rule before the word's.

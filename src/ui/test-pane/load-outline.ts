@@ -1,5 +1,5 @@
 import type { Outline } from '../../grammar/explain/outline.ts';
-import type { Constraint as Ir } from '../../grammar/ir/expression.ts';
+import type { RuleSet } from '../../grammar/ir/expression.ts';
 import { compiled } from '../check/compiled.ts';
 import type { Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
@@ -8,10 +8,10 @@ import type { Calling } from './tools-reply.ts';
 /** Loads only the code that the kind needs, and none of it for the first screen. */
 export async function loadOutline(constraint: Constraint): Promise<Outline> {
   const { kind, source, writesYaml } = constraint;
-  const { ir } = await compiled(constraint);
+  const { ruleSet } = await compiled(constraint);
   switch (kind) {
     case 'gbnf':
-      return (await import('../../grammar/explain/gbnf-outline.ts')).gbnfOutline(ir);
+      return (await import('../../grammar/explain/gbnf-outline.ts')).gbnfOutline(ruleSet);
     case 'regex':
       return new (await import('../../grammar/explain/regex-outline.ts')).RegexOutline(source);
     case 'schema': {
@@ -30,8 +30,8 @@ export async function loadOutline(constraint: Constraint): Promise<Outline> {
 export async function loadReply(
   constraint: Constraint,
   calling: Calling,
-): Promise<{ ir: Ir; outline: Outline }> {
-  const { ir } = await compiled(constraint);
+): Promise<{ ruleSet: RuleSet; outline: Outline }> {
+  const { ruleSet } = await compiled(constraint);
   if (constraint.kind === 'tools') return (await import('./tools-reply.ts')).toolsReply(constraint, calling);
-  return { ir, outline: await loadOutline(constraint) };
+  return { ruleSet, outline: await loadOutline(constraint) };
 }

@@ -3,7 +3,7 @@ import { toolsOutline } from '../../grammar/explain/schema/tools-outline.ts';
 import { compileTools } from '../../grammar/frontends/tools/compile.ts';
 import type { ToolSetup } from '../../grammar/frontends/tools/types.ts';
 import { parseSchemaOptions } from '../../request/parse/parse-constraint.ts';
-import type { Constraint as Ir } from '../../grammar/ir/expression.ts';
+import type { RuleSet } from '../../grammar/ir/expression.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 
@@ -13,11 +13,11 @@ export type Calling = Partial<Pick<ToolSetup, 'format' | 'choice' | 'parallel'>>
 export async function toolsReply(
   constraint: Constraint,
   calling: Calling,
-): Promise<{ ir: Ir; outline: Outline }> {
+): Promise<{ ruleSet: RuleSet; outline: Outline }> {
   const { json, spanOf } = await readDocument('tools', constraint.source);
   const fields = fieldsWith(constraint, json);
   const { tools = [], toolFormat = 'json' } = fields;
   const format = calling.format ?? toolFormat;
   const reply = compileTools({ tools, ...calling, format, schemaOptions: parseSchemaOptions(fields) });
-  return { ir: reply.constraint, outline: toolsOutline(tools, spanOf, reply.createParser) };
+  return { ruleSet: reply.ruleSet, outline: toolsOutline(tools, spanOf, reply.createParser) };
 }

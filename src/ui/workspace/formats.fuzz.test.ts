@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { fuzz, type Outcome } from '../../grammar/testing/fuzz.ts';
+import { fuzz, type FuzzOutcome } from '../../grammar/testing/fuzz.ts';
 import { mutatedBytes, mutatedTexts, mutatedValues } from '../../grammar/testing/mutations.ts';
 import { defaultSettings } from '../run/settings.ts';
 import { UnreadableError, type WorkspaceDocument } from './document.ts';
@@ -23,7 +23,7 @@ const documents = fc.oneof(
 );
 
 /** What opens has the types that the page relies on, and is written and read again without change. */
-async function check(opening: Promise<WorkspaceDocument>): Promise<Outcome> {
+async function check(opening: Promise<WorkspaceDocument>): Promise<FuzzOutcome> {
   const document = await opening.catch((error) => {
     expect(error).toBeInstanceOf(UnreadableError);
     expect(error.message).not.toMatch(/Cannot (read|convert)|is not a function|NaN|Infinity/);

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../frontends/json-schema/document/json.ts';
-import type { Place } from '../../frontends/json-schema/document/place.ts';
+import type { SchemaPlace } from '../../frontends/json-schema/document/place.ts';
 import { keywordOf } from './schema-source.ts';
 
 const SIGNS_OF_TYPE = {
@@ -22,7 +22,7 @@ const UNDRAWN = [
 ];
 
 /** The types that it names, or else those that its keywords speak of. */
-export function typesOf(schema: Place): string[] {
+export function typesOf(schema: SchemaPlace): string[] {
   const type = schema.child('type')?.value;
   if (type !== undefined) return [type].flat().map(String);
   return Object.entries(SIGNS_OF_TYPE).flatMap(([name, signs]) => (keywordOf([schema], signs) ? name : []));
@@ -39,6 +39,6 @@ export function describeScalar(type: string, schema: JsonObject): string {
   return [type, format, pattern && `/${pattern}/`, length].filter(Boolean).join(' ');
 }
 
-export function otherConditions(schema: Place): Place[] {
+export function otherConditions(schema: SchemaPlace): SchemaPlace[] {
   return UNDRAWN.flatMap((keyword) => schema.child(keyword) ?? []).filter(({ value }) => value !== false);
 }

@@ -1,24 +1,24 @@
 import { isObject, type JsonObject } from '../../frontends/json-schema/document/json.ts';
-import type { Place } from '../../frontends/json-schema/document/place.ts';
+import type { SchemaPlace } from '../../frontends/json-schema/document/place.ts';
 import type { Span } from '../../ir/expression.ts';
-import type { DiagramData, DiagramRule, Shape } from '../diagram-types.ts';
-import { clipped, diagramOf, listed, repeated, Sketch, skippable } from '../shapes.ts';
+import type { DiagramData, DiagramRule, DiagramShape } from '../diagram-types.ts';
+import { clipped, diagramOf, listed, repeated, RuleSketch, skippable } from '../shapes.ts';
 import { describeScalar, otherConditions, typesOf } from './describe.ts';
 import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
 
 /** A subschema that has a diagram of its own. */
-export interface Part {
+export interface DiagramSubject {
   name: string;
   span?: Span;
   source: SchemaSource;
-  schema: Place;
+  schema: SchemaPlace;
 }
 
 /** Draws the structure of values, without their commas. Nested objects and `$ref` targets become rules. */
-export function schemaDiagram(roots: Part[]): DiagramData {
+export function schemaDiagram(roots: DiagramSubject[]): DiagramData {
   const parts = [...roots];
   const indexes = new Map(parts.map(({ schema }, index) => [schema, index]));
-  const indexOf = (part: Part): number => {
+  const indexOf = (part: DiagramSubject): number => {
     if (!indexes.has(part.schema)) indexes.set(part.schema, parts.push(part) - 1);
     return indexes.get(part.schema) as number;
   };
@@ -26,11 +26,11 @@ export function schemaDiagram(roots: Part[]): DiagramData {
 }
 
 class Drawing {
-  readonly #sketch = new Sketch();
-  readonly #part: Part;
-  readonly #indexOf: (part: Part) => number;
+  readonly #sketch = new RuleSketch();
+  readonly #part: DiagramSubject;
+  readonly #indexOf: (part: DiagramSubject) => number;
 
-  constructor(part: Part, indexOf: (part: Part) => number) {
+  constructor(part: DiagramSubject, indexOf: (part: DiagramSubject) => number) {
     this.#part = part;
     this.#indexOf = indexOf;
   }
@@ -40,11 +40,11 @@ class Drawing {
     return { name, span, shape: this.#value(schema, name) };
   }
 
-  #box(kind: 'text' | 'set' | 'note', label: string, place: Place | undefined): Shape {
+  #box(kind: 'text' | 'set' | 'note', label: string, place: SchemaPlace | undefined): DiagramShape {
     return this.#sketch.box(kind, label, this.#part.source.spanOf(place));
   }
 
-  #link(name: string, schema: Place, from: Place | undefined): Shape {
+  #link(name: string, schema: SchemaPlace, from: SchemaPlace | undefined): DiagramShape {
     const { source } = this.#part;
     const span = schema.parent && source.spanOf(schema);
     const target = this.#indexOf({ name: clipped(name), span, source, schema });
@@ -52,12 +52,12 @@ class Drawing {
   }
 
   /** All that the schema asks of one value. */
-  #value(schema: Place | undefined, name: string): Shape {
+  #value(schema: SchemaPlace | undefined, name: string): DiagramShape {
     if (!schema || !isObject(schema.value))
       return this.#box('set', schema?.value === false ? 'nothing' : 'any value', schema);
     return this.#sketch.nested(this.#part.source.spanOf(schema), () => {
       const reference = this.#part.source.referenceOf(schema);
-      const each = (keyword: string): Shape[] =>
+      const each = (keyword: string): DiagramShape[] =>
         this.#sketch.each(schema.child(keyword)?.children() ?? [], (branch) => this.#inner(branch, name));
       const demands = [
         ...(reference
@@ -78,20 +78,20 @@ class Drawing {
       const [first = this.#box('set', 'any value', schema), ...others] = demands;
       return listed('sequence', [
         first,
-        ...others.map((item): Shape => ({ kind: 'group', item, label: 'which also fits' })),
+        ...others.map((item): DiagramShape => ({ kind: 'group', item, label: 'which also fits' })),
         ...otherConditions(schema).map((keyword) => this.#box('note', `${keyword.key}`, keyword)),
       ]);
     });
   }
 
-  #inner(schema: Place | undefined, name: string): Shape {
+  #inner(schema: SchemaPlace | undefined, name: string): DiagramShape {
     const properties = schema?.child('properties');
     if (!schema || !properties) return this.#value(schema, name);
     const isBranch = /^(any|one|all)Of$/.test(`${schema.parent?.key}`) && typeof schema.key === 'number';
     return this.#link(isBranch ? `${name} (${Number(schema.key) + 1})` : name, schema, properties);
   }
 
-  #own(schema: Place, name: string): Shape[] {
+  #own(schema: SchemaPlace, name: string): DiagramShape[] {
     const fixed = keywordOf([schema], ['const', 'enum']);
     const shapes = fixed
       ? this.#sketch.each(fixed.key === 'enum' ? fixed.children() : [fixed], ({ value }) =>
@@ -101,16 +101,16 @@ class Drawing {
     return shapes.length > 0 ? [listed('choice', shapes)] : [];
   }
 
-  #ofType(type: string, schema: Place, name: string): Shape {
+  #ofType(type: string, schema: SchemaPlace, name: string): DiagramShape {
     if (type === 'object') return this.#object(schema, name);
     if (type === 'array') return this.#array(schema, name);
     const label = describeScalar(type, schema.value as JsonObject);
     return this.#box('set', label, scalarKeywordOf([schema], type));
   }
 
-  #object(schema: Place, name: string): Shape {
+  #object(schema: SchemaPlace, name: string): DiagramShape {
     const { required, properties } = schema.value as JsonObject;
-    const member = (key: Shape, value: Shape): Shape => listed('sequence', [key, value]);
+    const member = (key: DiagramShape, value: DiagramShape): DiagramShape => listed('sequence', [key, value]);
     const declared = this.#sketch.each(schema.child('properties')?.children() ?? [], (property) => {
       const key = this.#box('text', `${JSON.stringify(property.key)}:`, property);
       const shape = member(key, this.#inner(property, `${name}.${property.key}`));
@@ -130,7 +130,7 @@ class Drawing {
     ]);
   }
 
-  #array(schema: Place, name: string): Shape {
+  #array(schema: SchemaPlace, name: string): DiagramShape {
     const { minItems, maxItems } = schema.value as JsonObject;
     const { first, rest } = itemsOf(schema);
     const [min, max] = [Number(minItems ?? 0), Number(maxItems ?? Infinity)];

@@ -1,11 +1,11 @@
 import { readJsonSchemaAt } from '../../frontends/json-schema/index.ts';
-import type { Place } from '../../frontends/json-schema/document/place.ts';
+import type { SchemaPlace } from '../../frontends/json-schema/document/place.ts';
 import { readRegex } from '../../frontends/regex/index.ts';
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError } from '../../ir/diagnostic.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { EXPLAIN_LIMITS } from '../limits.ts';
-import { Reader } from '../reader.ts';
+import { PrefixReader } from '../reader.ts';
 import { clipped } from '../shapes.ts';
 import type { PathStep } from '../types.ts';
 import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
@@ -24,7 +24,7 @@ export function schemaPath(source: SchemaSource, { levels, part }: Trail): PathS
   const walk = new Walk(source);
   const steps: PathStep[] = [];
   let declared = [source.root];
-  let schemas: Place[] = [];
+  let schemas: SchemaPlace[] = [];
   for (const { key, json } of levels) {
     if (key !== undefined) {
       declared = schemas.flatMap((schema) => membersOf(schema, key));
@@ -37,7 +37,7 @@ export function schemaPath(source: SchemaSource, { levels, part }: Trail): PathS
   return keyword ? [...steps, { name: `${keyword.key}`, span: source.spanOf(keyword) }] : steps;
 }
 
-function decidingKeyword(schemas: Place[], json: string, part: Trail['part']): Place | undefined {
+function decidingKeyword(schemas: SchemaPlace[], json: string, part: Trail['part']): SchemaPlace | undefined {
   const listed = keywordOf(schemas, ['const', 'enum']);
   if (listed) return listed;
   if (json[0] === '{') {
@@ -51,7 +51,7 @@ function decidingKeyword(schemas: Place[], json: string, part: Trail['part']): P
   );
 }
 
-function membersOf(schema: Place, key: string | number): Place[] {
+function membersOf(schema: SchemaPlace, key: string | number): SchemaPlace[] {
   if (typeof key === 'number') {
     const { first, rest } = itemsOf(schema);
     return [first[key] ?? rest ?? []].flat();
@@ -72,7 +72,7 @@ function matches(pattern: string, text: string): boolean {
 
 class Walk {
   readonly #source: SchemaSource;
-  readonly #readers = new Map<Place, Reader | undefined>();
+  readonly #readers = new Map<SchemaPlace, PrefixReader | undefined>();
   readonly #budget = { spent: 0 };
   #work = 0;
 
@@ -85,7 +85,7 @@ class Walk {
   }
 
   /** The schemas, with all that they refer to or combine and that bears on this value. */
-  applying(declared: readonly Place[], json: string): Place[] {
+  applying(declared: readonly SchemaPlace[], json: string): SchemaPlace[] {
     const schemas = new Set(declared);
     for (const schema of schemas) {
       const condition = schema.child('if');
@@ -103,8 +103,8 @@ class Walk {
   }
 
   /** Past the limit there is no best one, so that the path is less exact but not wrong. */
-  #bestOf(branches: readonly Place[], json: string): Place | undefined {
-    let best: { branch: Place; fit: number } | undefined;
+  #bestOf(branches: readonly SchemaPlace[], json: string): SchemaPlace | undefined {
+    let best: { branch: SchemaPlace; fit: number } | undefined;
     for (const branch of branches) {
       if (this.#isSpent) return undefined;
       const fit = this.#fit(branch, json);
@@ -115,7 +115,7 @@ class Walk {
   }
 
   /** How far the engine reads into the value under this schema alone; Infinity if it reads all of it. */
-  #fit(schema: Place, json: string): number {
+  #fit(schema: SchemaPlace, json: string): number {
     if (!this.#readers.has(schema)) this.#readers.set(schema, this.#readerOf(schema));
     const reading = this.#readers.get(schema)?.read(json);
     if (!reading) return -1;
@@ -124,16 +124,16 @@ class Walk {
     return offset === json.length || (state.ends && /[\s,\]}]/.test(json[offset])) ? Infinity : offset;
   }
 
-  #readerOf(schema: Place): Reader | undefined {
+  #readerOf(schema: SchemaPlace): PrefixReader | undefined {
     this.#work += COMPILING_WORK;
     try {
-      return new Reader(
+      return new PrefixReader(
         readJsonSchemaAt(
           schema,
           this.#source.references,
           { keyOrder: 'any', unsupported: 'ignore' },
           { budget: this.#budget },
-        ).constraint,
+        ).ruleSet,
       );
     } catch (error) {
       // One alternative may have no values at all.

@@ -1,6 +1,6 @@
-import { Place } from '../../frontends/json-schema/document/place.ts';
+import { SchemaPlace } from '../../frontends/json-schema/document/place.ts';
 import { References } from '../../frontends/json-schema/document/references.ts';
-import { Source } from '../../frontends/json-schema/document/source.ts';
+import { SchemaDocument } from '../../frontends/json-schema/document/source.ts';
 import type { Span } from '../../ir/expression.ts';
 
 /** Where a JSON pointer leads in the text that the user wrote. */
@@ -14,22 +14,22 @@ const SCALAR_KEYWORDS = {
 
 /** A schema with no faults, and the way back to its text. */
 export class SchemaSource {
-  readonly root: Place;
+  readonly root: SchemaPlace;
   readonly references: References;
   readonly #findSpan: SpanFinder;
 
   constructor(json: string, findSpan: SpanFinder) {
-    this.root = new Place(new Source(json, ''));
+    this.root = new SchemaPlace(new SchemaDocument(json, ''));
     this.references = new References(this.root, {});
     this.#findSpan = findSpan;
   }
 
-  spanOf(place: Place | undefined): Span | undefined {
+  spanOf(place: SchemaPlace | undefined): Span | undefined {
     return place && this.#findSpan(place.pointer);
   }
 
   /** Its `$ref`, with the schema that this names. */
-  referenceOf(schema: Place): { keyword: Place; target: Place } | undefined {
+  referenceOf(schema: SchemaPlace): { keyword: SchemaPlace; target: SchemaPlace } | undefined {
     const keyword = keywordOf([schema], ['$ref', '$dynamicRef', '$recursiveRef']);
     const target = typeof keyword?.value === 'string' ? this.references.resolve(keyword) : undefined;
     return keyword && target && { keyword, target };
@@ -37,19 +37,22 @@ export class SchemaSource {
 }
 
 /** The first of `names` that any of the schemas has. */
-export function keywordOf(schemas: readonly Place[], names: readonly string[]): Place | undefined {
+export function keywordOf(
+  schemas: readonly SchemaPlace[],
+  names: readonly string[],
+): SchemaPlace | undefined {
   return names.flatMap((name) => schemas.flatMap((schema) => schema.child(name) ?? []))[0];
 }
 
 /** With no `type`, the value may yet be of any. */
-export function scalarKeywordOf(schemas: readonly Place[], type?: string): Place | undefined {
+export function scalarKeywordOf(schemas: readonly SchemaPlace[], type?: string): SchemaPlace | undefined {
   const { string, number } = SCALAR_KEYWORDS;
   const own = { string, number, integer: number, any: [...string, ...number] }[type ?? 'any'] ?? [];
   return keywordOf(schemas, [...own, 'type']);
 }
 
 /** The schemas of an array's first items, and of the rest, in either of the two spellings. */
-export function itemsOf(schema: Place): { first: Place[]; rest?: Place } {
+export function itemsOf(schema: SchemaPlace): { first: SchemaPlace[]; rest?: SchemaPlace } {
   const items = schema.child('items');
   if (Array.isArray(items?.value)) return { first: items.children(), rest: schema.child('additionalItems') };
   return { first: schema.child('prefixItems')?.children() ?? [], rest: items };

@@ -3,7 +3,7 @@ import { shortened } from '../open-nodes.ts';
 import type { Outline } from '../outline.ts';
 import type { PathStep } from '../types.ts';
 import { jsonTrail } from './json-trail.ts';
-import { schemaDiagram, type Part } from './schema-diagram.ts';
+import { schemaDiagram, type DiagramSubject } from './schema-diagram.ts';
 import { schemaPath } from './schema-path.ts';
 import { SchemaSource, type SpanFinder } from './schema-source.ts';
 
@@ -15,7 +15,7 @@ export function toolsOutline(
   findSpan: SpanFinder,
   createParser: () => ReplyParser,
 ): Outline {
-  const parts = tools.map(({ function: { name, parameters } }, index): Part => {
+  const parts = tools.map(({ function: { name, parameters } }, index): DiagramSubject => {
     const source = new SchemaSource(JSON.stringify(parameters ?? NO_ARGUMENTS), (pointer) =>
       findSpan(`/${index}/function/parameters${pointer}`),
     );

@@ -1,7 +1,7 @@
 import { GrammarError } from '../../ir/diagnostic.ts';
 import { isObject, type Json } from '../json-schema/document/json.ts';
 import { keysOf, type Path } from '../json-schema/document/pointer.ts';
-import { Source } from '../json-schema/document/source.ts';
+import { SchemaDocument } from '../json-schema/document/source.ts';
 import type { Document } from './document.ts';
 
 /** As much of the pointer as exists. */
@@ -22,7 +22,7 @@ function pathTo(pointer: string, root: Json): Path {
  */
 export function readJson(text: string, subject: string): Document {
   try {
-    const source = new Source(text, '');
+    const source = new SchemaDocument(text, '');
     return {
       text,
       json: text.replace(/^\ufeff/, ' '),

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { ANY_TEXT } from '../../ir/build.ts';
 import { walker } from '../regex/testing/walks.ts';
-import { formatOutline, stringFormat } from './index.ts';
+import { formatSuperset, stringFormat } from './index.ts';
 import { EXAMPLES } from './testing/examples.ts';
 
 function ajvAccepts(name, text) {
@@ -41,10 +41,10 @@ describe.each(Object.keys(EXAMPLES))('%s', (name) => {
     expect([...valid, ...invalid].filter(matcherOf(name))).toEqual(valid);
   });
 
-  it('has no sentence outside its outline', () => {
-    const [judge, outline] = [new RegularJudge(), formatOutline(name) ?? stringFormat(name)];
+  it('has no sentence outside its superset', () => {
+    const [judge, superset] = [new RegularJudge(), formatSuperset(name) ?? stringFormat(name)];
     expect(
-      [...valid, ...sentencesOf(name).slice(0, 200)].filter((text) => !judge.matches(outline, text)),
+      [...valid, ...sentencesOf(name).slice(0, 200)].filter((text) => !judge.matches(superset, text)),
     ).toEqual([]);
   });
 

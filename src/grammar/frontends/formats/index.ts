@@ -3,7 +3,7 @@ import type { Expression } from '../../ir/expression.ts';
 import { DATE, DATE_TIME, DURATION, ISO_DATE_TIME, ISO_TIME, TIME } from './dates.ts';
 import { EMAIL, IDN_EMAIL } from './emails.ts';
 import { HOSTNAME, IDN_HOSTNAME, IPV4, IPV6 } from './hosts.ts';
-import { OUTLINES } from './outlines.ts';
+import { SUPERSETS } from './outlines.ts';
 import { expressionOf, HEX, rule } from './pattern.ts';
 import { JSON_POINTER, JSON_POINTER_FRAGMENT, RELATIVE_JSON_POINTER } from './pointers.ts';
 import { REGEX } from './regexes.ts';
@@ -49,7 +49,7 @@ const built = new Map<string, Expression>([
   ['binary', ANY_TEXT],
 ]);
 
-const builtOutlines = new Map<string, Expression>();
+const builtSupersets = new Map<string, Expression>();
 
 /** The builders take choices and intersections apart, and a format must stay recognisable inside them. */
 function sealed(format: Expression): Expression {
@@ -59,10 +59,10 @@ function sealed(format: Expression): Expression {
 }
 
 /** Some strings that include all the valid ones, or undefined if `stringFormat` leaves none out. */
-export function formatOutline(name: string): Expression | undefined {
-  const source = OUTLINES.get(name);
-  if (source && !builtOutlines.has(name)) builtOutlines.set(name, expressionOf(source));
-  return builtOutlines.get(name);
+export function formatSuperset(name: string): Expression | undefined {
+  const source = SUPERSETS.get(name);
+  if (source && !builtSupersets.has(name)) builtSupersets.set(name, expressionOf(source));
+  return builtSupersets.get(name);
 }
 
 /**

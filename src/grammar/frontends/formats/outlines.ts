@@ -8,7 +8,7 @@ const ASCII = rule`[!-~]*`;
 const UNSPACED = rule`[^\0- ]*`;
 
 /** For each format that leaves valid strings out: a loose pattern that every valid string fits. */
-export const OUTLINES = new Map(
+export const SUPERSETS = new Map(
   Object.entries({
     time: CLOCK,
     'date-time': DAY + CLOCK,

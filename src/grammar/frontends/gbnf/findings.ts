@@ -104,15 +104,15 @@ const INFOS = {
 
 const MESSAGES = { ...ERRORS, ...WARNINGS, ...INFOS };
 
-export type Code = keyof typeof MESSAGES;
-export const CODES = Object.keys(MESSAGES) as Code[];
+export type GbnfFindingCode = keyof typeof MESSAGES;
+export const CODES = Object.keys(MESSAGES) as GbnfFindingCode[];
 
 /** What is found in one GBNF source. All the wording is in this file. */
 export class Findings {
   readonly all: Finding[] = [];
   readonly #counts = { error: 0, warning: 0, info: 0 };
 
-  add<C extends Code>(code: C, span: Span, ...details: Parameters<(typeof MESSAGES)[C]>): void {
+  add<C extends GbnfFindingCode>(code: C, span: Span, ...details: Parameters<(typeof MESSAGES)[C]>): void {
     const severity = code in ERRORS ? 'error' : code in WARNINGS ? 'warning' : 'info';
     if (++this.#counts[severity] > LIMITS.diagnostics) return;
     const describe = MESSAGES[code] as (...details: unknown[]) => string;

@@ -7,7 +7,7 @@ import { checkLlamaRecursion } from './llama-recursion.ts';
 import { parse, type Parsed } from './parser.ts';
 import { checkRules, defineRules } from './rule-checks.ts';
 
-export interface Reading {
+export interface GbnfReading {
   /** Absent when a diagnostic is an error. */
   root?: Rule;
   diagnostics: Diagnostic[];
@@ -47,7 +47,7 @@ function parseWithRecovery(source: string): Parsed {
 }
 
 /** Never throws on bad input. */
-export function readGbnf(source: string, rootName: string): Reading {
+export function readGbnf(source: string, rootName: string): GbnfReading {
   try {
     return read(source, rootName);
   } catch (error) {
@@ -56,7 +56,7 @@ export function readGbnf(source: string, rootName: string): Reading {
   }
 }
 
-function read(source: string, rootName: string): Reading {
+function read(source: string, rootName: string): GbnfReading {
   const refusal = screen(source).all;
   if (refusal.length > 0) return { diagnostics: locate(refusal, typeof source === 'string' ? source : '') };
 

@@ -1,12 +1,12 @@
 import { quote } from '../../ir/diagnostic.ts';
 import { nearestName } from '../nearest-name.ts';
 import { isObject } from './document/json.ts';
-import type { Place } from './document/place.ts';
-import type { Reader } from './keywords/reader.ts';
+import type { SchemaPlace } from './document/place.ts';
+import type { KeywordReader } from './keywords/reader.ts';
 import { TOPICS } from './keywords/vocabulary.ts';
 
 /** The subschemas that a value cannot get past: if one of them allows nothing, that is the cause. */
-function unavoidableIn(reader: Reader, schema: Place): Place[] {
+function unavoidableIn(reader: KeywordReader, schema: SchemaPlace): SchemaPlace[] {
   const reference = schema.child('$ref');
   const required = schema.child('required')?.children() ?? [];
   const minItems = Number(schema.child('minItems')?.value ?? 0);
@@ -21,7 +21,7 @@ function unavoidableIn(reader: Reader, schema: Place): Place[] {
 }
 
 /** The usual slip: `required` misspells a key of an object that takes no others. */
-function forbiddenRequirement(schema: Place): string | undefined {
+function forbiddenRequirement(schema: SchemaPlace): string | undefined {
   if (schema.child('additionalProperties')?.value !== false || schema.child('patternProperties'))
     return undefined;
   const properties = schema.child('properties');
@@ -41,11 +41,11 @@ function hintFor(missing: string, declared: string[]): string {
 
 /** The innermost schema that makes the whole allow nothing, and what to say of it. */
 export function findContradiction(
-  reader: Reader,
-  root: Place,
-  allowsNothing: (schema: Place) => boolean,
-): [Place, string] {
-  const path = new Set<Place>();
+  reader: KeywordReader,
+  root: SchemaPlace,
+  allowsNothing: (schema: SchemaPlace) => boolean,
+): [SchemaPlace, string] {
+  const path = new Set<SchemaPlace>();
   for (let schema = root; ;) {
     path.add(schema);
     const cause = unavoidableIn(reader, schema).find(allowsNothing);

@@ -1,15 +1,15 @@
 import { optional, sequence } from '../../ir/build.ts';
 import { grammarError, GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { Constraint, Expression } from '../../ir/expression.ts';
+import type { RuleSet, Expression } from '../../ir/expression.ts';
 import { withinStack } from '../../ir/limits.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';
-import { Place } from './document/place.ts';
+import { SchemaPlace } from './document/place.ts';
 import { References } from './document/references.ts';
-import { Source } from './document/source.ts';
+import { SchemaDocument } from './document/source.ts';
 import { Normaliser } from './normaliser.ts';
-import { optionFault, settingsOf, type SchemaOptions, type Settings } from './options.ts';
-import { Report, type SchemaBudget } from './report.ts';
+import { optionFault, settingsOf, type SchemaOptions, type SchemaSettings } from './options.ts';
+import { SchemaReport, type SchemaBudget } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
 import { Writer } from './text/writer.ts';
@@ -29,7 +29,7 @@ export interface Spelling {
 const NEEDS_EXTRAS =
   "allows only objects with undeclared properties, which `extraProperties: 'forbid'` rules out. Declare them, or set it to 'allow'.";
 
-function hasValuesWithExtras(place: Place, references: References, { onlyObjects }: Spelling): boolean {
+function hasValuesWithExtras(place: SchemaPlace, references: References, { onlyObjects }: Spelling): boolean {
   try {
     readJsonSchemaAt(place, references, { unsupported: 'ignore' }, { onlyObjects });
     return true;
@@ -40,7 +40,7 @@ function hasValuesWithExtras(place: Place, references: References, { onlyObjects
 }
 
 interface Reading {
-  constraint: Constraint;
+  ruleSet: RuleSet;
   diagnostics: () => Diagnostic[];
 }
 
@@ -49,31 +49,38 @@ export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling
   return withinStack(() => {
     const fault = optionFault(options);
     if (fault) throw grammarError('option_invalid', fault);
-    const place = new Place(new Source(schema, ''));
+    const place = new SchemaPlace(new SchemaDocument(schema, ''));
     return read(place, new References(place, options.documents ?? {}), options, spelling);
   });
 }
 
 /** Reads any schema of a document that is parsed already. */
 export function readJsonSchemaAt(
-  place: Place,
+  place: SchemaPlace,
   references: References,
-  options: Partial<Settings>,
+  options: Partial<SchemaSettings>,
   spelling: Spelling,
 ): Reading {
   return withinStack(() => read(place, references, options, spelling));
 }
 
-function read(place: Place, references: References, options: Partial<Settings>, spelling: Spelling): Reading {
+function read(
+  place: SchemaPlace,
+  references: References,
+  options: Partial<SchemaSettings>,
+  spelling: Spelling,
+): Reading {
   const settings = settingsOf(options);
-  const report = new Report(place, settings.unsupported === 'ignore', spelling.budget);
+  const report = new SchemaReport(place, settings.unsupported === 'ignore', spelling.budget);
   const reader = new Normaliser(place, references, report);
   const writer = new Writer(reader, settings);
   const usual = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
-  const textOf = (subschema: Place): Expression => writer.write(reader.formulaOf(subschema), usual);
+  const textOf = (subschema: SchemaPlace): Expression => writer.write(reader.formulaOf(subschema), usual);
   const spelt = (): Expression => {
     const { formulas } = reader;
-    const kind = spelling.onlyObjects ? formulas.schema(new Place(new Source({ type: 'object' }, ''))) : ANY;
+    const kind = spelling.onlyObjects
+      ? formulas.schema(new SchemaPlace(new SchemaDocument({ type: 'object' }, '')))
+      : ANY;
     const layout = spelling.layout?.((cause) => report.unsupported(reader.here, cause), usual);
     const text = writer.write(formulas.and(reader.formulaOf(place), kind), layout ?? usual);
     // Built now, so that what the layout refuses is met now.
@@ -98,7 +105,7 @@ function read(place: Place, references: References, options: Partial<Settings>, 
     reader.judge.forget();
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };
     return {
-      constraint: { root, source: place.source.text, shortest },
+      ruleSet: { root, source: place.source.text, shortest },
       diagnostics: () => report.diagnostics(),
     };
   } catch (error) {

@@ -1,12 +1,12 @@
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { quote } from '../../ir/diagnostic.ts';
 import { isObject } from './document/json.ts';
-import type { Place } from './document/place.ts';
+import type { SchemaPlace } from './document/place.ts';
 import type { References } from './document/references.ts';
-import type { Reader } from './keywords/reader.ts';
+import type { KeywordReader } from './keywords/reader.ts';
 import { readSchema } from './keywords/schema.ts';
 import { TOPICS } from './keywords/vocabulary.ts';
-import type { Report } from './report.ts';
+import type { SchemaReport } from './report.ts';
 import { ANY, Formulas, NONE, placeOf, type Formula } from './values/formula.ts';
 import { PartialFormats } from './values/partial-formats.ts';
 import {
@@ -26,15 +26,15 @@ const UNDECIDED = Symbol('undecided');
 const DEEPEST_PROBE = 12;
 
 /** Works out formulas one level at a time: the values of their members stay formulas. */
-export class Normaliser implements Reader {
+export class Normaliser implements KeywordReader {
   readonly formulas = new Formulas();
   readonly judge = new RegularJudge();
-  readonly patterns: Reader['patterns'] = new Map();
+  readonly patterns: KeywordReader['patterns'] = new Map();
   readonly partialFormats = new PartialFormats();
-  readonly report: Report;
-  here: Place;
+  readonly report: SchemaReport;
+  here: SchemaPlace;
   readonly #references: References;
-  readonly #formulaAt = new Map<Place, Formula>();
+  readonly #formulaAt = new Map<SchemaPlace, Formula>();
   readonly #plain = new Map<Formula, Values>([
     [ANY, ALL_VALUES],
     [NONE, NO_VALUES],
@@ -44,18 +44,18 @@ export class Normaliser implements Reader {
   readonly #open = new Set<Formula>();
   #probeDepth = 0;
 
-  constructor(root: Place, references: References, report: Report) {
+  constructor(root: SchemaPlace, references: References, report: SchemaReport) {
     this.here = root;
     this.#references = references;
     this.report = report;
   }
 
   /** A schema that only refers to another is that other one. */
-  formulaOf(start: Place): Formula {
-    const aliases = new Set<Place>();
-    let found: Place | Formula = start;
+  formulaOf(start: SchemaPlace): Formula {
+    const aliases = new Set<SchemaPlace>();
+    let found: SchemaPlace | Formula = start;
     while (!('kind' in found)) {
-      const place: Place = found;
+      const place: SchemaPlace = found;
       // In a ring of references, reading any of them reports the loop.
       found = aliases.has(place)
         ? this.formulas.schema(place)
@@ -66,7 +66,7 @@ export class Normaliser implements Reader {
     return found;
   }
 
-  targetOf(reference: Place): Place | undefined {
+  targetOf(reference: SchemaPlace): SchemaPlace | undefined {
     if (typeof reference.value !== 'string') return this.report.invalid(reference, 'a string');
     const target = this.#references.resolve(reference);
     if (!target) {
@@ -132,25 +132,25 @@ export class Normaliser implements Reader {
   }
 
   /** Notes the keywords that will not be enforced, and gives the schema's formula or the schema that it stands for. */
-  #survey(place: Place): Formula | Place {
+  #survey(place: SchemaPlace): Formula | SchemaPlace {
     const { value } = place;
     if (typeof value === 'boolean') return value ? ANY : NONE;
     if (!isObject(value)) return this.report.invalid(place, 'a schema: an object or a boolean') ?? ANY;
     const assertions = Object.keys(value).filter((keyword) => {
       const topic = TOPICS.get(keyword);
       if (topic === 'refused')
-        this.report.unsupported(place.child(keyword) as Place, 'formats are not compared.');
+        this.report.unsupported(place.child(keyword) as SchemaPlace, 'formats are not compared.');
       else if (!topic)
         this.report.annotation(
           'keyword_unknown',
-          place.child(keyword) as Place,
+          place.child(keyword) as SchemaPlace,
           'it is not a known keyword.',
         );
       return topic && topic !== 'note';
     });
     if (assertions.length === 0) return ANY;
     const isAlias = assertions.length === 1 && assertions[0] === '$ref';
-    return isAlias ? (this.targetOf(place.child('$ref') as Place) ?? ANY) : this.formulas.schema(place);
+    return isAlias ? (this.targetOf(place.child('$ref') as SchemaPlace) ?? ANY) : this.formulas.schema(place);
   }
 
   #workOut(formula: Formula, tracking: boolean): Values {

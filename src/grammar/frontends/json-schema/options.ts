@@ -16,7 +16,7 @@ export interface SchemaOptions {
   as?: 'json' | 'yaml';
 }
 
-export type Settings = Required<Omit<SchemaOptions, 'documents'>>;
+export type SchemaSettings = Required<Omit<SchemaOptions, 'documents'>>;
 
 /** The defaults when a model writes: small models wander less, and more tokens are forced. */
 export const NARROW_OPTIONS: SchemaOptions = {
@@ -47,7 +47,7 @@ export function optionFault(options: SchemaOptions): string | undefined {
   }
 }
 
-export function settingsOf(options: SchemaOptions): Settings {
+export function settingsOf(options: SchemaOptions): SchemaSettings {
   return {
     whitespace: options.whitespace ?? 'flexible',
     extraProperties: options.extraProperties ?? (options.as === 'yaml' ? 'forbid' : 'allow'),

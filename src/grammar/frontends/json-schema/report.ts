@@ -1,6 +1,6 @@
 import { GrammarError, locate, quote, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
 import { LIMITS } from '../../ir/limits.ts';
-import type { Place } from './document/place.ts';
+import type { SchemaPlace } from './document/place.ts';
 
 interface Entry {
   severity: Finding['severity'];
@@ -14,7 +14,7 @@ export interface SchemaBudget {
   spent: number;
 }
 
-function subjectOf(place: Place): string {
+function subjectOf(place: SchemaPlace): string {
   const address = `${place.source.uri}#${place.pointer}`;
   return place.parent
     ? `${quote(`${place.key}`)} at ${address}`
@@ -24,13 +24,13 @@ function subjectOf(place: Place): string {
 }
 
 /** What compiling one schema finds, and how much work it has taken. */
-export class Report {
-  readonly #root: Place;
+export class SchemaReport {
+  readonly #root: SchemaPlace;
   readonly #ignoresUnsupported: boolean;
-  readonly #entries = new Map<Place, Entry>();
+  readonly #entries = new Map<SchemaPlace, Entry>();
   #budget: SchemaBudget;
 
-  constructor(root: Place, ignoresUnsupported: boolean, budget: SchemaBudget = { spent: 0 }) {
+  constructor(root: SchemaPlace, ignoresUnsupported: boolean, budget: SchemaBudget = { spent: 0 }) {
     this.#budget = budget;
     this.#root = root;
     this.#ignoresUnsupported = ignoresUnsupported;
@@ -45,33 +45,33 @@ export class Report {
     return Math.ceil(this.#budget.spent);
   }
 
-  error(code: string, place: Place, predicate: string): undefined {
+  error(code: string, place: SchemaPlace, predicate: string): undefined {
     this.#entries.set(place, { severity: 'error', code, predicate });
   }
 
-  warning(code: string, place: Place, predicate: string): undefined {
+  warning(code: string, place: SchemaPlace, predicate: string): undefined {
     if (this.#entries.get(place)?.severity !== 'error')
       this.#entries.set(place, { severity: 'warning', code, predicate });
   }
 
-  invalid(place: Place, expected: string): undefined {
+  invalid(place: SchemaPlace, expected: string): undefined {
     const { value } = place;
     const found = typeof value === 'number' ? `${value}` : JSON.stringify(value);
     this.error('schema_invalid', place, `must be ${expected}, not ${quote(found)}.`);
   }
 
   /** The caller goes on as if the keyword were absent, so that all such keywords are found at once. */
-  unsupported(place: Place, cause: string): undefined {
+  unsupported(place: SchemaPlace, cause: string): undefined {
     if (this.#ignoresUnsupported) this.warning('keyword_ignored', place, `is ignored: ${cause}`);
     else this.error('keyword_unsupported', place, `cannot be enforced: ${cause}`);
   }
 
-  annotation(code: string, place: Place, cause: string): undefined {
+  annotation(code: string, place: SchemaPlace, cause: string): undefined {
     if (!this.#entries.has(place))
       this.#entries.set(place, { severity: 'info', code, predicate: `constrains nothing: ${cause}` });
   }
 
-  spend(work: number, place: Place | undefined): void {
+  spend(work: number, place: SchemaPlace | undefined): void {
     if ((this.#budget.spent += work) <= LIMITS.schemaWork) return;
     const steps = LIMITS.schemaWork.toLocaleString('en');
     throw this.fail(
@@ -86,7 +86,7 @@ export class Report {
     this.#budget = { spent: 0 };
   }
 
-  fail(code: string, place: Place, predicate: string): GrammarError {
+  fail(code: string, place: SchemaPlace, predicate: string): GrammarError {
     this.error(code, place, predicate);
     return new GrammarError(this.diagnostics());
   }

@@ -1,18 +1,18 @@
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError, locate, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
-import type { Constraint, Expression } from '../../ir/expression.ts';
+import type { RuleSet, Expression } from '../../ir/expression.ts';
 import { withinStack } from '../../ir/limits.ts';
 import { finding } from './findings.ts';
 import { readRegex } from './index.ts';
 
-interface Reading {
+interface WholeRegexReading {
   /** Absent when a diagnostic is an error. */
-  constraint?: Constraint;
+  ruleSet?: RuleSet;
   diagnostics: Diagnostic[];
 }
 
 /** Reads a regex that the whole output must match. Never throws on bad input. */
-export function readRegexConstraint(pattern: string | RegExp): Reading {
+export function readWholeRegex(pattern: string | RegExp): WholeRegexReading {
   const { source, flags } = isRegExp(pattern) ? pattern : { source: pattern, flags: 'u' };
   const { expression, findings } = readRegex(source, { flags, match: 'whole' });
   const fault = expression && emptinessFault(expression, source);
@@ -21,7 +21,7 @@ export function readRegexConstraint(pattern: string | RegExp): Reading {
     typeof source === 'string' ? source : '',
   );
   if (!expression || fault) return { diagnostics };
-  return { constraint: { root: { name: 'root', body: expression }, source }, diagnostics };
+  return { ruleSet: { root: { name: 'root', body: expression }, source }, diagnostics };
 }
 
 /** `instanceof` would miss one from another frame. */

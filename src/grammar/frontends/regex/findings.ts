@@ -33,11 +33,11 @@ const INFOS = {
 
 const MESSAGES = { ...ERRORS, ...WARNINGS, ...INFOS };
 
-export type Code = keyof typeof MESSAGES;
-export const CODES = Object.keys(MESSAGES) as Code[];
+export type RegexFindingCode = keyof typeof MESSAGES;
+export const CODES = Object.keys(MESSAGES) as RegexFindingCode[];
 
 /** All the wording about regexes is in this file. */
-export function finding<C extends Code>(
+export function finding<C extends RegexFindingCode>(
   code: C,
   span: Span,
   ...details: Parameters<(typeof MESSAGES)[C]>

@@ -1,5 +1,5 @@
 import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { Constraint, Expression } from '../../ir/expression.ts';
+import type { RuleSet, Expression } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
 import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';
@@ -29,7 +29,7 @@ export function readArguments(
   tool: Tool,
   options: SchemaOptions,
   spelling: Spelling = {},
-): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
+): { ruleSet: RuleSet; diagnostics: () => Diagnostic[] } {
   return readJsonSchema(schemaOf(tool, options), options, { ...spelling, onlyObjects: true });
 }
 
@@ -56,8 +56,8 @@ export function readAllArguments(
       pointer: `/${indexes.get(tool)}/function/parameters${diagnostic.pointer ?? ''}`,
     });
     try {
-      const { constraint, diagnostics } = readArguments(tool, options, { layout: syntax.layout, budget });
-      texts.set(name, constraint.root.body);
+      const { ruleSet, diagnostics } = readArguments(tool, options, { layout: syntax.layout, budget });
+      texts.set(name, ruleSet.root.body);
       return () => diagnostics().map(blame);
     } catch (error) {
       if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'option_invalid') throw error;

@@ -28,7 +28,7 @@ export function compileTools(given: ToolSetup): CompiledTools {
   const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options);
   const answer =
     setup.answer && readJsonSchema(setup.answer.source, { ...NARROW_OPTIONS, ...setup.answer.options });
-  const body = spellReply(plan, values.texts, answer?.constraint.root.body, options);
+  const body = spellReply(plan, values.texts, answer?.ruleSet.root.body, options);
   const judges = new Map(plan.callable.map((tool) => [tool.function.name, judgeOf(tool, options)]));
   const notes = setup.localAi ? localAiNotes(setup.localAi) : [];
   const warnings = notes.map((message): Finding => ({
@@ -37,7 +37,7 @@ export function compileTools(given: ToolSetup): CompiledTools {
     message,
   }));
   return {
-    constraint: { root: { name: 'root', body }, source: '' },
+    ruleSet: { root: { name: 'root', body }, source: '' },
     diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? []), ...locate(warnings, '')],
     createParser: () => createReplyParser(plan, judges, answer !== undefined),
   };
@@ -71,7 +71,7 @@ function judgeOf(tool: Tool, options: SchemaOptions): ArgumentJudge {
   let recogniser: TextRecogniser | undefined;
   const compiled = (): TextRecogniser =>
     (recogniser ??= new TextRecogniser(
-      readArguments(tool, { ...options, whitespace: 'flexible', keyOrder: 'any' }).constraint,
+      readArguments(tool, { ...options, whitespace: 'flexible', keyOrder: 'any' }).ruleSet,
     ));
   return {
     accepts: (json) => compiled().accepts(json),

@@ -1,10 +1,10 @@
-import type { Calls, Either, Parts, Slot, Space } from './parts.ts';
+import type { Calls, Either, FormatParts, Slot, Space } from './parts.ts';
 
 /** One way for some parts to begin. */
 export type Head = readonly (string | Space)[];
 
 /** Every way that `parts` go, up to their first slot. */
-export function headsOf(parts: Parts): Head[] {
+export function headsOf(parts: FormatParts): Head[] {
   const at = parts.findIndex((part) => typeof part !== 'string' && part.kind !== 'space');
   if (at < 0) return [parts as Head];
   const part = parts[at] as Either | Calls | Slot;

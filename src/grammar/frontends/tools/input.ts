@@ -2,7 +2,7 @@ import type { Head } from './heads.ts';
 import { WHITESPACE } from './parts.ts';
 
 /** A piece of parsing that pauses when it runs out of text. So it cannot tell where the text was split. */
-export type Reading<Result = void> = Generator<void, Result, void>;
+export type Parsing<Result = void> = Generator<void, Result, void>;
 
 /** Ends a reading of text that the grammar would not have written, such as text ended by a stop string. */
 export class Mismatch extends Error {}
@@ -23,13 +23,13 @@ export class Input {
   }
 
   /** Empty at the end of the reply. */
-  *peek(offset = 0): Reading<string> {
+  *peek(offset = 0): Parsing<string> {
     while (this.#at + offset >= this.#text.length && !this.#hasEnded) yield;
     return this.#text.charAt(this.#at + offset);
   }
 
   /** Takes one whole character. */
-  *next(): Reading<string> {
+  *next(): Parsing<string> {
     let char = yield* this.peek();
     if (char === '') throw new Mismatch();
     if (!char.isWellFormed()) char += yield* this.peek(1);
@@ -37,43 +37,43 @@ export class Input {
     return char;
   }
 
-  *has(text: string, offset = 0): Reading<boolean> {
+  *has(text: string, offset = 0): Parsing<boolean> {
     for (let i = 0; i < text.length; i++) if ((yield* this.peek(offset + i)) !== text[i]) return false;
     return true;
   }
 
-  *skip(text: string): Reading<boolean> {
+  *skip(text: string): Parsing<boolean> {
     const isThere = yield* this.has(text);
     if (isThere) this.#at += text.length;
     return isThere;
   }
 
-  *expect(text: string): Reading {
+  *expect(text: string): Parsing {
     if (!(yield* this.skip(text))) throw new Mismatch();
   }
 
-  *skipSpace(): Reading {
+  *skipSpace(): Parsing {
     const length = yield* this.#afterSpace(0);
     this.#at += length;
   }
 
   /** Hands on each character before `marker`, and takes the marker. */
-  *until(marker: string, emit: (char: string) => void): Reading {
+  *until(marker: string, emit: (char: string) => void): Parsing {
     while (!(yield* this.skip(marker))) emit(yield* this.next());
   }
 
-  *textUntil(marker: string): Reading<string> {
+  *textUntil(marker: string): Parsing<string> {
     let text = '';
     yield* this.until(marker, (char) => (text += char));
     return text;
   }
 
-  *sees(heads: readonly Head[]): Reading<boolean> {
+  *sees(heads: readonly Head[]): Parsing<boolean> {
     for (const head of heads) if (yield* this.#seesHead(head)) return true;
     return false;
   }
 
-  *#seesHead(head: Head): Reading<boolean> {
+  *#seesHead(head: Head): Parsing<boolean> {
     let offset = 0;
     for (const part of head) {
       if (typeof part !== 'string') offset = yield* this.#afterSpace(offset);
@@ -83,7 +83,7 @@ export class Input {
     return true;
   }
 
-  *#afterSpace(offset: number): Reading<number> {
+  *#afterSpace(offset: number): Parsing<number> {
     while (isSpace(yield* this.peek(offset))) offset++;
     return offset;
   }

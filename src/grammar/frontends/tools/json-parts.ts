@@ -1,12 +1,12 @@
-import { ARGUMENTS, calls, NAME, space, type Parts } from './parts.ts';
+import { ARGUMENTS, calls, NAME, space, type FormatParts } from './parts.ts';
 
-export const COMMA: Parts = [space(), ',', space(' ')];
+export const COMMA: FormatParts = [space(), ',', space(' ')];
 
-export function jsonMember(key: string, ...value: Parts): Parts {
+export function jsonMember(key: string, ...value: FormatParts): FormatParts {
   return [JSON.stringify(key), space(), ':', space(' '), ...value];
 }
 
-export function jsonObject(...members: Parts[]): Parts {
+export function jsonObject(...members: FormatParts[]): FormatParts {
   return [
     '{',
     space(),
@@ -16,10 +16,14 @@ export function jsonObject(...members: Parts[]): Parts {
   ];
 }
 
-export function jsonCall(nameKey = 'name', argumentsKey = 'arguments', ...others: Parts[]): Parts {
+export function jsonCall(
+  nameKey = 'name',
+  argumentsKey = 'arguments',
+  ...others: FormatParts[]
+): FormatParts {
   return jsonObject(jsonMember(nameKey, '"', NAME, '"'), jsonMember(argumentsKey, ARGUMENTS), ...others);
 }
 
-export function jsonArray(call: Parts, parallel: boolean): Parts {
+export function jsonArray(call: FormatParts, parallel: boolean): FormatParts {
   return ['[', space(), calls(call, parallel && COMMA), space(), ']'];
 }

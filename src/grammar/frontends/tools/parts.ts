@@ -9,22 +9,22 @@ export interface Space {
 /** The first option is the usual one. The text before their first slot must tell them apart. */
 export interface Either {
   kind: 'either';
-  options: readonly Parts[];
+  options: readonly FormatParts[];
 }
 
 /** One call, or with a separator one or more. `call` holds NAME and, after it, ARGUMENTS. */
 export interface Calls {
   kind: 'calls';
-  call: Parts;
-  separator: Parts | undefined;
+  call: FormatParts;
+  separator: FormatParts | undefined;
 }
 
 export interface Slot {
   kind: 'name' | 'id' | 'arguments' | 'response';
 }
 
-export type Part = string | Space | Either | Calls | Slot;
-export type Parts = readonly Part[];
+export type FormatPart = string | Space | Either | Calls | Slot;
+export type FormatParts = readonly FormatPart[];
 
 export const NAME: Slot = { kind: 'name' };
 export const ID: Slot = { kind: 'id' };
@@ -39,8 +39,8 @@ export const NAME_CHARACTER = /[\p{L}\p{M}\p{N}_.:/-]/u;
 export const WHITESPACE = ' \t\n\r';
 
 export const space = (usual = ''): Space => ({ kind: 'space', usual });
-export const either = (...options: Parts[]): Either => ({ kind: 'either', options });
-export const calls = (call: Parts, separator?: Parts | false): Calls => ({
+export const either = (...options: FormatParts[]): Either => ({ kind: 'either', options });
+export const calls = (call: FormatParts, separator?: FormatParts | false): Calls => ({
   kind: 'calls',
   call,
   separator: separator || undefined,

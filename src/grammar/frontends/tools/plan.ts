@@ -5,7 +5,7 @@ import { headsOf, type Head } from './heads.ts';
 import { jsonMember, jsonObject } from './json-parts.ts';
 import type { BoundedRegex } from './localai/bounded-regex.ts';
 import { localAiStyle } from './localai/style.ts';
-import { RESPONSE, type Parts } from './parts.ts';
+import { RESPONSE, type FormatParts } from './parts.ts';
 import type { ToolFormat } from './tool-format.ts';
 import type { Tool, ToolSetup } from './types.ts';
 
@@ -26,7 +26,7 @@ export interface ReplyStyle {
 /** What one reply may be. The grammar, the parser and the prompt all follow it. */
 export interface ReplyPlan extends ReplyStyle {
   callable: readonly Tool[];
-  calls: Parts;
+  calls: FormatParts;
   opener: Head[];
   /** Whether the opener counts only at the start of the reply. */
   isAnchored: boolean;

@@ -1,5 +1,5 @@
 import { grammarError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import type { SchemaOptions } from '../json-schema/index.ts';
 import { readAllArguments } from './arguments.ts';
 import { checkTools } from './check-tools.ts';
@@ -15,13 +15,13 @@ export interface ToolOptions extends Omit<SchemaOptions, 'as'> {
 }
 
 /**
- * The constraint of calls and nothing else.
+ * The rules of calls and nothing else.
  * @throws {GrammarError}
  */
 export function readTools(
   tools: readonly Tool[],
   options: ToolOptions,
-): { constraint: Constraint; diagnostics: () => Diagnostic[] } {
+): { ruleSet: RuleSet; diagnostics: () => Diagnostic[] } {
   const { format: name, parallel = false, ...schemaOptions } = { ...options };
   const format = formatNamed(name);
   if (typeof parallel !== 'boolean')
@@ -34,5 +34,5 @@ export function readTools(
   const { texts, diagnostics } = readAllArguments(tools, tools, format.syntax, schemaOptions);
   const flexible = (schemaOptions.whitespace ?? 'flexible') === 'flexible';
   const body = spell(format.calls(parallel), { flexible, tools: texts });
-  return { constraint: { root: { name: 'root', body }, source: '' }, diagnostics };
+  return { ruleSet: { root: { name: 'root', body }, source: '' }, diagnostics };
 }

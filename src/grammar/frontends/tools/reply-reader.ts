@@ -1,6 +1,6 @@
 import { headsOf } from './heads.ts';
-import { isSpace, Mismatch, type Input, type Reading } from './input.ts';
-import { ID, ID_LENGTH, NAME_CHARACTER, type Calls, type Either, type Parts } from './parts.ts';
+import { isSpace, Mismatch, type Input, type Parsing } from './input.ts';
+import { ID, ID_LENGTH, NAME_CHARACTER, type Calls, type Either, type FormatParts } from './parts.ts';
 import { NO_ACTION_ARGUMENTS, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { readJsonString, readJsonValue } from './syntaxes/json.ts';
 import type { ArgumentJudge } from './syntaxes/syntax.ts';
@@ -32,7 +32,7 @@ export class ReplyReader {
     this.#transcript = setup.transcript;
   }
 
-  *read(): Reading {
+  *read(): Parsing {
     const { plan } = this.#setup;
     if (plan.hasWrappedResponse && (yield* this.#input.sees(headsOf(WRAPPED_RESPONSE))))
       return yield* this.#parts(WRAPPED_RESPONSE);
@@ -43,7 +43,7 @@ export class ReplyReader {
   }
 
   /** Tells whether it stopped at an opener. */
-  *#prose(mayOpen: boolean): Reading<boolean> {
+  *#prose(mayOpen: boolean): Parsing<boolean> {
     const { plan, onProse } = this.#setup;
     while ((yield* this.#input.peek()) !== '') {
       if (mayOpen && (yield* this.#input.sees(plan.opener))) return true;
@@ -54,7 +54,7 @@ export class ReplyReader {
     return false;
   }
 
-  *#parts(parts: Parts): Reading {
+  *#parts(parts: FormatParts): Parsing {
     const input = this.#input;
     for (const [at, part] of parts.entries()) {
       if (typeof part === 'string') yield* input.expect(part);
@@ -68,14 +68,14 @@ export class ReplyReader {
     }
   }
 
-  *#either({ options }: Either, rest: Parts): Reading {
+  *#either({ options }: Either, rest: FormatParts): Parsing {
     for (const option of options) {
       if (yield* this.#input.sees(headsOf([...option, ...rest]))) return yield* this.#parts(option);
     }
     throw new Mismatch();
   }
 
-  *#calls({ call, separator }: Calls): Reading {
+  *#calls({ call, separator }: Calls): Parsing {
     const another = separator ? headsOf([...separator, ...call]) : [];
     for (;;) {
       yield* this.#parts(call);
@@ -85,7 +85,7 @@ export class ReplyReader {
     }
   }
 
-  *#name(awaitsId: boolean): Reading {
+  *#name(awaitsId: boolean): Parsing {
     const { plan, judges } = this.#setup;
     const input = this.#input;
     let name = '';
@@ -100,13 +100,13 @@ export class ReplyReader {
     else if (name !== plan.noAction?.name) throw new Mismatch();
   }
 
-  *#id(): Reading {
+  *#id(): Parsing {
     let id = '';
     while (id.length < ID_LENGTH) id += yield* this.#input.next();
     this.#transcript.setId(id);
   }
 
-  #arguments(): Reading {
+  #arguments(): Parsing {
     if (!this.#judge) return this.#parts(NO_ACTION_ARGUMENTS);
     return this.#setup.plan.format.syntax.read(
       this.#input,
@@ -115,7 +115,7 @@ export class ReplyReader {
     );
   }
 
-  #response(): Reading {
+  #response(): Parsing {
     const read = this.#setup.hasAnswer ? readJsonValue : readJsonString;
     return read(this.#input, (text) => this.#transcript.addText(text));
   }

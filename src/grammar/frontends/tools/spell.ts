@@ -1,6 +1,14 @@
 import { anyOf, choice, literal, reference, repeat, sequence } from '../../ir/build.ts';
 import { NOTHING, type Expression } from '../../ir/expression.ts';
-import { ARGUMENTS, ID_LENGTH, NAME, WHITESPACE, type Calls, type Part, type Parts } from './parts.ts';
+import {
+  ARGUMENTS,
+  ID_LENGTH,
+  NAME,
+  WHITESPACE,
+  type Calls,
+  type FormatPart,
+  type FormatParts,
+} from './parts.ts';
 
 export const SOME_WHITESPACE = repeat(anyOf(WHITESPACE), 0, 64);
 const SPACE = reference({ name: 'ws', body: SOME_WHITESPACE });
@@ -16,11 +24,11 @@ export interface Fillings {
 }
 
 /** The grammar of a format's parts. */
-export function spell(parts: Parts, fillings: Fillings): Expression {
+export function spell(parts: FormatParts, fillings: Fillings): Expression {
   return sequence(parts.map((part) => spellPart(part, fillings)));
 }
 
-function spellPart(part: Part, fillings: Fillings): Expression {
+function spellPart(part: FormatPart, fillings: Fillings): Expression {
   if (typeof part === 'string') return literal(part);
   switch (part.kind) {
     case 'space':

@@ -1,4 +1,4 @@
-import type { Parts } from './parts.ts';
+import type { FormatParts } from './parts.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
 
 /** How one family of models writes calls. Each has a file in formats/, and a line in formats/index.ts. */
@@ -8,9 +8,9 @@ export interface ToolFormat<Name extends string = string> {
   isUsedBy(template: string): boolean;
   syntax: ArgumentSyntax;
   /** All the calls of one reply. */
-  calls(parallel: boolean): Parts;
+  calls(parallel: boolean): FormatParts;
   /** What commits a reply to calling. Default: all that comes before the first name. */
-  opener?: Parts;
+  opener?: FormatParts;
   /** The calls are plain JSON, which prose or an answer could hold too. They count only at the reply's start. */
   isBare?: boolean;
   /** There is no free text: a reply that calls nothing is wrapped in JSON too. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../ir/diagnostic.ts';
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import type { SchemaOptions } from '../json-schema/index.ts';
 import type { ToolFormatName } from './formats/index.ts';
 import type { LocalAiFunction } from './localai/block.ts';
@@ -64,7 +64,7 @@ export interface ReplyParser {
 
 export interface CompiledTools {
   /** For the whole reply, after any reasoning. */
-  constraint: Constraint;
+  ruleSet: RuleSet;
   diagnostics(): Diagnostic[];
   createParser(): ReplyParser;
 }

@@ -1,4 +1,4 @@
-import type { Parts } from './parts.ts';
+import type { FormatParts } from './parts.ts';
 
 /** The texts of one call's slots. */
 export interface WrittenCall {
@@ -8,7 +8,7 @@ export interface WrittenCall {
 }
 
 /** The usual spelling of a format's parts. */
-export function writeParts(parts: Parts, calls: readonly WrittenCall[], response = ''): string {
+export function writeParts(parts: FormatParts, calls: readonly WrittenCall[], response = ''): string {
   const texts = parts.map((part) => {
     if (typeof part === 'string') return part;
     switch (part.kind) {

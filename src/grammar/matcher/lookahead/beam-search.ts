@@ -1,7 +1,7 @@
 import type { Meter } from '../../automata/meter.ts';
 import type { State } from '../../automata/recogniser.ts';
 import type { Moves } from './moves.ts';
-import { FINISHED, startingWith, type Plan } from './plan.ts';
+import { FINISHED, startingWith, type ClosingPlan } from './plan.ts';
 
 export interface Effort {
   /** States kept after each token. */
@@ -29,7 +29,7 @@ export class BeamSearch {
   readonly #moves: Moves;
   readonly #effort: Effort;
   readonly #meter: Meter;
-  readonly #plans = new Map<State, Plan>();
+  readonly #plans = new Map<State, ClosingPlan>();
   /** The largest budget for which nothing was found. */
   readonly #failures = new Map<State, number>();
   readonly #bestMoves = new Map<State, [State, number][]>();
@@ -40,17 +40,17 @@ export class BeamSearch {
     this.#meter = meter;
   }
 
-  known(state: State): Plan | undefined {
+  known(state: State): ClosingPlan | undefined {
     return state.ends ? FINISHED : this.#plans.get(state);
   }
 
   /** The shortest plan found, which may be over `budget`. It gives up once `isExhausted`. */
-  find(start: State, budget: number, isExhausted: () => boolean): Plan | undefined {
+  find(start: State, budget: number, isExhausted: () => boolean): ClosingPlan | undefined {
     if (this.known(start) || budget <= (this.#failures.get(start) ?? 0)) return this.known(start);
     let path = this.#search(start, budget + OVERSHOOT, isExhausted);
     if (!path) this.#remember(this.#failures, start, budget);
     for (; path?.previous; path = path.previous) {
-      const plan = startingWith(path.token, this.known(path.state) as Plan);
+      const plan = startingWith(path.token, this.known(path.state) as ClosingPlan);
       this.#remember(this.#plans, path.previous.state, plan);
     }
     return this.known(start);

@@ -1,7 +1,7 @@
 import type { Frame, Item } from '../../automata/frame.ts';
 import { unfoldMenu } from '../../automata/menus.ts';
 import type { State } from '../../automata/recogniser.ts';
-import { Kind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
+import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
 import type { TermPool } from '../../automata/term-pool.ts';
 import { solveLeastCosts, type Equation } from './least-costs.ts';
 import type { Prices } from './prices.ts';
@@ -62,19 +62,19 @@ export class Distances {
     this.#pool.meter.spend(WORK_PER_EQUATION);
     const costOf = (item: Term): number => this.#termCost(item, ofIrregular);
     switch (term.kind) {
-      case Kind.Token:
+      case TermKind.Token:
         return this.#prices.token(term.payload as TokenTest);
-      case Kind.Cat:
+      case TermKind.Cat:
         return costOf(term.items[0]) + costOf(term.items[1]);
-      case Kind.Menu:
+      case TermKind.Menu:
         return costOf(unfoldMenu(this.#pool, term));
-      case Kind.Call: {
+      case TermKind.Call: {
         const callee = term.payload as Callee;
         // Deferred parts lead to more of their kind, without end.
-        if (callee.outline) return this.#prices.trustsOutlines ? costOf(callee.outline()) : Infinity;
+        if (callee.standIn) return this.#prices.trustsStandIns ? costOf(callee.standIn()) : Infinity;
         return costOf(callee());
       }
-      case Kind.Or:
+      case TermKind.Or:
         return this.#choiceCost(term.items, costOf);
       default:
         return costOfItems(term, costOf);

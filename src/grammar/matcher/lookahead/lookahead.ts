@@ -6,7 +6,7 @@ import { ByteSteps } from './byte-steps.ts';
 import { Distances } from './distances.ts';
 import { forcedReference, forcedText, type ForcedText } from './forced-text.ts';
 import { Moves } from './moves.ts';
-import type { Plan } from './plan.ts';
+import type { ClosingPlan } from './plan.ts';
 import { Planner } from './planner.ts';
 import { byteByByte, ESTIMATED_BYTES } from './prices.ts';
 import { TrieIndex } from './trie-index.ts';
@@ -75,7 +75,7 @@ export class Lookahead {
   }
 
   /** A plan within `budget` or, failing that, the shortest that turned up. */
-  plan(position: Position, budget: number, { isLastChance = false } = {}): Plan | undefined {
+  plan(position: Position, budget: number, { isLastChance = false } = {}): ClosingPlan | undefined {
     const { planner, state } = this.#plannerAt(position);
     return planner.plan(state, budget, isLastChance);
   }

@@ -3,7 +3,7 @@ import type { State } from '../../automata/recogniser.ts';
 import { BeamSearch, type Effort } from './beam-search.ts';
 import type { Distances } from './distances.ts';
 import type { Moves } from './moves.ts';
-import type { Plan } from './plan.ts';
+import type { ClosingPlan } from './plan.ts';
 
 /** Each is tried only if those before it found nothing that fits. */
 const EFFORTS: readonly Effort[] = [
@@ -46,9 +46,9 @@ export class Planner {
   }
 
   /** A plan within `budget` or, failing that, the shortest that turned up. */
-  plan(state: State, budget: number, isLastChance: boolean): Plan | undefined {
-    let best: Plan | undefined;
-    const fits = (plan: Plan | undefined): boolean => {
+  plan(state: State, budget: number, isLastChance: boolean): ClosingPlan | undefined {
+    let best: ClosingPlan | undefined;
+    const fits = (plan: ClosingPlan | undefined): boolean => {
       if (plan && plan.length < (best?.length ?? Infinity)) best = plan;
       return best !== undefined && best.length <= budget;
     };

@@ -8,8 +8,8 @@ export interface Prices {
   /** The cheapest of the symbols `from` to `to`: at least 1. */
   range(from: number, to: number): number;
   token(test: TokenTest): number;
-  /** Whether a deferred part costs what its outline does, or is ruled out. */
-  readonly trustsOutlines: boolean;
+  /** Whether a deferred part costs what its stand-in does, or is ruled out. */
+  readonly trustsStandIns: boolean;
 }
 
 /** A range whose first characters all lack tokens is ruled out, which only makes a bound looser. */
@@ -28,7 +28,7 @@ function widthOf(symbol: number): number {
 }
 
 /** Length in bytes, whether or not there are tokens for them. It guides a search, and proves nothing. */
-export const ESTIMATED_BYTES: Prices = { range: widthOf, token: () => 1, trustsOutlines: true };
+export const ESTIMATED_BYTES: Prices = { range: widthOf, token: () => 1, trustsStandIns: true };
 
 /** One token for each byte. A finite cost proves that so many tokens, none of them banned, are enough. */
 export function byteByByte(
@@ -52,6 +52,6 @@ export function byteByByte(
         : !banned.has(id) && utf8After(BETWEEN_CHARACTERS, table.bytesOf(id)) === BETWEEN_CHARACTERS;
       return isWhole && utf8 === BETWEEN_CHARACTERS ? 1 : Infinity;
     },
-    trustsOutlines: false,
+    trustsStandIns: false,
   };
 }

@@ -1,6 +1,6 @@
 import { edgesOf } from '../../automata/derivatives.ts';
 import { escapesOf, UNESCAPED } from '../../automata/json-string.ts';
-import { Kind, type Term } from '../../automata/term.ts';
+import { TermKind, type Term } from '../../automata/term.ts';
 import type { TermPool } from '../../automata/term-pool.ts';
 import { intersect, type CharSet } from '../../ir/char-set.ts';
 import { cheapestPath } from './cheapest-path.ts';
@@ -12,7 +12,7 @@ const SHORTEST_ESCAPE = 2;
 
 /** The least cost of a choice or a repetition, where `costOf` gives that of its items. */
 export function costOfItems({ kind, items, min }: Term, costOf: (item: Term) => number): number {
-  if (kind === Kind.Repeat) return min * costOf(items[0]);
+  if (kind === TermKind.Repeat) return min * costOf(items[0]);
   return items.reduce((least, item) => Math.min(least, costOf(item)), Infinity);
 }
 
@@ -52,17 +52,17 @@ export class RegularCosts {
   #measure(term: Term): number {
     const pool = this.#pool;
     switch (term.kind) {
-      case Kind.Chars:
+      case TermKind.Chars:
         return this.#priceOf(term.payload as CharSet);
-      case Kind.Cat:
+      case TermKind.Cat:
         return this.#measureChain(term);
-      case Kind.Or:
-      case Kind.Repeat:
+      case TermKind.Or:
+      case TermKind.Repeat:
         return costOfItems(term, (item) => this.of(item));
-      case Kind.Quoted:
+      case TermKind.Quoted:
         this.#quoted ??= new RegularCosts(pool, (set) => this.#priceInString(set));
         return this.#quoted.of(term.items[0]) + this.#priceOf(QUOTE);
-      case Kind.Escaped:
+      case TermKind.Escaped:
         return edgesOf(pool, term).reduce(
           (least, { from, to, target }) => Math.min(least, this.#priceOf([from, to]) + this.of(target)),
           Infinity,
@@ -75,7 +75,7 @@ export class RegularCosts {
   /** Notes every tail, or stepping through a long literal would be quadratic. */
   #measureChain(term: Term): number {
     const links: Term[] = [];
-    for (; term.kind === Kind.Cat && !this.#known.has(term); term = term.items[1]) links.push(term);
+    for (; term.kind === TermKind.Cat && !this.#known.has(term); term = term.items[1]) links.push(term);
     let cost = this.of(term);
     for (const link of links.reverse()) this.#known.set(link, (cost += this.of(link.items[0])));
     return cost;

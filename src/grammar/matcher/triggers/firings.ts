@@ -1,5 +1,5 @@
 import type { TokenTable } from '../../vocabulary/token-table.ts';
-import { originOf, type Move, type Origin, type Search, type SearchState } from './search.ts';
+import { originOf, type SearchMove, type Origin, type Search, type SearchState } from './search.ts';
 
 /** Visits each text token, and each of `controls`, that would fire a text trigger, with where the grammar would start. */
 export function forEachFiring(
@@ -10,7 +10,7 @@ export function forEachFiring(
   visit: (token: number, origin: Origin) => void,
 ): void {
   const { byte, depth, end, height, firstToken, tokens } = table.trie;
-  const path: Move[] = [];
+  const path: SearchMove[] = [];
   for (let node = 1; node < byte.length;) {
     const level = depth[node];
     const before = level === 1 ? start : path[level - 2].to;

@@ -1,7 +1,7 @@
 import type { TokenTest } from '../../automata/term.ts';
 import { REJECTED } from '../token-automaton.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
-import { NO_GROUP, type Program, type Step } from './program.ts';
+import { NO_GROUP, type TriggerNfa, type ByteStep } from './program.ts';
 import { afterText, type Replay } from './replay.ts';
 import { freshThread, hasMatched, settle } from './threads.ts';
 
@@ -13,7 +13,7 @@ const MOST_STEPS = 20_000;
  * Unless `crossesGroups`, that text holds no group, which would move the grammar's start.
  */
 export function canFit(
-  program: Program,
+  nfa: TriggerNfa,
   starts: readonly number[],
   crossesGroups: boolean,
   grammar: Replay,
@@ -21,9 +21,9 @@ export function canFit(
 ): boolean {
   const { automaton, state: first } = grammar.locate();
   const stepsFrom = (places: readonly number[], isAtStart = false): number[] =>
-    places.flatMap((place) => settle(program, [freshThread(place)], isAtStart).map((thread) => thread.place));
-  const targetsOf = (place: number): Step['targets'] => {
-    const { targets, group } = program.places[place] as Step;
+    places.flatMap((place) => settle(nfa, [freshThread(place)], isAtStart).map((thread) => thread.place));
+  const targetsOf = (place: number): ByteStep['targets'] => {
+    const { targets, group } = nfa.places[place] as ByteStep;
     return crossesGroups || group === NO_GROUP ? targets : new Map();
   };
   const afterByte = (places: number[], byte: number): number[] => [

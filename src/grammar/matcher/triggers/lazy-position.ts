@@ -1,4 +1,4 @@
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
@@ -9,7 +9,7 @@ import type { Waiting, Watch } from './watch.ts';
 
 interface LazyGrammar {
   readonly cache: MaskCache;
-  readonly constraint: Constraint;
+  readonly ruleSet: RuleSet;
   readonly watch: Watch;
 }
 
@@ -25,7 +25,7 @@ export class LazyPosition extends Position {
     previous?: LazyPosition,
     hasFired = false,
   ) {
-    super(grammar.cache, grammar.constraint, REJECTED, previous);
+    super(grammar.cache, grammar.ruleSet, REJECTED, previous);
     this.hasFired = hasFired;
     this.#grammar = grammar;
     this.#place = place;

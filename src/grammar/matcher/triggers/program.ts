@@ -3,15 +3,15 @@ import { grammarError } from '../../ir/diagnostic.ts';
 import type { Pattern } from './pattern.ts';
 
 /** Reads one byte. */
-export interface Step {
+export interface ByteStep {
   kind: 'step';
   targets: Map<number, number>;
   /** The group that the byte belongs to, `NO_GROUP` or `BEFORE_MATCH`. */
   group: number;
 }
 
-export type Place =
-  | Step
+export type TriggerPlace =
+  | ByteStep
   /** Earlier options are preferred. */
   | { kind: 'fork'; options: number[] }
   | { kind: 'start' | 'end'; next: number }
@@ -51,8 +51,8 @@ function isWide(set: CharSet): boolean {
 }
 
 /** Thompson's automaton over bytes, for all the text triggers of one matcher. */
-export class Program {
-  readonly places: Place[] = [];
+export class TriggerNfa {
+  readonly places: TriggerPlace[] = [];
   /** By place: no match is fewer bytes away. */
   readonly distances: number[] = [];
   /** Where each trigger's search begins, in the order of the list. */
@@ -172,7 +172,7 @@ export class Program {
     return places.reduce((least, place) => Math.min(least, this.distances[place]), Infinity);
   }
 
-  #add(place: Place, distance: number): number {
+  #add(place: TriggerPlace, distance: number): number {
     this.#spend(4);
     this.distances.push(distance);
     return this.places.push(place) - 1;

@@ -1,4 +1,4 @@
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
 
@@ -24,9 +24,9 @@ export class Replay {
     this.#epoch = cache.epoch;
   }
 
-  static start(cache: MaskCache, constraint: Constraint): Replay {
-    cache.makeRoomFor(constraint);
-    return new Replay(cache, (automaton) => automaton.start(constraint));
+  static start(cache: MaskCache, ruleSet: RuleSet): Replay {
+    cache.makeRoomFor(ruleSet);
+    return new Replay(cache, (automaton) => automaton.start(ruleSet));
   }
 
   /** After the token from `offset` on. Only a whole token can match a token reference. */

@@ -1,18 +1,18 @@
 import { Meter } from '../../automata/meter.ts';
-import { BEFORE_MATCH, NO_GROUP, type Program, type Step } from './program.ts';
-import { freshThread, hasMatched, settle, type Thread } from './threads.ts';
+import { BEFORE_MATCH, NO_GROUP, type TriggerNfa, type ByteStep } from './program.ts';
+import { freshThread, hasMatched, settle, type TriggerThread } from './threads.ts';
 
 /** How far the triggers have got in some output. It does not grow with the output. */
 export interface SearchState {
-  readonly threads: readonly Thread[];
+  readonly threads: readonly TriggerThread[];
   /** If a trigger has matched, the slot at which the grammar starts. */
   readonly firingSlot: number | undefined;
   /** No match is fewer bytes away. */
   readonly distance: number;
-  moves: (Move | undefined)[];
+  moves: (SearchMove | undefined)[];
 }
 
-export interface Move {
+export interface SearchMove {
   readonly to: SearchState;
   /** For each slot of `to`: the slot before the byte that it goes on from, `THIS_BYTE` or `UNSET`. */
   readonly sources: Int32Array;
@@ -25,7 +25,7 @@ const UNSET = -2;
 export type Origin = { offset: number } | { slot: number };
 
 /** Follows a slot back through the first `count` moves. One that has no text begins after them. */
-export function originOf(slot: number, moves: readonly Move[], count = moves.length): Origin {
+export function originOf(slot: number, moves: readonly SearchMove[], count = moves.length): Origin {
   for (let offset = count - 1; offset >= 0; offset--) {
     slot = moves[offset].sources[slot];
     if (slot < 0) return { offset: slot === THIS_BYTE ? offset : count };
@@ -33,25 +33,25 @@ export function originOf(slot: number, moves: readonly Move[], count = moves.len
   return { slot };
 }
 
-/** The program as a deterministic automaton, built as far as output reaches. */
+/** The triggers as a deterministic automaton, built as far as output reaches. */
 export class Search {
   readonly start: SearchState;
   /** Its bytes are an estimate of what `forget` would free. */
   readonly meter = new Meter();
-  readonly #program: Program;
+  readonly #nfa: TriggerNfa;
   readonly #states = new Map<string, SearchState>();
   #withMoves: SearchState[] = [];
 
-  constructor(program: Program) {
-    this.#program = program;
-    this.start = this.#intern(settle(program, program.searches.map(freshThread), true));
+  constructor(nfa: TriggerNfa) {
+    this.#nfa = nfa;
+    this.start = this.#intern(settle(nfa, nfa.searches.map(freshThread), true));
   }
 
-  move(state: SearchState, byte: number): Move {
+  move(state: SearchState, byte: number): SearchMove {
     return state.moves[byte] ?? this.#learn(state, byte);
   }
 
-  read(state: SearchState, bytes: Uint8Array): Move[] {
+  read(state: SearchState, bytes: Uint8Array): SearchMove[] {
     return Array.from(bytes, (byte) => {
       const move = this.move(state, byte);
       state = move.to;
@@ -67,9 +67,9 @@ export class Search {
     this.meter.bytes = 0;
   }
 
-  #learn(state: SearchState, byte: number): Move {
+  #learn(state: SearchState, byte: number): SearchMove {
     const seeds = state.threads.flatMap((thread, index) => {
-      const step = this.#program.places[thread.place] as Step;
+      const step = this.#nfa.places[thread.place] as ByteStep;
       const place = step.targets.get(byte);
       if (place === undefined) return [];
       const hasGroup = thread.group !== NO_GROUP;
@@ -81,7 +81,7 @@ export class Search {
         groupSource: hasGroup ? 2 * index + 1 : THIS_BYTE,
       };
     });
-    const threads = settle(this.#program, seeds, false);
+    const threads = settle(this.#nfa, seeds, false);
     const sources = Int32Array.from(
       threads.flatMap(({ hasBegun, group, matchSource, groupSource }) => [
         hasBegun ? matchSource : UNSET,
@@ -89,7 +89,7 @@ export class Search {
       ]),
     );
     if (state.moves.length === 0) {
-      state.moves = new Array<Move | undefined>(256);
+      state.moves = new Array<SearchMove | undefined>(256);
       this.#withMoves.push(state);
       this.meter.retain(2048);
     }
@@ -97,11 +97,11 @@ export class Search {
     return (state.moves[byte] = { to: this.#intern(threads), sources });
   }
 
-  #intern(threads: Thread[]): SearchState {
+  #intern(threads: TriggerThread[]): SearchState {
     const key = threads.map(({ place, group, hasBegun }) => `${place} ${hasBegun ? group : -1}`).join();
     let state = this.#states.get(key);
     if (state) return state;
-    const { distances } = this.#program;
+    const { distances } = this.#nfa;
     const winner = threads.findIndex(hasMatched);
     state = {
       threads,

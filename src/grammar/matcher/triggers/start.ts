@@ -1,5 +1,5 @@
 import { grammarError, quote, type GrammarError } from '../../ir/diagnostic.ts';
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import { withinStack } from '../../ir/limits.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';
@@ -8,54 +8,52 @@ import { checkOptions } from './check-options.ts';
 import { canFit } from './fit.ts';
 import { LazyPosition } from './lazy-position.ts';
 import { readPattern, wordPattern, type Pattern } from './pattern.ts';
-import { Program } from './program.ts';
+import { TriggerNfa } from './program.ts';
 import { Replay } from './replay.ts';
 import { Search } from './search.ts';
 import type { MatcherOptions, Trigger } from './trigger.ts';
 import { Watch } from './watch.ts';
 
 /** Where an output starts. @throws {GrammarError} if a trigger is faulty, or the grammar cannot start with it. */
-export function startOf(cache: MaskCache, constraint: Constraint, options: MatcherOptions): Position {
+export function startOf(cache: MaskCache, ruleSet: RuleSet, options: MatcherOptions): Position {
   checkOptions(options);
   const { triggers = [] } = options;
-  if (triggers.length === 0) return Position.start(cache, constraint);
+  if (triggers.length === 0) return Position.start(cache, ruleSet);
 
   const table = cache.tokens;
-  const grammar = Replay.start(cache, constraint);
-  const program = new Program();
+  const grammar = Replay.start(cache, ruleSet);
+  const nfa = new TriggerNfa();
   const tokenTriggers = new Map<number, boolean>();
   for (const trigger of triggers) {
     if (trigger.type === 'token') {
       const id = triggerToken(trigger.value, table);
       if (!grammar.after(id)) throw mismatchError(trigger);
       tokenTriggers.set(id, (trigger.atStart ?? false) && (tokenTriggers.get(id) ?? true));
-    } else if (!withinStack(() => addTextTrigger(trigger, program, grammar, table)))
-      throw mismatchError(trigger);
+    } else if (!withinStack(() => addTextTrigger(trigger, nfa, grammar, table))) throw mismatchError(trigger);
   }
   const tokens = { triggers: tokenTriggers, preserved: preservedControls(options, table) };
   return new LazyPosition({
     cache,
-    constraint,
-    watch: new Watch(cache, grammar, new Search(program), tokens),
+    ruleSet,
+    watch: new Watch(cache, grammar, new Search(nfa), tokens),
   });
 }
 
 /** Returns whether the grammar can start with it. */
 function addTextTrigger(
   { type, value, atStart }: Trigger & { value: string },
-  program: Program,
+  nfa: TriggerNfa,
   grammar: Replay,
   table: TokenTable,
 ): boolean {
   const body = type === 'word' ? wordPattern(value) : readPattern(value);
   const pattern: Pattern =
     type === 'pattern_full' ? { kind: 'sequence', items: [body, { kind: 'end' }] } : body;
-  const firstPlace = program.places.length;
-  const { matchStart, groupStarts } = program.search(pattern, type !== 'pattern_full' && !atStart);
-  const forgetsGroups = program.places.slice(firstPlace).some(({ kind }) => kind === 'forget');
+  const firstPlace = nfa.places.length;
+  const { matchStart, groupStarts } = nfa.search(pattern, type !== 'pattern_full' && !atStart);
+  const forgetsGroups = nfa.places.slice(firstPlace).some(({ kind }) => kind === 'forget');
   return (
-    canFit(program, groupStarts, true, grammar, table) ||
-    canFit(program, [matchStart], forgetsGroups, grammar, table)
+    canFit(nfa, groupStarts, true, grammar, table) || canFit(nfa, [matchStart], forgetsGroups, grammar, table)
   );
 }
 

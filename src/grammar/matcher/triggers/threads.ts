@@ -1,10 +1,10 @@
-import { MATCHED, MATCHED_SO_FAR, NO_GROUP, type Program } from './program.ts';
+import { MATCHED, MATCHED_SO_FAR, NO_GROUP, type TriggerNfa } from './program.ts';
 
 /**
  * One way in which a trigger may yet match. Thread `i` of a list owns two slots, which stand for places in the
  * output: slot `2i` is where its match began, and slot `2i + 1` where its group did.
  */
-export interface Thread {
+export interface TriggerThread {
   readonly place: number;
   /** The first group that has text, or `NO_GROUP`. */
   readonly group: number;
@@ -16,7 +16,11 @@ export interface Thread {
  * Follows each seed to the places that read a byte. As in Pike's machine, the order is the one in which a
  * backtracking engine would try them, the first thread to reach a place keeps it, and a match ends the list.
  */
-export function settle<Seed extends Thread>({ places }: Program, seeds: Seed[], isAtStart: boolean): Seed[] {
+export function settle<Seed extends TriggerThread>(
+  { places }: TriggerNfa,
+  seeds: Seed[],
+  isAtStart: boolean,
+): Seed[] {
   const threads: Seed[] = [];
   const seen = new Set<number>();
   const stack = seeds.toReversed().map((thread) => ({ thread, isAtEnd: false }));
@@ -45,10 +49,10 @@ export function settle<Seed extends Thread>({ places }: Program, seeds: Seed[], 
   return threads;
 }
 
-export function freshThread(place: number): Thread {
+export function freshThread(place: number): TriggerThread {
   return { place, group: NO_GROUP, hasBegun: false };
 }
 
-export function hasMatched({ place }: Thread): boolean {
+export function hasMatched({ place }: TriggerThread): boolean {
   return place === MATCHED || place === MATCHED_SO_FAR;
 }

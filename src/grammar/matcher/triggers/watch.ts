@@ -1,5 +1,5 @@
 import { ANY_TEXT } from '../../ir/build.ts';
-import type { Constraint } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/expression.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { paint, type TokenSet } from '../token-set.ts';
 import { Role } from '../../vocabulary/token-table.ts';
@@ -30,7 +30,7 @@ interface Outlook {
   readonly firing: Map<number, number[]>;
 }
 
-const FREE_TEXT: Constraint = { root: { name: 'root', body: ANY_TEXT }, source: '' };
+const FREE_TEXT: RuleSet = { root: { name: 'root', body: ANY_TEXT }, source: '' };
 /** Stands for the grammar's start among the slots. */
 const TOKEN_START = -1;
 const LARGEST_SEARCH_BYTES = 16 << 20;

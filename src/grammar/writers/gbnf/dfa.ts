@@ -7,16 +7,16 @@ import { movesOf } from '../moves.ts';
 interface Edge {
   from: number;
   to: number;
-  target: State;
+  target: DfaState;
 }
 
-export interface State {
+export interface DfaState {
   accepts: boolean;
   /** Sorted and disjoint. */
   edges: Edge[];
 }
 
-interface Explored extends State {
+interface Explored extends DfaState {
   edges: (Edge & { target: Explored })[];
   sources: Set<Explored>;
   /** States of one block have not been told apart yet. */
@@ -24,7 +24,7 @@ interface Explored extends State {
 }
 
 /** The start of the smallest automaton for a regular term, or undefined if the term matches nothing. */
-export function minimalDfa(pool: TermPool, term: Term): State | undefined {
+export function minimalDfa(pool: TermPool, term: Term): DfaState | undefined {
   const states = trim(explore(pool, term));
   if (states.length === 0) return undefined;
   refine(states);

@@ -3,15 +3,15 @@ import type { TermPool } from '../../automata/term-pool.ts';
 import { EMPTY, NOTHING, type Expression, type Rule } from '../../ir/expression.ts';
 import { movesOf } from '../moves.ts';
 import type { Builder } from './builder.ts';
-import { minimalDfa, type State } from './dfa.ts';
+import { minimalDfa, type DfaState } from './dfa.ts';
 
 /** Any regular term, written through its automaton. Only a state that closes a cycle needs a rule. */
 export function rightLinear(builder: Builder, pool: TermPool, term: Term): Expression {
   const start = minimalDfa(pool, term);
   if (!start) return NOTHING;
-  const written = new Map<State, Expression>();
-  const rules = new Map<State, Rule>();
-  const restAt = (state: State): Expression => {
+  const written = new Map<DfaState, Expression>();
+  const rules = new Map<DfaState, Rule>();
+  const restAt = (state: DfaState): Expression => {
     if (!written.has(state)) {
       const rule = builder.declare('', state.accepts);
       rules.set(state, rule);
@@ -35,7 +35,7 @@ export function rightLinear(builder: Builder, pool: TermPool, term: Term): Expre
   return restAt(start);
 }
 
-function* targetsFirst(start: State): Generator<State> {
+function* targetsFirst(start: DfaState): Generator<DfaState> {
   const seen = new Set([start]);
   const path = [{ state: start, next: 0 }];
   for (let visit = path.at(-1); visit; visit = path.at(-1)) {

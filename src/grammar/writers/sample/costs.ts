@@ -130,7 +130,7 @@ export class Costs {
       case 'quoted':
         return capped(2 + costOf(node.item).length);
       case 'deferred': {
-        const { length } = costOf(node.outline);
+        const { length } = costOf(node.standIn);
         return length === 0 ? FREE : capped(length, 1);
       }
       default:

@@ -1,9 +1,9 @@
 import { ANY_CHARACTER, literal } from '../../ir/build.ts';
-import type { Choice, Expression, Repeat } from '../../ir/expression.ts';
+import type { ChoiceExpression, Expression, Repeat } from '../../ir/expression.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import type { Dice } from './dice.ts';
 import { drawChar, drawRunLength, paletteOf } from './readable.ts';
-import type { Survey } from './survey.ts';
+import type { SampleGuide } from './survey.ts';
 
 /** A sample may be longer than the shortest sentence by this much, and by that sentence's length again. */
 const SLACK = 160;
@@ -22,8 +22,8 @@ type Task =
   | { kind: 'closing quote'; firstPiece: number };
 
 /** One sample as it is written. It chooses freely while it has slack, and then takes the cheapest way out. */
-export class Draft {
-  readonly #survey: Survey;
+export class SampleWriter {
+  readonly #guide: SampleGuide;
   readonly #dice: Dice;
   /** Last first. The stack is explicit, because a chain of rules can be longer than the call stack. */
   readonly #tasks: Task[] = [];
@@ -32,13 +32,13 @@ export class Draft {
   #slack = 0;
   #steps = 0;
 
-  constructor(survey: Survey, dice: Dice) {
-    this.#survey = survey;
+  constructor(guide: SampleGuide, dice: Dice) {
+    this.#guide = guide;
     this.#dice = dice;
   }
 
   write(start: Expression): string {
-    const { length } = this.#survey.costs.of(start);
+    const { length } = this.#guide.costs.of(start);
     if (length === Infinity) throw writerError('sample_needs_token');
     if (length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
     this.#slack = Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
@@ -51,7 +51,7 @@ export class Draft {
         const value = this.#pieces.splice(task.firstPiece).join('');
         this.#length -= value.length;
         this.#emit(JSON.stringify(value));
-      } else if (this.#slack > 0 || this.#survey.costs.of(task).length > 0) this.#visit(task);
+      } else if (this.#slack > 0 || this.#guide.costs.of(task).length > 0) this.#visit(task);
     }
     return this.#pieces.join('');
   }
@@ -78,7 +78,7 @@ export class Draft {
       case 'repeat':
         return void tasks.push({ kind: 'copies', item: node.item, count: this.#count(node) });
       case 'reference':
-        if (node.rule.incidental && this.#survey.costs.of(node).length === 0) return;
+        if (node.rule.incidental && this.#guide.costs.of(node).length === 0) return;
         return void tasks.push(node.rule.body);
       case 'deferred':
         tasks.push(node.expand());
@@ -90,16 +90,16 @@ export class Draft {
         const freeSteps = this.#slack > 0 ? this.#dice.between(1, 7) : 0;
         this.#slack -= freeSteps;
         const suits = node.kind === 'intersection' ? node.suits : undefined;
-        let text = this.#survey.walk(node, freeSteps, this.#dice);
+        let text = this.#guide.walk(node, freeSteps, this.#dice);
         for (let tries = 1; suits?.(text) === false && tries < MOST_TRIES; tries++)
-          text = this.#survey.walk(node, 1 + (tries % 4), this.#dice);
+          text = this.#guide.walk(node, 1 + (tries % 4), this.#dice);
         return this.#emit(text);
       }
     }
   }
 
-  #choose(choice: Choice): Expression {
-    const { costs } = this.#survey;
+  #choose(choice: ChoiceExpression): Expression {
+    const { costs } = this.#guide;
     const cheapest = costs.of(choice);
     const extraOf = (option: Expression): number => Math.max(0, costs.of(option).length - cheapest.length);
     if (this.#slack > 0) {
@@ -110,7 +110,7 @@ export class Draft {
       return option;
     }
     if (cheapest.deferrals === 0) return cheapest.option as Expression;
-    // Outlines do not tell which deferred part is nearer to an end, and the shortest may never get there.
+    // Stand-ins do not tell which deferred part is nearer to an end, and the shortest may never get there.
     return this.#dice.pick(
       choice.items.filter(
         (item) => costs.of(item).deferrals === cheapest.deferrals && extraOf(item) < MOST_SLACK,
@@ -120,7 +120,7 @@ export class Draft {
 
   /** Among options of one length, a special case such as a leap day comes up less often than the general one. */
   #pickUsual(options: Expression[]): Expression {
-    const { costs } = this.#survey;
+    const { costs } = this.#guide;
     const richest = new Map<number, number>();
     for (const { length, variety } of options.map((option) => costs.of(option))) {
       richest.set(length, Math.max(variety, richest.get(length) ?? 0));
@@ -132,7 +132,7 @@ export class Draft {
   }
 
   #count({ item, min, max }: Repeat): number {
-    const { length } = this.#survey.costs.of(item);
+    const { length } = this.#guide.costs.of(item);
     const least = length === 0 ? 0 : min;
     if (this.#isIncidental(item)) return least;
     const price = Math.max(length, 1);
@@ -145,7 +145,7 @@ export class Draft {
   #isIncidental(node: Expression): boolean {
     const needed = node.kind === 'sequence' ? node.items : [node];
     return needed.some(
-      (item) => item.kind === 'reference' && item.rule.incidental && this.#survey.costs.of(item).length > 0,
+      (item) => item.kind === 'reference' && item.rule.incidental && this.#guide.costs.of(item).length > 0,
     );
   }
 

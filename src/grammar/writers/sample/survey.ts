@@ -9,7 +9,7 @@ import { Costs } from './costs.ts';
 import type { Dice } from './dice.ts';
 
 /** What a sample needs to know of a grammar: how to finish each part, and the automata of those that have one. */
-export class Survey {
+export class SampleGuide {
   readonly costs = new Costs((opaque) => this.#measure(opaque));
   readonly #pool = new TermPool();
 

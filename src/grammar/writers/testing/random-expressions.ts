@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { TextRecogniser } from '../../automata/text-recogniser.ts';
 import * as build from '../../ir/build.ts';
-import type { Expression, Machine, Rule } from '../../ir/expression.ts';
+import type { Expression, StateMachine, Rule } from '../../ir/expression.ts';
 
 export const rootOf = (body: Expression): Rule => ({ name: 'root', body });
 
@@ -16,7 +16,7 @@ export function textsOver(alphabet: string[], longest: number): string[] {
 }
 
 /** Numbers in the given digits that leave no remainder. */
-export function multiples(divisor: number, digits = '0123456789'): Machine {
+export function multiples(divisor: number, digits = '0123456789'): StateMachine {
   return {
     kind: 'machine',
     key: `multiples of ${divisor} in ${digits}`,

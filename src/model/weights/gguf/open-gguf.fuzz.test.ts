@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { ChatFormat } from '../../../generate/prompt/chat-format.ts';
 import { EngineError } from '../../../request/engine-error.ts';
-import { fuzz, type Outcome } from '../../../grammar/testing/fuzz.ts';
+import { fuzz, type FuzzOutcome } from '../../../grammar/testing/fuzz.ts';
 import { mutatedBytes } from '../../../grammar/testing/mutations.ts';
 import { buildProgram, maxContextOf } from '../../architectures/index.ts';
 import { tinyModelGguf } from '../testing/checkpoint-gguf.ts';
@@ -10,7 +10,7 @@ import { storedBytes, writeGguf, type GgufValue } from '../testing/write-gguf.ts
 import { ggufTokenizer } from '../tokenizer/gguf-tokenizer.ts';
 import { openGguf } from './open-gguf.ts';
 
-function refusal(error: unknown): Outcome {
+function refusal(error: unknown): FuzzOutcome {
   if (!(error instanceof EngineError)) throw error;
   expect(['model_damaged', 'model_unsupported', 'template_failed']).toContain(error.code);
   return 'refused';

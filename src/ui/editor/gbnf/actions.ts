@@ -2,13 +2,13 @@ import { startCompletion } from '@codemirror/autocomplete';
 import type { EditorView } from '@codemirror/view';
 import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
 import { formatGbnf } from '../../../grammar/frontends/gbnf/editing/format.ts';
-import { Outline } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
 import { renameObstacle, renameRule } from '../../../grammar/frontends/gbnf/editing/rename.ts';
 import { quote } from '../../../grammar/ir/diagnostic.ts';
 import type { Problem } from '../../check/checks.ts';
 import { applyEdits, editBetween } from '../changes.ts';
 import type { CommandName } from '../commands.ts';
-import { outlineOf } from './outline-of.ts';
+import { sourceIndexOf } from './outline-of.ts';
 
 /** A name that is being asked for. `accept` returns why it will not do, or else renames. */
 export interface Renaming {
@@ -26,34 +26,35 @@ const NO_NAME = 'Put the cursor on the name of a rule first.';
 const LOCKED = 'This grammar cannot be edited.';
 
 export function goToRule(view: EditorView, at = view.state.selection.main.head): Reply {
-  const outline = outlineOf(view.state);
-  const name = outline.nameAt(at);
+  const sourceIndex = sourceIndexOf(view.state);
+  const name = sourceIndex.nameAt(at);
   if (!name) return NO_NAME;
-  const rule = outline.definitions.get(name.text);
+  const rule = sourceIndex.definitions.get(name.text);
   if (!rule) return `The rule ${quote(name.text)} is not defined.`;
   // From the definition itself, the way on is to where it is used.
-  const target = rule.name === name ? outline.mentionsOf(name.text).find((use) => use !== name) : rule.name;
+  const target =
+    rule.name === name ? sourceIndex.mentionsOf(name.text).find((use) => use !== name) : rule.name;
   if (!target) return `${quote(name.text)} is defined here, and used nowhere.`;
   view.dispatch({ selection: { anchor: target.span.from, head: target.span.to }, scrollIntoView: true });
 }
 
 function explain({ state }: EditorView): Reply {
   const { from } = state.selection.main;
-  const description = describeAt(outlineOf(state), from) ?? describeAt(outlineOf(state), from - 1);
+  const description = describeAt(sourceIndexOf(state), from) ?? describeAt(sourceIndexOf(state), from - 1);
   if (!description) return 'Put the cursor on a name, an operator or an escape first.';
   const { text, definition } = description;
   return definition ? `\`${definition.replace(/\s*\n\s*/g, ' ')}\` ${text}` : text;
 }
 
 function rename(view: EditorView): Reply {
-  const name = outlineOf(view.state).nameAt(view.state.selection.main.head)?.text;
+  const name = sourceIndexOf(view.state).nameAt(view.state.selection.main.head)?.text;
   if (name === undefined) return NO_NAME;
   const accept = (newName: string): string | undefined => {
-    const change = renameRule(outlineOf(view.state), name, newName);
+    const change = renameRule(sourceIndexOf(view.state), name, newName);
     if ('refusal' in change) return change.refusal;
     applyEdits(view, change);
   };
-  return renameObstacle(outlineOf(view.state), name) ?? { name, accept };
+  return renameObstacle(sourceIndexOf(view.state), name) ?? { name, accept };
 }
 
 async function fix(view: EditorView, problems: () => Promise<Problem[]>): Promise<Reply> {
@@ -70,14 +71,14 @@ async function fix(view: EditorView, problems: () => Promise<Problem[]>): Promis
 }
 
 function format(view: EditorView): Reply {
-  const before = outlineOf(view.state);
+  const before = sourceIndexOf(view.state);
   const result = formatGbnf(before.source);
   if ('refusal' in result) return result.refusal;
   if (result.text === before.source) return 'It is formatted already.';
   // The items are the same before and after, so the cursor can stay behind the one that it follows.
   const { head } = view.state.selection.main;
   const index = before.lexemes.findLastIndex(({ span }) => span.from < head);
-  const at = index < 0 ? 0 : (new Outline(result.text).lexemes.at(index)?.span.to ?? 0);
+  const at = index < 0 ? 0 : (new SourceIndex(result.text).lexemes.at(index)?.span.to ?? 0);
   applyEdits(view, { edits: [editBetween(before.source, result.text)], selection: { from: at, to: at } });
 }
 

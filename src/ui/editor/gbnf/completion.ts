@@ -4,8 +4,8 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
-import type { Outline } from '../../../grammar/frontends/gbnf/editing/outline.ts';
-import { LONGEST_UNASKED, outlineOf } from './outline-of.ts';
+import type { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { LONGEST_UNASKED, sourceIndexOf } from './outline-of.ts';
 
 const LONGEST_DETAIL = 48;
 
@@ -27,27 +27,27 @@ const PATTERNS = [
   ['optional', '(${item})?', 'once or not at all'],
 ].map(([label, template, detail]) => snippetCompletion(template, { label, detail, boost: -2 }));
 
-function inCommentOrText(outline: Outline, at: number): boolean {
-  const lexeme = outline.lexemes.findLast(({ span }) => span.from < at);
+function inCommentOrText(sourceIndex: SourceIndex, at: number): boolean {
+  const lexeme = sourceIndex.lexemes.findLast(({ span }) => span.from < at);
   if (lexeme && lexeme.kind !== 'name' && at < lexeme.span.to) return true;
   if (lexeme?.kind === 'unclosed' && at === lexeme.span.to) return true;
-  return /#.*$/.test(outline.source.slice(lexeme?.span.to ?? 0, at));
+  return /#.*$/.test(sourceIndex.source.slice(lexeme?.span.to ?? 0, at));
 }
 
-function definitionsToWrite(outline: Outline, typed: string): Completion[] {
-  const used = outline.lexemes.filter(({ kind }) => kind === 'name').map(({ text }) => text);
+function definitionsToWrite(sourceIndex: SourceIndex, typed: string): Completion[] {
+  const used = sourceIndex.lexemes.filter(({ kind }) => kind === 'name').map(({ text }) => text);
   const isMissing = (name: string): boolean =>
-    !outline.definitions.has(name) && (name !== typed || outline.mentionsOf(name).length > 1);
+    !sourceIndex.definitions.has(name) && (name !== typed || sourceIndex.mentionsOf(name).length > 1);
   const missing = [...new Set(['root', ...used])].filter(isMissing);
-  const ready = Object.entries(RULES).filter(([name]) => !outline.definitions.has(name));
+  const ready = Object.entries(RULES).filter(([name]) => !sourceIndex.definitions.has(name));
   return [
     ...missing.map((label) => ({ label, apply: `${label} ::= `, detail: 'not yet defined', boost: 1 })),
     ...ready.map(([label, body]) => ({ label, apply: `${label} ::= ${body}`, detail: `::= ${body}` })),
   ];
 }
 
-function itemsToWrite(outline: Outline): Completion[] {
-  const { source, definitions } = outline;
+function itemsToWrite(sourceIndex: SourceIndex): Completion[] {
+  const { source, definitions } = sourceIndex;
   const names = Array.from(definitions, ([label, { name, span }]): Completion => {
     const body = source.slice(name.span.to, Math.min(span.to, name.span.to + 4 * LONGEST_DETAIL));
     return { label, detail: body.replace(/\s+/g, ' ').trim().slice(0, LONGEST_DETAIL).toWellFormed() };
@@ -75,15 +75,15 @@ export function completeGbnf(context: CompletionContext): CompletionResult | nul
   const { state, pos, explicit } = context;
   const word = context.matchBefore(/[\w-]+/);
   if (!explicit && (!word || state.doc.length > LONGEST_UNASKED)) return null;
-  const outline = outlineOf(state);
-  if (inCommentOrText(outline, pos)) return null;
-  if (!explicit && word && outline.definitions.has(word.text)) return null;
+  const sourceIndex = sourceIndexOf(state);
+  if (inCommentOrText(sourceIndex, pos)) return null;
+  if (!explicit && word && sourceIndex.definitions.has(word.text)) return null;
   const from = word?.from ?? pos;
   const line = state.doc.lineAt(pos);
   // The name of a rule that is already there is being edited.
   if (/^[\w-]*\s*::=/.test(state.sliceDoc(pos, line.to))) return null;
-  const before = outline.lexemes.findLast(({ span }) => span.to <= from);
+  const before = sourceIndex.lexemes.findLast(({ span }) => span.to <= from);
   const startsRule = from === line.from && !['bar', 'define', 'open'].includes(before?.kind ?? '');
-  const options = startsRule ? definitionsToWrite(outline, word?.text ?? '') : itemsToWrite(outline);
+  const options = startsRule ? definitionsToWrite(sourceIndex, word?.text ?? '') : itemsToWrite(sourceIndex);
   return { from, options };
 }

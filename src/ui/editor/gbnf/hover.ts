@@ -1,12 +1,12 @@
 import { hoverTooltip } from '@codemirror/view';
 import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
 import { quotedText } from '../quoted-text.ts';
-import { LONGEST_UNASKED, outlineOf } from './outline-of.ts';
+import { LONGEST_UNASKED, sourceIndexOf } from './outline-of.ts';
 
 export const gbnfHover = hoverTooltip(
   ({ state }, pos, side) => {
     if (state.doc.length > LONGEST_UNASKED) return null;
-    const description = describeAt(outlineOf(state), side < 0 ? pos - 1 : pos);
+    const description = describeAt(sourceIndexOf(state), side < 0 ? pos - 1 : pos);
     if (!description) return null;
     const { span, text, definition } = description;
     const dom = Object.assign(document.createElement('div'), { className: 'cm-description' });

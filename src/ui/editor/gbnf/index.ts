@@ -9,7 +9,7 @@ import { EditorView, keymap } from '@codemirror/view';
 import { goToRule } from './actions.ts';
 import { completeGbnf } from './completion.ts';
 import { gbnfHover } from './hover.ts';
-import { outlineOf } from './outline-of.ts';
+import { sourceIndexOf } from './outline-of.ts';
 
 export { ACTIONS } from './actions.ts';
 
@@ -18,7 +18,7 @@ const installed = Facet.define<true>();
 const goToRuleOnClick = EditorView.domEventHandlers({
   mousedown(event, view) {
     const at = (event.ctrlKey || event.metaKey) && event.button === 0 ? view.posAtCoords(event) : null;
-    if (at === null || !outlineOf(view.state).nameAt(at)) return false;
+    if (at === null || !sourceIndexOf(view.state).nameAt(at)) return false;
     view.focus();
     return goToRule(view, at) === undefined;
   },

@@ -1,14 +1,14 @@
 import type { EditorState, Text } from '@codemirror/state';
-import { Outline } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
 
 /** Reading a longer text would be felt, so there suggestions and descriptions wait for a command. */
 export const LONGEST_UNASKED = 200_000;
 
-const outlines = new WeakMap<Text, Outline>();
+const sourceIndexes = new WeakMap<Text, SourceIndex>();
 
 /** Read once for each text, and only when something asks. */
-export function outlineOf({ doc }: EditorState): Outline {
-  const outline = outlines.get(doc) ?? new Outline(doc.toString());
-  outlines.set(doc, outline);
-  return outline;
+export function sourceIndexOf({ doc }: EditorState): SourceIndex {
+  const sourceIndex = sourceIndexes.get(doc) ?? new SourceIndex(doc.toString());
+  sourceIndexes.set(doc, sourceIndex);
+  return sourceIndex;
 }

@@ -1,7 +1,7 @@
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import type { Lexeme } from '../lexer.ts';
-import type { Outline } from './outline.ts';
+import type { SourceIndex } from './outline.ts';
 
 export interface Description {
   span: Span;
@@ -26,24 +26,24 @@ const CONTROLS: Record<string, string> = { n: 'A line break.', r: 'A carriage re
 const ESCAPES = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)/gsu;
 
 /** What the character at `offset` is part of, in words. */
-export function describeAt(outline: Outline, offset: number): Description | undefined {
-  const lexeme = outline.at(offset);
+export function describeAt(sourceIndex: SourceIndex, offset: number): Description | undefined {
+  const lexeme = sourceIndex.at(offset);
   if (!lexeme) return undefined;
   const { kind, span } = lexeme;
-  if (kind === 'name') return describeName(outline, lexeme);
+  if (kind === 'name') return describeName(sourceIndex, lexeme);
   const escape = kind === 'literal' || kind === 'class' ? escapeAt(lexeme, offset) : undefined;
-  const text = escape ? describeEscape(outline.textOf(escape)) : describeItem(lexeme);
+  const text = escape ? describeEscape(sourceIndex.textOf(escape)) : describeItem(lexeme);
   return text === undefined ? undefined : { span: escape ?? span, text };
 }
 
-function describeName(outline: Outline, name: Lexeme): Description | undefined {
-  const rule = outline.definitions.get(name.text);
+function describeName(sourceIndex: SourceIndex, name: Lexeme): Description | undefined {
+  const rule = sourceIndex.definitions.get(name.text);
   if (!rule) return undefined;
-  const definitions = outline.rules.filter((other) => other.name.text === name.text).length;
-  const uses = outline.mentionsOf(name.text).length - definitions;
+  const definitions = sourceIndex.rules.filter((other) => other.name.text === name.text).length;
+  const uses = sourceIndex.mentionsOf(name.text).length - definitions;
   const text = name.text === 'root' ? 'The whole output matches this rule.' : `Used ${times(uses)}.`;
   if (rule.name === name) return { span: name.span, text };
-  const source = outline.textOf(rule.span);
+  const source = sourceIndex.textOf(rule.span);
   const shown = source.slice(0, LONGEST_DEFINITION).toWellFormed();
   return { span: name.span, text, definition: shown.length < source.length ? `${shown}…` : source };
 }

@@ -3,7 +3,7 @@ import { readGbnf } from '../index.ts';
 import { describeAt } from './describe.ts';
 import type { Edit } from './edit.ts';
 import { fixesFor } from './fixes.ts';
-import { Outline } from './outline.ts';
+import { SourceIndex } from './outline.ts';
 import { renameRule } from './rename.ts';
 
 const raw = String.raw;
@@ -17,7 +17,7 @@ function edited(source: string, edits: Edit[]) {
 }
 
 function renamed(source: string, name: string, newName: string) {
-  const change = renameRule(new Outline(source), name, newName);
+  const change = renameRule(new SourceIndex(source), name, newName);
   return 'edits' in change ? edited(source, change.edits) : change.refusal;
 }
 
@@ -80,7 +80,7 @@ test.each(
 )('$code in $source has its fixes', ({ code, source, mended }) => {
   const fault =
     readGbnf(source, 'root').diagnostics.find((found) => found.code === code) ?? expect.unreachable();
-  expect(fixesFor(new Outline(source), fault).map(({ edits }) => edited(source, edits))).toEqual(mended);
+  expect(fixesFor(new SourceIndex(source), fault).map(({ edits }) => edited(source, edits))).toEqual(mended);
   for (const text of mended) expect(readGbnf(text, 'root').root).toBeDefined();
 });
 
@@ -95,6 +95,6 @@ test.each([
   ['why', undefined],
 ])('%j is described', (part, text, definition = undefined) => {
   const source = `${raw`root ::= item{2,} item+ [^\n] "\u20AC" !<[7]> # why`}\nitem ::= "a" |\n  "b"\n`;
-  const found = describeAt(new Outline(source), source.indexOf(part));
+  const found = describeAt(new SourceIndex(source), source.indexOf(part));
   expect([found?.text, found?.definition]).toEqual([text, definition]);
 });

@@ -1,9 +1,9 @@
 import { quote, type Diagnostic } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
-import { CLASS_SHORTHANDS, type Code } from '../findings.ts';
+import { CLASS_SHORTHANDS, type GbnfFindingCode } from '../findings.ts';
 import { nearestName } from '../../nearest-name.ts';
 import { insertion, type Edit } from './edit.ts';
-import type { Outline } from './outline.ts';
+import type { SourceIndex } from './outline.ts';
 import { renameRule } from './rename.ts';
 
 /** Plain data, so that it can leave a worker. */
@@ -16,7 +16,7 @@ export interface Fix {
 
 /** Where a diagnostic points. */
 interface Fault {
-  outline: Outline;
+  sourceIndex: SourceIndex;
   span: Span;
   text: string;
 }
@@ -27,12 +27,12 @@ function replace(span: Span, insert: string, title = `Change to ${quote(insert)}
   return { title, edits: [{ ...span, insert }] };
 }
 
-function rename(outline: Outline, name: string, newName: string): Fix | undefined {
-  const change = renameRule(outline, name, newName);
+function rename(sourceIndex: SourceIndex, name: string, newName: string): Fix | undefined {
+  const change = renameRule(sourceIndex, name, newName);
   return 'edits' in change ? { title: `Rename to ${quote(newName)}`, ...change } : undefined;
 }
 
-function addRule({ source }: Outline, name: string): Fix {
+function addRule({ source }: SourceIndex, name: string): Fix {
   const head = `${/(^|\n)$/.test(source) ? '' : '\n'}${name} ::= `;
   const body = `"${name}"`;
   const from = source.length + head.length;
@@ -43,9 +43,9 @@ function addRule({ source }: Outline, name: string): Fix {
   };
 }
 
-function remove(outline: Outline, { from, to }: Span, title: string): Fix {
-  const [restOfLine] = /^[ \t]*(#.*)?\r?\n?/.exec(outline.source.slice(to)) as RegExpExecArray;
-  const startsLine = from === 0 || outline.source[from - 1] === '\n';
+function remove(sourceIndex: SourceIndex, { from, to }: Span, title: string): Fix {
+  const [restOfLine] = /^[ \t]*(#.*)?\r?\n?/.exec(sourceIndex.source.slice(to)) as RegExpExecArray;
+  const startsLine = from === 0 || sourceIndex.source[from - 1] === '\n';
   return replace({ from, to: startsLine ? to + restOfLine.length : to }, '', title);
 }
 
@@ -62,47 +62,49 @@ function escapeQuote(text: string): string {
   return text === '"' ? '\\"' : text;
 }
 
-function hyphenateAll(outline: Outline): Fix | undefined {
-  const names = [...outline.definitions.keys()];
+function hyphenateAll(sourceIndex: SourceIndex): Fix | undefined {
+  const names = [...sourceIndex.definitions.keys()];
   const hyphenate = (name: string): string => name.replaceAll('_', '-');
   const clashes = new Set(names.map(hyphenate)).size < names.length;
   if (clashes || names.filter((name) => name.includes('_')).length < 2) return undefined;
-  if (outline.lexemes.some(({ kind }) => kind === 'unclosed')) return undefined;
-  const mentions = outline.lexemes.filter(({ kind, text }) => kind === 'name' && text.includes('_'));
+  if (sourceIndex.lexemes.some(({ kind }) => kind === 'unclosed')) return undefined;
+  const mentions = sourceIndex.lexemes.filter(({ kind, text }) => kind === 'name' && text.includes('_'));
   const edits = mentions.map(({ span, text }) => ({ ...span, insert: hyphenate(text) }));
   return { title: 'Use hyphens in every name', edits };
 }
 
-const FIXERS: Partial<Record<Code, Fixer>> = {
-  rule_undefined({ outline, span, text }) {
-    const nearest = nearestName(text, [...outline.definitions.keys()]);
-    return [nearest !== undefined && replace(span, nearest), addRule(outline, text)];
+const FIXERS: Partial<Record<GbnfFindingCode, Fixer>> = {
+  rule_undefined({ sourceIndex, span, text }) {
+    const nearest = nearestName(text, [...sourceIndex.definitions.keys()]);
+    return [nearest !== undefined && replace(span, nearest), addRule(sourceIndex, text)];
   },
-  root_missing({ outline, span, text }) {
-    if (!text) return [addRule(outline, 'root')];
+  root_missing({ sourceIndex, span, text }) {
+    if (!text) return [addRule(sourceIndex, 'root')];
     const rule = `root ::= ${text}`;
-    const edits = [insertion((outline.rules[0]?.span ?? span).from, `${rule}\n`)];
-    return [{ title: `Add ${quote(rule)}`, edits }, rename(outline, text, 'root')];
+    const edits = [insertion((sourceIndex.rules[0]?.span ?? span).from, `${rule}\n`)];
+    return [{ title: `Add ${quote(rule)}`, edits }, rename(sourceIndex, text, 'root')];
   },
-  rule_unused({ outline, text }) {
-    const rule = outline.definitions.get(text);
+  rule_unused({ sourceIndex, text }) {
+    const rule = sourceIndex.definitions.get(text);
     if (!rule) return [];
     // Another unreached rule may still name it.
     const isOwn = ({ from }: Span): boolean => rule.span.from <= from && from < rule.span.to;
-    const isFree = outline.mentionsOf(text).every(({ span }) => isOwn(span));
-    return [isFree && remove(outline, rule.span, 'Delete the rule')];
+    const isFree = sourceIndex.mentionsOf(text).every(({ span }) => isOwn(span));
+    return [isFree && remove(sourceIndex, rule.span, 'Delete the rule')];
   },
-  rule_duplicate({ outline, span, text }) {
-    const earlier = outline.rules.findLast(({ name }) => name.text === text && name.span.from < span.from);
-    return [earlier && remove(outline, earlier.span, 'Delete the earlier definition')];
+  rule_duplicate({ sourceIndex, span, text }) {
+    const earlier = sourceIndex.rules.findLast(
+      ({ name }) => name.text === text && name.span.from < span.from,
+    );
+    return [earlier && remove(sourceIndex, earlier.span, 'Delete the earlier definition')];
   },
   syntax_unexpected({ span, text }) {
     const insert = translation(text);
     if (insert === undefined) return [];
     return [replace(span, insert, insert.trim() ? undefined : insert ? 'Use a plain space' : 'Remove it')];
   },
-  syntax_define_expected({ outline, span }) {
-    const [, space, sign] = /^([ \t]*)([:=]+|->)/.exec(outline.source.slice(span.to)) ?? [];
+  syntax_define_expected({ sourceIndex, span }) {
+    const [, space, sign] = /^([ \t]*)([:=]+|->)/.exec(sourceIndex.source.slice(span.to)) ?? [];
     if (!sign) return [];
     return [replace({ from: span.to, to: span.to + space.length + sign.length }, ' ::=', 'Write `::=`')];
   },
@@ -111,9 +113,9 @@ const FIXERS: Partial<Record<Code, Fixer>> = {
     text === '|' && replace(span, '', 'Remove it'),
     { title: 'Add `""`', edits: [insertion(span.to, ' ""')] },
   ],
-  syntax_unclosed({ outline, span, text }) {
+  syntax_unclosed({ sourceIndex, span, text }) {
     const closer = { '"': '"', '[': ']', '(': ')' }[text[0]] ?? '>';
-    const rule = outline.rules.findLast((rule) => rule.span.from < span.from);
+    const rule = sourceIndex.rules.findLast((rule) => rule.span.from < span.from);
     const end = closer === ')' ? rule?.span.to : span.from + text.search(/[\r\n]|$/);
     return [end !== undefined && { title: `Add \`${closer}\` at the end`, edits: [insertion(end, closer)] }];
   },
@@ -123,8 +125,8 @@ const FIXERS: Partial<Record<Code, Fixer>> = {
   },
   count_reversed: ({ span, text }) => [replace(span, text.replace(/(\d+)(\s*,\s*)(\d+)/, '$3$2$1'))],
   range_reversed: ({ span, text }) => [/^\w-\w$/.test(text) && replace(span, `${text[2]}-${text[0]}`)],
-  escape_unknown({ outline, span, text }) {
-    const [item, shorthand] = [outline.at(span.from), CLASS_SHORTHANDS[text]];
+  escape_unknown({ sourceIndex, span, text }) {
+    const [item, shorthand] = [sourceIndex.at(span.from), CLASS_SHORTHANDS[text]];
     return [
       shorthand !== undefined && item?.kind === 'class' && replace(span, shorthand.slice(1, -1)),
       shorthand !== undefined && item?.text === `"${text}"` && replace(item.span, shorthand),
@@ -134,20 +136,21 @@ const FIXERS: Partial<Record<Code, Fixer>> = {
   // Without its backslash, a caret could negate the class.
   llama_escape: ({ span, text }) => [replace(span, text === '\\^' ? '\\x5E' : text[1])],
   llama_byte_order_mark: ({ span }) => [replace(span, '', 'Remove it')],
-  llama_underscore: ({ outline, text }) => [
-    rename(outline, text, text.replaceAll('_', '-')),
-    hyphenateAll(outline),
+  llama_underscore: ({ sourceIndex, text }) => [
+    rename(sourceIndex, text, text.replaceAll('_', '-')),
+    hyphenateAll(sourceIndex),
   ],
-  llama_leading_bar({ outline, span }) {
-    const before = outline.lexemes.findLast((lexeme) => lexeme.span.to <= span.from);
+  llama_leading_bar({ sourceIndex, span }) {
+    const before = sourceIndex.lexemes.findLast((lexeme) => lexeme.span.to <= span.from);
     const edits = before && [insertion(before.span.to, ' |'), { ...span, insert: ' ' }];
     return [edits && { title: 'Move `|` to the line before', edits }];
   },
 };
 
-/** The changes that would mend a fault of the outlined source, the likeliest first. */
-export function fixesFor(outline: Outline, { code, from, to }: Diagnostic): Fix[] {
+/** The changes that would mend a fault of the indexed source, the likeliest first. */
+export function fixesFor(sourceIndex: SourceIndex, { code, from, to }: Diagnostic): Fix[] {
   const span = { from, to };
-  const fixes = FIXERS[code as Code]?.({ outline, span, text: outline.textOf(span) }) ?? [];
+  const fixes =
+    FIXERS[code as GbnfFindingCode]?.({ sourceIndex, span, text: sourceIndex.textOf(span) }) ?? [];
   return fixes.filter((fix) => typeof fix === 'object');
 }

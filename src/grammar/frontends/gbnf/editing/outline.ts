@@ -1,21 +1,21 @@
 import type { Span } from '../../../ir/expression.ts';
 import { lex, type Lexeme } from '../lexer.ts';
 
-export interface OutlinedRule {
+export interface IndexedRule {
   name: Lexeme;
   /** From its name to its last item. */
   span: Span;
 }
 
 /** What an editor needs to know of a source, which may be faulty. */
-export class Outline {
+export class SourceIndex {
   readonly source: string;
   /** Without line breaks. */
   readonly lexemes: Lexeme[];
   /** In source order, duplicates included. */
-  readonly rules: OutlinedRule[] = [];
+  readonly rules: IndexedRule[] = [];
   /** As for the parser, the last definition of a name counts. */
-  readonly definitions = new Map<string, OutlinedRule>();
+  readonly definitions = new Map<string, IndexedRule>();
 
   constructor(source: string) {
     this.source = source;
@@ -23,7 +23,7 @@ export class Outline {
     // After a missing quote, all that follows would be read inside out.
     if (all.some(({ kind }) => kind === 'unclosed' || kind === 'unknown')) all = lex(source, true);
     this.lexemes = all.filter(({ kind }) => kind !== 'newline' && kind !== 'end');
-    let rule: OutlinedRule | undefined;
+    let rule: IndexedRule | undefined;
     for (const [index, lexeme] of this.lexemes.entries()) {
       if (lexeme.kind === 'name' && this.lexemes[index + 1]?.kind === 'define') {
         rule = { name: lexeme, span: lexeme.span };

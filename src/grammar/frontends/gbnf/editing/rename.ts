@@ -1,20 +1,20 @@
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Change } from './edit.ts';
-import type { Outline } from './outline.ts';
+import type { SourceIndex } from './outline.ts';
 
 /** Why a rule cannot be renamed, whatever the new name. */
-export function renameObstacle(outline: Outline, name: string): string | undefined {
+export function renameObstacle(sourceIndex: SourceIndex, name: string): string | undefined {
   if (name === 'root') return 'Output starts from `root`, so it keeps its name.';
-  const open = outline.lexemes.find(({ kind }) => kind === 'unclosed');
+  const open = sourceIndex.lexemes.find(({ kind }) => kind === 'unclosed');
   return open && `Close ${quote(open.text)} first. Until then, names cannot be told from text.`;
 }
 
 /** Changes a rule's definitions and uses, and nothing in a literal, class or comment. */
-export function renameRule(outline: Outline, name: string, newName: string): Change {
-  const refusal = renameObstacle(outline, name);
+export function renameRule(sourceIndex: SourceIndex, name: string, newName: string): Change {
+  const refusal = renameObstacle(sourceIndex, name);
   if (refusal) return { refusal };
   if (!/^[\w-]+$/.test(newName)) return { refusal: 'A name is made of ASCII letters, digits and hyphens.' };
-  if (newName !== name && outline.definitions.has(newName))
+  if (newName !== name && sourceIndex.definitions.has(newName))
     return { refusal: `There is already a rule ${quote(newName)}.` };
-  return { edits: outline.mentionsOf(name).map(({ span }) => ({ ...span, insert: newName })) };
+  return { edits: sourceIndex.mentionsOf(name).map(({ span }) => ({ ...span, insert: newName })) };
 }

@@ -1,7 +1,7 @@
 import { isObject } from './json.ts';
-import { Place } from './place.ts';
+import { SchemaPlace } from './place.ts';
 import { keysOf } from './pointer.ts';
-import { Source } from './source.ts';
+import { SchemaDocument } from './source.ts';
 
 /** Stands for the unknown address of the document, so that relative URIs have something to resolve against. */
 const NO_BASE = 'https://schema.invalid/';
@@ -27,11 +27,11 @@ function splitFragment(uri: string): [address: string, fragment: string] {
   return at < 0 ? [uri, ''] : [uri.slice(0, at), uri.slice(at + 1)];
 }
 
-function stringAt({ value }: Place, keyword: string): string | undefined {
+function stringAt({ value }: SchemaPlace, keyword: string): string | undefined {
   return isObject(value) && typeof value[keyword] === 'string' ? value[keyword] : undefined;
 }
 
-function followPointer(start: Place | undefined, pointer: string): Place | undefined {
+function followPointer(start: SchemaPlace | undefined, pointer: string): SchemaPlace | undefined {
   // A `%` that starts no escape stands for itself, as people write it.
   const decoded = pointer.replace(
     /(%[\da-f]{2})+/gi,
@@ -45,19 +45,21 @@ function followPointer(start: Place | undefined, pointer: string): Place | undef
 
 /** Finds what `$ref` and its kin point to. It never fetches. */
 export class References {
-  readonly #roots: Place[];
-  #named: Map<string, Place> | undefined;
-  readonly #dynamicAnchors: [name: string, place: Place][] = [];
+  readonly #roots: SchemaPlace[];
+  #named: Map<string, SchemaPlace> | undefined;
+  readonly #dynamicAnchors: [name: string, place: SchemaPlace][] = [];
 
-  constructor(root: Place, documents: Record<string, unknown>) {
+  constructor(root: SchemaPlace, documents: Record<string, unknown>) {
     this.#roots = [
       root,
-      ...Object.entries(documents).map(([uri, document]) => new Place(new Source(document, uri))),
+      ...Object.entries(documents).map(
+        ([uri, document]) => new SchemaPlace(new SchemaDocument(document, uri)),
+      ),
     ];
   }
 
   /** `reference` is the place of a `$ref` whose value is a string. */
-  resolve(reference: Place): Place | undefined {
+  resolve(reference: SchemaPlace): SchemaPlace | undefined {
     const uri = reference.value as string;
     if (uri === '#' || uri.startsWith('#/')) {
       // Old schemas put an `id` on everything and still mean the whole document, so outer resources are tried too.
@@ -76,7 +78,7 @@ export class References {
   }
 
   /** For `$dynamicRef` and `$recursiveRef`: the target, or undefined if it depends on the way there. */
-  retarget(reference: Place, target: Place): Place | undefined {
+  retarget(reference: SchemaPlace, target: SchemaPlace): SchemaPlace | undefined {
     const name = splitFragment(reference.value as string)[1];
     this.#index();
     const rivals = this.#dynamicAnchors.filter(([anchor]) => anchor === name).map(([, place]) => place);
@@ -84,21 +86,21 @@ export class References {
     return rivals.find((rival) => this.#baseOf(rival) === this.#baseOf(this.#roots[0]));
   }
 
-  #idOf(place: Place): string | undefined {
+  #idOf(place: SchemaPlace): string | undefined {
     const isModern = /draft(-0[6-9]|\/20)/.test(stringAt(this.#roots[0], '$schema') ?? '');
     return stringAt(place, '$id') || (isModern ? undefined : stringAt(place, 'id')) || undefined;
   }
 
-  #baseOf(place: Place): string {
+  #baseOf(place: SchemaPlace): string {
     const outer = place.parent ? this.#baseOf(place.parent) : absolute(place.source.uri, NO_BASE);
     return splitFragment(absolute(this.#idOf(place) ?? '#', outer))[0];
   }
 
-  #index(): Map<string, Place> {
+  #index(): Map<string, SchemaPlace> {
     if (this.#named) return this.#named;
-    const named = (this.#named = new Map<string, Place>());
-    const add = (uri: string, place: Place): unknown => named.has(uri) || named.set(uri, place);
-    const visit = (place: Place, outer: string, isMap: boolean): void => {
+    const named = (this.#named = new Map<string, SchemaPlace>());
+    const add = (uri: string, place: SchemaPlace): unknown => named.has(uri) || named.set(uri, place);
+    const visit = (place: SchemaPlace, outer: string, isMap: boolean): void => {
       const [base, fragment] = splitFragment(absolute(this.#idOf(place) ?? '#', outer));
       if (!place.parent) add(outer, place);
       add(base, place);

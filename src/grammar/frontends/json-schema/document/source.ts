@@ -18,7 +18,7 @@ function childOf(node: Node | undefined, key: string | number): Node | undefined
 }
 
 /** One schema document. What `JSON.parse` loses (positions, the order of numeric keys, long numbers) is looked up on demand. */
-export class Source {
+export class SchemaDocument {
   /** Empty for the document being compiled. */
   readonly uri: string;
   /** The text that the user wrote; empty if they gave an object. */

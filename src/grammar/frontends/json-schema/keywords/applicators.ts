@@ -1,5 +1,5 @@
 import type { JsonObject } from '../document/json.ts';
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { ANY } from '../values/formula.ts';
 import { rivalsOf } from '../values/rivals.ts';
 import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';
@@ -12,11 +12,16 @@ import {
   uniteValues,
   type Values,
 } from '../values/values.ts';
-import { readList, readMembers, readNames, type Reader } from './reader.ts';
+import { readList, readMembers, readNames, type KeywordReader } from './reader.ts';
 
 /** Narrows a schema's own values by one keyword that applies other schemas to the same value. */
-export function applyKeyword(reader: Reader, values: Values, keyword: Place, tracking: boolean): Values {
-  const valuesAt = (place: Place | undefined): Values =>
+export function applyKeyword(
+  reader: KeywordReader,
+  values: Values,
+  keyword: SchemaPlace,
+  tracking: boolean,
+): Values {
+  const valuesAt = (place: SchemaPlace | undefined): Values =>
     place ? reader.valuesOf(reader.formulaOf(place), tracking) : ALL_VALUES;
   const within = (a: Values, b: Values): Values => intersectValues(reader, a, b);
   // Keys come in the order in which the schema's text declares them.
@@ -70,7 +75,7 @@ export function applyKeyword(reader: Reader, values: Values, keyword: Place, tra
 }
 
 /** A value that passes several branches is evaluated by all of them. */
-function withCombinations(reader: Reader, options: Values[]): Values[] {
+function withCombinations(reader: KeywordReader, options: Values[]): Values[] {
   const combinations: Values[] = [];
   for (const option of options) {
     const joint = combinations.map((earlier) =>
@@ -81,7 +86,7 @@ function withCombinations(reader: Reader, options: Values[]): Values[] {
   return combinations;
 }
 
-function requireTogether(reader: Reader, values: Values, name: string, companions: string[]): Values {
+function requireTogether(reader: KeywordReader, values: Values, name: string, companions: string[]): Values {
   const present: Property = { value: ANY, required: true, declared: false, evaluated: false };
   const lacking = companions
     .filter((companion) => companion !== name)

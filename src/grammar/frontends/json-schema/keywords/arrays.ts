@@ -1,14 +1,14 @@
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { ANY_ARRAY, type ArrayShape } from '../values/arrays.ts';
 import { ANY, NONE, type Formula } from '../values/formula.ts';
-import { readCount, readFlag, readList, type Reader } from './reader.ts';
+import { readCount, readFlag, readList, type KeywordReader } from './reader.ts';
 
-export function readArrayShape(reader: Reader, schema: Place): ArrayShape {
+export function readArrayShape(reader: KeywordReader, schema: SchemaPlace): ArrayShape {
   const items = schema.child('items');
   // Before 2020-12, a list of `items` is the prefix and `additionalItems` the rest.
   const isTuple = Array.isArray(items?.value);
   const prefixItems = schema.child('prefixItems');
-  if (isTuple && prefixItems) reader.report.invalid(items as Place, 'one schema, beside `prefixItems`');
+  if (isTuple && prefixItems) reader.report.invalid(items as SchemaPlace, 'one schema, beside `prefixItems`');
   const prefix = (readList(reader, isTuple ? items : prefixItems) ?? []).map((item) =>
     reader.formulaOf(item),
   );
@@ -39,7 +39,7 @@ export function readArrayShape(reader: Reader, schema: Place): ArrayShape {
 }
 
 /** The condition that `unevaluatedItems` puts on the arrays of one shape. */
-export function unevaluatedItems({ formulas }: Reader, shape: ArrayShape, value: Formula): ArrayShape {
+export function unevaluatedItems({ formulas }: KeywordReader, shape: ArrayShape, value: Formula): ArrayShape {
   if (shape.evaluatedCount === Infinity) return ANY_ARRAY;
   const prefix = new Array<Formula>(shape.evaluatedCount).fill(ANY);
   return {

@@ -1,17 +1,17 @@
 import { ANY_TEXT, choice, complement } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { ANY, NONE, type Formula } from '../values/formula.ts';
 import { ANY_OBJECT, propertyOf, type ObjectShape, type Property } from '../values/objects.ts';
 import { expressionOf } from '../values/strings.ts';
-import { readCount, readMembers, readNames, readPattern, type Reader } from './reader.ts';
+import { readCount, readMembers, readNames, readPattern, type KeywordReader } from './reader.ts';
 
 type KeyRule = ObjectShape['others'][number];
 
 /** Beside its rules, for the memory that a property holds on to. */
 const PROPERTY_WORK = 6;
 
-export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
+export function readObjectShape(reader: KeywordReader, schema: SchemaPlace): ObjectShape {
   const patternProperties = schema.child('patternProperties');
   const patterns = readMembers(reader, patternProperties).flatMap((member): KeyRule[] => {
     const keys = readPattern(reader, `${member.key}`, member);
@@ -60,14 +60,14 @@ export function readObjectShape(reader: Reader, schema: Place): ObjectShape {
   return shape;
 }
 
-function readPropertyNames(reader: Reader, place: Place | undefined): KeyRule[] {
+function readPropertyNames(reader: KeywordReader, place: SchemaPlace | undefined): KeyRule[] {
   if (!place) return [];
   const { strings } = reader.valuesOf(reader.formulaOf(place));
   return strings === ANY_TEXT ? [] : [{ keys: complement(expressionOf(strings)), value: NONE }];
 }
 
 /** The condition that `unevaluatedProperties` puts on the objects of one shape. */
-export function unevaluatedProperties(shape: ObjectShape, value: Formula, origin: Place): ObjectShape {
+export function unevaluatedProperties(shape: ObjectShape, value: Formula, origin: SchemaPlace): ObjectShape {
   if (shape.evaluatedKeys.includes(ANY_TEXT)) return ANY_OBJECT;
   const free: Property = { value: ANY, required: false, declared: false, evaluated: true };
   const evaluated = [...shape.properties].filter(([, property]) => property.evaluated);

@@ -3,8 +3,8 @@ import { LIMITS } from '../../../ir/limits.ts';
 import { readRegex } from '../../regex/index.ts';
 import { isError, quote } from '../../../ir/diagnostic.ts';
 import { isObject } from '../document/json.ts';
-import type { Place } from '../document/place.ts';
-import type { Context } from '../values/context.ts';
+import type { SchemaPlace } from '../document/place.ts';
+import type { Compilation } from '../values/context.ts';
 import { parseDecimal, type Decimal } from '../values/decimal.ts';
 import type { Formula } from '../values/formula.ts';
 import type { Values } from '../values/values.ts';
@@ -12,11 +12,11 @@ import type { Values } from '../values/values.ts';
 const AUTOMATON_STEPS_PER_WORK = 8;
 
 /** What reading keywords needs, beyond the operations on sets. */
-export interface Reader extends Context {
+export interface KeywordReader extends Compilation {
   /** The subschema at a place, not yet worked out. */
-  formulaOf(place: Place): Formula;
+  formulaOf(place: SchemaPlace): Formula;
   /** What `$ref` or its kin names. Reports it if there is nothing. */
-  targetOf(reference: Place): Place | undefined;
+  targetOf(reference: SchemaPlace): SchemaPlace | undefined;
   /** `tracking` is set under an `unevaluated…` keyword, which needs to know every branch that passed. */
   valuesOf(formula: Formula, tracking?: boolean): Values;
   readonly patterns: Map<string, ReturnType<typeof readRegex>>;
@@ -24,7 +24,7 @@ export interface Reader extends Context {
 
 // Each of these takes a keyword that may be absent. One of the wrong type is reported and then treated as absent.
 
-export function readCount({ report }: Reader, place: Place | undefined): number | undefined {
+export function readCount({ report }: KeywordReader, place: SchemaPlace | undefined): number | undefined {
   if (!place) return undefined;
   const { value } = place;
   if (typeof value !== 'number' || !Number.isInteger(value) || value < 0)
@@ -34,7 +34,7 @@ export function readCount({ report }: Reader, place: Place | undefined): number 
   return report.error('limit_count', place, `is above the count limit of ${LIMITS.count}.`);
 }
 
-export function readNumber({ report }: Reader, place: Place | undefined): Decimal | undefined {
+export function readNumber({ report }: KeywordReader, place: SchemaPlace | undefined): Decimal | undefined {
   if (!place) return undefined;
   const { value } = place;
   if (typeof value !== 'number' || !Number.isFinite(value)) return report.invalid(place, 'a finite number');
@@ -42,20 +42,23 @@ export function readNumber({ report }: Reader, place: Place | undefined): Decima
   return parseDecimal((wasRounded && place.source.writtenNumber(place.path)) || value);
 }
 
-export function readFlag({ report }: Reader, place: Place | undefined): boolean {
+export function readFlag({ report }: KeywordReader, place: SchemaPlace | undefined): boolean {
   if (place && typeof place.value !== 'boolean') report.invalid(place, 'true or false');
   return place?.value === true;
 }
 
-export function readList({ report }: Reader, place: Place | undefined): Place[] | undefined {
+export function readList(
+  { report }: KeywordReader,
+  place: SchemaPlace | undefined,
+): SchemaPlace[] | undefined {
   return !place || Array.isArray(place.value) ? place?.children() : report.invalid(place, 'an array');
 }
 
-export function readMembers({ report }: Reader, place: Place | undefined): Place[] {
+export function readMembers({ report }: KeywordReader, place: SchemaPlace | undefined): SchemaPlace[] {
   return (!place || isObject(place.value) ? place?.children() : report.invalid(place, 'an object')) ?? [];
 }
 
-export function readNames({ report }: Reader, place: Place | undefined): string[] {
+export function readNames({ report }: KeywordReader, place: SchemaPlace | undefined): string[] {
   if (!place) return [];
   const { value } = place;
   const isNames = Array.isArray(value) && value.every((name) => typeof name === 'string');
@@ -64,9 +67,9 @@ export function readNames({ report }: Reader, place: Place | undefined): string[
 
 /** The strings that hold a match of `pattern`. */
 export function readPattern(
-  { report, patterns }: Reader,
+  { report, patterns }: KeywordReader,
   pattern: string,
-  place: Place,
+  place: SchemaPlace,
 ): Expression | undefined {
   let reading = patterns.get(pattern);
   const onSteps = (steps: number): void => report.spend(steps / AUTOMATON_STEPS_PER_WORK, place);

@@ -1,12 +1,12 @@
 import { ANY_CHARACTER, ANY_TEXT, repeat } from '../../../ir/build.ts';
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import { formatOutline, stringFormat } from '../../formats/index.ts';
-import type { Place } from '../document/place.ts';
+import { formatSuperset, stringFormat } from '../../formats/index.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { decimal, ONE } from '../values/decimal.ts';
 import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
 import { intersectStrings, NO_STRINGS, type Strings } from '../values/strings.ts';
-import { readCount, readFlag, readNumber, readPattern, type Reader } from './reader.ts';
+import { readCount, readFlag, readNumber, readPattern, type KeywordReader } from './reader.ts';
 
 export const INTEGER: NumberRange = { step: ONE, integer: true };
 
@@ -22,7 +22,7 @@ const NUMBER_FORMATS = new Map<unknown, NumberRange>([
   ['double', ANY_NUMBER],
 ]);
 
-function readBounds(reader: Reader, schema: Place, side: 'min' | 'max'): NumberRange[] {
+function readBounds(reader: KeywordReader, schema: SchemaPlace, side: 'min' | 'max'): NumberRange[] {
   const plain = readNumber(reader, schema.child(side === 'min' ? 'minimum' : 'maximum'));
   const strict = schema.child(side === 'min' ? 'exclusiveMinimum' : 'exclusiveMaximum');
   // In draft 4 the exclusive keyword is a flag on the plain one.
@@ -34,12 +34,12 @@ function readBounds(reader: Reader, schema: Place, side: 'min' | 'max'): NumberR
   ];
 }
 
-export function readNumbers(reader: Reader, schema: Place): NumberRange[] {
+export function readNumbers(reader: KeywordReader, schema: SchemaPlace): NumberRange[] {
   const conditions = [...readBounds(reader, schema, 'min'), ...readBounds(reader, schema, 'max')];
   const origin = schema.child('multipleOf');
   const step = readNumber(reader, origin);
   if (step && step.units > 0n) conditions.push({ step, origin });
-  else if (step) reader.report.invalid(origin as Place, 'above 0');
+  else if (step) reader.report.invalid(origin as SchemaPlace, 'above 0');
   conditions.push(NUMBER_FORMATS.get(schema.child('format')?.value) ?? ANY_NUMBER);
   return conditions.reduce(
     (ranges, condition) => ranges.flatMap((range) => intersectRanges(range, condition) ?? []),
@@ -47,16 +47,19 @@ export function readNumbers(reader: Reader, schema: Place): NumberRange[] {
   );
 }
 
-function readFormat({ report, partialFormats }: Reader, place: Place | undefined): Expression | undefined {
+function readFormat(
+  { report, partialFormats }: KeywordReader,
+  place: SchemaPlace | undefined,
+): Expression | undefined {
   if (!place || NUMBER_FORMATS.has(place.value)) return undefined;
   if (typeof place.value !== 'string') return report.invalid(place, 'a string');
   const format = stringFormat(place.value);
-  const outline = formatOutline(place.value);
-  if (format && outline) partialFormats.add(format, outline, place);
+  const superset = formatSuperset(place.value);
+  if (format && superset) partialFormats.add(format, superset, place);
   return format ?? report.annotation('format_unknown', place, `${quote(place.value)} is not a known format.`);
 }
 
-export function readStrings(reader: Reader, schema: Place): Strings {
+export function readStrings(reader: KeywordReader, schema: SchemaPlace): Strings {
   const min = readCount(reader, schema.child('minLength')) ?? 0;
   const max = readCount(reader, schema.child('maxLength')) ?? Infinity;
   const conditions = [readFormat(reader, schema.child('format'))];

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../document/json.ts';
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { intersectArrays } from '../values/arrays.ts';
 import { compare, parseDecimal } from '../values/decimal.ts';
 import { exactly } from '../values/numbers.ts';
@@ -16,7 +16,7 @@ import {
 import { applyKeyword } from './applicators.ts';
 import { readArrayShape, unevaluatedItems } from './arrays.ts';
 import { readObjectShape, unevaluatedProperties } from './objects.ts';
-import { readFlag, readList, readNumber, type Reader } from './reader.ts';
+import { readFlag, readList, readNumber, type KeywordReader } from './reader.ts';
 import { INTEGER, readNumbers, readStrings } from './scalars.ts';
 import { TOPICS, type Topic } from './vocabulary.ts';
 
@@ -30,7 +30,7 @@ const TYPES = new Map<unknown, Values>([
   ['object', { ...NO_VALUES, objects: ALL_VALUES.objects }],
 ]);
 
-function readType(reader: Reader, schema: Place): Values {
+function readType(reader: KeywordReader, schema: SchemaPlace): Values {
   const place = schema.child('type');
   if (!place) return ALL_VALUES;
   const names = Array.isArray(place.value) ? place.value : [place.value];
@@ -42,7 +42,7 @@ function readType(reader: Reader, schema: Place): Values {
 }
 
 /** Inside an array or object, a constant is held as doubles. */
-function checkNestedNumbers(reader: Reader, constant: Place): void {
+function checkNestedNumbers(reader: KeywordReader, constant: SchemaPlace): void {
   if (typeof constant.value !== 'object' || constant.value === null) return;
   reader.report.spend(Object.values(constant.value).length, constant);
   for (const place of constant.children()) {
@@ -57,14 +57,19 @@ function checkNestedNumbers(reader: Reader, constant: Place): void {
   }
 }
 
-function readConstant(reader: Reader, place: Place): Values {
+function readConstant(reader: KeywordReader, place: SchemaPlace): Values {
   checkNestedNumbers(reader, place);
   const number = typeof place.value === 'number' ? readNumber(reader, place) : undefined;
   return number ? { ...NO_VALUES, numbers: [exactly(number)] } : onlyValue(reader, place.value);
 }
 
 /** The keywords for one type each. Those for types that are ruled out anyway are not read. */
-function readTyped(reader: Reader, schema: Place, type: Values, topics: Set<Topic | undefined>): Values {
+function readTyped(
+  reader: KeywordReader,
+  schema: SchemaPlace,
+  type: Values,
+  topics: Set<Topic | undefined>,
+): Values {
   const speaksOf = (topic: Topic): boolean => topics.has(topic) || topics.has('format');
   const required = schema.child('required');
   if (required?.value === true && type.objects.length === 0) {
@@ -85,7 +90,7 @@ function readTyped(reader: Reader, schema: Place, type: Values, topics: Set<Topi
   };
 }
 
-function applyUnevaluated(reader: Reader, schema: Place, values: Values): Values {
+function applyUnevaluated(reader: KeywordReader, schema: SchemaPlace, values: Values): Values {
   const [items, properties] = [schema.child('unevaluatedItems'), schema.child('unevaluatedProperties')];
   let { arrays, objects } = values;
   if (items) {
@@ -106,7 +111,7 @@ function applyUnevaluated(reader: Reader, schema: Place, values: Values): Values
 const SCHEMA_WORK = 8;
 
 /** The values of a schema that is an object. */
-export function readSchema(reader: Reader, schema: Place, tracking: boolean): Values {
+export function readSchema(reader: KeywordReader, schema: SchemaPlace, tracking: boolean): Values {
   reader.report.spend(SCHEMA_WORK, schema);
   const keywords = Object.keys(schema.value as JsonObject);
   const topics = new Set(keywords.map((keyword) => TOPICS.get(keyword)));
@@ -128,7 +133,7 @@ export function readSchema(reader: Reader, schema: Place, tracking: boolean): Va
     values = applyKeyword(
       reader,
       values,
-      schema.child(keyword) as Place,
+      schema.child(keyword) as SchemaPlace,
       tracking || topics.has('unevaluated'),
     );
   }

@@ -6,7 +6,7 @@ import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { canonicalJson, type Formula } from '../values/formula.ts';
 import { listValues, MOST_LISTED } from './finite-values.ts';
 import type { Layout } from './layout.ts';
-import { RULE_WORK, type Output } from './output.ts';
+import { RULE_WORK, type ValueWriter } from './output.ts';
 
 /** How far an array has been written. Counts stop rising where no bound can tell the difference. */
 interface Progress {
@@ -28,7 +28,7 @@ function keyOf({ length, counts, used }: Progress): string {
 
 /** Writes the arrays of one shape, as an automaton over their items. */
 export class ArrayWriter {
-  readonly #output: Output;
+  readonly #valueWriter: ValueWriter;
   readonly #shape: ArrayShape;
   readonly #layout: Layout;
   readonly #name: string;
@@ -38,8 +38,8 @@ export class ArrayWriter {
   readonly #known = new Map<string, Expression>();
   readonly #rests = new Map<string, Expression>();
 
-  constructor(output: Output, shape: ArrayShape, layout: Layout, name: string) {
-    this.#output = output;
+  constructor(valueWriter: ValueWriter, shape: ArrayShape, layout: Layout, name: string) {
+    this.#valueWriter = valueWriter;
     this.#shape = shape;
     this.#layout = layout;
     this.#name = name;
@@ -61,7 +61,7 @@ export class ArrayWriter {
   #listCandidates(): Json[][] | undefined {
     const { unique, prefix, rest, max } = this.#shape;
     if (!unique || max < 2) return undefined;
-    const { reader } = this.#output;
+    const { reader } = this.#valueWriter;
     const candidates = [...prefix, rest].slice(0, max).map((item) => listValues(reader, item));
     if (candidates.every((values) => values !== undefined)) return candidates;
     return reader.report.unsupported(
@@ -101,9 +101,9 @@ export class ArrayWriter {
       const { length: valueCount } = this.#candidates[0];
       items =
         used.length < valueCount && min <= Math.min(valueCount, max)
-          ? this.#output.later(this.#item(rest), build)
+          ? this.#valueWriter.later(this.#item(rest), build)
           : NOTHING;
-    } else items = this.#output.rule(`${this.#name}-items`, build);
+    } else items = this.#valueWriter.rule(`${this.#name}-items`, build);
     this.#known.set(key, items);
     return items;
   }
@@ -114,12 +114,12 @@ export class ArrayWriter {
     const explained = tallies.reduce((sum, { from }, index) => sum + from + counts[index], prefix.length);
     const rules = this.#highestLength - length;
     if (length <= explained || rules * RULE_WORK <= LIMITS.schemaWork) return;
-    const { report, here } = this.#output.reader;
+    const { report, here } = this.#valueWriter.reader;
     report.spend(rules * RULE_WORK, here);
   }
 
   #outcomes({ length, counts, used }: Progress): Outcome[] {
-    const { reader } = this.#output;
+    const { reader } = this.#valueWriter;
     const { formulas } = reader;
     const value = itemOf(this.#shape, length);
     const candidates = this.#candidates?.[Math.min(length, this.#shape.prefix.length)];
@@ -153,7 +153,7 @@ export class ArrayWriter {
   }
 
   #item(value: Formula): Expression {
-    return sequence([this.#layout.bullet, this.#output.value(value, this.#layout.inner('array'))]);
+    return sequence([this.#layout.bullet, this.#valueWriter.value(value, this.#layout.inner('array'))]);
   }
 
   #then({ value, counts, used }: Outcome, length: number): Expression {

@@ -1,5 +1,5 @@
 import type { Json } from '../document/json.ts';
-import type { Reader } from '../keywords/reader.ts';
+import type { KeywordReader } from '../keywords/reader.ts';
 import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { compare, isMultiple, nextMultiple, toNumber } from '../values/decimal.ts';
 import { canonicalJson, type Formula } from '../values/formula.ts';
@@ -41,7 +41,7 @@ function listNumbers(range: NumberRange): Listing {
     : undefined;
 }
 
-function listArrays(reader: Reader, shape: ArrayShape, depth: number): Listing {
+function listArrays(reader: KeywordReader, shape: ArrayShape, depth: number): Listing {
   const { min, max, tallies, unique } = shape;
   if (max > MOST_LISTED || tallies.length > 0 || unique) return undefined;
   const items = Array.from({ length: max }, (_, index) => listValues(reader, itemOf(shape, index), depth));
@@ -50,7 +50,7 @@ function listArrays(reader: Reader, shape: ArrayShape, depth: number): Listing {
   );
 }
 
-function listObjects(reader: Reader, shape: ObjectShape, depth: number): Listing {
+function listObjects(reader: KeywordReader, shape: ObjectShape, depth: number): Listing {
   if (shape.excluded.length > 0 || keyRegions(reader, shape, false).length > 0) return undefined;
   const members = Array.from(shape.properties, ([name, { value, required }]) => {
     const present = listValues(reader, value, depth)?.map((member): [string, Json][] => [[name, member]]);
@@ -63,7 +63,7 @@ function listObjects(reader: Reader, shape: ObjectShape, depth: number): Listing
 }
 
 /** A formula's distinct values, or undefined if they are not known to be few. */
-export function listValues(reader: Reader, formula: Formula, depth = 0): Listing {
+export function listValues(reader: KeywordReader, formula: Formula, depth = 0): Listing {
   reader.report.spend(10, reader.here);
   const { words, numbers, strings, arrays, objects } = reader.valuesOf(formula);
   if (depth > DEEPEST || !isListed(strings)) return undefined;

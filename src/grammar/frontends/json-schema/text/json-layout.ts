@@ -10,7 +10,7 @@ import {
   type Piece,
 } from '../../../ir/build.ts';
 import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
-import type { Settings } from '../options.ts';
+import type { SchemaSettings } from '../options.ts';
 import { BRACKETS, type Layout } from './layout.ts';
 
 const LONGEST_WHITESPACE = 64;
@@ -87,6 +87,6 @@ function indented(indent: string): Layout {
   };
 }
 
-export function jsonLayout(whitespace: Settings['whitespace']): Layout {
+export function jsonLayout(whitespace: SchemaSettings['whitespace']): Layout {
   return whitespace === 'indented' ? indented('') : ONE_LINE[whitespace];
 }

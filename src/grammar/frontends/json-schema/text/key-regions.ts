@@ -1,6 +1,6 @@
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import type { Context } from '../values/context.ts';
+import type { Compilation } from '../values/context.ts';
 import { NONE, type Formula } from '../values/formula.ts';
 import type { ObjectShape } from '../values/objects.ts';
 import { expressionOf } from '../values/strings.ts';
@@ -19,15 +19,19 @@ interface Cell {
 }
 
 /** Divides the keys that a shape does not name. With `onlyMentioned`, a key that it never speaks of is left out. */
-export function keyRegions(context: Context, shape: ObjectShape, onlyMentioned: boolean): KeyRegion[] {
-  const { judge, formulas, report } = context;
+export function keyRegions(
+  compilation: Compilation,
+  shape: ObjectShape,
+  onlyMentioned: boolean,
+): KeyRegion[] {
+  const { judge, formulas, report } = compilation;
   const valueIn = ({ others }: ObjectShape, { within }: Cell): Formula =>
     formulas.and(...others.filter(({ keys }) => within.includes(keys)).map(({ value }) => value));
 
   const divide = (cell: Cell, keys: Expression): Cell[] => {
     const within = [...cell.within, keys];
     if (keys === ANY_TEXT) return [{ keys: cell.keys, within }];
-    report.spend(100, context.here);
+    report.spend(100, compilation.here);
     const [inside, outside] = [keys, complement(keys)].map((side) => intersection([cell.keys, side]));
     if (judge.isEmpty(inside)) return [cell];
     return judge.isEmpty(outside)
@@ -50,7 +54,7 @@ export function keyRegions(context: Context, shape: ObjectShape, onlyMentioned: 
     const taken = [...shape.properties.keys()].filter((name) => judge.matches(cell.keys, name));
     const keys = intersection([cell.keys, complement(expressionOf(taken))]);
     const value = valueIn(shape, cell);
-    if ((cell.keys !== ANY_TEXT && judge.isEmpty(keys)) || context.isEmpty(value)) return [];
+    if ((cell.keys !== ANY_TEXT && judge.isEmpty(keys)) || compilation.isEmpty(value)) return [];
     return [{ keys, value, excludedValues: shape.excluded.map((excluded) => valueIn(excluded, cell)) }];
   });
 }

@@ -5,7 +5,7 @@ import { propertyOf, type ObjectShape } from '../values/objects.ts';
 import type { KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
 import { member, type Keys, type ObjectPlan } from './object-plan.ts';
-import type { Output } from './output.ts';
+import type { ValueWriter } from './output.ts';
 
 /** How far an object has been written. */
 interface Progress {
@@ -32,7 +32,7 @@ function keyOf({ index, used, count, fitting, open }: Progress): string {
 
 /** Writes the members of the objects of one shape, as an automaton over their keys in one order. */
 export class MemberWriter {
-  readonly #output: Output;
+  readonly #valueWriter: ValueWriter;
   readonly #shape: ObjectShape;
   readonly #layout: Layout;
   readonly #name: string;
@@ -49,8 +49,8 @@ export class MemberWriter {
   readonly #unordered = new Map<string, Expression>();
   readonly #shared = new Map<object, Map<unknown, Expression>>();
 
-  constructor({ output, shape, layout, name, regions, gap }: ObjectPlan, keys: Keys) {
-    this.#output = output;
+  constructor({ valueWriter, shape, layout, name, regions, gap }: ObjectPlan, keys: Keys) {
+    this.#valueWriter = valueWriter;
     this.#shape = shape;
     this.#layout = layout;
     this.#name = name;
@@ -120,7 +120,7 @@ export class MemberWriter {
     const { index, fitting } = progress;
     if (index === this.#keys.length && this.#regions.length === 0) return NOTHING;
     return this.#memoise(this.#ordered, progress, () =>
-      this.#output.rule(
+      this.#valueWriter.rule(
         `${this.#name}-${this.#keys[index]?.[0] ?? 'others'}`,
         () => {
           if (index === this.#keys.length) return this.#lastMembers(progress);
@@ -152,7 +152,7 @@ export class MemberWriter {
           .map((index) => excludedValues[index])
           .filter((other) => other !== NONE && !plainlyImplies(value, other)),
       );
-      const { reader } = this.#output;
+      const { reader } = this.#valueWriter;
       if (new Set(conditions).size > 1) {
         reader.report.unsupported(
           this.#shape.excluded[fitting[0]].othersOrigin ?? reader.here,
@@ -178,14 +178,15 @@ export class MemberWriter {
       this.#declared(key, { ...progress, used: progress.used | (1n << BigInt(key)) }, more);
     const build = (): Expression => choice([...ahead().map(declared), this.#undeclared(progress, more)]);
     return this.#memoise(this.#unordered, progress, () => {
-      const { report, here } = this.#output.reader;
+      const { report, here } = this.#valueWriter.reader;
       report.spend(this.#keys.length >> 1, here);
       if (progress.fitting.length > 0 || this.#highestCount > 0)
-        return this.#output.later(this.#inOrder(progress), build);
+        return this.#valueWriter.later(this.#inOrder(progress), build);
       // With no counts or exclusions, it is enough that the required keys, or else some one key, can have values.
-      const valueOf = (value: Formula): Expression => this.#output.value(value, this.#layout.inner('object'));
+      const valueOf = (value: Formula): Expression =>
+        this.#valueWriter.value(value, this.#layout.inner('object'));
       const properties = ahead().map((key) => this.#keys[key][1]);
-      // Spelt out in full, because closing in time takes the outline's length for the way to the end.
+      // Spelt out in full, because closing in time takes the stand-in's length for the way to the end.
       const required = ahead()
         .map((key) => this.#keys[key])
         .filter(([, property]) => property.required)
@@ -193,14 +194,14 @@ export class MemberWriter {
         .slice(1);
       const some = (): Expression =>
         choice([...properties, ...(progress.open ? this.#regions : [])].map(({ value }) => valueOf(value)));
-      return this.#output.later(required.length > 0 ? sequence(required) : some(), build);
+      return this.#valueWriter.later(required.length > 0 ? sequence(required) : some(), build);
     });
   }
 
   #declared(index: number, after: Progress, more: (next: Progress) => Expression): Expression {
     const [key, { value }] = this.#keys[index];
     const asked = (other: number): Formula =>
-      propertyOf(this.#output.reader, this.#shape.excluded[other], key).value;
+      propertyOf(this.#valueWriter.reader, this.#shape.excluded[other], key).value;
     return choice(
       this.#outcomes(value, after.fitting, asked).map((outcome) =>
         this.#then(this.#member(key, outcome.value), { ...after, fitting: outcome.fitting }, more),
@@ -225,7 +226,7 @@ export class MemberWriter {
   }
 
   #outcomes(value: Formula, fitting: readonly number[], asked: (other: number) => Formula): Outcome[] {
-    const { reader } = this.#output;
+    const { reader } = this.#valueWriter;
     const { formulas } = reader;
     let outcomes: Outcome[] = [{ value, fitting }];
     for (const condition of new Set(fitting.map(asked))) {
@@ -243,7 +244,7 @@ export class MemberWriter {
   }
 
   #member(key: string | Expression, value: Formula): Expression {
-    return this.#share(value, key, () => member(this.#output, this.#layout, key, value));
+    return this.#share(value, key, () => member(this.#valueWriter, this.#layout, key, value));
   }
 
   #then(first: Expression, progress: Progress, more: (next: Progress) => Expression): Expression {

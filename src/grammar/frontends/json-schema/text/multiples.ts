@@ -1,5 +1,5 @@
 import { choice, optional, repeat, sequence } from '../../../ir/build.ts';
-import type { Expression, Machine } from '../../../ir/expression.ts';
+import type { Expression, StateMachine } from '../../../ir/expression.ts';
 import type { Decimal } from '../values/decimal.ts';
 import { DIGIT } from './number-ranges.ts';
 
@@ -9,7 +9,7 @@ export const LARGEST_MODULUS = 20_000;
 const POINT = 0x2e;
 
 /** Reads digits and a point. A state is a remainder and a phase: 0 before the point, then 1 + the digits after it. */
-function remainderMachine(modulus: number, scale: number): Machine {
+function remainderMachine(modulus: number, scale: number): StateMachine {
   const phases = scale + 2;
   return {
     kind: 'machine',

@@ -9,7 +9,7 @@ import {
   sequence,
 } from '../../../ir/build.ts';
 import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
-import type { Context } from '../values/context.ts';
+import type { Compilation } from '../values/context.ts';
 import {
   compare,
   digitsOf,
@@ -94,7 +94,7 @@ function spellInterval({ min, max, integer }: NumberRange, longest: number): Exp
 }
 
 /** With `exact`, a constant has one spelling. */
-export function spellNumbers({ report, here }: Context, range: NumberRange, exact: boolean): Expression {
+export function spellNumbers({ report, here }: Compilation, range: NumberRange, exact: boolean): Expression {
   const { min, max, step, gaps = [], integer, origin = here } = range;
   const needsStep = step && !(integer && compare(step, ONE) === 0);
   if (!min && !max && !needsStep && gaps.length === 0) return integer ? INTEGER : NUMBER;

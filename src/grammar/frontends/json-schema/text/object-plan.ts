@@ -4,13 +4,13 @@ import type { Formula } from '../values/formula.ts';
 import type { ObjectShape, Property } from '../values/objects.ts';
 import { keyRegions, type KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
-import type { Output } from './output.ts';
+import type { ValueWriter } from './output.ts';
 
 export type Keys = readonly (readonly [name: string, property: Property])[];
 
 /** Which keys the objects of one shape may be written with. */
 export interface ObjectPlan {
-  output: Output;
+  valueWriter: ValueWriter;
   shape: ObjectShape;
   layout: Layout;
   name: string;
@@ -21,14 +21,19 @@ export interface ObjectPlan {
   gap: Expression;
 }
 
-export function member(output: Output, layout: Layout, key: string | Expression, value: Formula): Expression {
-  return sequence([layout.key(key), output.value(value, layout.inner('object'))]);
+export function member(
+  valueWriter: ValueWriter,
+  layout: Layout,
+  key: string | Expression,
+  value: Formula,
+): Expression {
+  return sequence([layout.key(key), valueWriter.value(value, layout.inner('object'))]);
 }
 
 const REPEATS = 'a grammar cannot keep undeclared keys from repeating each other';
 
 /** Two undeclared keys may be the same key, so only one is sure to count. Returns the least count that can be enforced. */
-function checkRepeats({ reader, settings }: Output, shape: ObjectShape): number {
+function checkRepeats({ reader, settings }: ValueWriter, shape: ObjectShape): number {
   const { report, here } = reader;
   const { min, max, excluded, minOrigin = here, othersOrigin = here } = shape;
   const surest = [...shape.properties.values()].filter(({ required }) => required).length + 1;
@@ -41,8 +46,13 @@ function checkRepeats({ reader, settings }: Output, shape: ObjectShape): number 
   return Math.min(min, surest);
 }
 
-export function planObject(output: Output, shape: ObjectShape, layout: Layout, name: string): ObjectPlan {
-  const { reader, settings } = output;
+export function planObject(
+  valueWriter: ValueWriter,
+  shape: ObjectShape,
+  layout: Layout,
+  name: string,
+): ObjectPlan {
+  const { reader, settings } = valueWriter;
   const properties = [...shape.properties];
   const declaredCount =
     settings.extraProperties === 'forbid' ? properties.filter(([, { declared }]) => declared).length : 0;
@@ -53,7 +63,7 @@ export function planObject(output: Output, shape: ObjectShape, layout: Layout, n
     ([key, { declared, required }]) => !forbids || declared || required || isMentioned(key),
   );
   const regions = keyRegions(reader, shape, forbids);
-  if (regions.length === 0) return { output, shape, layout, name, keys, regions, gap: EMPTY };
+  if (regions.length === 0) return { valueWriter, shape, layout, name, keys, regions, gap: EMPTY };
 
   // Members in a gap are not counted, which is safe only where more members can do no harm.
   const hasGaps =
@@ -63,10 +73,18 @@ export function planObject(output: Output, shape: ObjectShape, layout: Layout, n
   const others = (): Expression =>
     repeat(
       sequence([
-        choice(regions.map((region) => member(output, layout, region.keys, region.value))),
+        choice(regions.map((region) => member(valueWriter, layout, region.keys, region.value))),
         layout.separator,
       ]),
     );
-  const gap = hasGaps && keys.length > 0 ? output.rule(`${name}-extras`, others, true) : EMPTY;
-  return { output, shape: { ...shape, min: checkRepeats(output, shape) }, layout, name, keys, regions, gap };
+  const gap = hasGaps && keys.length > 0 ? valueWriter.rule(`${name}-extras`, others, true) : EMPTY;
+  return {
+    valueWriter,
+    shape: { ...shape, min: checkRepeats(valueWriter, shape) },
+    layout,
+    name,
+    keys,
+    regions,
+    gap,
+  };
 }

@@ -4,7 +4,7 @@ import type { ObjectShape } from '../values/objects.ts';
 import type { Layout } from './layout.ts';
 import { MemberWriter } from './members.ts';
 import { planObject, type Keys } from './object-plan.ts';
-import type { Output } from './output.ts';
+import type { ValueWriter } from './output.ts';
 
 /** Many generators sort `properties` by name, which leaves the author's order only in `required`. */
 function requiredFirst(keys: Keys, { listedAsRequired }: ObjectShape): Keys | undefined {
@@ -13,9 +13,14 @@ function requiredFirst(keys: Keys, { listedAsRequired }: ObjectShape): Keys | un
   return sorted.some((key, index) => key !== keys[index]) ? sorted : undefined;
 }
 
-export function writeObjects(output: Output, shape: ObjectShape, layout: Layout, name: string): Expression {
-  const { keyOrder } = output.settings;
-  const plan = planObject(output, shape, layout, name);
+export function writeObjects(
+  valueWriter: ValueWriter,
+  shape: ObjectShape,
+  layout: Layout,
+  name: string,
+): Expression {
+  const { keyOrder } = valueWriter.settings;
+  const plan = planObject(valueWriter, shape, layout, name);
   const writer = new MemberWriter(plan, plan.keys);
   // Built for any order too, so that whatever must be refused is met now.
   const inOrder = writer.inOrder();

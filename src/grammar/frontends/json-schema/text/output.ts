@@ -1,19 +1,19 @@
 import type { Expression } from '../../../ir/expression.ts';
-import type { Reader } from '../keywords/reader.ts';
-import type { Settings } from '../options.ts';
+import type { KeywordReader } from '../keywords/reader.ts';
+import type { SchemaSettings } from '../options.ts';
 import type { Formula } from '../values/formula.ts';
 import type { Layout } from './layout.ts';
 
 /** What writing an object or an array needs from the writer of the whole schema. */
-export interface Output {
-  readonly reader: Reader;
-  readonly settings: Settings;
+export interface ValueWriter {
+  readonly reader: KeywordReader;
+  readonly settings: SchemaSettings;
   /** The texts of a formula's values. */
   value(formula: Formula, layout: Layout): Expression;
   /** A reference to a new rule. Its body is built later, so that long chains need no recursion. */
   rule(name: string, build: () => Expression, incidental?: boolean): Expression;
   /** A part that is built only if output reaches it. */
-  later(outline: Expression, build: () => Expression): Expression;
+  later(standIn: Expression, build: () => Expression): Expression;
 }
 
 /** What one rule counts towards the schema's work limit. */

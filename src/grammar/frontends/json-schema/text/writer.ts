@@ -1,9 +1,9 @@
 import { choice, deferred, reference } from '../../../ir/build.ts';
 import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
 import { withinStack } from '../../../ir/limits.ts';
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import type { Normaliser } from '../normaliser.ts';
-import type { Settings } from '../options.ts';
+import type { SchemaSettings } from '../options.ts';
 import { ANY, placeOf, type Formula } from '../values/formula.ts';
 import { isListed } from '../values/strings.ts';
 import type { Values } from '../values/values.ts';
@@ -12,22 +12,22 @@ import { jsonLayout } from './json-layout.ts';
 import type { Layout } from './layout.ts';
 import { spellNumbers } from './numbers.ts';
 import { writeObjects } from './objects.ts';
-import { RULE_WORK, type Output } from './output.ts';
+import { RULE_WORK, type ValueWriter } from './output.ts';
 
-function nameOf(place: Place | undefined): string {
+function nameOf(place: SchemaPlace | undefined): string {
   if (!place?.parent) return place ? 'document' : 'value';
   if (typeof place.key === 'number') return nameOf(place.parent.parent);
   return place.key === 'items' ? `${nameOf(place.parent)}-item` : place.key;
 }
 
 /** Turns sets of values into the texts that spell them. */
-export class Writer implements Output {
+export class Writer implements ValueWriter {
   readonly reader: Normaliser;
-  readonly settings: Settings;
+  readonly settings: SchemaSettings;
   readonly #written = new Map<Layout, Map<Formula, Expression>>();
-  readonly #unbuilt: { rule: Rule; here: Place; build: () => Expression }[] = [];
+  readonly #unbuilt: { rule: Rule; here: SchemaPlace; build: () => Expression }[] = [];
 
-  constructor(reader: Normaliser, settings: Settings) {
+  constructor(reader: Normaliser, settings: SchemaSettings) {
     this.reader = reader;
     this.settings = settings;
   }
@@ -53,9 +53,9 @@ export class Writer implements Output {
     return reference(rule);
   }
 
-  later(outline: Expression, build: () => Expression): Expression {
-    if (outline === NOTHING) return outline;
-    const part = deferred(outline, () => {
+  later(standIn: Expression, build: () => Expression): Expression {
+    if (standIn === NOTHING) return standIn;
+    const part = deferred(standIn, () => {
       this.reader.report.renewWork();
       this.reader.judge.renewWork();
       const expansion = withinStack(() => this.#finish(build()));
@@ -71,7 +71,7 @@ export class Writer implements Output {
     return expression;
   }
 
-  #at(place: Place | undefined, build: () => Expression): Expression {
+  #at(place: SchemaPlace | undefined, build: () => Expression): Expression {
     const outer = this.reader.here;
     this.reader.here = place ?? outer;
     const expression = build();

@@ -1,5 +1,5 @@
-import type { Place } from '../document/place.ts';
-import type { Context } from './context.ts';
+import type { SchemaPlace } from '../document/place.ts';
+import type { Compilation } from './context.ts';
 import { ANY, NONE, plainlyImplies, type Formula } from './formula.ts';
 
 /** Between `min` and `max` of the items from index `from` on have this value. */
@@ -18,7 +18,7 @@ export interface ArrayShape {
   readonly max: number;
   readonly tallies: readonly Tally[];
   /** The `uniqueItems` that applies. */
-  readonly unique?: Place;
+  readonly unique?: SchemaPlace;
   /** Hidden from `unevaluatedItems`: this many leading items, and the items with these values. */
   readonly evaluatedCount: number;
   readonly evaluatedValues: readonly Formula[];
@@ -39,7 +39,7 @@ export function itemOf({ prefix, rest }: ArrayShape, index: number): Formula {
 }
 
 export function isEmptyArrayShape(
-  context: Context,
+  compilation: Compilation,
   { prefix, rest, min, max, tallies }: ArrayShape,
 ): boolean {
   if (
@@ -47,17 +47,17 @@ export function isEmptyArrayShape(
     tallies.some((tally) => tally.min > tally.max || (tally.min > 0 && tally.from + tally.min > max))
   )
     return true;
-  return [...prefix, rest].slice(0, min).some((item) => context.isEmpty(item));
+  return [...prefix, rest].slice(0, min).some((item) => compilation.isEmpty(item));
 }
 
-export function intersectArrays(context: Context, a: ArrayShape, b: ArrayShape): ArrayShape[] {
+export function intersectArrays(compilation: Compilation, a: ArrayShape, b: ArrayShape): ArrayShape[] {
   if (a === ANY_ARRAY || b === ANY_ARRAY) return [a === ANY_ARRAY ? b : a];
-  const { formulas } = context;
+  const { formulas } = compilation;
   const length = Math.max(a.prefix.length, b.prefix.length);
   const prefix = Array.from({ length }, (_, index) => formulas.and(itemOf(a, index), itemOf(b, index)));
   const rest = formulas.and(a.rest, b.rest);
   const firstBanned = [...prefix, rest].indexOf(NONE);
-  context.report.spend(1 + length + a.tallies.length, context.here);
+  compilation.report.spend(1 + length + a.tallies.length, compilation.here);
   const shape: ArrayShape = {
     prefix,
     rest,
@@ -68,20 +68,20 @@ export function intersectArrays(context: Context, a: ArrayShape, b: ArrayShape):
     evaluatedCount: Math.max(a.evaluatedCount, b.evaluatedCount),
     evaluatedValues: [...new Set([...a.evaluatedValues, ...b.evaluatedValues])],
   };
-  return isEmptyArrayShape(context, shape) ? [] : [shape];
+  return isEmptyArrayShape(compilation, shape) ? [] : [shape];
 }
 
-export function subtractArray(context: Context, shape: ArrayShape, other: ArrayShape): ArrayShape[] {
-  const [common] = intersectArrays(context, shape, other);
+export function subtractArray(compilation: Compilation, shape: ArrayShape, other: ArrayShape): ArrayShape[] {
+  const [common] = intersectArrays(compilation, shape, other);
   if (!common) return [shape];
   if (other.unique && !shape.unique && common.max > 1) {
-    context.report.unsupported(
+    compilation.report.unsupported(
       other.unique,
       'under `not`, `oneOf` or `if` it asks for arrays that do repeat an item.',
     );
   }
 
-  const { formulas } = context;
+  const { formulas } = compilation;
   const ways: Partial<ArrayShape>[] = [];
   if (other.min > shape.min) ways.push({ max: other.min - 1 });
   if (other.max < shape.max) ways.push({ min: other.max + 1 });
@@ -97,5 +97,5 @@ export function subtractArray(context: Context, shape: ArrayShape, other: ArrayS
     if (tally.min > 0) ways.push({ tallies: [{ ...tally, min: 0, max: tally.min - 1 }] });
     if (tally.max < Infinity) ways.push({ tallies: [{ ...tally, min: tally.max + 1, max: Infinity }] });
   }
-  return ways.flatMap((way) => intersectArrays(context, shape, { ...ANY_ARRAY, ...way }));
+  return ways.flatMap((way) => intersectArrays(compilation, shape, { ...ANY_ARRAY, ...way }));
 }

@@ -1,9 +1,9 @@
 import type { Json } from '../document/json.ts';
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 
 /** A set of JSON values that has not been worked out yet. Recursive schemas need that delay. */
 export type Formula = { readonly id: number } & (
-  | { readonly kind: 'schema'; readonly place: Place }
+  | { readonly kind: 'schema'; readonly place: SchemaPlace }
   | { readonly kind: 'constant'; readonly value: Json }
   | { readonly kind: 'and' | 'or' | 'not'; readonly items: readonly Formula[] }
 );
@@ -21,7 +21,7 @@ export function canonicalJson(value: Json): string {
 }
 
 /** A schema that the formula speaks of, for naming it and for blame. */
-export function placeOf(formula: Formula): Place | undefined {
+export function placeOf(formula: Formula): SchemaPlace | undefined {
   if (formula.kind === 'schema') return formula.place;
   return formula.kind === 'constant' || formula.items.length === 0 ? undefined : placeOf(formula.items[0]);
 }
@@ -35,10 +35,10 @@ export function plainlyImplies(a: Formula, b: Formula): boolean {
 
 /** Interns formulas, so that a recursive schema comes back to ones already seen. */
 export class Formulas {
-  readonly #known = new Map<string | Place, Formula>();
+  readonly #known = new Map<string | SchemaPlace, Formula>();
   readonly #pairs = new Map<string, Formula>();
 
-  schema(place: Place): Formula {
+  schema(place: SchemaPlace): Formula {
     return this.#intern(place, (id) => ({ id, kind: 'schema', place }));
   }
 
@@ -83,7 +83,7 @@ export class Formulas {
     return this.#intern(`${kind}${items.map(({ id }) => id).sort()}`, (id) => ({ id, kind, items }));
   }
 
-  #intern(key: string | Place, create: (id: number) => Formula): Formula {
+  #intern(key: string | SchemaPlace, create: (id: number) => Formula): Formula {
     let formula = this.#known.get(key);
     if (!formula) this.#known.set(key, (formula = create(this.#known.size + 2)));
     return formula;

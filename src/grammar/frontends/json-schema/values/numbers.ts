@@ -1,4 +1,4 @@
-import type { Place } from '../document/place.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import { compare, isMultiple, leastCommonMultiple, negate, nextMultiple, type Decimal } from './decimal.ts';
 
 export interface Bound {
@@ -16,7 +16,7 @@ export interface NumberRange {
   /** Typed as an integer, and so written with no point. */
   readonly integer?: boolean;
   /** A `multipleOf` to blame if the steps are too fine to follow. */
-  readonly origin?: Place;
+  readonly origin?: SchemaPlace;
 }
 
 export const ANY_NUMBER: NumberRange = {};

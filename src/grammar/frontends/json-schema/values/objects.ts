@@ -1,6 +1,6 @@
 import type { Expression } from '../../../ir/expression.ts';
-import type { Place } from '../document/place.ts';
-import type { Context } from './context.ts';
+import type { SchemaPlace } from '../document/place.ts';
+import type { Compilation } from './context.ts';
 import { ANY, NONE, plainlyImplies, type Formula } from './formula.ts';
 
 export interface Property {
@@ -26,8 +26,8 @@ export interface ObjectShape {
   /** The keys that patterns, `additionalProperties` and `unevaluatedProperties` spoke of. */
   readonly evaluatedKeys: readonly Expression[];
   /** Keywords to blame if the least count, or undeclared keys, cannot be enforced. */
-  readonly minOrigin?: Place;
-  readonly othersOrigin?: Place;
+  readonly minOrigin?: SchemaPlace;
+  readonly othersOrigin?: SchemaPlace;
 }
 
 export const ANY_OBJECT: ObjectShape = {
@@ -40,7 +40,7 @@ export const ANY_OBJECT: ObjectShape = {
   evaluatedKeys: [],
 };
 
-export function propertyOf({ formulas, judge }: Context, shape: ObjectShape, name: string): Property {
+export function propertyOf({ formulas, judge }: Compilation, shape: ObjectShape, name: string): Property {
   const property = shape.properties.get(name);
   if (property) return property;
   const values = shape.others.filter(({ keys }) => judge.matches(keys, name)).map(({ value }) => value);
@@ -60,7 +60,7 @@ export function withKey(
 }
 
 /** Leaves out what is excluded. */
-function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
+function merge(compilation: Compilation, a: ObjectShape, b: ObjectShape): ObjectShape {
   const declaredIn = ({ properties }: ObjectShape): string[] =>
     [...properties.keys()].filter((name) => properties.get(name)?.declared);
   const properties = new Map<string, Property>();
@@ -70,15 +70,15 @@ function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
     ...a.properties.keys(),
     ...b.properties.keys(),
   ])) {
-    const [x, y] = [propertyOf(context, a, name), propertyOf(context, b, name)];
+    const [x, y] = [propertyOf(compilation, a, name), propertyOf(compilation, b, name)];
     properties.set(name, {
-      value: context.formulas.and(x.value, y.value),
+      value: compilation.formulas.and(x.value, y.value),
       required: x.required || y.required,
       declared: x.declared || y.declared,
       evaluated: x.evaluated || y.evaluated,
     });
   }
-  context.report.spend(1 + properties.size, context.here);
+  compilation.report.spend(1 + properties.size, compilation.here);
   return {
     properties,
     listedAsRequired: [...new Set([...a.listedAsRequired, ...b.listedAsRequired])],
@@ -93,46 +93,51 @@ function merge(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape {
 }
 
 /** Whether no object has both shapes, judging by counts and required keys. */
-function clash(context: Context, a: ObjectShape, b: ObjectShape): boolean {
+function clash(compilation: Compilation, a: ObjectShape, b: ObjectShape): boolean {
   if (Math.max(a.min, b.min) > Math.min(a.max, b.max)) return true;
   const rulesOut = (one: ObjectShape, other: ObjectShape): boolean => {
     for (const [name, { required, value }] of one.properties) {
       if (!required) continue;
-      const asked = propertyOf(context, other, name).value;
+      const asked = propertyOf(compilation, other, name).value;
       if (value === NONE || asked === NONE) return true;
       if (
         value !== asked &&
         value !== ANY &&
         asked !== ANY &&
-        context.isEmpty(context.formulas.and(value, asked))
+        compilation.isEmpty(compilation.formulas.and(value, asked))
       )
         return true;
     }
     return false;
   };
-  context.report.spend(1 + ((a.properties.size + b.properties.size) >> 3), context.here);
+  compilation.report.spend(1 + ((a.properties.size + b.properties.size) >> 3), compilation.here);
   return rulesOut(a, b) || rulesOut(b, a);
 }
 
-export function intersectObjects(context: Context, a: ObjectShape, b: ObjectShape): ObjectShape[] {
+export function intersectObjects(compilation: Compilation, a: ObjectShape, b: ObjectShape): ObjectShape[] {
   if (a === ANY_OBJECT || b === ANY_OBJECT) return [a === ANY_OBJECT ? b : a];
-  if (clash(context, a, b)) return [];
-  let shapes = [merge(context, a, b)];
+  if (clash(compilation, a, b)) return [];
+  let shapes = [merge(compilation, a, b)];
   for (const excluded of new Set([...a.excluded, ...b.excluded])) {
-    shapes = shapes.flatMap((shape) => exclude(context, shape, excluded));
+    shapes = shapes.flatMap((shape) => exclude(compilation, shape, excluded));
   }
   return shapes;
 }
 
-export function subtractObject(context: Context, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
-  if (clash(context, shape, other)) return [shape];
+export function subtractObject(
+  compilation: Compilation,
+  shape: ObjectShape,
+  other: ObjectShape,
+): ObjectShape[] {
+  if (clash(compilation, shape, other)) return [shape];
   for (const rule of other.others)
-    if (!shape.others.includes(rule)) context.partialFormats.refuseNegation(context.report, rule.keys);
+    if (!shape.others.includes(rule))
+      compilation.partialFormats.refuseNegation(compilation.report, rule.keys);
   const spared = other.excluded.flatMap((excluded) =>
-    intersectObjects(context, shape, forgetEvaluated(excluded)),
+    intersectObjects(compilation, shape, forgetEvaluated(excluded)),
   );
   return [
-    ...exclude(context, shape, other.excluded.length > 0 ? { ...other, excluded: [] } : other),
+    ...exclude(compilation, shape, other.excluded.length > 0 ? { ...other, excluded: [] } : other),
     ...spared,
   ];
 }
@@ -141,19 +146,19 @@ export function subtractObject(context: Context, shape: ObjectShape, other: Obje
  * Where only one key can tell the shapes apart, that key is narrowed. Otherwise the exclusion is kept
  * for the writer to follow key by key, since listing the ways to differ would multiply the shapes.
  */
-function exclude(context: Context, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
-  if (clash(context, shape, other)) return [shape];
-  const { formulas } = context;
+function exclude(compilation: Compilation, shape: ObjectShape, other: ObjectShape): ObjectShape[] {
+  if (clash(compilation, shape, other)) return [shape];
+  const { formulas } = compilation;
   const names = [
     ...new Set([...other.properties.keys(), ...(other.others.length > 0 ? shape.properties.keys() : [])]),
   ];
   const mayLack = (name: string): boolean =>
     Boolean(other.properties.get(name)?.required && !shape.properties.get(name)?.required);
-  const asked = (name: string): Formula => propertyOf(context, other, name).value;
+  const asked = (name: string): Formula => propertyOf(compilation, other, name).value;
   const mayFail = (name: string): boolean =>
-    !plainlyImplies(propertyOf(context, shape, name).value, asked(name));
+    !plainlyImplies(propertyOf(compilation, shape, name).value, asked(name));
   const differs = (name: string): boolean => mayLack(name) || mayFail(name);
-  context.report.spend(names.length, context.here);
+  compilation.report.spend(names.length, compilation.here);
 
   const differsOtherwise =
     other.min > shape.min ||
@@ -163,14 +168,14 @@ function exclude(context: Context, shape: ObjectShape, other: ObjectShape): Obje
   if (!differsOtherwise && name === names.findLast(differs)) {
     if (name === undefined) return [];
     return [
-      ...(mayLack(name) ? intersectObjects(context, shape, withKey(name, false)) : []),
+      ...(mayLack(name) ? intersectObjects(compilation, shape, withKey(name, false)) : []),
       ...(mayFail(name)
-        ? intersectObjects(context, shape, withKey(name, true, formulas.not(asked(name))))
+        ? intersectObjects(compilation, shape, withKey(name, true, formulas.not(asked(name))))
         : []),
     ];
   }
   const properties = new Map(shape.properties);
-  for (const name of names) properties.set(name, propertyOf(context, shape, name));
+  for (const name of names) properties.set(name, propertyOf(compilation, shape, name));
   return [{ ...shape, properties, excluded: [...shape.excluded, other] }];
 }
 
@@ -182,7 +187,7 @@ function forgetEvaluated(shape: ObjectShape): ObjectShape {
   return { ...shape, properties, evaluatedKeys: [] };
 }
 
-export function isEmptyObjectShape(context: Context, { properties, min, max }: ObjectShape): boolean {
+export function isEmptyObjectShape(compilation: Compilation, { properties, min, max }: ObjectShape): boolean {
   const required = [...properties.values()].filter((property) => property.required);
-  return Math.max(min, required.length) > max || required.some(({ value }) => context.isEmpty(value));
+  return Math.max(min, required.length) > max || required.some(({ value }) => compilation.isEmpty(value));
 }

@@ -1,7 +1,7 @@
 import type { RegularJudge } from '../../../automata/regular-judge.ts';
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import type { Context } from './context.ts';
+import type { Compilation } from './context.ts';
 
 /** A set of strings, listed or as a regular expression. A set that is sure to be empty is the empty list. */
 export type Strings = readonly string[] | Expression;
@@ -32,8 +32,8 @@ function keep(
 }
 
 /** Where valid strings that a format leaves out could be in both, the result keeps the format, for a negation to find. */
-export function intersectStrings(context: Context, a: Strings, b: Strings): Strings {
-  const { judge, partialFormats } = context;
+export function intersectStrings(compilation: Compilation, a: Strings, b: Strings): Strings {
+  const { judge, partialFormats } = compilation;
   if (a === ANY_TEXT || b === ANY_TEXT) return a === ANY_TEXT ? b : a;
   if (isListed(a)) {
     const kept = keep(judge, a, b, true);
@@ -42,13 +42,13 @@ export function intersectStrings(context: Context, a: Strings, b: Strings): Stri
     const isSure = widest === b || keep(judge, a, widest, true).length <= kept.length;
     return isSure ? kept : intersection([expressionOf(a), b]);
   }
-  if (isListed(b)) return intersectStrings(context, b, a);
+  if (isListed(b)) return intersectStrings(compilation, b, a);
   const both = intersection([a, b]);
   return judge.isEmpty(both) && judge.isEmpty(partialFormats.widen(both)) ? NO_STRINGS : both;
 }
 
-export function subtractStrings(context: Context, a: Strings, b: Strings): Strings {
-  const { judge, partialFormats, report } = context;
+export function subtractStrings(compilation: Compilation, a: Strings, b: Strings): Strings {
+  const { judge, partialFormats, report } = compilation;
   if (b === ANY_TEXT) return NO_STRINGS;
   if (isListed(a)) {
     const kept = keep(judge, a, b, false);
@@ -57,13 +57,13 @@ export function subtractStrings(context: Context, a: Strings, b: Strings): Strin
     if (sure.length < kept.length) partialFormats.refuseNegation(report, b);
     return sure;
   }
-  if (hasNoString(intersectStrings(context, a, b))) return a;
+  if (hasNoString(intersectStrings(compilation, a, b))) return a;
   const removed = expressionOf(b);
-  const rest = intersectStrings(context, a, complement(removed));
+  const rest = intersectStrings(compilation, a, complement(removed));
   const known = a.kind === 'intersection' ? a.items : [a];
   if (hasNoString(rest) || !partialFormats.refuseNegation(report, removed, known)) return rest;
   // For the caller who ignores the refusal: no string that might have the format.
-  return intersectStrings(context, a, complement(partialFormats.widen(removed)));
+  return intersectStrings(compilation, a, complement(partialFormats.widen(removed)));
 }
 
 export function uniteStrings(sets: readonly Strings[]): Strings {

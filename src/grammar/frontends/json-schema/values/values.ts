@@ -1,7 +1,7 @@
 import { ANY_TEXT } from '../../../ir/build.ts';
 import type { Json } from '../document/json.ts';
 import { ANY_ARRAY, intersectArrays, isEmptyArrayShape, subtractArray, type ArrayShape } from './arrays.ts';
-import type { Context } from './context.ts';
+import type { Compilation } from './context.ts';
 import { parseDecimal } from './decimal.ts';
 import { NONE } from './formula.ts';
 import { ANY_NUMBER, exactly, intersectRanges, subtractRange, type NumberRange } from './numbers.ts';
@@ -39,42 +39,42 @@ export const ALL_VALUES: Values = {
   objects: [ANY_OBJECT],
 };
 
-export function intersectValues(context: Context, a: Values, b: Values): Values {
+export function intersectValues(compilation: Compilation, a: Values, b: Values): Values {
   if (a === ALL_VALUES || b === ALL_VALUES) return a === ALL_VALUES ? b : a;
   const product = <Case>(
     xs: readonly Case[],
     ys: readonly Case[],
     both: (x: Case, y: Case) => Case[] | Case,
   ): Case[] => {
-    context.report.spend(xs.length * ys.length, context.here);
+    compilation.report.spend(xs.length * ys.length, compilation.here);
     return xs.flatMap((x) => ys.flatMap((y) => both(x, y)));
   };
   return {
     words: a.words.filter((word) => b.words.includes(word)),
     numbers: product(a.numbers, b.numbers, (x, y) => intersectRanges(x, y) ?? []),
-    strings: intersectStrings(context, a.strings, b.strings),
-    arrays: product(a.arrays, b.arrays, (x, y) => intersectArrays(context, x, y)),
-    objects: product(a.objects, b.objects, (x, y) => intersectObjects(context, x, y)),
+    strings: intersectStrings(compilation, a.strings, b.strings),
+    arrays: product(a.arrays, b.arrays, (x, y) => intersectArrays(compilation, x, y)),
+    objects: product(a.objects, b.objects, (x, y) => intersectObjects(compilation, x, y)),
   };
 }
 
-export function subtractValues(context: Context, a: Values, b: Values): Values {
+export function subtractValues(compilation: Compilation, a: Values, b: Values): Values {
   const without = <Case>(
     xs: readonly Case[],
     ys: readonly Case[],
     minus: (x: Case, y: Case) => Case[],
   ): readonly Case[] =>
     ys.reduce((left, y) => {
-      context.report.spend(left.length, context.here);
+      compilation.report.spend(left.length, compilation.here);
       return left.flatMap((x) => minus(x, y));
     }, xs);
-  context.report.spend(0.25, context.here);
+  compilation.report.spend(0.25, compilation.here);
   return {
     words: a.words.filter((word) => !b.words.includes(word)),
     numbers: without(a.numbers, b.numbers, subtractRange),
-    strings: subtractStrings(context, a.strings, b.strings),
-    arrays: without(a.arrays, b.arrays, (x, y) => subtractArray(context, x, y)),
-    objects: without(a.objects, b.objects, (x, y) => subtractObject(context, x, y)),
+    strings: subtractStrings(compilation, a.strings, b.strings),
+    arrays: without(a.arrays, b.arrays, (x, y) => subtractArray(compilation, x, y)),
+    objects: without(a.objects, b.objects, (x, y) => subtractObject(compilation, x, y)),
   };
 }
 
@@ -93,16 +93,19 @@ export function uniteValues(sets: readonly Values[]): Values {
   };
 }
 
-export function hasNoValue(context: Context, { words, numbers, strings, arrays, objects }: Values): boolean {
+export function hasNoValue(
+  compilation: Compilation,
+  { words, numbers, strings, arrays, objects }: Values,
+): boolean {
   return (
     words.length + numbers.length === 0 &&
     hasNoString(strings) &&
-    arrays.every((shape) => isEmptyArrayShape(context, shape)) &&
-    objects.every((shape) => isEmptyObjectShape(context, shape))
+    arrays.every((shape) => isEmptyArrayShape(compilation, shape)) &&
+    objects.every((shape) => isEmptyObjectShape(compilation, shape))
   );
 }
 
-export function onlyValue({ formulas }: Context, value: Json): Values {
+export function onlyValue({ formulas }: Compilation, value: Json): Values {
   if (typeof value === 'string') return { ...NO_VALUES, strings: [value] };
   if (typeof value === 'number')
     return { ...NO_VALUES, numbers: Number.isFinite(value) ? [exactly(parseDecimal(value))] : [] };

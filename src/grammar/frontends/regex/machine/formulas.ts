@@ -2,23 +2,23 @@ import { TupleInterner } from '../../../automata/tuple-interner.ts';
 import type { Budget } from './budget.ts';
 
 /** Equal Boolean functions are the same number. */
-export type Formula = number;
+export type BooleanFormula = number;
 export const [FALSE, TRUE] = [0, 1];
 
 interface Decision {
   variable: number;
-  ifTrue: Formula;
-  ifFalse: Formula;
+  ifTrue: BooleanFormula;
+  ifFalse: BooleanFormula;
   height: number;
 }
 
 /** Boolean formulas as ordered binary decision diagrams, with the largest variable on top. */
-export class Formulas {
+export class BooleanFormulas {
   readonly #budget: Budget;
   readonly #decisions: Decision[] = [];
   readonly #decisionKeys = new TupleInterner();
   readonly #questions = new TupleInterner();
-  readonly #answers = new Map<number, Formula>();
+  readonly #answers = new Map<number, BooleanFormula>();
 
   constructor(budget: Budget) {
     this.#budget = budget;
@@ -28,12 +28,12 @@ export class Formulas {
     }
   }
 
-  variable(variable: number): Formula {
+  variable(variable: number): BooleanFormula {
     return this.#decide(variable, TRUE, FALSE);
   }
 
   /** "If `test` then `yes`, else `no`", from which every other connective follows. */
-  choose(test: Formula, yes: Formula, no: Formula): Formula {
+  choose(test: BooleanFormula, yes: BooleanFormula, no: BooleanFormula): BooleanFormula {
     if (test === TRUE || yes === no) return yes;
     if (test === FALSE) return no;
     if (yes === TRUE && no === FALSE) return test;
@@ -54,10 +54,10 @@ export class Formulas {
 
   /** Replaces every variable at once. `results` remembers the work done with one `valueOf`. */
   substitute(
-    formula: Formula,
-    valueOf: (variable: number) => Formula,
-    results: Map<Formula, Formula>,
-  ): Formula {
+    formula: BooleanFormula,
+    valueOf: (variable: number) => BooleanFormula,
+    results: Map<BooleanFormula, BooleanFormula>,
+  ): BooleanFormula {
     if (formula <= TRUE) return formula;
     let result = results.get(formula);
     if (result !== undefined) return result;
@@ -70,17 +70,17 @@ export class Formulas {
     return result;
   }
 
-  holdsWhenAllFalse(formula: Formula): boolean {
+  holdsWhenAllFalse(formula: BooleanFormula): boolean {
     while (formula > TRUE) formula = this.#decisions[formula].ifFalse;
     return formula === TRUE;
   }
 
-  #given(formula: Formula, top: number, value: boolean): Formula {
+  #given(formula: BooleanFormula, top: number, value: boolean): BooleanFormula {
     const { variable, ifTrue, ifFalse } = this.#decisions[formula];
     return variable !== top ? formula : value ? ifTrue : ifFalse;
   }
 
-  #decide(variable: number, ifTrue: Formula, ifFalse: Formula): Formula {
+  #decide(variable: number, ifTrue: BooleanFormula, ifFalse: BooleanFormula): BooleanFormula {
     if (ifTrue === ifFalse) return ifTrue;
     const formula = this.#decisionKeys.push(variable).push(ifTrue).push(ifFalse).intern();
     if (formula === this.#decisions.length) {

@@ -1,13 +1,13 @@
 import { TupleInterner } from '../../../automata/tuple-interner.ts';
 import { ANY_CHAR, intersect, unite, type CharSet } from '../../../ir/char-set.ts';
-import { NOTHING, type Expression, type Machine } from '../../../ir/expression.ts';
+import { NOTHING, type Expression, type StateMachine } from '../../../ir/expression.ts';
 import { hasSurrogate, pairsOf } from '../symbol-sets.ts';
 import { ANY_SYMBOL, list, repeated, TEXT_END, type Tree } from '../tree.ts';
 import { alphabetOf, type Letter } from './alphabet.ts';
 import type { Budget } from './budget.ts';
-import { FALSE, Formulas } from './formulas.ts';
+import { FALSE, BooleanFormulas } from './formulas.ts';
 import { Nfa } from './nfa.ts';
-import { Position, type State, type Workshop } from './position.ts';
+import { StateBuilder, type RegexState, type Workshop } from './position.ts';
 import { NO_ROW, reduce, type Row } from './table.ts';
 
 interface Options {
@@ -22,7 +22,7 @@ export function machineFor(tree: Tree, { key, anywhere, unicode }: Options, budg
   const nfa = new Nfa(framed, budget);
   const sets = new Set(nfa.places.flatMap((place) => (place.kind === 'step' ? [place.set] : [])));
   const letters = alphabetOf(sets, unicode, budget);
-  const rows = reduce(explore({ nfa, formulas: new Formulas(budget), budget }, letters));
+  const rows = reduce(explore({ nfa, formulas: new BooleanFormulas(budget), budget }, letters));
   if (rows.length === 0) return NOTHING;
   return {
     kind: 'machine',
@@ -33,9 +33,9 @@ export function machineFor(tree: Tree, { key, anywhere, unicode }: Options, budg
 }
 
 function explore(shop: Workshop, letters: readonly Letter[]): Row[] {
-  const states: State[] = [];
+  const states: RegexState[] = [];
   const keys = new TupleInterner();
-  const rowOf = (state: State): number => {
+  const rowOf = (state: RegexState): number => {
     if (state.goal === FALSE) return NO_ROW;
     keys.push(state.goal);
     for (const threads of state.lookbehinds.values()) {
@@ -47,11 +47,11 @@ function explore(shop: Workshop, letters: readonly Letter[]): Row[] {
     return row;
   };
 
-  rowOf(new Position(shop).state());
+  rowOf(new StateBuilder(shop).state());
   const rows: Row[] = [];
   for (const state of states) {
     shop.budget.spend(4 * letters.length);
-    const next = letters.map((letter) => rowOf(new Position(shop, { state, letter }).state()));
+    const next = letters.map((letter) => rowOf(new StateBuilder(shop, { state, letter }).state()));
     // At the end of the text no step can be taken.
     rows.push({ accepts: shop.formulas.holdsWhenAllFalse(state.goal), next });
   }
@@ -59,7 +59,7 @@ function explore(shop: Workshop, letters: readonly Letter[]): Row[] {
 }
 
 /** Turns letters back into characters. Without the `u` flag, one above U+FFFF is two letters in a row. */
-function movesOver(rows: readonly Row[], letters: readonly Letter[], budget: Budget): Machine['moves'] {
+function movesOver(rows: readonly Row[], letters: readonly Letter[], budget: Budget): StateMachine['moves'] {
   const spellings = letters.map(({ symbols }, letter) => ({
     set: intersect(symbols, ANY_CHAR),
     path: [letter],

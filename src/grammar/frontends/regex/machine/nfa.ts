@@ -8,14 +8,14 @@ export interface Look {
   start: number;
 }
 
-export interface Step {
+export interface CharStep {
   kind: 'step';
   set: CharSet;
   next: number;
 }
 
-export type Place =
-  | Step
+export type NfaPlace =
+  | CharStep
   | { kind: 'fork'; options: number[] }
   | { kind: 'test'; look: Look; negated: boolean; next: number }
   | { kind: 'done' };
@@ -25,7 +25,7 @@ export const DONE = 0;
 
 /** Thompson's automaton for a tree, with its counts unrolled. */
 export class Nfa {
-  readonly places: Place[] = [{ kind: 'done' }];
+  readonly places: NfaPlace[] = [{ kind: 'done' }];
   readonly lookbehinds: Look[] = [];
   readonly start: number;
   readonly #budget: Budget;
@@ -82,7 +82,7 @@ export class Nfa {
     return this.#add({ kind: 'test', look, negated, next });
   }
 
-  #add(place: Place): number {
+  #add(place: NfaPlace): number {
     // Weighted for its memory.
     this.#budget.spend(16);
     return this.places.push(place) - 1;

@@ -1,41 +1,41 @@
 import type { Letter } from './alphabet.ts';
 import type { Budget } from './budget.ts';
-import { FALSE, TRUE, type Formula, type Formulas } from './formulas.ts';
-import { DONE, type Look, type Nfa, type Step } from './nfa.ts';
+import { FALSE, TRUE, type BooleanFormula, type BooleanFormulas } from './formulas.ts';
+import { DONE, type Look, type Nfa, type CharStep } from './nfa.ts';
 
 // A formula is a condition on the text that is still to come. Its variables are the automaton's steps,
 // each meaning "that text begins with a match from here", so a lookahead is just a subformula.
 // A lookbehind is instead run alongside, from every position, and is true where it has just finished.
 
 /** The places that have been reached, each under the lookaheads that are still undecided on the way to it. */
-export type Threads = Map<number, Formula>;
+export type Threads = Map<number, BooleanFormula>;
 
-export interface State {
+export interface RegexState {
   /** What the rest of the text must satisfy. */
-  goal: Formula;
+  goal: BooleanFormula;
   lookbehinds: Map<Look, Threads>;
 }
 
 export interface Workshop {
   nfa: Nfa;
-  formulas: Formulas;
+  formulas: BooleanFormulas;
   budget: Budget;
 }
 
 /** Works out the state at one position of the text: the start, or one letter after a known state. */
-export class Position {
+export class StateBuilder {
   readonly #shop: Workshop;
-  readonly #previous: { state: State; letter: Letter } | undefined;
-  readonly #matches = new Map<number, Formula>();
-  readonly #advanced = new Map<Formula, Formula>();
+  readonly #previous: { state: RegexState; letter: Letter } | undefined;
+  readonly #matches = new Map<number, BooleanFormula>();
+  readonly #advanced = new Map<BooleanFormula, BooleanFormula>();
   readonly #lookbehinds = new Map<Look, Threads>();
 
-  constructor(shop: Workshop, previous?: { state: State; letter: Letter }) {
+  constructor(shop: Workshop, previous?: { state: RegexState; letter: Letter }) {
     this.#shop = shop;
     this.#previous = previous;
   }
 
-  state(): State {
+  state(): RegexState {
     const { nfa } = this.#shop;
     const goal = this.#previous ? this.#advance(this.#previous.state.goal) : this.#matchFrom(nfa.start);
     // Once the verdict is certain, the past no longer matters.
@@ -44,8 +44,8 @@ export class Position {
   }
 
   /** Restates a formula of the previous position for this one. */
-  #advance(formula: Formula): Formula {
-    const valueOf = (place: number): Formula => {
+  #advance(formula: BooleanFormula): BooleanFormula {
+    const valueOf = (place: number): BooleanFormula => {
       const next = this.#stepFrom(place);
       return next === undefined ? FALSE : this.#matchFrom(next);
     };
@@ -53,11 +53,11 @@ export class Position {
   }
 
   #stepFrom(place: number): number | undefined {
-    const { set, next } = this.#shop.nfa.places[place] as Step;
+    const { set, next } = this.#shop.nfa.places[place] as CharStep;
     return this.#previous?.letter.within.has(set) ? next : undefined;
   }
 
-  #matchFrom(start: number): Formula {
+  #matchFrom(start: number): BooleanFormula {
     let match = this.#matches.get(start);
     if (match !== undefined) return match;
     const { formulas } = this.#shop;
@@ -73,7 +73,7 @@ export class Position {
   #threadsOf(look: Look): Threads {
     let threads = this.#lookbehinds.get(look);
     if (threads) return threads;
-    const arrivals: [number, Formula][] = [[look.start, TRUE]];
+    const arrivals: [number, BooleanFormula][] = [[look.start, TRUE]];
     for (const [place, condition] of this.#previous?.state.lookbehinds.get(look) ?? []) {
       const next = place === DONE ? undefined : this.#stepFrom(place);
       if (next !== undefined) arrivals.push([next, this.#advance(condition)]);
@@ -83,7 +83,7 @@ export class Position {
   }
 
   /** Follows forks and tests as far as the steps and the end, which it gives in ascending order. */
-  #spread(pending: [number, Formula][]): Threads {
+  #spread(pending: [number, BooleanFormula][]): Threads {
     const { nfa, formulas, budget } = this.#shop;
     const reached: Threads = new Map();
     for (let arrival = pending.pop(); arrival; arrival = pending.pop()) {

@@ -1,8 +1,8 @@
-import { isSpace, Mismatch, type Input, type Reading } from '../input.ts';
+import { isSpace, Mismatch, type Input, type Parsing } from '../input.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 
 /** A value that is followed by more text, if it is a number or a word. */
-export function* readJsonValue(input: Input, emit: (json: string) => void): Reading {
+export function* readJsonValue(input: Input, emit: (json: string) => void): Parsing {
   if (!'{["'.includes(yield* input.peek())) {
     while (!(yield* input.has('}')) && !isSpace(yield* input.peek())) emit(yield* input.next());
     return;
@@ -19,7 +19,7 @@ export function* readJsonValue(input: Input, emit: (json: string) => void): Read
 }
 
 /** Hands on the string's value, in whole characters. */
-export function* readJsonString(input: Input, emit: (text: string) => void): Reading {
+export function* readJsonString(input: Input, emit: (text: string) => void): Parsing {
   yield* input.expect('"');
   let held = '';
   for (let char = yield* input.next(); char !== '"'; char = yield* input.next()) {

@@ -1,7 +1,7 @@
 import { anyOf, choice, intersection, optional, repeat, sequence } from '../../../ir/build.ts';
 import { jsonLayout } from '../../json-schema/text/json-layout.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
-import type { Input, Reading } from '../input.ts';
+import type { Input, Parsing } from '../input.ts';
 import { readJsonValue } from './json.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 
@@ -23,7 +23,7 @@ function layout(): Layout {
 }
 
 /** Up to the comma or bracket that follows it. */
-function* readValue(input: Input, emit: (json: string) => void): Reading {
+function* readValue(input: Input, emit: (json: string) => void): Parsing {
   for (let depth = 0; depth > 0 || !((yield* input.has(',')) || (yield* input.has(')')));) {
     const next = yield* input.peek();
     const word = Object.keys(PYTHON_WORDS).find((json) => PYTHON_WORDS[json][0] === next);
@@ -39,7 +39,7 @@ function* readValue(input: Input, emit: (json: string) => void): Reading {
   }
 }
 
-function* read(input: Input, emit: (json: string) => void): Reading {
+function* read(input: Input, emit: (json: string) => void): Parsing {
   yield* input.expect('(');
   emit('{');
   while (!(yield* input.skip(')'))) {

@@ -1,7 +1,7 @@
 import { optional, sequence } from '../../../ir/build.ts';
 import { EMPTY } from '../../../ir/expression.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
-import { Mismatch, type Input, type Reading } from '../input.ts';
+import { Mismatch, type Input, type Parsing } from '../input.ts';
 import { parseJson, writeJson } from './json.ts';
 import { escaped, rawText } from './raw-text.ts';
 import type { ArgumentJudge, ArgumentSyntax } from './syntax.ts';
@@ -52,7 +52,7 @@ function mayFollow(start: string, member: string, judge: ArgumentJudge): boolean
   return judge.acceptsStart(`${start}${member} `);
 }
 
-function* read(input: Input, emit: (json: string) => void, judge: ArgumentJudge): Reading {
+function* read(input: Input, emit: (json: string) => void, judge: ArgumentJudge): Parsing {
   let json = '';
   const add = (text: string): void => {
     json += text;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../json-schema/document/json.ts';
 import type { Spelling } from '../../json-schema/index.ts';
-import type { Input, Reading } from '../input.ts';
+import type { Input, Parsing } from '../input.ts';
 
 export type { Json, JsonObject };
 
@@ -15,6 +15,6 @@ export interface ArgumentSyntax {
   /** Absent for JSON. */
   layout?: Spelling['layout'];
   /** Reads what the layout allows, and hands it on as JSON text. */
-  read(input: Input, emit: (json: string) => void, judge: ArgumentJudge): Reading;
+  read(input: Input, emit: (json: string) => void, judge: ArgumentJudge): Parsing;
   write(values: JsonObject): string;
 }

@@ -26,7 +26,7 @@ export function parse(compiled: CompiledTools, chunks: Iterable<string>, cutOff 
 
 export function prepare(setup: Partial<ToolSetup>) {
   const compiled = compileTools({ tools: [WEATHER], format: 'hermes', ...setup });
-  const grammar = grammarOf(compiled.constraint, compiled.diagnostics);
+  const grammar = grammarOf(compiled.ruleSet, compiled.diagnostics);
   return {
     compiled,
     grammar,
