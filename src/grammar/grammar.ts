@@ -1,7 +1,7 @@
 import { TextRecogniser } from './automata/text-recogniser.ts';
 import { readGbnf } from './frontends/gbnf/index.ts';
 import { readJsonSchema, type SchemaOptions } from './frontends/json-schema/index.ts';
-import { readWholeRegex } from './frontends/regex/constraint.ts';
+import { readWholeRegex } from './frontends/regex/whole-regex.ts';
 import { readTools, type ToolOptions } from './frontends/tools/read-tools.ts';
 import type { Tool } from './frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from './ir/diagnostic.ts';

@@ -1,4 +1,4 @@
-import type { ClosingPlan } from '../../grammar/matcher/lookahead/plan.ts';
+import type { ClosingPlan } from '../../grammar/matcher/lookahead/closing-plan.ts';
 import { Role } from '../../grammar/vocabulary/token-table.ts';
 import type { Sampler } from '../sampling/sampler.ts';
 import type { AnswerMatcher } from './answer-matcher.ts';

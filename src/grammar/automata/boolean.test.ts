@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Expression } from '../ir/expression.ts';
 import { compile } from './compile.ts';
-import { Recogniser } from './recogniser.ts';
+import { Recogniser } from './earley/recogniser.ts';
 
 const LONGEST = 5;
 const letters: Expression = { kind: 'chars', set: [97, 98] };

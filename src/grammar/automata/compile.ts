@@ -8,11 +8,11 @@ import {
 } from '../ir/expression.ts';
 import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
-import { isLive } from './liveness.ts';
+import { isLive } from './terms/liveness.ts';
 import { MenuCompiler } from './menu-compiler.ts';
-import { isPart } from './parts.ts';
-import type { Term } from './term.ts';
-import type { TermPool } from './term-pool.ts';
+import { isPart } from './terms/parts.ts';
+import type { Term } from './terms/term.ts';
+import type { TermPool } from './terms/term-pool.ts';
 
 /** What the parts of a grammar that depend on a vocabulary mean. */
 export interface Binding {

@@ -1,8 +1,8 @@
 import { choice, sequence } from '../ir/build.ts';
 import { EMPTY, type Expression, type Rule } from '../ir/expression.ts';
 import type { Shortest } from '../ir/shortest.ts';
-import type { Term } from './term.ts';
-import type { TermPool } from './term-pool.ts';
+import type { Term } from './terms/term.ts';
+import type { TermPool } from './terms/term-pool.ts';
 
 const NARROWEST_MENU = 3;
 /** An option's closure, beside its terms. */

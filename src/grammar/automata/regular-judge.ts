@@ -2,9 +2,9 @@ import { ANY_TEXT } from '../ir/build.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import type { Expression, Literal } from '../ir/expression.ts';
 import { regularTerm } from './compile.ts';
-import { afterChar } from './derivatives.ts';
-import { isLive } from './liveness.ts';
-import { TermPool } from './term-pool.ts';
+import { afterChar } from './terms/derivatives.ts';
+import { isLive } from './terms/liveness.ts';
+import { TermPool } from './terms/term-pool.ts';
 
 function listedTexts(expression: Expression): readonly Literal[] | undefined {
   const options = expression.kind === 'choice' ? expression.items : [expression];

@@ -1,6 +1,6 @@
 import type { RuleSet } from '../ir/expression.ts';
 import { compileForText } from './compile.ts';
-import { Recogniser, type State } from './recogniser.ts';
+import { Recogniser, type State } from './earley/recogniser.ts';
 
 /** The parser is closed, and the work limit checked, after each stretch of this many bytes. */
 const STRETCH_BYTES = 16;

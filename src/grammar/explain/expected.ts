@@ -1,8 +1,8 @@
-import { edgesOf } from '../automata/derivatives.ts';
-import { isLive } from '../automata/liveness.ts';
-import type { State } from '../automata/recogniser.ts';
-import type { Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import { edgesOf } from '../automata/terms/derivatives.ts';
+import { isLive } from '../automata/terms/liveness.ts';
+import type { State } from '../automata/earley/recogniser.ts';
+import type { Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { charCount, codePointsOf, intersect, unite, type CharSet } from '../ir/char-set.ts';
 import { movesOf, type CharMove } from '../writers/moves.ts';
 import { describeSet, END_OF_TEXT, showText } from './wording.ts';

@@ -1,7 +1,7 @@
 import { locate } from '../ir/diagnostic.ts';
 import type { RuleSet } from '../ir/expression.ts';
 import { nodesOf, rulesFrom } from '../ir/rule-graph.ts';
-import { PrefixReader } from './reader.ts';
+import { PrefixReader } from './prefix-reader.ts';
 import type { Explanation, Verdict } from './types.ts';
 import { listOf, showText } from './wording.ts';
 

@@ -1,6 +1,6 @@
 import type { Binding } from '../automata/compile.ts';
-import type { Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import type { Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { quote, type Finding } from '../ir/diagnostic.ts';
 import type { TokenReference } from '../ir/expression.ts';
 import { Role, type TokenTable } from '../vocabulary/token-table.ts';

@@ -1,7 +1,7 @@
-import { afterByte, firstByte } from '../automata/bytes.ts';
-import { edgesOf } from '../automata/derivatives.ts';
-import type { Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import { afterByte, firstByte } from '../automata/terms/bytes.ts';
+import { edgesOf } from '../automata/terms/derivatives.ts';
+import type { Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { loopingClasses } from '../vocabulary/char-classes.ts';
 
 export const DEAD = 0;

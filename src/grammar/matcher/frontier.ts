@@ -1,6 +1,6 @@
-import type { Frame } from '../automata/frame.ts';
+import type { Frame } from '../automata/earley/frame.ts';
 import type { Meter } from '../automata/meter.ts';
-import type { Term } from '../automata/term.ts';
+import type { Term } from '../automata/terms/term.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
 import type { TokenSet } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';

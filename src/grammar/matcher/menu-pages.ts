@@ -1,6 +1,6 @@
-import { nextOption, openingOf } from '../automata/menus.ts';
+import { nextOption, openingOf } from '../automata/terms/menus.ts';
 import type { Meter } from '../automata/meter.ts';
-import type { Term } from '../automata/term.ts';
+import type { Term } from '../automata/terms/term.ts';
 import type { Frontier } from './frontier.ts';
 import { bytesHeldBy } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';

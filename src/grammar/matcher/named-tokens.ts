@@ -1,6 +1,6 @@
-import type { Frame, Item } from '../automata/frame.ts';
-import type { Recogniser, State } from '../automata/recogniser.ts';
-import type { TokenTest } from '../automata/term.ts';
+import type { Frame, Item } from '../automata/earley/frame.ts';
+import type { Recogniser, State } from '../automata/earley/recogniser.ts';
+import type { TokenTest } from '../automata/terms/term.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import { paint, type TokenSet } from './token-set.ts';
 import { Role, type TokenTable } from '../vocabulary/token-table.ts';

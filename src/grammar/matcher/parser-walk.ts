@@ -1,4 +1,4 @@
-import type { Recogniser, State } from '../automata/recogniser.ts';
+import type { Recogniser, State } from '../automata/earley/recogniser.ts';
 import type { TokenSet } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 

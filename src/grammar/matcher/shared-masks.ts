@@ -1,4 +1,4 @@
-import { TermPool } from '../automata/term-pool.ts';
+import { TermPool } from '../automata/terms/term-pool.ts';
 import { Frontier } from './frontier.ts';
 import { Splitter } from './splitter.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';

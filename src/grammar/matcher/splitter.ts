@@ -1,6 +1,6 @@
-import { relax } from '../automata/relax.ts';
-import { TermKind, type Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import { relax } from '../automata/terms/relax.ts';
+import { TermKind, type Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { ByteTable } from './byte-table.ts';
 import { Frontiers, type Frontier, type Split } from './frontier.ts';
 import { roomIn, StringBodies } from './string-bodies.ts';

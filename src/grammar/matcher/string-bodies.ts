@@ -1,7 +1,7 @@
-import { afterChar } from '../automata/derivatives.ts';
-import { isCofinite } from '../automata/relax.ts';
-import { TermKind, type Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import { afterChar } from '../automata/terms/derivatives.ts';
+import { isCofinite } from '../automata/terms/relax.ts';
+import { TermKind, type Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
 import type { Frontier, Frontiers, Split } from './frontier.ts';

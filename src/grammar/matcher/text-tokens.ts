@@ -1,9 +1,9 @@
-import { afterByte, firstByte } from '../automata/bytes.ts';
-import { edgesOf } from '../automata/derivatives.ts';
-import type { Frame } from '../automata/frame.ts';
-import { afterOpening, nextOption, openingOf } from '../automata/menus.ts';
-import type { Recogniser, State } from '../automata/recogniser.ts';
-import { TermKind, type Term } from '../automata/term.ts';
+import { afterByte, firstByte } from '../automata/terms/bytes.ts';
+import { edgesOf } from '../automata/terms/derivatives.ts';
+import type { Frame } from '../automata/earley/frame.ts';
+import { afterOpening, nextOption, openingOf } from '../automata/terms/menus.ts';
+import type { Recogniser, State } from '../automata/earley/recogniser.ts';
+import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { Frontier } from './frontier.ts';
 import { MenuPages, startsPage } from './menu-pages.ts';
 import { walkWithParser } from './parser-walk.ts';

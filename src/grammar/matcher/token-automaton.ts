@@ -1,5 +1,5 @@
 import { compile } from '../automata/compile.ts';
-import { Recogniser, type State } from '../automata/recogniser.ts';
+import { Recogniser, type State } from '../automata/earley/recogniser.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
 import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
 import type { RuleSet } from '../ir/expression.ts';

@@ -1,6 +1,6 @@
-import { relax } from '../automata/relax.ts';
-import type { Term } from '../automata/term.ts';
-import type { TermPool } from '../automata/term-pool.ts';
+import { relax } from '../automata/terms/relax.ts';
+import type { Term } from '../automata/terms/term.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { DEAD, UNKNOWN, type ByteTable } from './byte-table.ts';
 import type { TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';

@@ -1,4 +1,4 @@
-import type { Edge, Term } from '../automata/term.ts';
+import type { Edge, Term } from '../automata/terms/term.ts';
 import { codePointsOf, invert, rangesOf } from '../ir/char-set.ts';
 import { BETWEEN_CHARACTERS, INVALID, utf8AfterByte } from './utf8.ts';
 

@@ -1,5 +1,5 @@
 import { fixesFor, type Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
-import { SourceIndex } from '../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../grammar/frontends/gbnf/editing/source-index.ts';
 import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
 import { countOf } from '../count-of.ts';

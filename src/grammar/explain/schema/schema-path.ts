@@ -5,7 +5,7 @@ import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError } from '../../ir/diagnostic.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { EXPLAIN_LIMITS } from '../limits.ts';
-import { PrefixReader } from '../reader.ts';
+import { PrefixReader } from '../prefix-reader.ts';
 import { clipped } from '../shapes.ts';
 import type { PathStep } from '../types.ts';
 import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';

@@ -1,6 +1,6 @@
 import { SchemaPlace } from '../../frontends/json-schema/document/place.ts';
 import { References } from '../../frontends/json-schema/document/references.ts';
-import { SchemaDocument } from '../../frontends/json-schema/document/source.ts';
+import { SchemaDocument } from '../../frontends/json-schema/document/schema-document.ts';
 import type { Span } from '../../ir/expression.ts';
 
 /** Where a JSON pointer leads in the text that the user wrote. */

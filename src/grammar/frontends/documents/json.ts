@@ -1,7 +1,7 @@
 import { GrammarError } from '../../ir/diagnostic.ts';
 import { isObject, type Json } from '../json-schema/document/json.ts';
 import { keysOf, type Path } from '../json-schema/document/pointer.ts';
-import { SchemaDocument } from '../json-schema/document/source.ts';
+import { SchemaDocument } from '../json-schema/document/schema-document.ts';
 import type { Document } from './document.ts';
 
 /** As much of the pointer as exists. */

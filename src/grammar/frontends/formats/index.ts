@@ -3,7 +3,7 @@ import type { Expression } from '../../ir/expression.ts';
 import { DATE, DATE_TIME, DURATION, ISO_DATE_TIME, ISO_TIME, TIME } from './dates.ts';
 import { EMAIL, IDN_EMAIL } from './emails.ts';
 import { HOSTNAME, IDN_HOSTNAME, IPV4, IPV6 } from './hosts.ts';
-import { SUPERSETS } from './outlines.ts';
+import { SUPERSETS } from './supersets.ts';
 import { expressionOf, HEX, rule } from './pattern.ts';
 import { JSON_POINTER, JSON_POINTER_FRAGMENT, RELATIVE_JSON_POINTER } from './pointers.ts';
 import { REGEX } from './regexes.ts';

@@ -6,7 +6,7 @@ import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';
 import { SchemaPlace } from './document/place.ts';
 import { References } from './document/references.ts';
-import { SchemaDocument } from './document/source.ts';
+import { SchemaDocument } from './document/schema-document.ts';
 import { Normaliser } from './normaliser.ts';
 import { optionFault, settingsOf, type SchemaOptions, type SchemaSettings } from './options.ts';
 import { SchemaReport, type SchemaBudget } from './report.ts';

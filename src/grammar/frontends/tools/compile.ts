@@ -9,7 +9,7 @@ import { localAiNotes } from './localai/block.ts';
 import { withPropertiesOrder } from './localai/properties-order.ts';
 import { NO_ACTION_ARGUMENTS, planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { textBefore, textWithout } from './prose.ts';
-import { createReplyParser } from './reply-parser.ts';
+import { createReplyParser } from './parsing/reply-parser.ts';
 import { SOME_WHITESPACE, spell } from './spell.ts';
 import type { ArgumentJudge } from './syntaxes/syntax.ts';
 import type { CompiledTools, Tool, ToolSetup } from './types.ts';

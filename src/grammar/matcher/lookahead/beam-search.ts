@@ -1,7 +1,7 @@
 import type { Meter } from '../../automata/meter.ts';
-import type { State } from '../../automata/recogniser.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
 import type { Moves } from './moves.ts';
-import { FINISHED, startingWith, type ClosingPlan } from './plan.ts';
+import { FINISHED, startingWith, type ClosingPlan } from './closing-plan.ts';
 
 export interface Effort {
   /** States kept after each token. */

@@ -1,6 +1,6 @@
-import { firstByte } from '../../automata/bytes.ts';
-import { edgesOf } from '../../automata/derivatives.ts';
-import type { Recogniser, State } from '../../automata/recogniser.ts';
+import { firstByte } from '../../automata/terms/bytes.ts';
+import { edgesOf } from '../../automata/terms/derivatives.ts';
+import type { Recogniser, State } from '../../automata/earley/recogniser.ts';
 
 const ENTRY_BYTES = 48;
 

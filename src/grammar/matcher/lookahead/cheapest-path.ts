@@ -1,8 +1,8 @@
 import FlatQueue from 'flatqueue';
-import { edgesOf } from '../../automata/derivatives.ts';
-import { isLive } from '../../automata/liveness.ts';
-import type { Edge, Term } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import { edgesOf } from '../../automata/terms/derivatives.ts';
+import { isLive } from '../../automata/terms/liveness.ts';
+import type { Edge, Term } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 
 /** After this many terms, any way to the end will do. */
 const MOST_CAREFUL_VISITS = 2000;

@@ -1,8 +1,8 @@
-import type { Frame, Item } from '../../automata/frame.ts';
-import { unfoldMenu } from '../../automata/menus.ts';
-import type { State } from '../../automata/recogniser.ts';
-import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import type { Frame, Item } from '../../automata/earley/frame.ts';
+import { unfoldMenu } from '../../automata/terms/menus.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
+import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { solveLeastCosts, type Equation } from './least-costs.ts';
 import type { Prices } from './prices.ts';
 import { costOfItems, RegularCosts } from './regular-costs.ts';

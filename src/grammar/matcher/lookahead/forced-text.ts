@@ -1,5 +1,5 @@
-import type { State } from '../../automata/recogniser.ts';
-import type { TokenTest } from '../../automata/term.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
+import type { TokenTest } from '../../automata/terms/term.ts';
 import { NO_NODE, nodeAt } from '../../vocabulary/token-trie.ts';
 import { isContinuation } from '../../vocabulary/utf8.ts';
 import type { ByteSteps } from './byte-steps.ts';

@@ -1,4 +1,4 @@
-import type { State } from '../../automata/recogniser.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
 import type { Position } from '../position.ts';
 import type { TokenAutomaton } from '../token-automaton.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
@@ -6,7 +6,7 @@ import { ByteSteps } from './byte-steps.ts';
 import { Distances } from './distances.ts';
 import { forcedReference, forcedText, type ForcedText } from './forced-text.ts';
 import { Moves } from './moves.ts';
-import type { ClosingPlan } from './plan.ts';
+import type { ClosingPlan } from './closing-plan.ts';
 import { Planner } from './planner.ts';
 import { byteByByte, ESTIMATED_BYTES } from './prices.ts';
 import { TrieIndex } from './trie-index.ts';

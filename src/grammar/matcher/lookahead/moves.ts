@@ -1,6 +1,6 @@
 import FlatQueue from 'flatqueue';
-import type { State } from '../../automata/recogniser.ts';
-import type { TokenTest } from '../../automata/term.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
+import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
 import { ROOT } from '../../vocabulary/token-trie.ts';
 import type { ByteSteps } from './byte-steps.ts';

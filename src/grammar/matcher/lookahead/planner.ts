@@ -1,9 +1,9 @@
 import type { Meter } from '../../automata/meter.ts';
-import type { State } from '../../automata/recogniser.ts';
+import type { State } from '../../automata/earley/recogniser.ts';
 import { BeamSearch, type Effort } from './beam-search.ts';
 import type { Distances } from './distances.ts';
 import type { Moves } from './moves.ts';
-import type { ClosingPlan } from './plan.ts';
+import type { ClosingPlan } from './closing-plan.ts';
 
 /** Each is tried only if those before it found nothing that fits. */
 const EFFORTS: readonly Effort[] = [

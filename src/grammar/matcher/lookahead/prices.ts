@@ -1,5 +1,5 @@
-import { CONTINUATION } from '../../automata/bytes.ts';
-import type { TokenTest } from '../../automata/term.ts';
+import { CONTINUATION } from '../../automata/terms/bytes.ts';
+import type { TokenTest } from '../../automata/terms/term.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
 import { BETWEEN_CHARACTERS, utf8After } from '../../vocabulary/utf8.ts';
 

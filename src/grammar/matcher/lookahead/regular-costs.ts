@@ -1,7 +1,7 @@
-import { edgesOf } from '../../automata/derivatives.ts';
-import { escapesOf, UNESCAPED } from '../../automata/json-string.ts';
-import { TermKind, type Term } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import { edgesOf } from '../../automata/terms/derivatives.ts';
+import { escapesOf, UNESCAPED } from '../../automata/terms/json-string.ts';
+import { TermKind, type Term } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { intersect, type CharSet } from '../../ir/char-set.ts';
 import { cheapestPath } from './cheapest-path.ts';
 import type { Prices } from './prices.ts';

@@ -1,7 +1,7 @@
-import type { TokenTest } from '../../automata/term.ts';
+import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED } from '../token-automaton.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
-import { NO_GROUP, type TriggerNfa, type ByteStep } from './program.ts';
+import { NO_GROUP, type TriggerNfa, type ByteStep } from './nfa.ts';
 import { afterText, type Replay } from './replay.ts';
 import { freshThread, hasMatched, settle } from './threads.ts';
 

@@ -1,5 +1,5 @@
 import { Meter } from '../../automata/meter.ts';
-import { BEFORE_MATCH, NO_GROUP, type TriggerNfa, type ByteStep } from './program.ts';
+import { BEFORE_MATCH, NO_GROUP, type TriggerNfa, type ByteStep } from './nfa.ts';
 import { freshThread, hasMatched, settle, type TriggerThread } from './threads.ts';
 
 /** How far the triggers have got in some output. It does not grow with the output. */

@@ -8,7 +8,7 @@ import { checkOptions } from './check-options.ts';
 import { canFit } from './fit.ts';
 import { LazyPosition } from './lazy-position.ts';
 import { readPattern, wordPattern, type Pattern } from './pattern.ts';
-import { TriggerNfa } from './program.ts';
+import { TriggerNfa } from './nfa.ts';
 import { Replay } from './replay.ts';
 import { Search } from './search.ts';
 import type { MatcherOptions, Trigger } from './trigger.ts';

@@ -1,4 +1,4 @@
-import { MATCHED, MATCHED_SO_FAR, NO_GROUP, type TriggerNfa } from './program.ts';
+import { MATCHED, MATCHED_SO_FAR, NO_GROUP, type TriggerNfa } from './nfa.ts';
 
 /**
  * One way in which a trigger may yet match. Thread `i` of a list owns two slots, which stand for places in the

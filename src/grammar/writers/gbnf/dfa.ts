@@ -1,6 +1,6 @@
-import { edgesOf } from '../../automata/derivatives.ts';
-import type { Term } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import { edgesOf } from '../../automata/terms/derivatives.ts';
+import type { Term } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import { movesOf } from '../moves.ts';
 

@@ -1,5 +1,5 @@
-import { escapesOf, UNESCAPED } from '../../automata/json-string.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import { escapesOf, UNESCAPED } from '../../automata/terms/json-string.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import {
   codePointsOf,
   intersect,

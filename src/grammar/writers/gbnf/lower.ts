@@ -1,7 +1,7 @@
 import { regularTerm } from '../../automata/compile.ts';
-import { isLive } from '../../automata/liveness.ts';
-import type { Term } from '../../automata/term.ts';
-import { TermPool } from '../../automata/term-pool.ts';
+import { isLive } from '../../automata/terms/liveness.ts';
+import type { Term } from '../../automata/terms/term.ts';
+import { TermPool } from '../../automata/terms/term-pool.ts';
 import { intersection } from '../../ir/build.ts';
 import {
   NOTHING,

@@ -1,5 +1,5 @@
-import type { Term } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import type { Term } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { EMPTY, NOTHING, type Expression, type Rule } from '../../ir/expression.ts';
 import { movesOf } from '../moves.ts';
 import type { Builder } from './builder.ts';

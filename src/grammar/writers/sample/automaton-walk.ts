@@ -1,7 +1,7 @@
-import { edgesOf } from '../../automata/derivatives.ts';
-import { isLive } from '../../automata/liveness.ts';
-import type { Term } from '../../automata/term.ts';
-import type { TermPool } from '../../automata/term-pool.ts';
+import { edgesOf } from '../../automata/terms/derivatives.ts';
+import { isLive } from '../../automata/terms/liveness.ts';
+import type { Term } from '../../automata/terms/term.ts';
+import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { movesOf } from '../moves.ts';
 import type { Dice } from './dice.ts';
 import { drawChar, paletteOf, type Palette } from './readable.ts';

@@ -1,8 +1,8 @@
 import type { Rule } from '../../ir/expression.ts';
 import { withinStack } from '../../ir/limits.ts';
 import { Dice } from './dice.ts';
-import { SampleWriter } from './draft.ts';
-import { SampleGuide } from './survey.ts';
+import { SampleWriter } from './sample-writer.ts';
+import { SampleGuide } from './sample-guide.ts';
 
 /** A short sentence. Nothing is kept between calls, so it depends only on the grammar and the seed. */
 export function writeSample(root: Rule, seed = Math.floor(Math.random() * 2 ** 32)): string {

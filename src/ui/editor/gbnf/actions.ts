@@ -2,13 +2,13 @@ import { startCompletion } from '@codemirror/autocomplete';
 import type { EditorView } from '@codemirror/view';
 import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
 import { formatGbnf } from '../../../grammar/frontends/gbnf/editing/format.ts';
-import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/source-index.ts';
 import { renameObstacle, renameRule } from '../../../grammar/frontends/gbnf/editing/rename.ts';
 import { quote } from '../../../grammar/ir/diagnostic.ts';
 import type { Problem } from '../../check/checks.ts';
 import { applyEdits, editBetween } from '../changes.ts';
 import type { CommandName } from '../commands.ts';
-import { sourceIndexOf } from './outline-of.ts';
+import { sourceIndexOf } from './source-index-of.ts';
 
 /** A name that is being asked for. `accept` returns why it will not do, or else renames. */
 export interface Renaming {

@@ -4,8 +4,8 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from '@codemirror/autocomplete';
-import type { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
-import { LONGEST_UNASKED, sourceIndexOf } from './outline-of.ts';
+import type { SourceIndex } from '../../../grammar/frontends/gbnf/editing/source-index.ts';
+import { LONGEST_UNASKED, sourceIndexOf } from './source-index-of.ts';
 
 const LONGEST_DETAIL = 48;
 

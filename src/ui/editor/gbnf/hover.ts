@@ -1,7 +1,7 @@
 import { hoverTooltip } from '@codemirror/view';
 import { describeAt } from '../../../grammar/frontends/gbnf/editing/describe.ts';
 import { quotedText } from '../quoted-text.ts';
-import { LONGEST_UNASKED, sourceIndexOf } from './outline-of.ts';
+import { LONGEST_UNASKED, sourceIndexOf } from './source-index-of.ts';
 
 export const gbnfHover = hoverTooltip(
   ({ state }, pos, side) => {

@@ -9,7 +9,7 @@ import { EditorView, keymap } from '@codemirror/view';
 import { goToRule } from './actions.ts';
 import { completeGbnf } from './completion.ts';
 import { gbnfHover } from './hover.ts';
-import { sourceIndexOf } from './outline-of.ts';
+import { sourceIndexOf } from './source-index-of.ts';
 
 export { ACTIONS } from './actions.ts';
 

@@ -1,7 +1,7 @@
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import type { Lexeme } from '../lexer.ts';
-import type { SourceIndex } from './outline.ts';
+import type { SourceIndex } from './source-index.ts';
 
 export interface Description {
   span: Span;

@@ -3,7 +3,7 @@ import { readGbnf } from '../index.ts';
 import { describeAt } from './describe.ts';
 import type { Edit } from './edit.ts';
 import { fixesFor } from './fixes.ts';
-import { SourceIndex } from './outline.ts';
+import { SourceIndex } from './source-index.ts';
 import { renameRule } from './rename.ts';
 
 const raw = String.raw;

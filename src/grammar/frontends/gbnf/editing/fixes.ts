@@ -3,7 +3,7 @@ import type { Span } from '../../../ir/expression.ts';
 import { CLASS_SHORTHANDS, type GbnfFindingCode } from '../findings.ts';
 import { nearestName } from '../../nearest-name.ts';
 import { insertion, type Edit } from './edit.ts';
-import type { SourceIndex } from './outline.ts';
+import type { SourceIndex } from './source-index.ts';
 import { renameRule } from './rename.ts';
 
 /** Plain data, so that it can leave a worker. */

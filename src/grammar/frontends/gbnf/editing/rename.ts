@@ -1,6 +1,6 @@
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Change } from './edit.ts';
-import type { SourceIndex } from './outline.ts';
+import type { SourceIndex } from './source-index.ts';
 
 /** Why a rule cannot be renamed, whatever the new name. */
 export function renameObstacle(sourceIndex: SourceIndex, name: string): string | undefined {

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from './json.ts';
 import { pointerOf, type Path } from './pointer.ts';
-import type { SchemaDocument } from './source.ts';
+import type { SchemaDocument } from './schema-document.ts';
 
 /** A value in a schema document, which knows where it is. There is one object for each place. */
 export class SchemaPlace {

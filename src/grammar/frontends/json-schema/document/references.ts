@@ -1,7 +1,7 @@
 import { isObject } from './json.ts';
 import { SchemaPlace } from './place.ts';
 import { keysOf } from './pointer.ts';
-import { SchemaDocument } from './source.ts';
+import { SchemaDocument } from './schema-document.ts';
 
 /** Stands for the unknown address of the document, so that relative URIs have something to resolve against. */
 const NO_BASE = 'https://schema.invalid/';

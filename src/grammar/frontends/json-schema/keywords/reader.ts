@@ -4,7 +4,7 @@ import { readRegex } from '../../regex/index.ts';
 import { isError, quote } from '../../../ir/diagnostic.ts';
 import { isObject } from '../document/json.ts';
 import type { SchemaPlace } from '../document/place.ts';
-import type { Compilation } from '../values/context.ts';
+import type { Compilation } from '../values/compilation.ts';
 import { parseDecimal, type Decimal } from '../values/decimal.ts';
 import type { Formula } from '../values/formula.ts';
 import type { Values } from '../values/values.ts';

@@ -6,7 +6,7 @@ import { itemOf, type ArrayShape } from '../values/arrays.ts';
 import { canonicalJson, type Formula } from '../values/formula.ts';
 import { listValues, MOST_LISTED } from './finite-values.ts';
 import type { Layout } from './layout.ts';
-import { RULE_WORK, type ValueWriter } from './output.ts';
+import { RULE_WORK, type ValueWriter } from './value-writer.ts';
 
 /** How far an array has been written. Counts stop rising where no bound can tell the difference. */
 interface Progress {

@@ -1,6 +1,6 @@
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import type { Compilation } from '../values/context.ts';
+import type { Compilation } from '../values/compilation.ts';
 import { NONE, type Formula } from '../values/formula.ts';
 import type { ObjectShape } from '../values/objects.ts';
 import { expressionOf } from '../values/strings.ts';

@@ -5,7 +5,7 @@ import { propertyOf, type ObjectShape } from '../values/objects.ts';
 import type { KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
 import { member, type Keys, type ObjectPlan } from './object-plan.ts';
-import type { ValueWriter } from './output.ts';
+import type { ValueWriter } from './value-writer.ts';
 
 /** How far an object has been written. */
 interface Progress {

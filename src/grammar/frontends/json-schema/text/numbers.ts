@@ -9,7 +9,7 @@ import {
   sequence,
 } from '../../../ir/build.ts';
 import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
-import type { Compilation } from '../values/context.ts';
+import type { Compilation } from '../values/compilation.ts';
 import {
   compare,
   digitsOf,

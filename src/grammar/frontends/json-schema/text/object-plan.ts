@@ -4,7 +4,7 @@ import type { Formula } from '../values/formula.ts';
 import type { ObjectShape, Property } from '../values/objects.ts';
 import { keyRegions, type KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
-import type { ValueWriter } from './output.ts';
+import type { ValueWriter } from './value-writer.ts';
 
 export type Keys = readonly (readonly [name: string, property: Property])[];
 

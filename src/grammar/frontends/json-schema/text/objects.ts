@@ -4,7 +4,7 @@ import type { ObjectShape } from '../values/objects.ts';
 import type { Layout } from './layout.ts';
 import { MemberWriter } from './members.ts';
 import { planObject, type Keys } from './object-plan.ts';
-import type { ValueWriter } from './output.ts';
+import type { ValueWriter } from './value-writer.ts';
 
 /** Many generators sort `properties` by name, which leaves the author's order only in `required`. */
 function requiredFirst(keys: Keys, { listedAsRequired }: ObjectShape): Keys | undefined {

@@ -12,7 +12,7 @@ import { jsonLayout } from './json-layout.ts';
 import type { Layout } from './layout.ts';
 import { spellNumbers } from './numbers.ts';
 import { writeObjects } from './objects.ts';
-import { RULE_WORK, type ValueWriter } from './output.ts';
+import { RULE_WORK, type ValueWriter } from './value-writer.ts';
 
 function nameOf(place: SchemaPlace | undefined): string {
   if (!place?.parent) return place ? 'document' : 'value';

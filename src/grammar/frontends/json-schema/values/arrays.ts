@@ -1,5 +1,5 @@
 import type { SchemaPlace } from '../document/place.ts';
-import type { Compilation } from './context.ts';
+import type { Compilation } from './compilation.ts';
 import { ANY, NONE, plainlyImplies, type Formula } from './formula.ts';
 
 /** Between `min` and `max` of the items from index `from` on have this value. */

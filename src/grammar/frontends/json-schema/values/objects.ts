@@ -1,6 +1,6 @@
 import type { Expression } from '../../../ir/expression.ts';
 import type { SchemaPlace } from '../document/place.ts';
-import type { Compilation } from './context.ts';
+import type { Compilation } from './compilation.ts';
 import { ANY, NONE, plainlyImplies, type Formula } from './formula.ts';
 
 export interface Property {

@@ -1,7 +1,7 @@
 import type { RegularJudge } from '../../../automata/regular-judge.ts';
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import type { Compilation } from './context.ts';
+import type { Compilation } from './compilation.ts';
 
 /** A set of strings, listed or as a regular expression. A set that is sure to be empty is the empty list. */
 export type Strings = readonly string[] | Expression;

@@ -1,7 +1,7 @@
 import { ANY_TEXT } from '../../../ir/build.ts';
 import type { Json } from '../document/json.ts';
 import { ANY_ARRAY, intersectArrays, isEmptyArrayShape, subtractArray, type ArrayShape } from './arrays.ts';
-import type { Compilation } from './context.ts';
+import type { Compilation } from './compilation.ts';
 import { parseDecimal } from './decimal.ts';
 import { NONE } from './formula.ts';
 import { ANY_NUMBER, exactly, intersectRanges, subtractRange, type NumberRange } from './numbers.ts';

@@ -5,9 +5,9 @@ import { hasSurrogate, pairsOf } from '../symbol-sets.ts';
 import { ANY_SYMBOL, list, repeated, TEXT_END, type Tree } from '../tree.ts';
 import { alphabetOf, type Letter } from './alphabet.ts';
 import type { Budget } from './budget.ts';
-import { FALSE, BooleanFormulas } from './formulas.ts';
+import { FALSE, BooleanFormulas } from './boolean-formulas.ts';
 import { Nfa } from './nfa.ts';
-import { StateBuilder, type RegexState, type Workshop } from './position.ts';
+import { StateBuilder, type RegexState, type Workshop } from './state-builder.ts';
 import { NO_ROW, reduce, type Row } from './table.ts';
 
 interface Options {

@@ -1,7 +1,7 @@
 import { regularTerm } from '../../../automata/compile.ts';
-import { edgesOf } from '../../../automata/derivatives.ts';
-import { isLive } from '../../../automata/liveness.ts';
-import { TermPool } from '../../../automata/term-pool.ts';
+import { edgesOf } from '../../../automata/terms/derivatives.ts';
+import { isLive } from '../../../automata/terms/liveness.ts';
+import { TermPool } from '../../../automata/terms/term-pool.ts';
 import type { Expression } from '../../../ir/expression.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { quote } from '../../../ir/diagnostic.ts';
 import type { ReplyPlan } from '../plan.ts';
 import type { ArgumentJudge } from '../syntaxes/syntax.ts';
-import type { Transcript } from '../transcript.ts';
+import type { Transcript } from '../parsing/transcript.ts';
 import { localAiError } from './block.ts';
 import { BoundedRegex } from './bounded-regex.ts';
 

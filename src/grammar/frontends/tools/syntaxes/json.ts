@@ -1,4 +1,4 @@
-import { isSpace, Mismatch, type Input, type Parsing } from '../input.ts';
+import { isSpace, Mismatch, type Input, type Parsing } from '../parsing/input.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 
 /** A value that is followed by more text, if it is a number or a word. */

@@ -1,7 +1,7 @@
 import { anyOf, choice, intersection, optional, repeat, sequence } from '../../../ir/build.ts';
 import { jsonLayout } from '../../json-schema/text/json-layout.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
-import type { Input, Parsing } from '../input.ts';
+import type { Input, Parsing } from '../parsing/input.ts';
 import { readJsonValue } from './json.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 

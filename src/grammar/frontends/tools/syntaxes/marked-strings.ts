@@ -3,7 +3,7 @@ import { charSet, codePointsOf, invert } from '../../../ir/char-set.ts';
 import type { Expression } from '../../../ir/expression.ts';
 import { jsonLayout } from '../../json-schema/text/json-layout.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
-import type { Input, Parsing } from '../input.ts';
+import type { Input, Parsing } from '../parsing/input.ts';
 import { escaped, rawText } from './raw-text.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 

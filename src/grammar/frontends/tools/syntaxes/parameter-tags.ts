@@ -1,7 +1,7 @@
 import { optional, sequence } from '../../../ir/build.ts';
 import { EMPTY } from '../../../ir/expression.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
-import { Mismatch, type Input, type Parsing } from '../input.ts';
+import { Mismatch, type Input, type Parsing } from '../parsing/input.ts';
 import { parseJson, writeJson } from './json.ts';
 import { escaped, rawText } from './raw-text.ts';
 import type { ArgumentJudge, ArgumentSyntax } from './syntax.ts';

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../json-schema/document/json.ts';
 import type { Spelling } from '../../json-schema/index.ts';
-import type { Input, Parsing } from '../input.ts';
+import type { Input, Parsing } from '../parsing/input.ts';
 
 export type { Json, JsonObject };
 

@@ -1,12 +1,12 @@
-import { afterByte } from './bytes.ts';
+import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
 import { PendingFrame, ITEM_BYTES, type Frame, type Item } from './frame.ts';
 import { Frames } from './frames.ts';
-import { isPart } from './parts.ts';
-import { sortInPlace } from './sort.ts';
-import { TermKind, type Term } from './term.ts';
-import { TermPool } from './term-pool.ts';
-import { TupleInterner } from './tuple-interner.ts';
+import { isPart } from '../terms/parts.ts';
+import { sortInPlace } from '../sort.ts';
+import { TermKind, type Term } from '../terms/term.ts';
+import { TermPool } from '../terms/term-pool.ts';
+import { TupleInterner } from '../tuple-interner.ts';
 
 /** A position in a grammar from which some sentence can be finished. Equal positions are one object. */
 export interface State {

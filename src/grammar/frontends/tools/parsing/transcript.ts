@@ -1,6 +1,6 @@
-import { isObject } from '../json-schema/document/json.ts';
-import { parseJson } from './syntaxes/json.ts';
-import type { ReplyEvent, ToolCall } from './types.ts';
+import { isObject } from '../../json-schema/document/json.ts';
+import { parseJson } from '../syntaxes/json.ts';
+import type { ReplyEvent, ToolCall } from '../types.ts';
 
 /** What has been read of a reply, and the events that have not been handed out yet. */
 export class Transcript {

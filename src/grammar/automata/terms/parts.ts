@@ -1,4 +1,4 @@
-import { charCount, type CharSet } from '../ir/char-set.ts';
+import { charCount, type CharSet } from '../../ir/char-set.ts';
 import { edgesOf } from './derivatives.ts';
 import { TermKind, Trait, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';

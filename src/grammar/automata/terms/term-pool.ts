@@ -1,8 +1,8 @@
-import { ANY_CHAR, charCount, unite, type CharSet } from '../ir/char-set.ts';
-import type { Expression, StateMachine } from '../ir/expression.ts';
-import { LIMITS } from '../ir/limits.ts';
-import { Meter } from './meter.ts';
-import { sortDistinct } from './sort.ts';
+import { ANY_CHAR, charCount, unite, type CharSet } from '../../ir/char-set.ts';
+import type { Expression, StateMachine } from '../../ir/expression.ts';
+import { LIMITS } from '../../ir/limits.ts';
+import { Meter } from '../meter.ts';
+import { sortDistinct } from '../sort.ts';
 import { byId, TermKind, Term, Trait, type Callee, type TokenTest } from './term.ts';
 import { TermTable } from './term-table.ts';
 

@@ -1,6 +1,6 @@
 import type { State } from './recogniser.ts';
-import type { Term } from './term.ts';
-import type { TupleInterner } from './tuple-interner.ts';
+import type { Term } from '../terms/term.ts';
+import type { TupleInterner } from '../tuple-interner.ts';
 
 /** Match `rest`, then go on with `frame`. */
 export interface Item {

@@ -1,8 +1,8 @@
-import { ANY_CHAR, isScalar, type CharSet } from '../ir/char-set.ts';
-import type { StateMachine } from '../ir/expression.ts';
+import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
+import type { StateMachine } from '../../ir/expression.ts';
 import { afterBackslash, isUnescaped, quotedEdges } from './json-string.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
-import { sortDistinct } from './sort.ts';
+import { sortDistinct } from '../sort.ts';
 import { TermKind, type Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 

@@ -1,4 +1,4 @@
-import { charSet, intersect, isScalar, rangesOf, type CharRange, type CharSet } from '../ir/char-set.ts';
+import { charSet, intersect, isScalar, rangesOf, type CharRange, type CharSet } from '../../ir/char-set.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
 import type { Edge, Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';

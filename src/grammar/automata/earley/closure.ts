@@ -1,8 +1,8 @@
 import { PendingFrame, type Frame, type Item } from './frame.ts';
-import { isLive } from './liveness.ts';
-import { isPart } from './parts.ts';
-import { TermKind, type Callee, type Term } from './term.ts';
-import type { TermPool } from './term-pool.ts';
+import { isLive } from '../terms/liveness.ts';
+import { isPart } from '../terms/parts.ts';
+import { TermKind, type Callee, type Term } from '../terms/term.ts';
+import type { TermPool } from '../terms/term-pool.ts';
 
 /** Earley's prediction and completion: from some items to all the parts that can match next. */
 export class Closure {

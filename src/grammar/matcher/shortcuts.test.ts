@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { randomSchemas } from './frontends/json-schema/testing/random-schemas.ts';
-import { Grammar, GrammarError, Matcher } from './index.ts';
-import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts';
+import { randomSchemas } from '../frontends/json-schema/testing/random-schemas.ts';
+import { Grammar, GrammarError, Matcher } from '../index.ts';
+import { allowedIds, byteLevelVocabulary, utf8 } from '../testing/vocabularies.ts';
 
 // Masks of strings, counts and loops are patched from others and skip most of the trie. Accepting a
 // token takes none of those shortcuts, and other tests hold it to outside judges.

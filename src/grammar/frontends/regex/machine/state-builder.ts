@@ -1,6 +1,6 @@
 import type { Letter } from './alphabet.ts';
 import type { Budget } from './budget.ts';
-import { FALSE, TRUE, type BooleanFormula, type BooleanFormulas } from './formulas.ts';
+import { FALSE, TRUE, type BooleanFormula, type BooleanFormulas } from './boolean-formulas.ts';
 import { DONE, type Look, type Nfa, type CharStep } from './nfa.ts';
 
 // A formula is a condition on the text that is still to come. Its variables are the automaton's steps,

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { fuzz } from '../../testing/fuzz.ts';
-import { mutatedTexts, soups } from '../../testing/mutations.ts';
-import { TOOL_FORMAT_NAMES, writeCalls, type ToolSetup } from './index.ts';
-import { parse, prepare, tool, WEATHER } from './testing/replies.ts';
+import { fuzz } from '../../../testing/fuzz.ts';
+import { mutatedTexts, soups } from '../../../testing/mutations.ts';
+import { TOOL_FORMAT_NAMES, writeCalls, type ToolSetup } from '../index.ts';
+import { parse, prepare, tool, WEATHER } from '../testing/replies.ts';
 
 // The grammar never lets a model write most of these. A stop string, a prefill or a free reply may.
 

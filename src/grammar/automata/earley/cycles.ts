@@ -1,6 +1,6 @@
 import { byItem, settled, type Cycle, type PendingFrame, type Frame, type Item } from './frame.ts';
-import { sortDistinct } from './sort.ts';
-import { TermKind } from './term.ts';
+import { sortDistinct } from '../sort.ts';
+import { TermKind } from '../terms/term.ts';
 
 /** Separates frames that wait on each other from those that only wait on them. `hanging` has callers first. */
 export function separateCycles(pendingFrames: PendingFrame[]): {

@@ -1,6 +1,6 @@
 import { regularTerm } from '../../automata/compile.ts';
-import { isLive } from '../../automata/liveness.ts';
-import { TermPool } from '../../automata/term-pool.ts';
+import { isLive } from '../../automata/terms/liveness.ts';
+import { TermPool } from '../../automata/terms/term-pool.ts';
 import type { Expression } from '../../ir/expression.ts';
 import type { Opaque } from '../../ir/shortest.ts';
 import { WRITER_LIMITS } from '../errors.ts';

@@ -1,5 +1,5 @@
-import type { CharSet } from '../ir/char-set.ts';
-import type { StateMachine } from '../ir/expression.ts';
+import type { CharSet } from '../../ir/char-set.ts';
+import type { StateMachine } from '../../ir/expression.ts';
 import type { Relaxed } from './relax.ts';
 
 export const TermKind = {

@@ -1,10 +1,10 @@
 import { Input, isSpace, Mismatch } from './input.ts';
-import { extractCalls } from './localai/response-regex.ts';
-import type { ReplyPlan } from './plan.ts';
+import { extractCalls } from '../localai/response-regex.ts';
+import type { ReplyPlan } from '../plan.ts';
 import { ReplyReader } from './reply-reader.ts';
-import type { ArgumentJudge } from './syntaxes/syntax.ts';
+import type { ArgumentJudge } from '../syntaxes/syntax.ts';
 import { Transcript } from './transcript.ts';
-import type { ReplyParser } from './types.ts';
+import type { ReplyParser } from '../types.ts';
 
 /** Runs a reader as far as the text so far allows. */
 export function createReplyParser(

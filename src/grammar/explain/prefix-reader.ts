@@ -1,5 +1,5 @@
 import { compileForText } from '../automata/compile.ts';
-import { Recogniser, type State } from '../automata/recogniser.ts';
+import { Recogniser, type State } from '../automata/earley/recogniser.ts';
 import type { RuleSet } from '../ir/expression.ts';
 import { expectedAt } from './expected.ts';
 

@@ -1,5 +1,5 @@
 import type { Term } from './term.ts';
-import { TupleInterner } from './tuple-interner.ts';
+import { TupleInterner } from '../tuple-interner.ts';
 
 /** Terms by their structure. `push` the parts of a key, then `find`, and `add` if nothing is found. */
 export class TermTable {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { Grammar, Matcher, Vocabulary } from './index.ts';
-import { writeVocabularyGguf } from '../model/weights/testing/write-gguf.ts';
+import { Grammar, Matcher, Vocabulary } from '../../index.ts';
+import { writeVocabularyGguf } from '../../../model/weights/testing/write-gguf.ts';
 
 const byteLevel = {
   model: 'gpt2',

@@ -3,7 +3,7 @@ import type { ChoiceExpression, Expression, Repeat } from '../../ir/expression.t
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import type { Dice } from './dice.ts';
 import { drawChar, drawRunLength, paletteOf } from './readable.ts';
-import type { SampleGuide } from './survey.ts';
+import type { SampleGuide } from './sample-guide.ts';
 
 /** A sample may be longer than the shortest sentence by this much, and by that sentence's length again. */
 const SLACK = 160;

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Grammar, Matcher } from './index.ts';
-import { derives, MOST_STEPS, stepsOf, type Node, type TokenizedOutput } from './testing/oracle.ts';
-import { printGbnf, randomGrammars, randomMenus } from './testing/random-grammars.ts';
+import { Grammar, Matcher } from '../index.ts';
+import { derives, MOST_STEPS, stepsOf, type Node, type TokenizedOutput } from '../testing/oracle.ts';
+import { printGbnf, randomGrammars, randomMenus } from '../testing/random-grammars.ts';
 import {
   allowedIds,
   byteLevelVocabulary,
   sentencePieceVocabulary,
   utf8,
   type TestVocabulary,
-} from './testing/vocabularies.ts';
+} from '../testing/vocabularies.ts';
 
 // For a long run: FUZZ_RUNS=5000 FUZZ_SEED=7 npx vitest run exactness
 const options = { numRuns: Number(process.env.FUZZ_RUNS ?? 120), seed: Number(process.env.FUZZ_SEED ?? 1) };

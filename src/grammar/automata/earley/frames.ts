@@ -9,10 +9,10 @@ import {
   type PendingFrame,
   type Item,
 } from './frame.ts';
-import type { Meter } from './meter.ts';
-import { sortDistinct } from './sort.ts';
-import type { Term } from './term.ts';
-import { TupleInterner } from './tuple-interner.ts';
+import type { Meter } from '../meter.ts';
+import { sortDistinct } from '../sort.ts';
+import type { Term } from '../terms/term.ts';
+import { TupleInterner } from '../tuple-interner.ts';
 
 const FRAME_BYTES = 140;
 

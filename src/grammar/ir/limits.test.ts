@@ -1,12 +1,12 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { readYaml } from './frontends/documents/yaml.ts';
-import { compileTools } from './frontends/tools/index.ts';
-import { LIMITS } from './ir/limits.ts';
-import { Lookahead } from './matcher/lookahead/lookahead.ts';
-import { Grammar, GrammarError, Matcher, type Tool } from './index.ts';
-import { positionOf } from './matcher.ts';
-import { allowedIds, byteLevelVocabulary } from './testing/vocabularies.ts';
-import { cacheOf } from './vocabulary.ts';
+import { readYaml } from '../frontends/documents/yaml.ts';
+import { compileTools } from '../frontends/tools/index.ts';
+import { LIMITS } from './limits.ts';
+import { Lookahead } from '../matcher/lookahead/lookahead.ts';
+import { Grammar, GrammarError, Matcher, type Tool } from '../index.ts';
+import { positionOf } from '../matcher.ts';
+import { allowedIds, byteLevelVocabulary } from '../testing/vocabularies.ts';
+import { cacheOf } from '../vocabulary.ts';
 
 const { fromGbnf, fromRegex, fromJsonSchema } = Grammar;
 const nest = (depth: number, open: string, core: string, close: string) =>

@@ -1,5 +1,5 @@
 import type { EditorState, Text } from '@codemirror/state';
-import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/outline.ts';
+import { SourceIndex } from '../../../grammar/frontends/gbnf/editing/source-index.ts';
 
 /** Reading a longer text would be felt, so there suggestions and descriptions wait for a command. */
 export const LONGEST_UNASKED = 200_000;
