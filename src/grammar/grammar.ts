@@ -5,10 +5,10 @@ import { readWholeRegex } from './frontends/regex/whole-regex.ts';
 import { readTools, type ToolOptions } from './frontends/tools/read-tools.ts';
 import type { Tool } from './frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from './ir/diagnostic.ts';
-import type { RuleSet } from './ir/expression.ts';
+import type { RuleSet } from './ir/rule-set.ts';
 import { withinStack } from './ir/limits.ts';
 import { writeGbnf } from './writers/gbnf/index.ts';
-import { writeSample } from './writers/sample/index.ts';
+import { writeSample } from './writers/sample/sample-writer.ts';
 
 const LARGEST_KEPT_RECOGNISER_BYTES = 8 << 20;
 

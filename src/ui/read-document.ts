@@ -1,5 +1,4 @@
-import type { Document } from '../grammar/frontends/documents/document.ts';
-import { isYaml } from '../grammar/frontends/documents/syntax.ts';
+import { isYaml, type Document } from '../grammar/frontends/documents/document.ts';
 
 type Reader = (text: string, subject: string) => Document;
 

@@ -1,7 +1,6 @@
 import { extname } from 'node:path';
-import { placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
+import { isYaml, placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
 import { edgeSpacesIn, patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
-import { isYaml } from '../../grammar/frontends/documents/syntax.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
 import { ruleSetOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';

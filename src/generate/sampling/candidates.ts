@@ -116,3 +116,18 @@ export class Candidates {
 
   readonly #byLogit = (a: number, b: number): number => this.logits[b] - this.logits[a] || a - b;
 }
+
+/** How one draw gets its distribution. */
+export interface DrawPlan {
+  /** How many of the highest logits can matter. */
+  readonly needed: number;
+  /** Cuts those down, and sets the probabilities of what is left. */
+  readonly narrow: (candidates: Candidates) => void;
+}
+
+const FLOAT32_MAX = 3.4028234e38;
+
+/** Changes a finite logit and keeps it finite, so that an extreme setting never looks like a broken model. */
+export function adjustLogit(logits: Float32Array, id: number, adjusted: number): void {
+  if (Number.isFinite(logits[id])) logits[id] = Math.max(-FLOAT32_MAX, Math.min(adjusted, FLOAT32_MAX));
+}

@@ -1,8 +1,7 @@
-import type { Candidates } from './candidates.ts';
+import type { Candidates, DrawPlan } from './candidates.ts';
 import { cutMinP, cutTopChoices, cutTopNSigma, cutTopP, cutTypical } from './cuts.ts';
 import { Dry } from './dry.ts';
 import { Penalties } from './penalties.ts';
-import type { DrawPlan } from './plan.ts';
 import type { SamplerName, SamplerSettings } from '../../request/sampler-settings.ts';
 import { scale, temperatureFor, weigh } from './temperature.ts';
 

@@ -1,4 +1,4 @@
-import { adjustLogit } from './adjust-logit.ts';
+import { adjustLogit } from './candidates.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
 
 /** One character for each byte, so that string search works on tokens that split characters. */

@@ -1,5 +1,4 @@
-import type { Candidates } from './candidates.ts';
-import type { DrawPlan } from './plan.ts';
+import type { Candidates, DrawPlan } from './candidates.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
 import { weigh } from './temperature.ts';
 

@@ -1,4 +1,4 @@
-import { adjustLogit } from './adjust-logit.ts';
+import { adjustLogit } from './candidates.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
 
 /** The repeat, frequency and presence penalties, over a sliding window of recent tokens. */

@@ -1,5 +1,4 @@
-import { adjustLogit } from './adjust-logit.ts';
-import type { Candidates } from './candidates.ts';
+import { adjustLogit, type Candidates } from './candidates.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
 
 /** With a range, the temperature rises with the candidates' entropy as a share of the most it could be. */

@@ -1,11 +1,11 @@
 import {
   childrenOf,
-  type RuleSet,
   type Deferred,
   type Expression,
   type Rule,
   type TokenReference,
 } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './terms/liveness.ts';

@@ -1,6 +1,7 @@
-import type { RuleSet } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { compileForText } from './compile.ts';
-import { Recogniser, type State } from './earley/recogniser.ts';
+import { Recogniser } from './earley/recogniser.ts';
+import type { State } from './earley/frame.ts';
 
 /** The parser is closed, and the work limit checked, after each stretch of this many bytes. */
 const STRETCH_BYTES = 16;

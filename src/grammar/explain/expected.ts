@@ -1,6 +1,6 @@
 import { edgesOf } from '../automata/terms/derivatives.ts';
 import { isLive } from '../automata/terms/liveness.ts';
-import type { State } from '../automata/earley/recogniser.ts';
+import type { State } from '../automata/earley/frame.ts';
 import type { Term } from '../automata/terms/term.ts';
 import type { TermPool } from '../automata/terms/term-pool.ts';
 import { charCount, codePointsOf, intersect, unite, type CharSet } from '../ir/char-set.ts';

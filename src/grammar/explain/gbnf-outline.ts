@@ -1,10 +1,10 @@
 import { parse, type Definition } from '../frontends/gbnf/parser.ts';
-import type { RuleSet, Expression, Rule } from '../ir/expression.ts';
+import type { Expression, Rule } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import type { DiagramData, DiagramShape } from './diagram-types.ts';
 import { openNodes, shortened } from './open-nodes.ts';
-import type { Outline } from './outline.ts';
 import { diagramOf, listed, repeated, RuleSketch } from './shapes.ts';
-import type { PathStep } from './types.ts';
+import type { Outline, PathStep } from './types.ts';
 
 export function gbnfOutline({ root, source }: RuleSet): Outline {
   return {

@@ -1,6 +1,7 @@
 import { compileForText } from '../automata/compile.ts';
-import { Recogniser, type State } from '../automata/earley/recogniser.ts';
-import type { RuleSet } from '../ir/expression.ts';
+import { Recogniser } from '../automata/earley/recogniser.ts';
+import type { State } from '../automata/earley/frame.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { expectedAt } from './expected.ts';
 
 export interface FittingPrefix {

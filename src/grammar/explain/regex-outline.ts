@@ -6,9 +6,8 @@ import type { CharSet } from '../ir/char-set.ts';
 import { EMPTY, type Expression, type Rule, type Span } from '../ir/expression.ts';
 import type { DiagramData, DiagramShape } from './diagram-types.ts';
 import { openNodes, shortened } from './open-nodes.ts';
-import type { Outline } from './outline.ts';
 import { clipped, listed, repeated, RuleSketch } from './shapes.ts';
-import type { PathStep } from './types.ts';
+import type { Outline, PathStep } from './types.ts';
 
 const ROOT_NAME = 'regex';
 const LOOKS = {

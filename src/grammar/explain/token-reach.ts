@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../index.ts';
 import { cacheOf } from '../vocabulary.ts';
-import type { RuleSet } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { Position } from '../matcher/position.ts';
 import { verbatimDecoder } from '../vocabulary/utf8.ts';
 

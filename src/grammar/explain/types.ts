@@ -1,4 +1,5 @@
 import type { Span } from '../ir/expression.ts';
+import type { DiagramData } from './diagram-types.ts';
 
 /** What a constraint makes of a text. */
 export interface Verdict {
@@ -29,4 +30,14 @@ export interface Explanation {
   expected: string[];
   /** For each candidate that cannot come next, a short reason. */
   blocked: (string | undefined)[];
+}
+
+/** A constraint as its author wrote it. The engine's own form keeps no trace of the source. */
+export interface Outline {
+  /**
+   * What is open where the character at `offset` is read, outermost first. The text after it settles
+   * which alternative is meant. `text` must be a sentence or the start of one.
+   */
+  pathAt(text: string, offset: number): PathStep[];
+  diagram(): DiagramData;
 }

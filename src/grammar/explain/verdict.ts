@@ -1,5 +1,5 @@
 import { locate } from '../ir/diagnostic.ts';
-import type { RuleSet } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { nodesOf, rulesFrom } from '../ir/rule-graph.ts';
 import { PrefixReader } from './prefix-reader.ts';
 import type { Explanation, Verdict } from './types.ts';

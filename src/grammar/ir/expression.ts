@@ -1,5 +1,4 @@
 import type { CharSet } from './char-set.ts';
-import type { Shortest } from './shortest.ts';
 
 /** A stretch of source text, in UTF-16 units. */
 export interface Span {
@@ -116,14 +115,6 @@ export interface Rule extends Node {
   body: Expression;
   /** A hint that samples read better without it. */
   readonly incidental?: boolean;
-}
-
-/** What a front end makes: a start rule that matches something, and the text that its spans point into. */
-export interface RuleSet {
-  readonly root: Rule;
-  readonly source: string;
-  /** The front end's own analysis, if it holds for every vocabulary. */
-  readonly shortest?: Shortest;
 }
 
 export const NOTHING: Expression = { kind: 'choice', items: [] };

@@ -1,4 +1,4 @@
-import type { RuleSet } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { SharedMasks } from './shared-masks.ts';
 import { TokenAutomaton } from './token-automaton.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';

@@ -1,5 +1,5 @@
-import type { Frame, Item } from '../automata/earley/frame.ts';
-import type { Recogniser, State } from '../automata/earley/recogniser.ts';
+import type { Frame, Item, State } from '../automata/earley/frame.ts';
+import type { Recogniser } from '../automata/earley/recogniser.ts';
 import type { TokenTest } from '../automata/terms/term.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import { paint, type TokenSet } from './token-set.ts';

@@ -1,4 +1,5 @@
-import type { Recogniser, State } from '../automata/earley/recogniser.ts';
+import type { Recogniser } from '../automata/earley/recogniser.ts';
+import type { State } from '../automata/earley/frame.ts';
 import type { TokenSet } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 

@@ -1,8 +1,8 @@
 import { afterByte, firstByte } from '../automata/terms/bytes.ts';
 import { edgesOf } from '../automata/terms/derivatives.ts';
-import type { Frame } from '../automata/earley/frame.ts';
+import type { Frame, State } from '../automata/earley/frame.ts';
 import { afterOpening, nextOption, openingOf } from '../automata/terms/menus.ts';
-import type { Recogniser, State } from '../automata/earley/recogniser.ts';
+import type { Recogniser } from '../automata/earley/recogniser.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { Frontier } from './frontier.ts';
 import { MenuPages, startsPage } from './menu-pages.ts';

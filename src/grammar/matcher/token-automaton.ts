@@ -1,8 +1,9 @@
 import { compile } from '../automata/compile.ts';
-import { Recogniser, type State } from '../automata/earley/recogniser.ts';
+import { Recogniser } from '../automata/earley/recogniser.ts';
+import type { State } from '../automata/earley/frame.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
 import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
-import type { RuleSet } from '../ir/expression.ts';
+import type { RuleSet } from '../ir/rule-set.ts';
 import { VocabularyBinding } from './binding.ts';
 import { NamedTokens } from './named-tokens.ts';
 import type { SharedMasks } from './shared-masks.ts';

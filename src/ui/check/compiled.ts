@@ -1,12 +1,12 @@
 import { readGbnf } from '../../grammar/frontends/gbnf/index.ts';
 import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
-import type { RuleSet } from '../../grammar/ir/expression.ts';
+import type { RuleSet } from '../../grammar/ir/rule-set.ts';
 import { sameConstraint, type Constraint, type Span } from '../constraint.ts';
 import { loadReader } from '../read-document.ts';
 
 /** Not a `Grammar`, since that class would bring every front end and writer onto the first screen. */
 export interface Compiled {
-  /** For a schema, `ir.source` is its JSON text, which is not the editor's text if that is YAML. */
+  /** For a schema, `ruleSet.source` is its JSON text, which is not the editor's text if that is YAML. */
   ruleSet: RuleSet;
   diagnostics: readonly Diagnostic[];
   /** For a schema or tools: where a JSON pointer leads in the editor's text. */

@@ -1,6 +1,6 @@
 import { Compartment, type Extension } from '@codemirror/state';
 import type { EditorView } from '@codemirror/view';
-import { isYaml } from '../../grammar/frontends/documents/syntax.ts';
+import { isYaml } from '../../grammar/frontends/documents/document.ts';
 import type { Constraint } from '../constraint.ts';
 import { gbnfLanguage } from './gbnf-language.ts';
 

@@ -35,7 +35,7 @@ async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgem
 }
 
 async function sample(constraint: Constraint, seed: number): Promise<string> {
-  const { writeSample } = await import('../../grammar/writers/sample/index.ts');
+  const { writeSample } = await import('../../grammar/writers/sample/sample-writer.ts');
   return writeSample((await compiled(constraint)).ruleSet.root, seed);
 }
 

@@ -1,5 +1,5 @@
-import type { Outline } from '../../grammar/explain/outline.ts';
-import type { RuleSet } from '../../grammar/ir/expression.ts';
+import type { Outline } from '../../grammar/explain/types.ts';
+import type { RuleSet } from '../../grammar/ir/rule-set.ts';
 import { compiled } from '../check/compiled.ts';
 import type { Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';

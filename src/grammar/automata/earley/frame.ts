@@ -1,11 +1,21 @@
-import type { State } from './recogniser.ts';
 import type { Term } from '../terms/term.ts';
-import type { TupleInterner } from '../tuple-interner.ts';
+import { TupleInterner } from '../tuple-interner.ts';
 
 /** Match `rest`, then go on with `frame`. */
 export interface Item {
   readonly rest: Term;
   readonly frame: Frame;
+}
+
+/** A position in a grammar from which some sentence can be finished. Equal positions are one object. */
+export interface State {
+  readonly id: number;
+  /** The regular parts that can match next, each with what follows it. */
+  readonly parts: readonly Item[];
+  /** Likewise for token references. */
+  readonly tokens: readonly Item[];
+  /** Whether the text so far is a sentence. */
+  readonly ends: boolean;
 }
 
 /** The estimated size of an item that a frame or a state keeps. */

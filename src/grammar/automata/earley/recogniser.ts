@@ -1,23 +1,12 @@
 import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
-import { PendingFrame, ITEM_BYTES, type Frame, type Item } from './frame.ts';
+import { ITEM_BYTES, PendingFrame, type Frame, type Item, type State } from './frame.ts';
 import { Frames } from './frames.ts';
 import { isPart } from '../terms/parts.ts';
 import { sortInPlace } from '../sort.ts';
 import { TermKind, type Term } from '../terms/term.ts';
 import { TermPool } from '../terms/term-pool.ts';
 import { TupleInterner } from '../tuple-interner.ts';
-
-/** A position in a grammar from which some sentence can be finished. Equal positions are one object. */
-export interface State {
-  readonly id: number;
-  /** The regular parts that can match next, each with what follows it. */
-  readonly parts: readonly Item[];
-  /** Likewise for token references. */
-  readonly tokens: readonly Item[];
-  /** Whether the text so far is a sentence. */
-  readonly ends: boolean;
-}
 
 const STATE_BYTES = 200;
 const NO_ITEMS: readonly Item[] = [];

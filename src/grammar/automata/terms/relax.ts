@@ -1,13 +1,6 @@
 import { lengthCapOf, withoutLengthCap } from './liveness.ts';
-import { TermKind, type Term } from './term.ts';
+import { TermKind, type Relaxed, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
-
-/** A more common term that matches all that a term does. */
-export interface Relaxed {
-  readonly term: Term;
-  /** On text of up to this many characters, the two are sure to be live and nullable alike. */
-  readonly slack: number;
-}
 
 /** Below this, a count is as likely to recur from grammar to grammar as no count. */
 const LEAST_RELAXED_COUNT = 5;

@@ -1,6 +1,5 @@
 import type { CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
-import type { Relaxed } from './relax.ts';
 
 export const TermKind = {
   Nothing: 0,
@@ -42,6 +41,13 @@ export interface Callee {
   (): Term;
   /** For a deferred part: a stand-in that can be measured without building it. */
   standIn?: () => Term;
+}
+
+/** A more common term that matches all that a term does. */
+export interface Relaxed {
+  readonly term: Term;
+  /** On text of up to this many characters, the two are sure to be live and nullable alike. */
+  readonly slack: number;
 }
 
 export const Trait = {

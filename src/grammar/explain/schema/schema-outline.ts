@@ -1,5 +1,5 @@
 import { shortened } from '../open-nodes.ts';
-import type { Outline } from '../outline.ts';
+import type { Outline } from '../types.ts';
 import { jsonTrail } from './json-trail.ts';
 import { schemaDiagram } from './schema-diagram.ts';
 import { schemaPath } from './schema-path.ts';

@@ -9,7 +9,7 @@ import { PrefixReader } from '../prefix-reader.ts';
 import { clipped } from '../shapes.ts';
 import type { PathStep } from '../types.ts';
 import { itemsOf, keywordOf, scalarKeywordOf, type SchemaSource } from './schema-source.ts';
-import type { Trail } from './trail.ts';
+import type { Trail } from './json-trail.ts';
 
 /** Compiling an alternative counts as reading this many characters. */
 const COMPILING_WORK = 1000;

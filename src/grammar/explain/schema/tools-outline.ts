@@ -1,7 +1,6 @@
 import type { ReplyParser, Tool } from '../../frontends/tools/types.ts';
 import { shortened } from '../open-nodes.ts';
-import type { Outline } from '../outline.ts';
-import type { PathStep } from '../types.ts';
+import type { Outline, PathStep } from '../types.ts';
 import { jsonTrail } from './json-trail.ts';
 import { schemaDiagram, type DiagramSubject } from './schema-diagram.ts';
 import { schemaPath } from './schema-path.ts';

@@ -1,5 +1,5 @@
 import { isMap, isSeq, parseDocument, type ParsedNode } from 'yaml';
-import type { Level, Trail } from './trail.ts';
+import type { Level, Trail } from './json-trail.ts';
 
 /** `text` is a YAML answer or the start of one. */
 export function yamlTrail(text: string, offset: number): Trail {

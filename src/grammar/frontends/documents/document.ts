@@ -10,6 +10,11 @@ export interface Document {
   spanOf(pointer: string): Span | undefined;
 }
 
+/** Whatever starts as JSON does is held to JSON's stricter rules, so that a slip in it is not read as something else. */
+export function isYaml(text: string): boolean {
+  return !/^\s*([{["/]|(true|false)?\s*$)/.test(text) || /^\s*"[^"\n]*"[ \t]*:/.test(text);
+}
+
 /** Moves diagnostics about the document's data to their places in its text. */
 export function placeIn(document: Document, diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const findings = diagnostics.map(({ severity, code, message, pointer }) => {

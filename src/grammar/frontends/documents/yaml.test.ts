@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { errorOf } from '../../ir/testing/refusal.ts';
-import { isYaml } from './syntax.ts';
+import { isYaml } from './document.ts';
 import { readYaml } from './yaml.ts';
 
 const read = (text: string) => readYaml(text, 'The schema');

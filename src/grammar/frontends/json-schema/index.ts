@@ -1,6 +1,7 @@
 import { optional, sequence } from '../../ir/build.ts';
 import { grammarError, GrammarError, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { RuleSet, Expression } from '../../ir/expression.ts';
+import type { Expression } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import { withinStack } from '../../ir/limits.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';

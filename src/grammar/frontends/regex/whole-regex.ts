@@ -1,6 +1,7 @@
 import { RegularJudge } from '../../automata/regular-judge.ts';
 import { GrammarError, locate, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
-import type { RuleSet, Expression } from '../../ir/expression.ts';
+import type { Expression } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import { withinStack } from '../../ir/limits.ts';
 import { finding } from './findings.ts';
 import { readRegex } from './index.ts';

@@ -1,5 +1,6 @@
 import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { RuleSet, Expression } from '../../ir/expression.ts';
+import type { Expression } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
 import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';

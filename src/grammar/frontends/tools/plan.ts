@@ -1,27 +1,11 @@
 import { grammarError, quote } from '../../ir/diagnostic.ts';
 import { checkTools } from './check-tools.ts';
 import { formatNamed } from './formats/index.ts';
-import { headsOf, type Head } from './heads.ts';
 import { jsonMember, jsonObject } from './json-parts.ts';
-import type { BoundedRegex } from './localai/bounded-regex.ts';
 import { localAiStyle } from './localai/style.ts';
-import { RESPONSE, type FormatParts } from './parts.ts';
-import type { ToolFormat } from './tool-format.ts';
+import { headsOf, RESPONSE, type FormatParts, type Head } from './parts.ts';
+import type { ReplyStyle, ToolFormat } from './tool-format.ts';
 import type { Tool, ToolSetup } from './types.ts';
-
-/** Where free text may stand: instead of calls; before them too; or also after them. */
-export type Prose = 'instead' | 'before' | 'around';
-
-/** How a model replies when it is free to call or not. */
-export interface ReplyStyle {
-  format: ToolFormat;
-  parallel: boolean;
-  prose?: Prose;
-  /** A tool of our own, whose one argument is text for the user. */
-  noAction?: { name: string; description: string };
-  /** Find calls in free text. Their groups are named by `keys`. */
-  patterns?: { regexes: BoundedRegex[]; keys: [name: string, values: string] };
-}
 
 /** What one reply may be. The grammar, the parser and the prompt all follow it. */
 export interface ReplyPlan extends ReplyStyle {

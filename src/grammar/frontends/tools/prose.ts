@@ -10,8 +10,7 @@ import {
   type Piece,
 } from '../../ir/build.ts';
 import { NOTHING, type Expression } from '../../ir/expression.ts';
-import type { Head } from './heads.ts';
-import { WHITESPACE } from './parts.ts';
+import { WHITESPACE, type Head } from './parts.ts';
 
 const ANY_WHITESPACE = repeat(anyOf(WHITESPACE));
 

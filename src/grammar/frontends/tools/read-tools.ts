@@ -1,5 +1,5 @@
 import { grammarError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { RuleSet } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import type { SchemaOptions } from '../json-schema/index.ts';
 import { readAllArguments } from './arguments.ts';
 import { checkTools } from './check-tools.ts';

@@ -1,5 +1,6 @@
 import type { FormatParts } from './parts.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
+import type { BoundedRegex } from './localai/bounded-regex.ts';
 
 /** How one family of models writes calls. Each has a file in formats/, and a line in formats/index.ts. */
 export interface ToolFormat<Name extends string = string> {
@@ -21,4 +22,18 @@ export interface ToolFormat<Name extends string = string> {
   endOfCalls?: string;
   /** A token with which the model may go from its reasoning straight to a call. Others only speak of calls there. */
   openerInReasoning?: string;
+}
+
+/** Where free text may stand: instead of calls; before them too; or also after them. */
+export type Prose = 'instead' | 'before' | 'around';
+
+/** How a model replies when it is free to call or not. */
+export interface ReplyStyle {
+  format: ToolFormat;
+  parallel: boolean;
+  prose?: Prose;
+  /** A tool of our own, whose one argument is text for the user. */
+  noAction?: { name: string; description: string };
+  /** Find calls in free text. Their groups are named by `keys`. */
+  patterns?: { regexes: BoundedRegex[]; keys: [name: string, values: string] };
 }

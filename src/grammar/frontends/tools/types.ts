@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../ir/diagnostic.ts';
-import type { RuleSet } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import type { SchemaOptions } from '../json-schema/index.ts';
 import type { ToolFormatName } from './formats/index.ts';
 import type { LocalAiFunction } from './localai/block.ts';

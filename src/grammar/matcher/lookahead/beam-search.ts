@@ -1,5 +1,5 @@
 import type { Meter } from '../../automata/meter.ts';
-import type { State } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 import type { Moves } from './moves.ts';
 import { FINISHED, startingWith, type ClosingPlan } from './closing-plan.ts';
 

@@ -1,6 +1,7 @@
 import { firstByte } from '../../automata/terms/bytes.ts';
 import { edgesOf } from '../../automata/terms/derivatives.ts';
-import type { Recogniser, State } from '../../automata/earley/recogniser.ts';
+import type { Recogniser } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 
 const ENTRY_BYTES = 48;
 

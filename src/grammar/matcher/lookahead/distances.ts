@@ -1,6 +1,5 @@
-import type { Frame, Item } from '../../automata/earley/frame.ts';
+import type { Frame, Item, State } from '../../automata/earley/frame.ts';
 import { unfoldMenu } from '../../automata/terms/menus.ts';
-import type { State } from '../../automata/earley/recogniser.ts';
 import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/terms/term.ts';
 import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { solveLeastCosts, type Equation } from './least-costs.ts';

@@ -1,4 +1,4 @@
-import type { State } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
 import { NO_NODE, nodeAt } from '../../vocabulary/token-trie.ts';
 import { isContinuation } from '../../vocabulary/utf8.ts';

@@ -1,4 +1,4 @@
-import type { State } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 import type { Position } from '../position.ts';
 import type { TokenAutomaton } from '../token-automaton.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';

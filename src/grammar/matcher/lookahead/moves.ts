@@ -1,5 +1,5 @@
 import FlatQueue from 'flatqueue';
-import type { State } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
 import { ROOT } from '../../vocabulary/token-trie.ts';

@@ -1,5 +1,5 @@
 import type { Meter } from '../../automata/meter.ts';
-import type { State } from '../../automata/earley/recogniser.ts';
+import type { State } from '../../automata/earley/frame.ts';
 import { BeamSearch, type Effort } from './beam-search.ts';
 import type { Distances } from './distances.ts';
 import type { Moves } from './moves.ts';

@@ -1,4 +1,4 @@
-import type { RuleSet } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';

@@ -1,5 +1,5 @@
 import { grammarError, quote, type GrammarError } from '../../ir/diagnostic.ts';
-import type { RuleSet } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import { withinStack } from '../../ir/limits.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';

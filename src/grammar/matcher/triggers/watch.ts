@@ -1,5 +1,5 @@
 import { ANY_TEXT } from '../../ir/build.ts';
-import type { RuleSet } from '../../ir/expression.ts';
+import type { RuleSet } from '../../ir/rule-set.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { paint, type TokenSet } from '../token-set.ts';
 import { Role } from '../../vocabulary/token-table.ts';

@@ -1,8 +1,7 @@
 import { LLAMA_COUNT_LIMIT } from '../../frontends/gbnf/llama-counts.ts';
 import type { Expression, Rule } from '../../ir/expression.ts';
 import { rulesFrom } from '../../ir/rule-graph.ts';
-import type { Builder } from './builder.ts';
-import { rewriter } from './rewrite.ts';
+import { rewriter, type Builder } from './builder.ts';
 
 const BLOCK = 1000;
 

@@ -6,7 +6,7 @@ import { printGbnf, randomGrammars } from '../../testing/random-grammars.ts';
 import * as build from '../../ir/build.ts';
 import { isError } from '../../ir/diagnostic.ts';
 import type { Expression, Rule } from '../../ir/expression.ts';
-import { writeSample } from '../sample/index.ts';
+import { writeSample } from '../sample/sample-writer.ts';
 import {
   anyOrder,
   judgeOf,

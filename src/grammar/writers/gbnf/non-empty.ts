@@ -1,7 +1,6 @@
 import { EMPTY, NOTHING, type Expression, type Rule } from '../../ir/expression.ts';
 import { calleesOf, groupRules, nodesOf, rulesFrom } from '../../ir/rule-graph.ts';
-import type { Builder } from './builder.ts';
-import { rewriter } from './rewrite.ts';
+import { rewriter, type Builder } from './builder.ts';
 
 /** Removes the rules that match only the empty text, so that what `NonEmpty` makes is never dead. */
 export function dropHollowRules(builder: Builder, root: Rule): void {

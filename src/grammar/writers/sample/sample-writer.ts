@@ -1,9 +1,10 @@
 import { ANY_CHARACTER, literal } from '../../ir/build.ts';
-import type { ChoiceExpression, Expression, Repeat } from '../../ir/expression.ts';
+import type { ChoiceExpression, Expression, Repeat, Rule } from '../../ir/expression.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
-import type { Dice } from './dice.ts';
+import { Dice } from './dice.ts';
 import { drawChar, drawRunLength, paletteOf } from './readable.ts';
-import type { SampleGuide } from './sample-guide.ts';
+import { SampleGuide } from './sample-guide.ts';
+import { withinStack } from '../../ir/limits.ts';
 
 /** A sample may be longer than the shortest sentence by this much, and by that sentence's length again. */
 const SLACK = 160;
@@ -21,8 +22,14 @@ type Task =
   | { kind: 'copies'; item: Expression; count: number }
   | { kind: 'closing quote'; firstPiece: number };
 
+/** A short sentence. Nothing is kept between calls, so it depends only on the grammar and the seed. */
+export function writeSample(root: Rule, seed = Math.floor(Math.random() * 2 ** 32)): string {
+  if (!Number.isSafeInteger(seed)) throw new RangeError(`A seed is an integer, not ${String(seed)}.`);
+  return withinStack(() => new SampleWriter(new SampleGuide(), new Dice(seed)).write(root.body));
+}
+
 /** One sample as it is written. It chooses freely while it has slack, and then takes the cheapest way out. */
-export class SampleWriter {
+class SampleWriter {
   readonly #guide: SampleGuide;
   readonly #dice: Dice;
   /** Last first. The stack is explicit, because a chain of rules can be longer than the call stack. */

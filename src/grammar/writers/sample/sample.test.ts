@@ -14,7 +14,7 @@ import {
   refusalOf,
   rootOf,
 } from '../testing/random-expressions.ts';
-import { writeSample } from './index.ts';
+import { writeSample } from './sample-writer.ts';
 
 const seeds = Array.from({ length: 40 }, (_, seed) => seed);
 const samplesOf = (source: string) => {

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../document/json.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import { ANY } from '../values/formula.ts';
-import { rivalsOf } from '../values/rivals.ts';
 import { ANY_OBJECT, withKey, type Property } from '../values/objects.ts';
 import {
   ALL_VALUES,
@@ -13,6 +12,9 @@ import {
   type Values,
 } from '../values/values.ts';
 import { readList, readMembers, readNames, type KeywordReader } from './reader.ts';
+import { toNumber } from '../values/decimal.ts';
+import { pointOf } from '../values/numbers.ts';
+import { isListed } from '../values/strings.ts';
 
 /** Narrows a schema's own values by one keyword that applies other schemas to the same value. */
 export function applyKeyword(
@@ -95,4 +97,26 @@ function requireTogether(reader: KeywordReader, values: Values, name: string, co
       properties: new Map([[name, present], ...withKey(companion, false).properties]),
     }));
   return subtractValues(reader, values, { ...NO_VALUES, objects: lacking });
+}
+
+function listScalars({ words, numbers, strings, arrays, objects }: Values): unknown[] | undefined {
+  const points = numbers.map(pointOf);
+  if (
+    arrays.length + objects.length > 0 ||
+    !isListed(strings) ||
+    !points.every((point) => point !== undefined)
+  )
+    return undefined;
+  return [...words, ...strings, ...points.map(toNumber)];
+}
+
+/** By a set's index, the others that may overlap it. A `oneOf` of a thousand titled constants has no such pair. */
+function rivalsOf(sets: readonly Values[]): (index: number) => Values[] {
+  const listings = sets.map(listScalars);
+  const holders = new Map<unknown, number>();
+  for (const scalar of listings.flatMap((listing) => listing ?? []))
+    holders.set(scalar, (holders.get(scalar) ?? 0) + 1);
+  const unlisted = sets.filter((_, index) => !listings[index]);
+  return (index) =>
+    listings[index]?.every((scalar) => holders.get(scalar) === 1) ? unlisted : sets.toSpliced(index, 1);
 }

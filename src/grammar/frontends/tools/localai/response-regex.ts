@@ -1,5 +1,5 @@
 import { quote } from '../../../ir/diagnostic.ts';
-import type { ReplyPlan } from '../plan.ts';
+import type { ReplyStyle } from '../tool-format.ts';
 import type { ArgumentJudge } from '../syntaxes/syntax.ts';
 import type { Transcript } from '../parsing/transcript.ts';
 import { localAiError } from './block.ts';
@@ -25,12 +25,12 @@ export function readGoRegex(source: string, nameGroup: string): BoundedRegex {
 }
 
 /**
- * Moves the calls that the plan's regexes find in `text` to the transcript, and gives the text that is left.
+ * Moves the calls that the style's regexes find in `text` to the transcript, and gives the text that is left.
  * No grammar held these calls, so a match whose name or arguments do not fit a tool stays text.
  */
 export function extractCalls(
   text: string,
-  { patterns }: ReplyPlan,
+  { patterns }: ReplyStyle,
   judges: ReadonlyMap<string, ArgumentJudge>,
   transcript: Transcript,
 ): string {

@@ -1,5 +1,4 @@
-import type { Head } from '../heads.ts';
-import { WHITESPACE } from '../parts.ts';
+import { WHITESPACE, type Head } from '../parts.ts';
 
 /** A piece of parsing that pauses when it runs out of text. So it cannot tell where the text was split. */
 export type Parsing<Result = void> = Generator<void, Result, void>;

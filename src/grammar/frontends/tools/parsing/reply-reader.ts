@@ -1,6 +1,13 @@
-import { headsOf } from '../heads.ts';
 import { isSpace, Mismatch, type Input, type Parsing } from './input.ts';
-import { ID, ID_LENGTH, NAME_CHARACTER, type Calls, type Either, type FormatParts } from '../parts.ts';
+import {
+  headsOf,
+  ID,
+  ID_LENGTH,
+  NAME_CHARACTER,
+  type Calls,
+  type Either,
+  type FormatParts,
+} from '../parts.ts';
 import { NO_ACTION_ARGUMENTS, WRAPPED_RESPONSE, type ReplyPlan } from '../plan.ts';
 import { readJsonString, readJsonValue } from '../syntaxes/json.ts';
 import type { ArgumentJudge } from '../syntaxes/syntax.ts';
