@@ -277,21 +277,21 @@ test('Run asks for persistent storage, and fetches no weights that exceed the qu
   host,
   context,
 }) => {
-  // Its configuration promises some 150 MB.
-  const model = host.put('/big/', tinyCheckpoint({ config: { num_hidden_layers: 1000 } }));
+  // Its configuration promises some 75 MB.
+  const model = host.put('/big/', tinyCheckpoint({ config: { num_hidden_layers: 500 } }));
   const { page, bar, run, status } = await openTab(
     context,
     `${host.put('/app/', builtSite())}?model=${model}`,
   );
   await expect(bar).toContainText('Editor works offline');
   const devtools = await context.newCDPSession(page);
-  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(model).origin, quotaSize: 50e6 });
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(model).origin, quotaSize: 30e6 });
   await page.evaluate(() => {
     navigator.storage.persist = async () => Boolean((document.body.dataset.askedToPersist = 'yes'));
   });
 
   await run(yesOrNo);
-  await expect(status).toContainText(/needs \d{3} MB of storage and the browser allows less/);
+  await expect(status).toContainText(/needs \d\d MB of storage and the browser allows less/);
   expect(host.requested).not.toContain('/big/model.safetensors');
   await expect(page.locator('body')).toHaveAttribute('data-asked-to-persist');
   await expect(bar).not.toContainText('Ready offline');

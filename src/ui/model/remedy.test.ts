@@ -1,12 +1,18 @@
 import { expect, test } from 'vitest';
 import { catalogue, modelsFor, TEST_MODEL } from '../../hub/catalogue.ts';
+import { gpuRefusal } from '../../model/load/place.ts';
 import { describeModel } from './choices.ts';
 import { remedyFor } from './remedy.ts';
 
 const onCpu = modelsFor({}).map(({ id }) => describeModel(id));
 const usual = onCpu[0].id;
 const remedy = (id, phase, code, options = {}) =>
-  remedyFor({ phase, code }, describeModel(id), { onCpu, device: undefined, isOnline: true, ...options });
+  remedyFor({ phase, code, message: 'It failed.' }, describeModel(id), {
+    onCpu,
+    device: undefined,
+    isOnline: true,
+    ...options,
+  });
 
 test.each([
   ['unavailable', 'download_failed'],
@@ -36,6 +42,16 @@ test('a chosen GPU that fails offers the CPU', () => {
     model: usual,
     device: 'wasm',
   });
+});
+
+test.each([
+  [true, 'me/tuned'],
+  [false, usual],
+])('when the engine says that fitting the CPU is %s, %s is offered', (fitsCpu, model) => {
+  const { code, message } = gpuRefusal('The GPU was lost.', fitsCpu);
+  const options = { onCpu, device: 'webgpu', isOnline: true };
+  const offered = remedyFor({ phase: 'unavailable', code, message }, describeModel('me/tuned'), options);
+  expect(offered).toMatchObject({ model, device: 'wasm' });
 });
 
 test('offline, only a stored model is offered', () => {

@@ -6,6 +6,7 @@ export interface Failure {
   /** 'unavailable' is a failed load, and 'failed' a failed run. */
   phase: 'unavailable' | 'failed';
   code?: EngineErrorCode;
+  message: string;
 }
 
 /** Another way to run, offered as a button. */
@@ -30,14 +31,15 @@ const RUNTIME_FAULTS: (EngineErrorCode | undefined)[] = [
 
 /** Each remedy leaves web-llm, leaves the GPU or takes a smaller model, so they never go in a circle. */
 export function remedyFor(
-  { phase, code }: Failure,
+  { phase, code, message }: Failure,
   failed: ModelChoice,
   options: Options,
 ): Remedy | undefined {
   const isRuntimeFault = RUNTIME_FAULTS.includes(code);
   const device = isRuntimeFault && options.device === 'webgpu' ? 'wasm' : undefined;
   const isWebLlm = failed.runtime === 'web-llm';
-  if (device && !isWebLlm) return { label: 'Use the CPU', model: failed.id, device };
+  const fitsCpu = !message.includes('too large');
+  if (device && !isWebLlm && fitsCpu) return { label: 'Use the CPU', model: failed.id, device };
 
   // Every model needs the worker, and a run's other faults lie in the request.
   const mayHelp = isWebLlm
