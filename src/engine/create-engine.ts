@@ -1,30 +1,32 @@
+import * as v from 'valibot';
 import { hostOpener } from '#open-host';
 import {
   aString,
+  anInteger,
   anAbortSignal,
-  anIntegerFrom,
-  checkFields,
   oneOf,
-  type FieldRules,
-} from '../request/check-fields.ts';
+  closedObject,
+  validate,
+  type SchemasOf,
+} from '../request/validate.ts';
 import type { LoadOptions } from '../hub/load-options.ts';
 import { EngineClient } from './engine-client.ts';
 import type { Engine } from './engine.ts';
 
-const optionRules: FieldRules<LoadOptions> = {
-  model: aString,
-  hub: aString,
-  contextSize: anIntegerFrom(2),
-  device: oneOf('webgpu', 'wasm', 'native'),
-  weights: oneOf('exact'),
-  threads: anIntegerFrom(1),
-  onProgress: { expected: 'a function', test: (value) => typeof value === 'function' },
-  signal: anAbortSignal,
-};
+const engineOptions = closedObject({
+  model: v.optional(aString),
+  hub: v.optional(aString),
+  contextSize: v.optional(anInteger(2)),
+  device: v.optional(oneOf('webgpu', 'wasm', 'native')),
+  weights: v.optional(oneOf('exact')),
+  threads: v.optional(anInteger(1)),
+  onProgress: v.optional(v.function('a function')),
+  signal: v.optional(anAbortSignal),
+} satisfies SchemasOf<LoadOptions>);
 
 /** Loads a model, downloading it if need be. In a browser the model runs in a worker of its own. */
 export async function createEngine(options: LoadOptions = {}): Promise<Engine> {
-  const checked = checkFields<LoadOptions>('options', options, optionRules);
+  const checked = validate(engineOptions, options, { name: 'options' });
   checked.signal?.throwIfAborted();
   const open = hostOpener(checked);
   return new EngineClient(await open({}), open);

@@ -3,7 +3,8 @@ import { NARROW_OPTIONS } from '../grammar/frontends/json-schema/options.ts';
 import { compileTools, type ReplyParser, type ToolSetup } from '../grammar/frontends/tools/index.ts';
 import { grammarOf } from '../grammar/grammar.ts';
 import { Grammar } from '../grammar/index.ts';
-import type { ConstraintSpec, ParsedRequest } from '../request/request.ts';
+import type { ParsedRequest } from '../request/parse/parse-request.ts';
+import type { ConstraintSpec } from '../request/request.ts';
 
 /** @throws {GrammarError} */
 export function compile(spec: ConstraintSpec): Grammar {

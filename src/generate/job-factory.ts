@@ -1,6 +1,6 @@
+import { field, WordedError, words } from '../request/wording.ts';
 import type { ChatFormat } from './prompt/chat-format.ts';
 import type { ReasoningPhase } from './prompt/reasoning-style.ts';
-import { EngineError } from '../request/engine-error.ts';
 import { formatNamed } from '../grammar/frontends/tools/index.ts';
 import { Matcher, type Grammar } from '../grammar/index.ts';
 import { cacheOf } from '../grammar/vocabulary.ts';
@@ -17,7 +17,7 @@ import { noRoomError } from './decode/no-room-error.ts';
 import { promptOf, promptTooLong } from './prompt/prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './decode/reasoning-tokens.ts';
 import { Reasoning } from './decode/reasoning.ts';
-import type { ParsedRequest } from '../request/request.ts';
+import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
 export class JobFactory {
@@ -96,9 +96,10 @@ export class JobFactory {
       closeInTime: start.closeInTime,
     });
     if (reasoning || !isOpen) return reasoning;
-    throw new EngineError(
+    throw new WordedError(
       'limit_too_small',
-      `${job.maxTokens} tokens are too few to close the reasoning block and then answer. Raise "maxTokens" or "contextSize", or turn "thinking" off.`,
+      words`${job.maxTokens} tokens are too few to close the reasoning block and then answer. Raise ${field('maxTokens')} or ${field('contextSize')}, or turn ${field('thinking')} off.`,
+      job.maxTokens < request.maxTokens ? undefined : ['maxTokens'],
     );
   }
 

@@ -4,7 +4,7 @@ import type { Sampler } from './sampling/sampler.ts';
 import type { AnswerMatcher } from './decode/answer-matcher.ts';
 import type { CloseInTime } from './decode/close-in-time.ts';
 import type { Reasoning } from './decode/reasoning.ts';
-import type { ParsedRequest } from '../request/request.ts';
+import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
 /** A request in the model's own terms. */
 export interface Job {

@@ -22,7 +22,7 @@ function errorShape(path: string, status: number, cause: string) {
   }[status];
   return {
     error: path.startsWith('/v1/')
-      ? expect.objectContaining({ message, type, param: null })
+      ? expect.objectContaining({ message, type })
       : { code: status, message, type },
   };
 }
@@ -98,7 +98,7 @@ it.each([
   [CHAT, { messages: [{ role: 'constructor', content: '' }] }, '"messages[0].role"'],
   [CHAT, { messages: [{ role: 'user' }] }, '"messages[0].content" is missing'],
   [CHAT, { messages: [{ role: 'user', content: [{ type: 'image_url' }] }] }, 'text only'],
-  [CHAT, { messages: HI, grammar, tools: [WEATHER] }, '"grammar" and "tools"'],
+  [CHAT, { messages: HI, grammar, tools: [WEATHER] }, '"grammar" cannot be used with "tools"'],
   [
     CHAT,
     { messages: HI, grammar, response_format: { type: 'json_object' } },
@@ -149,9 +149,13 @@ it.each([
   ['/api/generate', { prompt: 'a', grammar, format: 'json' }, '"grammar" and "format"'],
   ['/api/generate', { prompt: 'a', format: 'yaml' }, '"format" must be'],
   ['/api/generate', { prompt: 'a', images: ['AA=='] }, '"images"'],
-  ['/api/generate', { prompt: 'a', options: { top_k: 'many' } }, '"options.top_k" must be a number'],
+  [
+    '/api/generate',
+    { prompt: 'a', options: { top_k: 'many' } },
+    '"options.top_k" must be an integer of -1 or more',
+  ],
   ['/api/generate', { prompt: 'a', options: { format: 'json' } }, '"options.format"'],
-  ['/api/chat', { messages: HI, grammar, tools: [WEATHER] }, '"grammar" and "tools"'],
+  ['/api/chat', { messages: HI, grammar, tools: [WEATHER] }, '"grammar" cannot be used with "tools"'],
 ])('refuses %s %j', async (path, body, cause) => {
   const { send, runner } = scriptedRoutes();
   const response = await send(path, body);

@@ -1,12 +1,11 @@
 import type { Engine } from '../engine/index.ts';
-import { EngineError } from '../request/engine-error.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
 import { ollamaRoutes } from './ollama/index.ts';
 import { openAiRoutes } from './openai/index.ts';
 import { DEFAULT_MAX_BODY_BYTES, readJsonBody } from './request/body.ts';
 import { Fields } from './request/fields.ts';
-import { errorResponse, RouteError } from './route-error.ts';
+import { errorResponse, RouteError, toRouteError } from './route-error.ts';
 import type { Call, Routes } from './route.ts';
 import { unsupportedRoutes } from './unsupported-routes.ts';
 
@@ -51,9 +50,7 @@ async function answer(request: Request, call: Omit<Call, 'body'>, maxBodyBytes: 
     const reply = await route({ ...call, body });
     return reply instanceof Response ? reply : Response.json({ ...reply, ...body.report() });
   } catch (error) {
-    // A grammar's faults quote the user's own text, which must stay as it is.
-    if (!body || !(error instanceof EngineError)) return errorResponse(path, error);
-    return errorResponse(path, new EngineError(error.code, body.withWireNames(error.message)));
+    return errorResponse(path, toRouteError(error, body?.names));
   }
 }
 

@@ -6,7 +6,7 @@ import { Grammar, GrammarError } from '../grammar/index.ts';
 import { fuzz } from '../grammar/testing/fuzz.ts';
 import { mutatedTexts, mutatedValues, ODD_VALUES } from '../grammar/testing/mutations.ts';
 import { defaultSamplerSettings } from '../request/sampler-settings.ts';
-import { wireNameOf } from './request/sampling.ts';
+import { wireNameOf } from './request/wire-names.ts';
 import { chunksOf, HI, PROMPT, scriptedRoutes, WEATHER } from './testing/scripted-routes.ts';
 
 const words = (text: string) => text.trim().split(/\s+/);

@@ -1,17 +1,28 @@
 import { EngineError, messageOf, type EngineErrorCode } from '../request/engine-error.ts';
 import { GrammarError } from '../grammar/ir/diagnostic.ts';
+import { firstPathOf, spell, spellPath, wordingOf, type Path, type Wording } from '../request/wording.ts';
+import { WireNames } from './request/wire-names.ts';
 
 /** A refusal or a failure, with its HTTP status. */
 export class RouteError extends Error {
   readonly status: number;
   /** OpenAI's `code`. */
   readonly code: string | undefined;
+  /** Of the field at fault, in the body. */
+  readonly path: Path | undefined;
 
-  constructor(status: number, message: string, code?: string) {
+  constructor(status: number, message: string, code?: string, path?: Path) {
     super(message);
     this.status = status;
     this.code = code;
+    this.path = path;
   }
+}
+
+/** A refusal by a route itself, whose fields have their wire names already. */
+export function badRequest(message: string | Wording): RouteError {
+  const wording = [message].flat();
+  return new RouteError(400, spell(wording), 'invalid_request', firstPathOf(wording));
 }
 
 const STATUS_BY_CODE: Partial<Record<EngineErrorCode, number>> = {
@@ -31,7 +42,7 @@ const TYPE_BY_STATUS: Record<number, string> = {
   503: 'unavailable_error',
 };
 
-export function toRouteError(error: unknown): RouteError {
+export function toRouteError(error: unknown, names = new WireNames()): RouteError {
   if (error instanceof RouteError) return error;
   if (error instanceof GrammarError) {
     const pointer = error.diagnostics[0]?.pointer;
@@ -41,16 +52,24 @@ export function toRouteError(error: unknown): RouteError {
   if (!(error instanceof EngineError)) return new RouteError(500, `${messageOf(error)}.`);
   // Clients look for OpenAI's name for this one, to shorten the conversation and try again.
   const code = error.code === 'prompt_too_long' ? 'context_length_exceeded' : error.code;
-  return new RouteError(STATUS_BY_CODE[error.code] ?? 500, error.message, code);
+  const message = spell(wordingOf(error), (field) => names.nameOf(field));
+  return new RouteError(
+    STATUS_BY_CODE[error.code] ?? 500,
+    message,
+    code,
+    error.path && names.pathOf(error.path),
+  );
 }
 
 /** An error in the shape of the API that `path` belongs to. */
-export function errorBody(path: string, { status, message, code }: RouteError): object {
+export function errorBody(path: string, fault: RouteError): object {
+  const { status, message, code = null } = fault;
   if (path.startsWith('/api/')) return { error: message };
   const type = TYPE_BY_STATUS[status] ?? 'invalid_request_error';
   const isOpenAi = /^\/(v1|chat)\//.test(path);
+  const param = fault.path ? spellPath(fault.path) : null;
   return {
-    error: isOpenAi ? { message, type, param: null, code: code ?? null } : { code: status, message, type },
+    error: isOpenAi ? { message, type, param, code } : { code: status, message, type },
   };
 }
 

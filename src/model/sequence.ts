@@ -1,3 +1,4 @@
+import { field, WordedError, words } from '../request/wording.ts';
 import { EngineError, messageOf } from '../request/engine-error.ts';
 import { nextTask } from '../async/next-task.ts';
 import type { Runner } from './runner.ts';
@@ -158,10 +159,9 @@ export class Sequence implements SequenceLimits {
       );
     }
     if (this.length + tokens.length > contextSize) {
-      throw new EngineError(
+      throw new WordedError(
         'prompt_too_long',
-        `${this.length + tokens.length} tokens do not fit a context of ${contextSize}. ` +
-          'Shorten the input, or raise contextSize.',
+        words`${this.length + tokens.length} tokens do not fit a context of ${contextSize}. Shorten the input, or raise ${field('contextSize')}.`,
       );
     }
   }

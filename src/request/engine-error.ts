@@ -18,10 +18,17 @@ export type EngineErrorCode =
 export class EngineError extends Error {
   override readonly name: string = 'EngineError';
   readonly code: EngineErrorCode;
+  /** The keys and indexes that lead to the field at fault, if one is, such as `['messages', 2, 'role']`. */
+  readonly path: readonly (string | number)[] | undefined;
 
-  constructor(code: EngineErrorCode, message: string, options?: ErrorOptions) {
+  constructor(
+    code: EngineErrorCode,
+    message: string,
+    options?: ErrorOptions & Partial<Pick<EngineError, 'path'>>,
+  ) {
     super(message, options);
     this.code = code;
+    this.path = options?.path;
   }
 }
 

@@ -106,33 +106,3 @@ export type ConstraintSpec =
 
 /** A setup that waits for the model's own format and for the answer's schema. It may have no tools. */
 export type ToolRequest = Omit<ToolSetup, 'format' | 'answer'> & Partial<Pick<ToolSetup, 'format'>>;
-
-/** A valid request with its defaults filled in. It is plain data, so it can be posted to a worker. */
-export interface ParsedRequest {
-  /** Empty if there is a `completion`. */
-  messages: Message[];
-  /** The start of the reply, from a final assistant message. It is no part of `messages`. */
-  prefill: string;
-  completion: (string | number)[] | undefined;
-  constraint: ConstraintSpec | undefined;
-  tools: ToolRequest;
-  triggers: Trigger[];
-  preservedTokens: string[];
-  showSchema: boolean;
-  sampler: SamplerSettings;
-  logitBias: [token: number | string, bias: number][];
-  stop: string[];
-  maxTokens: number;
-  jumpForward: boolean;
-  closeInTime: boolean;
-  thinking: boolean;
-  reasoningBudget: number;
-  nProbs: number | undefined;
-  postSamplingProbs: boolean;
-  trace: boolean;
-  replay: number[];
-  ignoreEos: boolean;
-  maxPredictMs: number;
-  nIndent: number;
-  cachePrompt: boolean;
-}

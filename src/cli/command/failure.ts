@@ -1,6 +1,7 @@
 import { EngineError } from '../../request/engine-error.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import { Exit, type ExitCode, type Terminal } from './terminal.ts';
+import { withFlags } from './with-flags.ts';
 
 /** A fault in what the user gave. Its message is printed as it is. */
 export class Failure extends Error {
@@ -23,6 +24,6 @@ export function reportFailure(error: unknown, { stderr }: Terminal): ExitCode {
     return error.exitCode;
   }
   if (!(error instanceof EngineError || error instanceof GrammarError)) throw error;
-  stderr.write(`error: ${error.message}\n`);
+  stderr.write(`error: ${withFlags(error)}\n`);
   return Exit.Failed;
 }

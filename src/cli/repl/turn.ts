@@ -1,6 +1,7 @@
 import { EngineError, type Message } from '../../engine/index.ts';
 import { Failure, usageFailure } from '../command/failure.ts';
 import { Exit, type ExitCode } from '../command/terminal.ts';
+import { withFlags } from '../command/with-flags.ts';
 import { printReply } from '../run/reply.ts';
 import type { Session } from './session.ts';
 
@@ -28,7 +29,7 @@ export async function takeTurn(session: Session, message: Message, signal: Abort
       return Exit.Ok;
     }
     const isFull = error instanceof EngineError && error.code === 'prompt_too_long' && history.length > 1;
-    throw isFull ? new Failure(`error: ${error.message} /clear forgets the conversation.`) : error;
+    throw isFull ? new Failure(`error: ${withFlags(error)} /clear forgets the conversation.`) : error;
   }
 }
 

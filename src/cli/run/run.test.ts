@@ -66,6 +66,8 @@ describe('bridle run', () => {
     [['--format', 'xml'], 2, '--format takes json'],
     [['--top-p', '2'], 2, '--top-p must be a number from 0 to 1, not 2'],
     [['--temp', '0,5'], 2, '--temp must be'],
+    [['--samplers', 'top_k;samplers'], 2, '--samplers must be one of'],
+    [['--format', 'json', '--as', 'yaml'], 1, '--as and --format must agree'],
     [['--tool-choice', 'required'], 2, 'need --tools'],
     [['--threads', 'many'], 2, 'Give a whole number'],
     [['--weights', 'q4'], 2, 'exact'],
@@ -73,6 +75,15 @@ describe('bridle run', () => {
   ])('refuses %j before it loads a model', async (args, code, message) => {
     const result = await runBridle(['run', 'absent.gguf', 'Hi', ...args]);
     expect(result).toEqual({ code, stdout: '', stderr: expect.stringContaining(message) });
+  });
+
+  it.each([
+    [['--ctx-size', '2'], 'Shorten it, or raise --ctx-size.'],
+    [['--ctx-size', '999999'], '--ctx-size is 999999.'],
+    [['--regex', '[a-z]{9}', '-n', '1'], 'fits --n-predict of 1.'],
+    [['-l', '99999+1'], '--logit-bias names token 99999'],
+  ])("words the engine's refusal of %j with flags", async (args, message) => {
+    expect(await run(...args)).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(message) });
   });
 
   it('runs a GGUF as it runs the checkpoint that it was made from, on any number of threads', async () => {

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { EngineError } from '../../request/engine-error.ts';
 import { parseRequest } from '../../request/parse/parse-request.ts';
+import { spell, wordingOf } from '../../request/wording.ts';
 import { usageFailure } from '../command/failure.ts';
 import { PARAMETERS, type Parameter, type Settings } from './parameters.ts';
 
@@ -25,7 +26,7 @@ export function parseParameter(parameter: Parameter, writtenName: string, texts:
     parseRequest({ prompt: '', ...settings });
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
-    throw usageFailure(error.message.replace(new RegExp(`"${parameter.field}[^"]*"`), writtenName));
+    throw usageFailure(spell(wordingOf(error), () => writtenName));
   }
   return settings;
 }

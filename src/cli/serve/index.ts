@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Engine } from '../../engine/engine.ts';
-import { invalidRequest } from '../../request/check-fields.ts';
+import { invalidRequest } from '../../request/wording.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import { createFetchHandler } from '../../http/index.ts';
 import { createApiServer } from './api-server.ts';

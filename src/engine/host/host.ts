@@ -1,5 +1,5 @@
 import type { EngineError } from '../../request/engine-error.ts';
-import type { ParsedRequest } from '../../request/request.ts';
+import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { Completion, DecodeEvent } from '../../request/result.ts';
 import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Engine, ModelInfo } from '../engine.ts';

@@ -4,7 +4,7 @@ import { compileReply, replySpecOf, toolSetupOf, type CompiledReply } from '../.
 import { decode } from '../../generate/decode/decode.ts';
 import { JobFactory } from '../../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
-import type { ParsedRequest } from '../../request/request.ts';
+import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { Completion } from '../../request/result.ts';
 import type { LoadedModel } from '../../model/loaded-model.ts';
 import type { TokenizeOptions } from '../../request/parse/parse-tokenize.ts';

@@ -1,5 +1,5 @@
 import { Allow, parse as parseUnfinished } from 'partial-json';
-import { isRecord } from '../../request/check-fields.ts';
+import { isRecord } from '../../request/is-record.ts';
 import type { Syntax } from './syntax.ts';
 
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?$))(\s*:)?|\s+/gs;

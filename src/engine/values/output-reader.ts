@@ -1,7 +1,8 @@
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import { ValidationError } from '../../request/validation-error.ts';
 import type { Validator } from '../../request/parse/parse-schema.ts';
-import type { ConstraintSpec, ParsedRequest } from '../../request/request.ts';
+import type { ParsedRequest } from '../../request/parse/parse-request.ts';
+import type { ConstraintSpec } from '../../request/request.ts';
 import type { DecodeEvent } from '../../request/result.ts';
 import type { HostResult } from '../host/host.ts';
 import type { GenerateResult, PartialEvent } from '../results.ts';

@@ -1,7 +1,7 @@
 import { releaseProxy, type Remote } from 'comlink';
 import { EngineError } from '../../request/engine-error.ts';
 import { outcomeOf, type Outcome } from './outcome.ts';
-import type { ParsedRequest } from '../../request/request.ts';
+import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
 import type { DeviceTestResult } from '../../model/device-test/run-device-test.ts';
 import type { ModelInfo } from '../engine.ts';

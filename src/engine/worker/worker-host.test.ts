@@ -87,7 +87,7 @@ it('answers for the tokenizer and the template, errors included', async () => {
   expect(tokens).toHaveLength(3);
   expect(await host.tokenize(text, { parseSpecial: false })).toHaveLength(12);
   expect(await host.detokenize(tokens)).toMatchObject({ text, pieces: [[0xc3], [0xa9], expect.any(Array)] });
-  await expect(host.detokenize([9999])).rejects.toMatchObject({ code: 'invalid_request' });
+  await expect(host.detokenize([9999])).rejects.toMatchObject({ code: 'invalid_request', path: ['tokens'] });
   expect(await host.applyTemplate(parseRequest({ prompt: text }).request)).toBe(
     `${text}<|im_end|><|im_start|>`,
   );

@@ -1,5 +1,4 @@
-import { invalidRequest } from '../../request/check-fields.ts';
-import { EngineError } from '../../request/engine-error.ts';
+import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
 import { modelOdds } from '../sampling/odds.ts';
 import type { ChosenToken, Ending } from '../output/chosen-token.ts';
 import { CloseInTime } from './close-in-time.ts';
@@ -74,17 +73,19 @@ export class Chooser implements Ending {
   replay(token: number, isOutputCut: boolean): ChosenToken {
     const { maxTokens } = this.#job;
     const { reasoning, closeInTime } = this.#state;
-    const name = `"replay[${this.#tokens.length}]" (token ${token})`;
-    const noRoom = (): EngineError =>
-      new EngineError(
+    const path = ['replay', this.#tokens.length];
+    const name = words`${{ path }} (token ${token})`;
+    const noRoom = (): Error =>
+      new WordedError(
         'limit_too_small',
-        `${name} leaves no room to finish within ${maxTokens} tokens. Raise "maxTokens" or "contextSize".`,
+        words`${name} leaves no room to finish within ${maxTokens} tokens. Raise ${field('maxTokens')} or ${field('contextSize')}.`,
+        path,
       );
     if (this.#tokens.length >= maxTokens) throw noRoom();
-    if (this.isOver || isOutputCut) throw invalidRequest(`${name} comes after the end of the output.`);
+    if (this.isOver || isOutputCut) throw invalidRequest(words`${name} comes after the end of the output.`);
     const forced = reasoning?.forcedToken;
     if (forced === undefined ? !allows(this.mask(), token) : token !== forced)
-      throw invalidRequest(`${name} is not allowed there.`);
+      throw invalidRequest(words`${name} is not allowed there.`);
     if (!reasoning?.claims(token) && closeInTime?.admit(token) === false) throw noRoom();
     return this.#take(token, 'replayed');
   }

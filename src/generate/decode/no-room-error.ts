@@ -1,5 +1,4 @@
-import { invalidRequest } from '../../request/check-fields.ts';
-import { EngineError } from '../../request/engine-error.ts';
+import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
 import { grammarError } from '../../grammar/ir/diagnostic.ts';
 import { Lookahead } from '../../grammar/matcher/lookahead/lookahead.ts';
 import type { Position } from '../../grammar/matcher/position.ts';
@@ -15,15 +14,20 @@ export function noRoomError(start: Position, lookahead: Lookahead, limit: number
   // Then length is not what stands in the way.
   if (isInReach && !shortest) {
     return lookahead.banned.size > 0 && new Lookahead(lookahead.table).plan(start, reach)
-      ? invalidRequest('"logitBias" bans tokens without which no answer was found that fits the constraint.')
+      ? invalidRequest(
+          words`${field('logitBias')} bans tokens without which no answer was found that fits the constraint.`,
+        )
       : grammarError('vocabulary_dead_end', 'No sentence was found that this vocabulary has the tokens for.');
   }
   const tokens = `${limit} ${limit === 1 ? 'token' : 'tokens'}`;
-  const room = isContext ? `the ${tokens} that the prompt leaves of the context` : `"maxTokens" of ${limit}`;
+  const room = isContext
+    ? `the ${tokens} that the prompt leaves of the context`
+    : words`${field('maxTokens')} of ${limit}`;
   const needed = shortest ? ` The shortest found takes ${shortest.length}.` : '';
-  const remedy = isContext ? 'Shorten the prompt or raise "contextSize"' : 'Raise it';
-  return new EngineError(
+  const remedy = isContext ? words`Shorten the prompt or raise ${field('contextSize')}` : 'Raise it';
+  return new WordedError(
     'limit_too_small',
-    `No whole answer was found that fits ${room}.${needed} ${remedy}.`,
+    words`No whole answer was found that fits ${room}.${needed} ${remedy}.`,
+    isContext ? undefined : ['maxTokens'],
   );
 }

@@ -1,5 +1,10 @@
-import { invalidRequest } from '../../request/check-fields.ts';
-import { templateCallId, writeCalls, writeResult, type ToolSetup } from '../../grammar/frontends/tools/index.ts';
+import { field, invalidRequest, words } from '../../request/wording.ts';
+import {
+  templateCallId,
+  writeCalls,
+  writeResult,
+  type ToolSetup,
+} from '../../grammar/frontends/tools/index.ts';
 import type { Message } from '../../request/message.ts';
 
 /** Without this, a small model that may not call again imitates its earlier call. Other wordings it echoes. */
@@ -25,7 +30,7 @@ export function linkResults(messages: readonly Message[]): Message[] {
       open.find((other) => !(toolCallId && other.given) && (!name || other.name === name));
     if (!call && toolCallId && open.length > 0) {
       throw invalidRequest(
-        `"messages[${index}]" answers "${toolCallId}", which is not the id of an open call.`,
+        words`${field('messages', index)} answers "${toolCallId}", which is not the id of an open call.`,
       );
     }
     open = open.filter((other) => other !== call);

@@ -1,4 +1,4 @@
-import { invalidRequest } from '../../request/check-fields.ts';
+import { field, invalidRequest, words } from '../../request/wording.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import { ENDS_OF_CALLS, type ToolFormatName, type ToolSetup } from '../../grammar/frontends/tools/index.ts';
 import { Vocabulary } from '../../grammar/index.ts';
@@ -8,8 +8,8 @@ import type { Message } from '../../request/message.ts';
 import { quoteAll, quoterOf } from './quoting.ts';
 import type { ReasoningStyle } from './reasoning-style.ts';
 import { TextTokenizer } from './text-tokenizer.ts';
-import { namedTokensOf, templateSourceOf, type TokenizerConfig } from './tokenizer-config.ts';
 import { ToolTemplate } from './tool-template.ts';
+import { isRecord } from '../../request/is-record.ts';
 
 export interface ChatFormatSources {
   tokenizerJson: object;
@@ -125,11 +125,13 @@ export class ChatFormat {
     return id !== undefined && spelling && text.startsWith(spelling) ? { id, spelling } : undefined;
   }
 
-  checkIds(field: string, tokens: readonly number[]): void {
+  checkIds(name: string, tokens: readonly number[]): void {
     const { size } = this.vocabulary;
     const stray = tokens.findIndex((id) => !Number.isInteger(id) || id < 0 || id >= size);
     if (stray !== -1)
-      throw invalidRequest(`"${field}" names token ${tokens[stray]}, but the model's last is ${size - 1}.`);
+      throw invalidRequest(
+        words`${field(name)} names token ${tokens[stray]}, but the model's last is ${size - 1}.`,
+      );
   }
 }
 
@@ -143,4 +145,25 @@ function endOfCallsTokens(template: string, tokenizer: TextTokenizer): number[] 
   return [...tokenizer.addedTokens]
     .filter(([, spelling]) => ENDS_OF_CALLS.includes(spelling) && template.includes(spelling))
     .map(([id]) => id);
+}
+
+export type TokenizerConfig = Record<string, unknown>;
+
+/** `bos_token`, `eos_token` and the like. A config gives each as a string or as `{ content }`. */
+function namedTokensOf(config: TokenizerConfig): Record<string, string | undefined> {
+  const spellings = Object.entries(config)
+    .filter(([name]) => name.endsWith('_token'))
+    .map(([name, token]) => [name, isRecord(token) ? token.content : token]);
+  return Object.fromEntries(spellings.filter(([, spelling]) => typeof spelling === 'string'));
+}
+
+/** A config holds one template, a list of named ones, or none. */
+function templateSourceOf(
+  { chat_template: templates }: TokenizerConfig,
+  name = 'default',
+): string | undefined {
+  const source: unknown = Array.isArray(templates)
+    ? templates.find((entry) => entry?.name === name)?.template
+    : templates;
+  return typeof source === 'string' && source !== '' ? source : undefined;
 }

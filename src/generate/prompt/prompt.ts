@@ -3,10 +3,10 @@ import type { Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
 import { phaseAfter, type ReasoningPhase } from './reasoning-style.ts';
 import { showSchema } from './show-schema.ts';
-import { invalidRequest } from '../../request/check-fields.ts';
+import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import { toolSetupOf } from '../compile-reply.ts';
-import type { ParsedRequest } from '../../request/request.ts';
+import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 
 export interface Prompt {
   tokens: number[];
@@ -33,9 +33,9 @@ function refuseFarTooLong(
 }
 
 export function promptTooLong(tokens: number | string, contextSize: number): EngineError {
-  return new EngineError(
+  return new WordedError(
     'prompt_too_long',
-    `The prompt has ${tokens} tokens, which leaves no room for a reply in a context of ${contextSize}. Shorten it, or raise "contextSize".`,
+    words`The prompt has ${tokens} tokens, which leaves no room for a reply in a context of ${contextSize}. Shorten it, or raise ${field('contextSize')}.`,
   );
 }
 
@@ -77,7 +77,7 @@ function rawPrompt(parts: readonly (string | number)[], thinking: boolean, forma
   // Ids are taken as they are, so that a caller can have exactly the prompt that it wants.
   const tokens = typeof parts[0] === 'string' ? format.withBos(given) : given;
   if (tokens.length === 0)
-    throw invalidRequest('"completion" is empty, and this model has no token to start from.');
+    throw invalidRequest(words`${field('completion')} is empty, and this model has no token to start from.`);
   const style = thinking ? format.reasoningStyle : undefined;
   return { tokens, phase: style ? phaseAfter(format.textOf(tokens), style) : 'after' };
 }

@@ -1,9 +1,9 @@
+import { field, invalidRequest, words } from '../../request/wording.ts';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { EngineError } from '../../request/engine-error.ts';
-import { adjustLogit } from './adjust-logit.ts';
-import { Candidates } from './candidates.ts';
+import { adjustLogit, Candidates } from './candidates.ts';
 import { Chain } from './chain.ts';
 import { Mirostat } from './mirostat.ts';
 import { oddsAmong, type Odds } from './odds.ts';
@@ -125,7 +125,7 @@ export class Sampler {
       ([id, bias]) => bias === -Infinity && (mask[id >> 5] & (1 << id)) !== 0,
     );
     return bansAllowedToken
-      ? new EngineError('invalid_request', '"logitBias" bans every token that could come next.')
+      ? invalidRequest(words`${field('logitBias')} bans every token that could come next.`)
       : new EngineError('inference_failed', 'The model gave every allowed token a logit of -Infinity.');
   }
 }

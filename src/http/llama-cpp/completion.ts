@@ -1,4 +1,5 @@
-import { aBoolean, isRecord } from '../../request/check-fields.ts';
+import { isRecord } from '../../request/is-record.ts';
+import { aBoolean } from '../../request/validate.ts';
 import type { Completion, OutputToken } from '../../request/result.ts';
 import { serverSentEvents } from '../reply/framing.ts';
 import { generate, withDefaults, type ReplyShape } from '../reply/generate.ts';
@@ -6,7 +7,7 @@ import { logprobsOf, probsOf } from '../reply/probabilities.ts';
 import type { Ending } from '../reply/steps.ts';
 import { timingsOf } from '../reply/timings.ts';
 import { readPrompt } from '../request/prompt.ts';
-import { someStrings } from '../request/rules.ts';
+import { someStrings } from '../request/schemas.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
 import type { Call } from '../route.ts';
 import { settingsOf } from './settings.ts';
@@ -14,12 +15,15 @@ import { settingsOf } from './settings.ts';
 export async function completion(call: Call): Promise<object> {
   const { body, engine, defaults } = call;
   body.refuse('image_data', 'the model reads text only');
-  const isStream = body.get<boolean>('stream', aBoolean) ?? false;
+  const isStream = body.get('stream', aBoolean) ?? false;
   const wantsIds = body.get('return_tokens', aBoolean);
-  const wantedFields = body.get<string[]>('response_fields', someStrings) ?? [];
+  const wantedFields = body.get('response_fields', someStrings) ?? [];
   const prompt = readPrompt(body);
   // The engine reports tokens only together with their probabilities.
-  const request = { completion: prompt, ...(await readSharedFields(call, wantsIds ? 0 : undefined)) };
+  const request = {
+    completion: prompt,
+    ...(await readSharedFields(call, 'n_predict', wantsIds ? 0 : undefined)),
+  };
   const grammarTriggers = body.get('grammar_triggers') ?? [];
 
   const output = (content: string, tokens: OutputToken[] = []): object => ({

@@ -1,6 +1,6 @@
 import type { GenerateRequest } from '../../request/request.ts';
 import { defaultSamplerSettings } from '../../request/sampler-settings.ts';
-import { wireNameOf } from '../request/sampling.ts';
+import { wireNameOf } from '../request/wire-names.ts';
 import { writeTrigger } from '../request/triggers.ts';
 
 /** The settings that a request runs with, as llama.cpp reports them. */

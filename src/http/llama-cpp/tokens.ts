@@ -1,19 +1,19 @@
-import { aBoolean, anIntegerFrom, type FieldRule } from '../../request/check-fields.ts';
+import * as v from 'valibot';
+import { aBoolean, aString, anInteger } from '../../request/validate.ts';
 import { checkTokenisable } from '../../request/parse/request-size.ts';
-import { textOrTokens } from '../request/prompt.ts';
 import type { Call } from '../route.ts';
 
-const someIds: FieldRule = {
-  expected: 'an array of token ids',
-  test: (value) => Array.isArray(value) && value.every(anIntegerFrom(0).test),
-};
+const aPart = v.union([aString, anInteger(0)], 'a string or a token id');
+const textOrParts = v.lazy((given) =>
+  typeof given === 'string' ? aString : v.array(aPart, 'a string, or an array of token ids and strings'),
+);
 
 export async function tokenize({ body, engine }: Call): Promise<object> {
   body.skip('model');
-  const parts = [body.require<string | (string | number)[]>('content', textOrTokens)].flat();
-  checkTokenisable('"content"', parts);
-  const addSpecial = body.get<boolean>('add_special', aBoolean) ?? false;
-  const parseSpecial = body.get<boolean>('parse_special', aBoolean) ?? true;
+  const parts = [body.require('content', textOrParts)].flat();
+  checkTokenisable('content', parts);
+  const addSpecial = body.get('add_special', aBoolean) ?? false;
+  const parseSpecial = body.get('parse_special', aBoolean) ?? true;
   const encoded = parts.map((part, index) =>
     typeof part === 'number'
       ? part
@@ -21,13 +21,14 @@ export async function tokenize({ body, engine }: Call): Promise<object> {
   );
   const tokens = (await Promise.all(encoded)).flat();
   if (!body.get('with_pieces', aBoolean)) return { tokens };
+  body.standsFor(['tokens'], 'content');
   const { pieces } = await engine.detokenize(tokens);
   return { tokens: tokens.map((id, index) => ({ id, piece: textOrBytes(pieces[index]) })) };
 }
 
 export async function detokenize({ body, engine }: Call): Promise<object> {
   body.skip('model');
-  return { content: (await engine.detokenize(body.require('tokens', someIds))).text };
+  return { content: (await engine.detokenize(body.require<number[]>('tokens'))).text };
 }
 
 /** llama.cpp gives a token that is part of a character as its bytes. */

@@ -22,11 +22,11 @@ const word: Wording = (content, thinking, calls = []) => ({
 
 export async function chat(call: Call): Promise<object> {
   const { body } = call;
-  const messages = body.get('messages') === undefined ? [] : readMessages(body);
+  const messages = body.has('messages') ? readMessages(body) : [];
   const request = {
     messages,
     ...readOllamaFields(call, await readOllamaTools(call)),
-    ...(await readThinking(call)),
+    ...(await readThinking(call, 'think')),
   };
   return reply(call, messages.length === 0 ? undefined : await withOpenEnding(call, request), word);
 }

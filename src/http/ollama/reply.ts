@@ -1,4 +1,4 @@
-import { aBoolean } from '../../request/check-fields.ts';
+import { aBoolean } from '../../request/validate.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { IdentifiedCall, OutputToken } from '../../request/result.ts';
 import { jsonLines } from '../reply/framing.ts';
@@ -18,7 +18,7 @@ export async function reply(
   word: Wording,
 ): Promise<object> {
   const startMs = performance.now();
-  const isStream = call.body.get<boolean>('stream', aBoolean) ?? true;
+  const isStream = call.body.get('stream', aBoolean) ?? true;
   const chunkOf = (fields: object, tokens: OutputToken[] = []): object => ({
     model: call.engine.model.id,
     created_at: new Date().toISOString(),

@@ -1,5 +1,5 @@
 import type { GenerateRequest, ToolFields } from '../../request/request.ts';
-import { readConstraint, readFormat, readGrammar } from '../request/constraint.ts';
+import { readConstraint, readFormat, readText } from '../request/constraint.ts';
 import { readLogprobs } from '../request/probabilities.ts';
 import { readSampling } from '../request/sampling.ts';
 import type { Call } from '../route.ts';
@@ -18,12 +18,12 @@ export function readOllamaFields({ body, engine, defaults }: Call, tools: ToolFi
   options.ignore('num_ctx', `the model was loaded with a context of ${contextSize}`, contextSize);
   for (const name of LOAD_OPTIONS) options.ignore(name, 'the model is already loaded');
 
-  const sampling = readSampling(options, { truncates: true });
+  const sampling = readSampling(options, 'num_predict', { truncates: true });
   return {
     ...sampling,
     topP: sampling.topP ?? defaults.topP ?? TOP_P,
     minP: sampling.minP ?? defaults.minP ?? MIN_P,
-    ...readConstraint(body, [readGrammar(options), readFormat(body)], tools),
+    ...readConstraint(body, [readFormat(body), readText(options, 'grammar')]),
     ...tools,
     nProbs: readLogprobs(body),
   };

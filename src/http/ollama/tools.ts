@@ -1,4 +1,4 @@
-import { isRecord } from '../../request/check-fields.ts';
+import { isRecord } from '../../request/is-record.ts';
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';
 import { readTools } from '../request/tools.ts';

@@ -1,9 +1,11 @@
-import { aBoolean, invalidRequest, oneOf } from '../../request/check-fields.ts';
+import { aBoolean, oneOf } from '../../request/validate.ts';
+import { field, words } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import { readMessages, TEXT_ONLY } from '../request/messages.ts';
 import { withOpenEnding } from '../request/open-ending.ts';
 import { readLogprobs } from '../request/probabilities.ts';
-import { someStrings } from '../request/rules.ts';
+import { someStrings } from '../request/schemas.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
 import { readThinking } from '../request/thinking.ts';
 import { readTools } from '../request/tools.ts';
@@ -21,13 +23,13 @@ export interface ChatRequest {
 export async function readChatRequest(call: Call): Promise<ChatRequest> {
   const { body } = call;
   body.refuse('audio', TEXT_ONLY);
-  if (body.get<string[]>('modalities', someStrings)?.some((kind) => kind !== 'text')) {
-    throw invalidRequest(`"modalities" is not supported: ${TEXT_ONLY}.`);
+  if (body.get('modalities', someStrings)?.some((kind) => kind !== 'text')) {
+    throw badRequest(words`${body.field('modalities')} is not supported: ${TEXT_ONLY}.`);
   }
   const request = {
     messages: readMessages(body),
-    ...(await readSharedFields(call, readLogprobs(body), await readTools(call))),
-    ...(await readThinking(call)),
+    ...(await readSharedFields(call, 'max_tokens', readLogprobs(body), await readTools(call))),
+    ...(await readThinking(call, 'enable_thinking')),
   };
   return {
     request: await withOpenEnding(call, request, body.get('add_generation_prompt', aBoolean)),

@@ -1,5 +1,4 @@
-import { aBoolean } from '../../request/check-fields.ts';
-import { anAlternativeCount } from '../../request/parse/parse-request.ts';
+import { aBoolean } from '../../request/validate.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { OutputToken } from '../../request/result.ts';
 import { generate } from '../reply/generate.ts';
@@ -15,7 +14,7 @@ export async function completions(call: Call): Promise<object> {
   body.refuse('suffix', 'the model only continues a text');
   const request = {
     completion: readPrompt(body),
-    ...(await readSharedFields(call, body.get('logprobs', anAlternativeCount))),
+    ...(await readSharedFields(call, 'max_tokens', body.pass('nProbs', 'logprobs'))),
   };
   return generate(call, request, envelope(call, textChoice(request)), body.get('stream', aBoolean) ?? false);
 }

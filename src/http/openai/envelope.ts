@@ -1,4 +1,4 @@
-import { aBoolean } from '../../request/check-fields.ts';
+import { aBoolean } from '../../request/validate.ts';
 import { openAiEvents } from '../reply/framing.ts';
 import type { ReplyShape } from '../reply/generate.ts';
 import type { Delta, Ending } from '../reply/steps.ts';

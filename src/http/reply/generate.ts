@@ -82,7 +82,7 @@ async function* framesOf(
   } catch (error) {
     signal.throwIfAborted();
     // The status has been sent, so the error is the last chunk.
-    yield frame(errorBody(path, toRouteError(error)));
+    yield frame(errorBody(path, toRouteError(error, body.names)));
   } finally {
     await steps.return();
   }

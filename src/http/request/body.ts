@@ -1,7 +1,7 @@
-import { invalidRequest, isRecord } from '../../request/check-fields.ts';
+import { isRecord } from '../../request/is-record.ts';
 import { messageOf } from '../../request/engine-error.ts';
 import { nestsTooDeeply } from '../../grammar/frontends/json-schema/document/json.ts';
-import { RouteError } from '../route-error.ts';
+import { badRequest, RouteError } from '../route-error.ts';
 
 export const DEFAULT_MAX_BODY_BYTES = 8 << 20;
 /** Above a schema's own limit, so that a deep schema is blamed as one. */
@@ -17,13 +17,13 @@ export async function readJsonBody(request: Request, maxBytes: number): Promise<
   if (blob.size > maxBytes) throw bodyTooLong(maxBytes);
   const text = await blob.text();
   if (nestsTooDeeply(text, DEEPEST_BODY))
-    throw invalidRequest(`The body nests deeper than the limit of ${DEEPEST_BODY}.`);
+    throw badRequest(`The body nests deeper than the limit of ${DEEPEST_BODY}.`);
   let body: unknown;
   try {
     body = text === '' ? {} : JSON.parse(text);
   } catch (cause) {
-    throw invalidRequest(`The body is not JSON: ${messageOf(cause)}.`);
+    throw badRequest(`The body is not JSON: ${messageOf(cause)}.`);
   }
-  if (!isRecord(body)) throw invalidRequest('The body must be a JSON object.');
+  if (!isRecord(body)) throw badRequest('The body must be a JSON object.');
   return body;
 }

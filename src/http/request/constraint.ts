@@ -1,57 +1,65 @@
-import { aBoolean, anObject, aString, invalidRequest, isRecord, oneOf } from '../../request/check-fields.ts';
+import * as v from 'valibot';
+import { isRecord } from '../../request/is-record.ts';
+import { aBoolean, aString, anObject, oneOf } from '../../request/validate.ts';
+import { field } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
 import type { ConstraintFields, GenerateRequest } from '../../request/request.ts';
+import { words, type Field } from '../../request/wording.ts';
 import type { Fields } from './fields.ts';
-import { either } from './rules.ts';
 
-/** A constraint, or none, under the quoted name of the field that it came from. */
-export type Given = [name: string, constraint: ConstraintFields | undefined];
+/** A constraint, or none, with the field that it came from. */
+export type Given = [source: Field, constraint: ConstraintFields | undefined];
 
-const aSchema = either(anObject, aBoolean);
+const aSchema = v.union([anObject, aBoolean], 'an object, true or false');
+const aFormat = v.union([oneOf('json', ''), anObject], '"json" or a schema');
+// LocalAI takes the type by itself.
+const aResponseFormat = v.union(
+  [anObject, oneOf('text', 'json_object')],
+  'an object, "text" or "json_object"',
+);
 const ANY_OBJECT: ConstraintFields = { format: 'json' };
 
-/** The one constraint of a body. `others` are from the fields that only one API has. */
-export function readConstraint(body: Fields, others: Given[], tools: GenerateRequest = {}): GenerateRequest {
-  const regex = body.get<string>('regex', aString);
-  const all: Given[] = [readGrammar(body), ...others, ['"regex"', regex ? { regex } : undefined]];
+/** The one constraint of a body. `others` are from the fields that only one API has, the usual one for a schema first. */
+export function readConstraint(body: Fields, others: Given[]): GenerateRequest {
+  const all = [readText(body, 'grammar'), ...others, readText(body, 'regex')];
   const [first, second] = all.filter(([, constraint]) => constraint);
-  if (second) throw invalidRequest(`${first[0]} and ${second[0]} cannot be used together. Give one of them.`);
+  if (second)
+    throw badRequest(words`${first[0]} and ${second[0]} cannot be used together. Give one of them.`);
 
-  const [name, constraint] = first ?? [];
-  if ((constraint?.grammar || constraint?.regex) && tools.tools) {
-    throw invalidRequest(`${name} and "tools" cannot be used together. Give one of them.`);
-  }
+  const [source, constraint = {}] = first ?? [];
+  body.names.set(['schema'], others[0][0].path);
+  for (const name of Object.keys(constraint)) body.names.set([name], source.path);
   return {
     ...constraint,
-    schemaOptions: body.getFor('schemaOptions', 'schema_options'),
-    showSchema: body.getFor('showSchema', 'show_schema'),
-    closeInTime: body.get('close_in_time', aBoolean),
+    schemaOptions: body.pass('schemaOptions'),
+    showSchema: body.pass('showSchema'),
+    closeInTime: body.pass('closeInTime'),
   };
 }
 
-export function readGrammar(fields: Fields): Given {
-  const grammar = fields.get<string>('grammar', aString);
-  return [fields.quote('grammar'), grammar ? { grammar } : undefined];
+/** An empty text is no constraint. */
+export function readText(fields: Fields, name: 'grammar' | 'regex'): Given {
+  const text = fields.get(name) ?? '';
+  return [fields.field(name), text === '' ? undefined : { [name]: text }];
 }
 
 /** The schema fields of OpenAI, llama.cpp and LocalAI, which their routes share. */
 export function readSchemaFields(body: Fields): Given[] {
   return [
-    ['"response_format"', readResponseFormat(body)],
-    ['"json_schema"', constraintOf(body.get('json_schema', aSchema))],
-    ['"grammar_json_functions"', constraintOf(body.get('grammar_json_functions', anObject))],
+    [body.field('response_format'), readResponseFormat(body)],
+    [body.field('json_schema'), constraintOf(body.get('json_schema', aSchema))],
+    [body.field('grammar_json_functions'), constraintOf(body.get('grammar_json_functions', anObject))],
   ];
 }
 
 /** Ollama's `format`. */
 export function readFormat(body: Fields): Given {
-  const format = body.get<string | object>('format', either(oneOf('json', ''), anObject));
-  if (typeof format === 'string') return ['"format"', format === 'json' ? ANY_OBJECT : undefined];
-  return ['"format"', constraintOf(format)];
+  const format = body.get('format', aFormat);
+  return [body.field('format'), format === 'json' ? ANY_OBJECT : constraintOf(format || undefined)];
 }
 
 function readResponseFormat(body: Fields): ConstraintFields | undefined {
-  const given = body.get('response_format', either(anObject, oneOf('text', 'json_object')));
-  // LocalAI takes the type by itself.
+  const given = body.get('response_format', aResponseFormat);
   if (!isRecord(given)) return given === 'json_object' ? ANY_OBJECT : undefined;
   if (Object.keys(given).length === 0) return undefined;
 
@@ -65,8 +73,8 @@ function readResponseFormat(body: Fields): ConstraintFields | undefined {
   const wrapper = format.object('json_schema');
   // Every schema is strict.
   wrapper.skip('name', 'strict');
-  const schema = wrapper.require<object | boolean>('schema', aSchema);
-  const description = wrapper.get<string>('description', aString);
+  const schema = wrapper.require('schema', aSchema);
+  const description = wrapper.get('description', aString);
   return constraintOf(description && isRecord(schema) ? { description, ...schema } : schema);
 }
 

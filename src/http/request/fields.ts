@@ -1,5 +1,10 @@
 import { distance } from 'fastest-levenshtein';
-import { anArray, anObject, checkField, invalidRequest, type FieldRule } from '../../request/check-fields.ts';
+import type * as v from 'valibot';
+import type { GenerateRequest } from '../../request/request.ts';
+import { anArray, anObject, validate } from '../../request/validate.ts';
+import { field, spell, words, type Field, type Path, type Wording } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
+import { WireNames, wireNameOf } from './wire-names.ts';
 
 /** Of this server and of others. To pass over one of these, or a misspelling of one, would leave the output free. */
 const CONSTRAINT_NAMES = [
@@ -22,66 +27,81 @@ const CONSTRAINT_NAMES = [
 interface Notes {
   objects: Fields[];
   warnings: string[];
-  /** By the engine's name for a field. */
-  wireNames: Map<string, string>;
+  names: WireNames;
 }
 
-/** An object of a request's body. It knows which fields were read, so that none is dropped in silence. */
+/**
+ * An object of a request's body. It knows which fields were read, so that none is dropped in silence.
+ * A value that a route needs is read with a schema. One that is only for the engine is passed on for it to check.
+ */
 export class Fields {
   readonly #values: Map<string, unknown>;
   readonly #unread: Set<string>;
-  readonly #prefix: string;
+  readonly #path: Path;
   readonly #notes: Notes;
 
   constructor(
     values: object,
-    prefix = '',
-    notes: Notes = { objects: [], warnings: [], wireNames: new Map() },
+    path: Path = [],
+    notes: Notes = { objects: [], warnings: [], names: new WireNames() },
   ) {
     // `null` means the default in all three APIs.
     this.#values = new Map(Object.entries(values).filter(([, value]) => value !== null));
     this.#unread = new Set(this.#values.keys());
-    this.#prefix = prefix;
+    this.#path = path;
     this.#notes = notes;
     notes.objects.push(this);
   }
 
-  /** The field's path from the top of the body, in quotes. */
-  quote(name: string): string {
-    return `"${this.#prefix}${name}"`;
+  get names(): WireNames {
+    return this.#notes.names;
   }
 
-  get<T = unknown>(name: string, rule?: FieldRule): T | undefined {
+  /** With its path from the top of the body. */
+  field(...keys: Path): Field {
+    return field(...this.#path, ...keys);
+  }
+
+  has(name: string): boolean {
+    return this.#values.has(name);
+  }
+
+  get<T = unknown>(name: string, schema?: v.GenericSchema<unknown, T>): T | undefined {
     const value = this.#values.get(name);
     this.#unread.delete(name);
-    if (value !== undefined && rule) checkField(this.#prefix + name, value, rule);
-    return value as T | undefined;
+    return value === undefined || !schema ? (value as T | undefined) : this.#validate(schema, value, name);
   }
 
-  require<T>(name: string, rule: FieldRule): T {
-    const value = this.get<T>(name, rule);
-    if (value === undefined) throw invalidRequest(`${this.quote(name)} is missing.`);
+  require<T = unknown>(name: string, schema?: v.GenericSchema<unknown, T>): T {
+    const value = this.get(name, schema);
+    if (value === undefined) throw badRequest(words`${this.field(name)} is missing.`);
     return value;
   }
 
-  /** Reads a field that the engine knows, and will name in its errors, as `engineName`. */
-  getFor<T = unknown>(engineName: string, name: string, rule?: FieldRule): T | undefined {
-    const value = this.get<T>(name, rule);
-    if (value !== undefined) this.#notes.wireNames.set(engineName, this.#prefix + name);
-    return value;
+  /** Reads a field, unchecked, for one of the engine's settings. */
+  pass<Setting extends keyof GenerateRequest>(
+    setting: Setting,
+    name = wireNameOf(setting),
+  ): GenerateRequest[Setting] {
+    this.standsFor([setting], name);
+    return this.get(name);
+  }
+
+  /** Has the engine's errors about `enginePath` name what lies at `keys` here. */
+  standsFor(enginePath: Path, ...keys: Path): void {
+    this.names.set(enginePath, this.field(...keys).path);
   }
 
   /** An object that is absent reads as an empty one. */
   object(name: string): Fields {
-    return new Fields(this.get(name, anObject) ?? {}, `${this.#prefix}${name}.`, this.#notes);
+    return new Fields(this.get(name, anObject) ?? {}, [...this.#path, name], this.#notes);
   }
 
   objects(name: string): Fields[] {
-    return (this.get<object[]>(name, anArray) ?? []).map((item, index) => {
-      const path = `${this.#prefix}${name}[${index}]`;
-      checkField(path, item, anObject);
-      return new Fields(item, `${path}.`, this.#notes);
-    });
+    return (this.get(name, anArray) ?? []).map(
+      (item, index) =>
+        new Fields(this.#validate(anObject, item, name, index), [...this.#path, name, index], this.#notes),
+    );
   }
 
   /** For fields that ask nothing of the reply. */
@@ -91,16 +111,16 @@ export class Fields {
 
   /** For a field without which the answer would be wrong. `harmless` values ask for what happens anyway. */
   refuse(name: string, reason: string, ...harmless: unknown[]): void {
-    if (this.#asks(name, harmless)) throw invalidRequest(`${this.quote(name)} is not supported: ${reason}.`);
+    if (this.#asks(name, harmless)) throw badRequest(words`${this.field(name)} is not supported: ${reason}.`);
   }
 
   /** For a field without which the answer is still of use. */
   ignore(name: string, reason: string, ...harmless: unknown[]): void {
-    if (this.#asks(name, harmless)) this.warn(`${this.quote(name)} was ignored: ${reason}.`);
+    if (this.#asks(name, harmless)) this.warn(words`${this.field(name)} was ignored: ${reason}.`);
   }
 
-  warn(message: string): void {
-    this.#notes.warnings.push(message);
+  warn(message: string | Wording): void {
+    this.#notes.warnings.push(spell([message].flat()));
   }
 
   /** The reply's `warnings`, if there are any. Throws if what is still unread looks like a constraint. */
@@ -110,11 +130,8 @@ export class Fields {
     return warnings.length > 0 ? { warnings } : {};
   }
 
-  /** Rewrites one of the engine's messages in the names that this body used. */
-  withWireNames(message: string): string {
-    return message
-      .replace(/(?<=")\w+(?=["[.])/g, (name) => this.#notes.wireNames.get(name) ?? name)
-      .replace(/(?<="messages\[\d+\]\.)toolCalls(\[\d+\])\./g, 'tool_calls$1.function.');
+  #validate<T>(schema: v.GenericSchema<unknown, T>, value: unknown, ...keys: Path): T {
+    return validate(schema, value, { at: this.field(...keys).path, refuse: badRequest });
   }
 
   #asks(name: string, harmless: unknown[]): boolean {

@@ -1,7 +1,11 @@
+import * as v from 'valibot';
 import type { EarlierCall, Message } from '../../request/message.ts';
-import { anArray, anObject, aString, invalidRequest, oneOf } from '../../request/check-fields.ts';
+import { aString, oneOf } from '../../request/validate.ts';
+import { field } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
+import { words, type Path } from '../../request/wording.ts';
 import type { Fields } from './fields.ts';
-import { either } from './rules.ts';
+import { textOrArray } from './schemas.ts';
 
 export const TEXT_ONLY = 'the model reads and writes text only';
 
@@ -14,24 +18,28 @@ const ROLES: Record<string, Message['role']> = {
   function: 'tool',
 };
 
+const aRole = oneOf(...Object.keys(ROLES));
+const aCallType = oneOf('function');
+const aPartType = v.literal('text', `"text" (${TEXT_ONLY})`);
+
 /** OpenAI's and Ollama's messages differ only in the names of a few fields, so one reader takes both. */
 export function readMessages(body: Fields): Message[] {
-  body.require('messages', anArray);
+  body.require('messages');
   return body.objects('messages').map(readMessage);
 }
 
-function readMessage(message: Fields): Message {
-  const role = ROLES[message.require<string>('role', oneOf(...Object.keys(ROLES)))];
+function readMessage(message: Fields, index: number): Message {
+  const role = ROLES[message.require('role', aRole)];
   const content = readContent(message);
   const firstOf = (...names: string[]): string | undefined =>
-    names.map((name) => message.get<string>(name, aString)).find(Boolean);
+    names.map((name) => message.get(name, aString)).find(Boolean);
   message.refuse('images', TEXT_ONLY);
   message.refuse('audio', TEXT_ONLY);
 
   if (role === 'assistant') {
     // Clients send back the message that they were given, with what they have added to it.
     message.skip('parsed');
-    const toolCalls = readCalls(message);
+    const toolCalls = readCalls(message, ['messages', index, 'toolCalls']);
     const reasoning = firstOf('reasoning_content', 'reasoning', 'thinking');
     return { role, content: content ?? '', reasoning, ...(toolCalls.length > 0 && { toolCalls }) };
   }
@@ -43,35 +51,34 @@ function readMessage(message: Fields): Message {
       toolCallId: firstOf('tool_call_id'),
       name: firstOf('name', 'tool_name'),
     };
-  if (content === undefined) throw invalidRequest(`${message.quote('content')} is missing.`);
+  if (content === undefined) throw badRequest(words`${message.field('content')} is missing.`);
   message.ignore('name', 'only the messages of tools have names');
   return { role, content };
 }
 
 function readContent(message: Fields): string | undefined {
-  const content = message.get<string | unknown[]>('content', either(aString, anArray));
+  const content = message.get('content', textOrArray);
   if (!Array.isArray(content)) return content;
-  const aTextPart = { ...oneOf('text'), expected: `"text" (${TEXT_ONLY})` };
   const texts = message.objects('content').map((part) => {
-    part.require('type', aTextPart);
-    return part.require<string>('text', aString);
+    part.require('type', aPartType);
+    return part.require('text', aString);
   });
   return texts.join('\n');
 }
 
-function readCalls(message: Fields): EarlierCall[] {
-  if (message.get('function_call') !== undefined) return [readFunction(message.object('function_call'))];
-  return message.objects('tool_calls').map((call) => {
-    call.get('type', oneOf('function'));
+function readCalls(message: Fields, enginePath: Path): EarlierCall[] {
+  if (message.get('function_call') !== undefined)
+    return [readFunction(message.object('function_call'), [...enginePath, 0])];
+  return message.objects('tool_calls').map((call, index) => {
+    call.get('type', aCallType);
     call.skip('index');
-    return { id: call.get<string>('id', aString) || undefined, ...readFunction(call.object('function')) };
+    const id = call.get('id', aString) || undefined;
+    return { id, ...readFunction(call.object('function'), [...enginePath, index]) };
   });
 }
 
-function readFunction(fields: Fields): EarlierCall {
+function readFunction(fields: Fields, enginePath: Path): EarlierCall {
   fields.skip('index', 'parsed_arguments');
-  return {
-    name: fields.require('name', aString),
-    arguments: fields.get('arguments', either(aString, anObject)) || {},
-  };
+  fields.standsFor(enginePath);
+  return { name: fields.require<string>('name'), arguments: fields.get('arguments') };
 }

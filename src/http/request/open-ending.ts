@@ -1,11 +1,12 @@
 import { ChatTemplate } from '../../generate/prompt/chat-template.ts';
 import type { Message } from '../../request/message.ts';
-import { invalidRequest } from '../../request/check-fields.ts';
+import { field, words } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Engine } from '../../engine/index.ts';
 import type { Call } from '../route.ts';
 
-const UNOPENED = '"add_generation_prompt": false';
+const UNOPENED = words`${field('add_generation_prompt')}: false`;
 
 /** The engine opens a reply, or continues one. A conversation that does neither is written out here as a raw prompt. */
 export async function withOpenEnding(
@@ -22,10 +23,12 @@ export async function withOpenEnding(
     return { ...request, messages: messages.with(-1, { ...last, reasoning: undefined }) };
   }
   if (request.tools || request.schema !== undefined || request.format) {
-    throw invalidRequest(
-      `${UNOPENED} cannot be used with tools or a schema, which shape a reply from its start.`,
+    throw badRequest(
+      words`${UNOPENED} cannot be used with tools or a schema, which shape a reply from its start.`,
     );
   }
+  body.standsFor(['text'], 'messages');
+  body.standsFor(['completion'], 'messages');
   await checkIsPlain(engine, messages);
   return { ...rest, completion: await renderUnopened(engine, messages, thinking) };
 }
@@ -38,8 +41,8 @@ async function checkIsPlain(engine: Engine, messages: readonly Message[]): Promi
       [true, false].map((parseSpecial) => engine.tokenize(written, { parseSpecial })),
     );
     if (parsed.join() !== plain.join()) {
-      throw invalidRequest(
-        `${UNOPENED} cannot be used here, because "messages[${index}]" spells a control token.`,
+      throw badRequest(
+        words`${UNOPENED} cannot be used here, because "messages[${index}]" spells a control token.`,
       );
     }
   }
@@ -51,7 +54,7 @@ async function renderUnopened(
   thinking: boolean,
 ): Promise<string> {
   if (messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls)) {
-    throw invalidRequest(`${UNOPENED} cannot be used with calls of tools or their results.`);
+    throw badRequest(words`${UNOPENED} cannot be used with calls of tools or their results.`);
   }
   const { chatTemplate, bosToken, eosToken } = await engine.properties();
   const source = `{% set add_generation_prompt = false %}\n${chatTemplate}`;

@@ -1,7 +1,7 @@
-import { aString } from '../../request/check-fields.ts';
+import { field, words } from '../../request/wording.ts';
 import { SAMPLER_NAMES, type SamplerName } from '../../request/sampler-settings.ts';
 import type { Fields } from './fields.ts';
-import { either, someStrings } from './rules.ts';
+import { textOrStrings } from './schemas.ts';
 
 /** Each sampler's letter, then its other names. */
 const ALIASES: Record<SamplerName, string[]> = {
@@ -18,13 +18,13 @@ const ALIASES: Record<SamplerName, string[]> = {
 
 /** `samplers`: an array of names, or a string of letters. */
 export function readSamplerOrder(fields: Fields): SamplerName[] | undefined {
-  const given = fields.get<string | string[]>('samplers', either(aString, someStrings));
+  const given = fields.get('samplers', textOrStrings);
   if (given === undefined) return undefined;
   return [...given].flatMap((written) => {
     const spelling = written.replaceAll('-', '_');
     const name = SAMPLER_NAMES.find((known) => known === spelling || ALIASES[known].includes(spelling));
     if (!name)
-      fields.warn(`"${written}" in ${fields.quote('samplers')} was ignored: there is no such sampler.`);
+      fields.warn(words`"${written}" in ${fields.field('samplers')} was ignored: there is no such sampler.`);
     return name ?? [];
   });
 }

@@ -1,14 +1,13 @@
-import { aBoolean } from '../../request/check-fields.ts';
-import { anAlternativeCount } from '../../request/parse/parse-request.ts';
 import type { GenerateRequest, ToolFields } from '../../request/request.ts';
 import type { Call } from '../route.ts';
 import { readConstraint, readSchemaFields } from './constraint.ts';
-import { readSampling } from './sampling.ts';
+import { readSampling, type LimitName } from './sampling.ts';
 import { readTriggers } from './triggers.ts';
 
 /** What llama.cpp takes on its own routes and on OpenAI's alike. `logprobs` is the count that OpenAI's fields ask for. */
 export async function readSharedFields(
   call: Call,
+  usualLimit: LimitName,
   logprobs?: number,
   tools: ToolFields = {},
 ): Promise<GenerateRequest> {
@@ -19,11 +18,11 @@ export async function readSharedFields(
   body.ignore('id_slot', 'there is one slot', -1, 0);
   body.ignore('store', 'nothing is stored', false);
 
-  const nProbs = body.get<number>('n_probs', anAlternativeCount) || logprobs;
-  const postSamplingProbs = body.get<boolean>('post_sampling_probs', aBoolean);
+  const nProbs = (body.get('n_probs') ?? 0) === 0 ? logprobs : body.pass('nProbs');
+  const postSamplingProbs = body.pass('postSamplingProbs');
   return {
-    ...readSampling(body),
-    ...readConstraint(body, readSchemaFields(body), tools),
+    ...readSampling(body, usualLimit),
+    ...readConstraint(body, readSchemaFields(body)),
     ...(await readTriggers(call)),
     ...tools,
     ...(nProbs !== undefined && { nProbs, postSamplingProbs }),

@@ -1,19 +1,32 @@
-import { aBoolean, aString } from '../../request/check-fields.ts';
+import * as v from 'valibot';
+import { aBoolean, aString } from '../../request/validate.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Call } from '../route.ts';
-import { anInteger, either } from './rules.ts';
+
+const WISHES = {
+  enable_thinking: aBoolean,
+  reasoning_effort: aString,
+  think: v.union([aBoolean, aString], 'true, false or a string'),
+};
 
 /** Whether to think, in each API's words for it. As in llama.cpp and Ollama, a model that can does. */
-export async function readThinking({ body, engine, defaults }: Call): Promise<GenerateRequest> {
+export async function readThinking(
+  { body, engine, defaults }: Call,
+  usualName: keyof typeof WISHES,
+): Promise<GenerateRequest> {
   const { canReason } = await engine.properties();
-  const wishes = [
-    body.object('chat_template_kwargs').get<boolean>('enable_thinking', aBoolean),
-    body.get<string>('reasoning_effort', aString),
-    body.get<boolean | string>('think', either(aBoolean, aString)),
+  const options = body.object('chat_template_kwargs');
+  const wishes = Object.entries(WISHES).map(([name, schema]) => {
+    const fields = name === 'enable_thinking' ? options : body;
+    return { name, fields, wish: fields.get<boolean | string>(name, schema) };
+  });
+  const [{ name, fields, wish }] = [
+    ...wishes.filter((each) => each.wish !== undefined),
+    ...wishes.filter((each) => each.name === usualName),
   ];
-  const wish = wishes.find((value) => value !== undefined);
+  fields.standsFor(['thinking'], name);
   const isWanted = wish === undefined ? (defaults.thinking ?? true) : wish !== false && wish !== 'none';
-  const reasoningBudget = body.getFor<number>('reasoningBudget', 'reasoning_budget_tokens', anInteger);
+  const reasoningBudget = body.pass('reasoningBudget', 'reasoning_budget_tokens');
 
   if (isWanted && wish !== undefined && !canReason) {
     body.warn('The request to think was ignored: this model has no reasoning block.');

@@ -1,36 +1,33 @@
-import { aBoolean, anArray, anObject, aString, invalidRequest, oneOf } from '../../request/check-fields.ts';
+import { isRecord } from '../../request/is-record.ts';
+import { aString, anArray, oneOf } from '../../request/validate.ts';
+import { field, words } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
 import type { Tool, ToolChoice } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';
 import type { Call } from '../route.ts';
 import type { Fields } from './fields.ts';
-import { either } from './rules.ts';
-
-const aChoice = either(oneOf('auto', 'none', 'required'), anObject);
 
 /** `tools`, or the older `functions`, and the settings that go with them. */
 export async function readTools(call: Call): Promise<ToolFields> {
   const { body } = call;
-  const functions = body.get<Tool['function'][]>('functions', anArray) ?? [];
-  const tools = body.get<Tool[]>('tools', anArray) ?? [];
+  const functions = (body.get('functions', anArray) ?? []) as Tool['function'][];
+  const tools = (body.get('tools', anArray) ?? []) as Tool[];
   if (functions.length > 0 && tools.length > 0)
-    throw invalidRequest('Give "tools" or "functions", not both.');
+    throw badRequest(words`Give ${body.field('tools')} or ${body.field('functions')}, not both.`);
 
-  const choiceName = body.get('function_call') === undefined ? 'tool_choice' : 'function_call';
   const settings: ToolFields = {
-    toolChoice: readChoice(body, choiceName),
-    parallelToolCalls: body.get('parallel_tool_calls', aBoolean),
-    toolFormat: body.getFor('toolFormat', 'tool_format', aString),
-    localAi: body.getFor('localAi', 'function', anObject),
+    toolChoice: readChoice(body, body.has('function_call') ? 'function_call' : 'tool_choice'),
+    parallelToolCalls: body.pass('parallelToolCalls'),
+    toolFormat: body.pass('toolFormat'),
+    localAi: body.pass('localAi', 'function'),
   };
   if (tools.length > 0)
     return { ...settings, tools, parallelToolCalls: await allowsParallel(call, settings) };
-  if (functions.length > 0) {
-    // The reply has room for one call.
-    const wrapped = functions.map((definition): Tool => ({ type: 'function', function: definition }));
-    return { ...settings, tools: wrapped, parallelToolCalls: false };
-  }
-  if ([undefined, 'auto', 'none'].includes(settings.toolChoice as string)) return settings;
-  throw invalidRequest(`"${choiceName}" asks for a call, but there are no "tools".`);
+  if (functions.length === 0) return settings;
+  body.standsFor(['tools'], 'functions');
+  const wrapped = functions.map((definition): Tool => ({ type: 'function', function: definition }));
+  // The reply has room for one call.
+  return { ...settings, tools: wrapped, parallelToolCalls: false };
 }
 
 /** As in llama.cpp, a model that has a call format of its own may make several calls unless told not to. */
@@ -45,8 +42,8 @@ async function allowsParallel(
 }
 
 function readChoice(body: Fields, name: string): ToolChoice | undefined {
-  const given = body.getFor<ToolChoice>('toolChoice', name, aChoice);
-  if (typeof given !== 'object') return given;
+  const given = body.pass('toolChoice', name);
+  if (!isRecord(given)) return given;
   const choice = body.object(name);
   choice.get('type', oneOf('function'));
   const named = name === 'function_call' ? choice : choice.object('function');

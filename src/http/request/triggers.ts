@@ -1,18 +1,23 @@
-import { aBoolean, anIntegerFrom, aNumber, aString, invalidRequest } from '../../request/check-fields.ts';
+import * as v from 'valibot';
+import { aBoolean } from '../../request/validate.ts';
+import { field, words } from '../../request/wording.ts';
+import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Trigger } from '../../grammar/matcher/triggers/trigger.ts';
 import type { Call } from '../route.ts';
 import type { Fields } from './fields.ts';
-import { someStrings } from './rules.ts';
+import { someStrings } from './schemas.ts';
 
 /** In the order of llama.cpp's numbers for them. */
 const TYPES = ['token', 'word', 'pattern', 'pattern_full'] as const;
-const aType = aNumber('0 (token), 1 (word), 2 (pattern) or 3 (whole pattern)', (value) => value in TYPES);
+const aType = v.picklist([...TYPES.keys()], '0 (token), 1 (word), 2 (pattern) or 3 (whole pattern)');
 
 /** llama.cpp's lazy grammars. */
 export async function readTriggers({ body, engine }: Call): Promise<GenerateRequest> {
   const preservedTokens: string[] = [];
-  for (const text of body.getFor<string[]>('preservedTokens', 'preserved_tokens', someStrings) ?? []) {
+  body.standsFor(['preservedTokens'], 'preserved_tokens');
+  body.standsFor(['text'], 'preserved_tokens');
+  for (const text of body.get('preserved_tokens', someStrings) ?? []) {
     if ((await engine.tokenize(text)).length === 1) preservedTokens.push(text);
     else
       body.warn(
@@ -25,22 +30,24 @@ export async function readTriggers({ body, engine }: Call): Promise<GenerateRequ
     body.ignore('grammar_triggers', '"grammar_lazy" is not true, so the grammar held from the start');
     return request;
   }
-  body.getFor('triggers', 'grammar_triggers');
+  body.standsFor(['triggers'], 'grammar_triggers');
   const triggers = body.objects('grammar_triggers').map(readTrigger);
-  if (triggers.length === 0) throw invalidRequest('"grammar_lazy" needs at least one of "grammar_triggers".');
+  if (triggers.length === 0)
+    throw badRequest(words`${body.field('grammar_lazy')} needs at least one of "grammar_triggers".`);
   return { ...request, triggers };
 }
 
-function readTrigger(trigger: Fields): Trigger {
+function readTrigger(trigger: Fields, index: number): Trigger {
+  const pass = <T>(key: keyof Trigger, name: string): T => {
+    trigger.standsFor(['triggers', index, key], name);
+    return trigger.get(name) as T;
+  };
   // The form that llama.cpp had before triggers had types.
-  const word = trigger.get<string>('word', aString);
-  if (word !== undefined) return { type: 'word', value: word, atStart: trigger.get('at_start', aBoolean) };
-  const type = TYPES[trigger.require<number>('type', aType)];
-  const id = type === 'token' ? trigger.get<number>('token', anIntegerFrom(0)) : undefined;
+  if (trigger.has('word'))
+    return { type: 'word', value: pass('value', 'word'), atStart: pass('atStart', 'at_start') };
+  const type = TYPES[trigger.require('type', aType)];
   trigger.skip('token', 'value');
-  if (id !== undefined) return { type: 'token', value: id };
-  const value = trigger.require<string>('value', aString);
-  return { type, value };
+  return { type, value: pass<string>('value', type === 'token' && trigger.has('token') ? 'token' : 'value') };
 }
 
 /** In the form that it was read from. */

@@ -1,4 +1,4 @@
-import { EngineError } from '../../request/engine-error.ts';
+import { field, invalidRequest, words } from '../../request/wording.ts';
 import type { Device } from '../../hub/device.ts';
 
 const DEFAULT_CONTEXT_SIZE = 4096;
@@ -8,8 +8,7 @@ export function chooseContextSize(requested: number | undefined, modelLimit: num
   if (requested === undefined)
     return Math.min(device.phone ? PHONE_CONTEXT_SIZE : DEFAULT_CONTEXT_SIZE, modelLimit);
   if (Number.isInteger(requested) && requested >= 2 && requested <= modelLimit) return requested;
-  throw new EngineError(
-    'invalid_request',
-    `contextSize is ${requested}. Give a whole number from 2 to this model's limit of ${modelLimit}.`,
+  throw invalidRequest(
+    words`${field('contextSize')} is ${requested}. Give a whole number from 2 to this model's limit of ${modelLimit}.`,
   );
 }

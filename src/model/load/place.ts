@@ -1,3 +1,4 @@
+import { WordedError, words } from '../../request/wording.ts';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import type { OpenedModel, Placement } from '../loaded-model.ts';
 import type { Runner } from '../runner.ts';
@@ -84,9 +85,9 @@ export function gpuRefusal(
   code: 'device_unsupported' | 'inference_failed' = 'device_unsupported',
 ): EngineError {
   const advice = fitsCpu
-    ? "Run the model on the CPU, with the device 'wasm'."
+    ? words`Run the model on the CPU, with ${{ path: ['device'], value: 'wasm' }}.`
     : 'This model is too large for the CPU to take over: choose a smaller one.';
-  return new EngineError(code, `${reason} ${advice}`);
+  return new WordedError(code, words`${reason} ${advice}`);
 }
 
 /** The CPU would meet the same fault. */

@@ -1,5 +1,5 @@
 import { memoryBytes } from '#machine';
-import { EngineError } from '../../request/engine-error.ts';
+import { WordedError, words, type Wording } from '../../request/wording.ts';
 import { hasHardwareGpu, type Device } from '../../hub/device.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
@@ -40,23 +40,21 @@ export function planFor(weights: Weights, device: Device, options: PlanOptions):
     const bytes = cpuMemoryBytes(program, contextSize);
     if (bytes <= room) return { program, contextSize, triesGpu, insistsOnGpu, fitsCpu: bytes <= cpuRoom };
     if (options.contextSize !== undefined || contextSize <= LEAST_DEFAULT_CONTEXT) {
-      throw new EngineError(
+      const fitsSmallContext =
+        contextSize > LEAST_DEFAULT_CONTEXT && cpuMemoryBytes(program, LEAST_DEFAULT_CONTEXT) <= room;
+      const sizes = `it takes ${formatBytes(bytes)}, and there is room for ${formatBytes(room)}`;
+      throw new WordedError(
         'device_unsupported',
-        `This model is too large for this device: with a context of ${contextSize} tokens it takes ` +
-          `${formatBytes(bytes)}, and there is room for ${formatBytes(room)}. ` +
-          adviceOn(
-            contextSize > LEAST_DEFAULT_CONTEXT && cpuMemoryBytes(program, LEAST_DEFAULT_CONTEXT) <= room,
-            options,
-          ),
+        words`This model is too large for this device: with a context of ${contextSize} tokens ${sizes}. ${adviceOn(fitsSmallContext, options)}`,
       );
     }
     contextSize = Math.max(LEAST_DEFAULT_CONTEXT, Math.floor(contextSize / 2));
   }
 }
 
-function adviceOn(fitsSmallContext: boolean, { weights }: PlanOptions): string {
+function adviceOn(fitsSmallContext: boolean, { weights }: PlanOptions): string | Wording {
   if (fitsSmallContext) return 'Choose a smaller context.';
   return weights === 'exact'
-    ? "Leave out weights: 'exact', or choose a smaller model."
+    ? words`Leave out ${{ path: ['weights'], value: weights }}, or choose a smaller model.`
     : 'Choose a smaller model, or a GGUF file of it with fewer bits.';
 }

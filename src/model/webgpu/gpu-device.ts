@@ -29,7 +29,7 @@ export class GpuDevice {
     if (largestBytes > room) {
       throw new EngineError(
         'device_unsupported',
-        `With this contextSize, one buffer takes ${formatBytes(largestBytes)}, and the GPU allows ${formatBytes(room)}.`,
+        `With a context of this size, one buffer takes ${formatBytes(largestBytes)}, and the GPU allows ${formatBytes(room)}.`,
       );
     }
     const bytes = Math.max(largestBytes, DEFAULT_BINDING_BYTES);

@@ -1,43 +1,40 @@
-import {
-  aBoolean,
-  anObject,
-  aString,
-  invalidRequest,
-  isRecord,
-  oneOf,
-  type FieldRules,
-} from '../check-fields.ts';
-import { isRegExp } from '../../grammar/frontends/regex/constraint.ts';
+import * as v from 'valibot';
+import { isRegExp } from '../../grammar/frontends/regex/whole-regex.ts';
 import type { SchemaOptions } from '../../grammar/index.ts';
-import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
+import { isRecord } from '../is-record.ts';
 import type { ConstraintFields, ConstraintSpec, ToolFields } from '../request.ts';
+import { aBoolean, anObject, aString, oneOf, type SchemasOf } from '../validate.ts';
+import { field, invalidRequest, words } from '../wording.ts';
+import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
 
 const CONSTRAINTS = ['grammar', 'schema', 'regex', 'format'] as const;
 const SCHEMA_SETTINGS = ['as', 'schemaOptions', 'showSchema'] as const;
 
-export const constraintRules: FieldRules<ConstraintFields> = {
-  grammar: { ...aString, expected: 'a string of GBNF' },
-  schema: {
-    expected: 'JSON Schema or a Standard Schema',
-    test: (value) => isRecord(value) || ['boolean', 'string', 'function'].includes(typeof value),
-  },
-  regex: {
-    expected: 'a string or a RegExp',
-    test: (value) => typeof value === 'string' || isRegExp(value),
-  },
-  format: oneOf('json'),
-  as: oneOf('json', 'yaml'),
-  schemaOptions: anObject,
-  showSchema: aBoolean,
-};
+const aSchema = v.custom<object | boolean | string>(
+  (value) => isRecord(value) || ['boolean', 'string', 'function'].includes(typeof value),
+  'JSON Schema or a Standard Schema',
+);
 
-/** The one constraint of a request whose fields have passed `constraintRules`. */
+export const constraintFields = {
+  grammar: v.optional(v.string('a string of GBNF')),
+  schema: v.optional(aSchema),
+  regex: v.optional(v.union([aString, v.custom<RegExp>(isRegExp)], 'a string or a RegExp')),
+  format: v.optional(oneOf('json')),
+  as: v.optional(oneOf('json', 'yaml')),
+  schemaOptions: v.optional(anObject),
+  showSchema: v.optional(aBoolean),
+} satisfies SchemasOf<ConstraintFields>;
+
+/** The one constraint of a request. */
 export function parseConstraint(fields: ConstraintFields & ToolFields): {
   spec?: ConstraintSpec;
   validate?: Validator;
 } {
   const [first, second] = CONSTRAINTS.filter((name) => fields[name] !== undefined);
-  if (second) throw invalidRequest(`A request takes one constraint, but has "${first}" and "${second}".`);
+  if (second)
+    throw invalidRequest(
+      words`A request takes one constraint, but has ${field(first)} and ${field(second)}.`,
+    );
 
   const { grammar, regex, format, schema = format && { type: 'object' } } = fields;
   if (schema !== undefined) {
@@ -48,7 +45,7 @@ export function parseConstraint(fields: ConstraintFields & ToolFields): {
   const stray = SCHEMA_SETTINGS.find(
     (name) => fields[name] !== undefined && !(name === 'schemaOptions' && fields.tools?.length),
   );
-  if (stray) throw invalidRequest(`"${stray}" needs a "schema".`);
+  if (stray) throw invalidRequest(words`${field(stray)} needs a ${field('schema')}.`);
   if (grammar !== undefined) return { spec: { kind: 'gbnf', source: grammar } };
   if (typeof regex === 'string') return { spec: { kind: 'regex', source: regex } };
   return { spec: regex && { kind: 'regex', source: regex.source, flags: regex.flags } };
@@ -56,12 +53,19 @@ export function parseConstraint(fields: ConstraintFields & ToolFields): {
 
 /** The grammar checks the options themselves. */
 export function parseSchemaOptions({ schemaOptions = {}, as, format }: ConstraintFields): SchemaOptions {
-  const given = Object.entries(copyAsJson('schemaOptions', schemaOptions)).filter(
+  const given = Object.entries(copyAsJson(['schemaOptions'], schemaOptions)).filter(
     ([, value]) => value !== null,
   );
   const options: SchemaOptions = Object.fromEntries(given);
-  if (new Set([as, options.as, format].filter(Boolean)).size > 1) {
-    throw invalidRequest('"as", "schemaOptions.as" and "format" must agree on JSON or YAML.');
-  }
+  const [first, ...others] = [
+    { path: ['as'], syntax: as },
+    { path: ['schemaOptions', 'as'], syntax: options.as },
+    { path: ['format'], syntax: format },
+  ].filter(({ syntax }) => syntax);
+  const rival = others.find(({ syntax }) => syntax !== first.syntax);
+  if (rival)
+    throw invalidRequest(
+      words`${field(...first.path)} and ${field(...rival.path)} must agree on JSON or YAML.`,
+    );
   return as ? { ...options, as } : options;
 }

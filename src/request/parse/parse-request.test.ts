@@ -84,7 +84,7 @@ it.each([
   [{ prompt, maxTokens: '5' }, '"maxTokens"'],
   [{ prompt, signal: new AbortController() }, '"signal"'],
   [{ prompt, stop: ['a', ''] }, '"stop[1]"'],
-  [{ prompt, stop: '\uD83D' }, '"stop[0]"'],
+  [{ prompt, stop: '\uD83D' }, '"stop" must be a non-empty string of whole characters'],
   [{ prompt, logitBias: new Map([[1, 1]]) }, '"logitBias"'],
   [{ prompt, logitBias: [[-1, 1]] }, '"logitBias[0][0]"'],
   [{ prompt, logitBias: [1] }, '"logitBias[0]"'],
@@ -121,5 +121,38 @@ it.each([
 ])('refuses %j', (request, message) => {
   expect(() => parseRequest(request)).toThrow(
     expect.objectContaining({ code: 'invalid_request', message: expect.stringContaining(message) }),
+  );
+});
+
+it.each([
+  ['Hi', undefined],
+  [{}, undefined],
+  [{ prompt, topP: 95 }, ['topP']],
+  [{ prompt, grammer: '' }, ['grammer']],
+  [JSON.parse('{"prompt": "Hi", "__proto__": {"topK": 1}}'), ['__proto__']],
+  [{ prompt, stop: ['a', ''] }, ['stop', 1]],
+  [{ prompt, logitBias: [[1, 'a']] }, ['logitBias', 0, 1]],
+  [{ prompt, logitBias: { yes: 'a' } }, ['logitBias', 'yes']],
+  [{ prompt, schema: new Map() }, ['schema']],
+  [{ prompt, tools, regex: 'a' }, ['regex']],
+  [{ messages: [{ content: '' }] }, ['messages', 0, 'role']],
+  [calling({ name: 'f', arguments: '{' }), ['messages', 0, 'toolCalls', 0, 'arguments']],
+  [endingIn({ content: 'a', reasoning: 'b' }), ['messages', 1]],
+])('gives the path of the fault in %j', (request, path) => {
+  expect(() => parseRequest(request)).toThrow(expect.objectContaining({ name: 'EngineError', path }));
+});
+
+it('keeps a bias on a word that objects also have as a key', () => {
+  const logitBias = JSON.parse('{"constructor": 1, "__proto__": 2}');
+  expect(parseRequest({ prompt, logitBias }).request.logitBias).toEqual([
+    ['constructor', 1],
+    ['__proto__', 2],
+  ]);
+});
+
+it('takes null for an unknown field, and suggests a name within a message', () => {
+  expect(() => parseRequest({ prompt, later: null })).not.toThrow();
+  expect(() => parseRequest({ messages: [{ role: 'user', contnet: '' }] })).toThrow(
+    'Unknown field "messages[0].contnet". Did you mean "content"?',
   );
 });

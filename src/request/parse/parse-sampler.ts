@@ -1,91 +1,80 @@
-import {
-  aNumber,
-  anArray,
-  anIntegerFrom,
-  checkField,
-  checkItems,
-  oneOf,
-  someText,
-  aToken,
-  isRecord,
-  type FieldRule,
-  type FieldRules,
-} from '../check-fields.ts';
+import * as v from 'valibot';
+import { isRecord } from '../is-record.ts';
+import type { LogitBias } from '../request.ts';
 import { defaultSamplerSettings, SAMPLER_NAMES, type SamplerSettings } from '../sampler-settings.ts';
-import type { LogitBias, ParsedRequest } from '../request.ts';
+import { aNumber, anInteger, aToken, listOf, oneOf, someText, type SchemasOf } from '../validate.ts';
 
-const MAX_SEED = 2 ** 32 - 1;
+const aProbability = aNumber(0, 1);
+const OVER_ZERO = 'a number over 0';
 
-const aProbability = aNumber('a number from 0 to 1', (value) => value >= 0 && value <= 1);
-const anyNumber = aNumber('a finite number');
-const aNumberFrom = (min: number): FieldRule =>
-  aNumber(`a number of ${min} or more`, (value) => value >= min);
-
-export const samplerRules: FieldRules<SamplerSettings & { logitBias: LogitBias }> = {
-  temperature: aNumberFrom(0),
-  topK: anIntegerFrom(-1),
+const schemas = {
+  temperature: aNumber(0),
+  topK: anInteger(-1),
   topP: aProbability,
   minP: aProbability,
   typicalP: aProbability,
   xtcProbability: aProbability,
   xtcThreshold: aProbability,
-  repeatPenalty: aNumber('a number over 0', (value) => value > 0),
-  repeatLastN: anIntegerFrom(-1),
-  frequencyPenalty: anyNumber,
-  presencePenalty: anyNumber,
-  minKeep: anIntegerFrom(0),
-  samplers: anArray,
-  dryMultiplier: aNumberFrom(0),
-  dryBase: aNumberFrom(1),
-  dryAllowedLength: anIntegerFrom(0),
-  dryPenaltyLastN: anIntegerFrom(-1),
-  drySequenceBreakers: anArray,
-  topNSigma: anyNumber,
-  dynatempRange: aNumberFrom(0),
-  dynatempExponent: aNumberFrom(0),
-  mirostat: aNumber('0, 1 or 2', (value) => [0, 1, 2].includes(value)),
-  mirostatTau: aNumberFrom(0),
-  mirostatEta: aNumberFrom(0),
-  seed: aNumber(
-    `an integer from -1 to ${MAX_SEED}`,
-    (value) => Number.isInteger(value) && value >= -1 && value <= MAX_SEED,
-  ),
-  logitBias: {
-    expected: 'a plain object or an array of [token, bias] pairs',
-    // A Map has no fields, so it would pass as an object with no biases.
-    test: (value) => Array.isArray(value) || (isRecord(value) && !(value instanceof Map)),
-  },
-};
+  repeatPenalty: v.pipe(v.number(OVER_ZERO), v.finite(OVER_ZERO), v.gtValue(0, OVER_ZERO)),
+  repeatLastN: anInteger(-1),
+  frequencyPenalty: aNumber(),
+  presencePenalty: aNumber(),
+  minKeep: anInteger(0),
+  samplers: listOf(oneOf(...SAMPLER_NAMES)),
+  dryMultiplier: aNumber(0),
+  dryBase: aNumber(1),
+  dryAllowedLength: anInteger(0),
+  dryPenaltyLastN: anInteger(-1),
+  drySequenceBreakers: listOf(someText),
+  topNSigma: aNumber(),
+  dynatempRange: aNumber(0),
+  dynatempExponent: aNumber(0),
+  mirostat: v.picklist([0, 1, 2], '0, 1 or 2'),
+  mirostatTau: aNumber(0),
+  mirostatEta: aNumber(0),
+  seed: anInteger(-1, 2 ** 32 - 1),
+} satisfies SchemasOf<SamplerSettings>;
 
-const aPair: FieldRule = {
-  expected: 'a [token, bias] pair',
-  test: (value) => Array.isArray(value) && value.length === 2,
-};
-const aBias: FieldRule = {
-  expected: 'a number, or false to ban',
-  test: (value) => value === false || value === -Infinity || Number.isFinite(value),
-};
+export const samplerFields = v.partial(v.object(schemas)).entries;
 
-/** Picks the settings out of fields that have passed `samplerRules`. */
+/** Picks the sampler's settings out of a request's fields. */
 export function parseSampler(fields: Partial<SamplerSettings>): SamplerSettings {
-  const given = Object.entries(fields).filter(([name]) => name in defaultSamplerSettings);
-  const settings: SamplerSettings = { ...defaultSamplerSettings, ...Object.fromEntries(given) };
-  return {
-    ...settings,
-    samplers: checkItems('samplers', settings.samplers, oneOf(...SAMPLER_NAMES)),
-    drySequenceBreakers: checkItems('drySequenceBreakers', settings.drySequenceBreakers, someText),
-  };
+  const given = Object.entries(fields).filter(([name]) => name in schemas);
+  return { ...defaultSamplerSettings, ...Object.fromEntries(given) };
 }
 
-export function parseLogitBias(logitBias: LogitBias): ParsedRequest['logitBias'] {
-  const pairs: (readonly [number | string, number | false])[] = Array.isArray(logitBias)
-    ? [...logitBias]
-    : Object.entries(logitBias).map(([key, bias]) => [/^\d+$/.test(key) ? Number(key) : key, bias]);
-  return pairs.map((pair, index) => {
-    checkField(`logitBias[${index}]`, pair, aPair);
-    const [token, bias] = pair;
-    checkField(`logitBias[${index}][0]`, token, aToken);
-    checkField(`logitBias[${token}]`, bias, aBias);
-    return [token, bias === false ? -Infinity : bias];
-  });
-}
+const aBias = v.pipe(
+  v.custom<number | false>(
+    (value) => value === false || value === -Infinity || Number.isFinite(value),
+    'a number, or false to ban',
+  ),
+  v.transform((bias) => (bias === false ? -Infinity : bias)),
+);
+
+type Bias = [token: number | string, bias: number];
+
+const biasPairs = v.array(
+  v.pipe(
+    v.custom<[number | string, number | false]>(
+      (value) => Array.isArray(value) && value.length === 2,
+      'a [token, bias] pair',
+    ),
+    v.tuple([aToken, aBias]),
+  ),
+  'a plain object or an array of [token, bias] pairs',
+);
+
+// `v.record` would drop a bias on the word "constructor".
+const biasTable = v.pipe(
+  v.any(),
+  v.transform((table) => new Map<string, number | false>(Object.entries(table))),
+  v.map(someText, aBias),
+  v.transform((table) =>
+    Array.from(table, ([key, bias]): Bias => [/^\d+$/.test(key) ? Number(key) : key, bias]),
+  ),
+);
+
+export const aLogitBias: v.GenericSchema<LogitBias, Bias[]> = v.lazy((value) =>
+  // A Map has no fields, so it would pass as an object with no biases.
+  isRecord(value) && !(value instanceof Map) ? biasTable : biasPairs,
+);

@@ -1,5 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { invalidRequest, isRecord } from '../check-fields.ts';
+import { isRecord } from '../is-record.ts';
+import { invalidRequest, words, type Path } from '../wording.ts';
 import { EngineError, messageOf } from '../engine-error.ts';
 import { isPlainObject } from '../../grammar/frontends/json-schema/document/non-json.ts';
 
@@ -7,21 +8,23 @@ export type Validator = StandardSchemaV1.Props['validate'];
 
 type Standard = Partial<StandardSchemaV1.Props & StandardJSONSchemaV1.Props>;
 
+const PATH = ['schema'];
+
 /** Splits a caller's schema into JSON Schema for the grammar, and its own validator if it has one. */
 export function parseSchema(schema: object | boolean | string): {
   source: object | boolean | string;
   validate?: Validator;
 } {
   const standard = standardOf(schema);
-  if (!standard) return { source: copyAsJson('schema', schema) };
+  if (!standard) return { source: copyAsJson(PATH, schema) };
   return {
-    source: copyAsJson('schema', isPlainData(schema) ? schema : exportInputOf(standard)),
+    source: copyAsJson(PATH, isPlainData(schema) ? schema : exportInputOf(standard)),
     validate: standard.validate?.bind(standard),
   };
 }
 
 /** Refuses what JSON would turn into something else, such as a zod schema inside a plain one. */
-export function copyAsJson<T>(name: string, data: T): T {
+export function copyAsJson<T>(path: Path, data: T): T {
   function refuseInstances(this: Record<string, unknown>, key: string, value: unknown): unknown {
     if (isPlainData(this[key])) return value;
     throw new Error(`${key === '' ? 'it' : `"${key}"`} is a function, a validator or an instance of a class`);
@@ -29,7 +32,7 @@ export function copyAsJson<T>(name: string, data: T): T {
   try {
     return JSON.parse(JSON.stringify(data, refuseInstances)) as T;
   } catch (cause) {
-    throw invalidRequest(`"${name}" must be plain JSON data: ${messageOf(cause).split('\n')[0]}.`);
+    throw invalidRequest(words`${{ path }} must be plain JSON data: ${messageOf(cause).split('\n')[0]}.`);
   }
 }
 
@@ -48,6 +51,7 @@ function exportInputOf({ jsonSchema, vendor }: Standard): object {
   if (typeof jsonSchema?.input !== 'function') {
     throw invalidRequest(
       `This ${vendor} schema does not export JSON Schema: it has no "~standard.jsonSchema". Use one that does, such as zod 4's, or pass JSON Schema.`,
+      PATH,
     );
   }
   let exported: unknown;
@@ -55,8 +59,8 @@ function exportInputOf({ jsonSchema, vendor }: Standard): object {
     exported = jsonSchema.input({ target: 'draft-2020-12' });
   } catch (cause) {
     const message = `This ${vendor} schema cannot be written as JSON Schema: ${messageOf(cause)}.`;
-    throw new EngineError('invalid_request', message, { cause });
+    throw new EngineError('invalid_request', message, { cause, path: PATH });
   }
-  if (!isRecord(exported)) throw invalidRequest(`This ${vendor} schema exported no JSON Schema.`);
+  if (!isRecord(exported)) throw invalidRequest(`This ${vendor} schema exported no JSON Schema.`, PATH);
   return exported;
 }

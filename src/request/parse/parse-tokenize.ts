@@ -1,12 +1,5 @@
-import {
-  aBoolean,
-  anArray,
-  anIntegerFrom,
-  aString,
-  checkField,
-  checkFields,
-  checkItems,
-} from '../check-fields.ts';
+import * as v from 'valibot';
+import { aBoolean, anInteger, aString, closedObject, listOf, validate, type SchemasOf } from '../validate.ts';
 import { checkTokenisable } from './request-size.ts';
 
 export interface TokenizeOptions {
@@ -16,13 +9,16 @@ export interface TokenizeOptions {
   parseSpecial?: boolean;
 }
 
-export function parseTokenizeCall(text: string, options: unknown): TokenizeOptions {
-  checkField('text', text, aString);
-  checkTokenisable('"text"', [text]);
-  return checkFields<TokenizeOptions>('options', options, { addSpecial: aBoolean, parseSpecial: aBoolean });
+const tokenizeOptions = closedObject({
+  addSpecial: v.optional(aBoolean),
+  parseSpecial: v.optional(aBoolean),
+} satisfies SchemasOf<TokenizeOptions>);
+
+export function parseTokenizeCall(text: unknown, options: unknown): TokenizeOptions {
+  checkTokenisable('text', [validate(aString, text, { at: ['text'] })]);
+  return validate(tokenizeOptions, options, { name: 'options' });
 }
 
-export function parseTokenIds(tokens: readonly number[]): number[] {
-  checkField('tokens', tokens, anArray);
-  return checkItems('tokens', tokens, anIntegerFrom(0));
+export function parseTokenIds(tokens: unknown): number[] {
+  return validate(listOf(anInteger(0)), tokens, { at: ['tokens'] });
 }

@@ -1,54 +1,50 @@
-import {
-  aBoolean,
-  anArray,
-  anObject,
-  invalidRequest,
-  isRecord,
-  oneOf,
-  type FieldRules,
-} from '../check-fields.ts';
-import { TOOL_FORMAT_NAMES } from '../../grammar/frontends/tools/index.ts';
+import * as v from 'valibot';
+import { TOOL_FORMAT_NAMES, type Tool } from '../../grammar/frontends/tools/index.ts';
+import type { ConstraintFields, ToolFields, ToolRequest } from '../request.ts';
+import { aBoolean, anObject, aString, oneOf, openObject, type SchemasOf } from '../validate.ts';
+import { field, invalidRequest, words } from '../wording.ts';
 import { parseSchemaOptions } from './parse-constraint.ts';
 import { copyAsJson } from './parse-schema.ts';
-import type { ConstraintFields, ToolFields, ToolRequest } from '../request.ts';
 
-const namedChoice = oneOf('auto', 'none', 'required');
+const aToolChoice = v.union(
+  [
+    oneOf('auto', 'none', 'required'),
+    openObject({ type: oneOf('function'), function: openObject({ name: aString }) }),
+  ],
+  'one of "auto", "none", "required", or { type: "function", function: { name } }',
+);
 
-export const toolRules: FieldRules<ToolFields> = {
-  tools: anArray,
-  toolChoice: {
-    expected: `${namedChoice.expected}, or { type: "function", function: { name } }`,
-    test: (value) =>
-      namedChoice.test(value) ||
-      (isRecord(value) &&
-        value.type === 'function' &&
-        isRecord(value.function) &&
-        typeof value.function.name === 'string'),
-  },
-  parallelToolCalls: aBoolean,
-  toolFormat: oneOf(...TOOL_FORMAT_NAMES),
-  localAi: anObject,
-};
+/** The tools themselves, and LocalAI's block, are checked as they are compiled. */
+export const toolFields = {
+  tools: v.optional(v.custom<Tool[]>(Array.isArray, 'an array')),
+  toolChoice: v.optional(aToolChoice),
+  parallelToolCalls: v.optional(aBoolean),
+  toolFormat: v.optional(oneOf(...TOOL_FORMAT_NAMES)),
+  localAi: v.optional(anObject),
+} satisfies SchemasOf<ToolFields>;
 
-/** Of fields that have passed `toolRules`. The tools themselves are checked as they are compiled. */
 export function parseTools(fields: ToolFields & ConstraintFields): ToolRequest {
   const { tools = [], toolChoice: choice = 'auto', parallelToolCalls, toolFormat, localAi } = fields;
   const rival = (['grammar', 'regex'] as const).find((name) => fields[name] !== undefined);
   if (tools.length > 0 && rival) {
-    throw invalidRequest(`"${rival}" cannot be used with "tools", which make a grammar of their own.`);
+    throw invalidRequest(
+      words`${field(rival)} cannot be used with ${field('tools')}, which make a grammar of their own.`,
+    );
   }
   if (tools.length === 0 && choice !== 'auto' && choice !== 'none') {
-    throw invalidRequest('"toolChoice" asks for a call, but the request has no "tools".');
+    throw invalidRequest(
+      words`${field('toolChoice')} asks for a call, but the request has no ${field('tools')}.`,
+    );
   }
   const schemaOptions = parseSchemaOptions(fields);
   // Only the answer can be YAML.
   delete schemaOptions.as;
   return {
     schemaOptions,
-    tools: copyAsJson('tools', tools),
-    choice: copyAsJson('toolChoice', choice),
+    tools: copyAsJson(['tools'], tools),
+    choice,
     parallel: parallelToolCalls,
     format: toolFormat,
-    localAi: localAi && copyAsJson('localAi', localAi),
+    localAi: localAi && copyAsJson(['localAi'], localAi),
   };
 }

@@ -1,53 +1,28 @@
-import {
-  anArray,
-  aToken,
-  checkField,
-  checkFields,
-  checkItems,
-  aBoolean,
-  invalidRequest,
-  oneOf,
-  someText,
-  type FieldRules,
-} from '../check-fields.ts';
+import * as v from 'valibot';
 import type { Trigger } from '../../grammar/matcher/triggers/trigger.ts';
-import type { GenerateRequest, ParsedRequest } from '../request.ts';
+import { isRecord } from '../is-record.ts';
+import type { ConstraintSpec, ToolRequest } from '../request.ts';
+import { aBoolean, aToken, closedObject, oneOf, someText } from '../validate.ts';
+import { field, invalidRequest, words } from '../wording.ts';
 
-type TriggerFields = Pick<GenerateRequest, 'triggers' | 'preservedTokens'>;
-
-export const triggerRules: FieldRules<TriggerFields> = {
-  triggers: {
-    expected: 'an array of at least one trigger',
-    test: (value) => anArray.test(value) && (value as []).length > 0,
-  },
-  preservedTokens: anArray,
-};
-
-const oneTriggerRules: FieldRules<Trigger> = {
+const atStart = v.optional(aBoolean);
+const onToken = closedObject({ type: oneOf('token'), value: aToken, atStart });
+const onText = closedObject({
   type: oneOf('word', 'token', 'pattern', 'pattern_full'),
-  value: aToken,
-  atStart: aBoolean,
-};
+  value: someText,
+  atStart,
+});
 
-export function parseTriggers(
-  { triggers = [], preservedTokens = [] }: TriggerFields,
-  { constraint, tools }: Pick<ParsedRequest, 'constraint' | 'tools'>,
-): Pick<ParsedRequest, 'triggers' | 'preservedTokens'> {
-  if (triggers.length > 0 && tools.tools.length > 0) {
+export const aTrigger: v.GenericSchema<Trigger> = v.lazy((given) =>
+  isRecord(given) && given.type === 'token' ? onToken : onText,
+);
+
+/** For a request that has triggers. */
+export function checkTriggerable(constraint: ConstraintSpec | undefined, { tools }: ToolRequest): void {
+  if (tools.length > 0) {
     throw invalidRequest(
-      '"triggers" cannot be used with "tools": toolChoice "auto" already leaves prose free.',
+      words`${field('triggers')} cannot be used with ${field('tools')}: a ${field('toolChoice')} of "auto" already leaves prose free.`,
     );
   }
-  if (triggers.length > 0 && !constraint) throw invalidRequest('"triggers" need a constraint to start.');
-  return {
-    triggers: Array.from(triggers, (trigger, index) => parseTrigger(`triggers[${index}]`, trigger)),
-    preservedTokens: checkItems('preservedTokens', preservedTokens, someText),
-  };
-}
-
-function parseTrigger(path: string, input: unknown): Trigger {
-  const { type, value, atStart } = checkFields<Trigger>(path, input, oneTriggerRules, `${path}.`);
-  if (type === undefined) throw invalidRequest(`"${path}.type" is missing.`);
-  checkField(`${path}.value`, value, type === 'token' ? aToken : someText);
-  return { type, value, atStart } as Trigger;
+  if (!constraint) throw invalidRequest(words`${field('triggers')} need a constraint to start.`);
 }

@@ -1,5 +1,5 @@
-import { invalidRequest } from '../check-fields.ts';
-import type { ParsedRequest } from '../request.ts';
+import { field, invalidRequest, words, type Field } from '../wording.ts';
+import type { ParsedRequest } from './parse-request.ts';
 
 /** docs/limits.md lists these for users. */
 const REQUEST_LIMITS = {
@@ -11,25 +11,24 @@ const REQUEST_LIMITS = {
   tokenisedCharacters: 500_000,
 };
 
-/** `subject` starts the message, as in `"stop"`. */
-function check(subject: string, size: number, limit: number, unit: string): void {
+function check(subject: Field | string, size: number, limit: number, unit: string): void {
   if (size > limit)
-    throw invalidRequest(`${subject} is over the limit of ${limit.toLocaleString('en')} ${unit}.`);
+    throw invalidRequest(words`${subject} is over the limit of ${limit.toLocaleString('en')} ${unit}.`);
 }
 
 /** Numbers among the parts are token ids. */
-export function checkTokenisable(subject: string, parts: readonly (string | number)[]): void {
+export function checkTokenisable(name: string, parts: readonly (string | number)[]): void {
   const length = parts.reduce<number>((sum, part) => sum + (typeof part === 'string' ? part.length : 0), 0);
-  check(subject, length, REQUEST_LIMITS.tokenisedCharacters, 'characters');
+  check(field(name), length, REQUEST_LIMITS.tokenisedCharacters, 'characters');
 }
 
 export function checkRequestSize(request: ParsedRequest): void {
-  check('"messages"', request.messages.length, REQUEST_LIMITS.messages, 'messages');
-  check('"stop"', request.stop.length, REQUEST_LIMITS.stopStrings, 'strings');
+  check(field('messages'), request.messages.length, REQUEST_LIMITS.messages, 'messages');
+  check(field('stop'), request.stop.length, REQUEST_LIMITS.stopStrings, 'strings');
   checkTokenisable(
-    '"logitBias"',
+    'logitBias',
     request.logitBias.map(([token]) => token),
   );
-  checkTokenisable('"preservedTokens"', request.preservedTokens);
+  checkTokenisable('preservedTokens', request.preservedTokens);
   check('The request', JSON.stringify(request).length, REQUEST_LIMITS.characters, 'characters');
 }

@@ -25,8 +25,8 @@ export async function replayedFit(
     const { steps: replayed = [] } = await engine.generate(request);
     return { isTriggered: replayed.some(({ phase }) => phase === 'constrained') };
   } catch (error) {
-    const [, index] = (error instanceof EngineError && /^"replay\[(\d+)\]"/.exec(error.message)) || [];
-    if (index === undefined) throw error;
-    return { blockedIndex: Number(index) };
+    const [name, index] = (error instanceof EngineError && error.path) || [];
+    if (name !== 'replay' || typeof index !== 'number') throw error;
+    return { blockedIndex: index };
   }
 }

@@ -5,6 +5,7 @@ import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';
+import { withLabels } from './form/with-labels.ts';
 import { constraintOf, isHeldThroughout, limitOf, requestFor, type Job } from './job.ts';
 import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
@@ -141,7 +142,7 @@ export class Runner {
 
   #fail(take: Take, error: unknown): void {
     const message =
-      error instanceof EngineError || error instanceof GrammarError ? error.message : messageOf(error);
+      error instanceof EngineError || error instanceof GrammarError ? withLabels(error) : messageOf(error);
     const code = error instanceof EngineError ? error.code : undefined;
     const constraint = constraintOf(take.job);
     if (error instanceof GrammarError && constraint && take.reply.steps.length === 0) {

@@ -1,98 +1,50 @@
-import { listAt, mustBe, objectAt, textAt } from '../workspace/fields.ts';
+import * as v from 'valibot';
+import { aBoolean, aString, listOf, oneOf, openObject } from '../../request/validate.ts';
 
 export const TRIGGER_TYPES = ['word', 'pattern', 'pattern_full', 'token'] as const;
 export const TOOL_CHOICES = ['auto', 'required', 'none'] as const;
 
-export interface TriggerSetting {
-  type: (typeof TRIGGER_TYPES)[number];
-  /** An empty one is a row that has yet to be filled in, and has no effect. */
-  value: string;
-}
+/** One with an empty value is a row that has yet to be filled in, and has no effect. */
+const aTrigger = openObject({ type: oneOf(...TRIGGER_TYPES), value: aString });
+export type TriggerSetting = v.InferOutput<typeof aTrigger>;
 
-/** Plain JSON. A null number is an empty field, which leaves the choice to the engine. */
-export interface Settings {
-  temperature: number | null;
-  seed: number | null;
-  maxTokens: number | null;
-  contextSize: number | null;
-  topK: number | null;
-  topP: number | null;
-  minP: number | null;
-  repeatPenalty: number | null;
-  presencePenalty: number | null;
-  frequencyPenalty: number | null;
-  unconstrained: boolean;
+/** Null is an empty field, which leaves the choice to the engine. */
+const numberOrNull = v.nullable(v.custom<number>(Number.isFinite, 'a number or null'));
+const emptyNumber = v.optional(numberOrNull, null);
+
+/**
+ * A missing field takes its default, and an unknown one is dropped. Ranges are left to the form and the engine,
+ * because work is saved as it is typed.
+ */
+export const storedSettings = openObject({
+  temperature: v.optional(numberOrNull, 0),
+  seed: emptyNumber,
+  maxTokens: v.optional(numberOrNull, 256),
+  contextSize: emptyNumber,
+  topK: emptyNumber,
+  topP: emptyNumber,
+  minP: emptyNumber,
+  repeatPenalty: emptyNumber,
+  presencePenalty: emptyNumber,
+  frequencyPenalty: emptyNumber,
+  unconstrained: v.optional(aBoolean, false),
   /** Not for tools, whose prose is free already. */
-  triggers: TriggerSetting[];
-  thinking: boolean;
-  reasoningBudget: number | null;
+  triggers: v.optional(listOf(aTrigger), []),
+  thinking: v.optional(aBoolean, false),
+  reasoningBudget: emptyNumber,
   /** Describes a schema in the prompt. */
-  showSchema: boolean;
-  jumpForward: boolean;
-  closeInTime: boolean;
-  toolChoice: (typeof TOOL_CHOICES)[number];
-  parallelToolCalls: boolean;
-}
+  showSchema: v.optional(aBoolean, true),
+  jumpForward: v.optional(aBoolean, true),
+  closeInTime: v.optional(aBoolean, true),
+  toolChoice: v.optional(oneOf(...TOOL_CHOICES), 'auto'),
+  parallelToolCalls: v.optional(aBoolean, false),
+});
 
-export const defaultSettings: Settings = {
-  temperature: 0,
-  seed: null,
-  maxTokens: 256,
-  contextSize: null,
-  topK: null,
-  topP: null,
-  minP: null,
-  repeatPenalty: null,
-  presencePenalty: null,
-  frequencyPenalty: null,
-  unconstrained: false,
-  triggers: [],
-  thinking: false,
-  reasoningBudget: null,
-  showSchema: true,
-  jumpForward: true,
-  closeInTime: true,
-  toolChoice: 'auto',
-  parallelToolCalls: false,
-};
+/** Plain JSON. */
+export type Settings = v.InferOutput<typeof storedSettings>;
+
+export const defaultSettings: Settings = v.parse(storedSettings, {});
 
 export function filledTriggers({ triggers }: Settings): TriggerSetting[] {
   return triggers.filter(({ value }) => value !== '');
-}
-
-/**
- * Reads stored settings. A missing field takes its default, and an unknown one is dropped. Ranges are left to the
- * form and the engine, because work is saved as it is typed.
- * @throws {TypeError} that names a field of the wrong type.
- */
-export function readSettings(value: unknown = {}): Settings {
-  const stored = objectAt('settings', value);
-  const entries = Object.entries(defaultSettings).map(([name, fallback]) => [
-    name,
-    stored[name] === undefined ? fallback : readField(name, stored[name], fallback),
-  ]);
-  return Object.fromEntries(entries);
-}
-
-function readField(name: string, value: unknown, fallback: unknown): unknown {
-  const path = `settings.${name}`;
-  if (name === 'toolChoice') return readChoice(path, value, TOOL_CHOICES);
-  if (name === 'triggers') {
-    return listAt(path, value).map((trigger, index) => readTrigger(`${path}[${index}]`, trigger));
-  }
-  if (typeof fallback === 'boolean') {
-    if (typeof value !== 'boolean') throw mustBe(path, 'true or false');
-  } else if (value !== null && !Number.isFinite(value)) throw mustBe(path, 'a number or null');
-  return value;
-}
-
-function readTrigger(path: string, stored: unknown): TriggerSetting {
-  const fields = objectAt(path, stored);
-  const value = textAt(`${path}.value`, fields.value);
-  return { type: readChoice(`${path}.type`, fields.type, TRIGGER_TYPES), value };
-}
-
-function readChoice<Choice>(path: string, value: unknown, choices: readonly Choice[]): Choice {
-  if (choices.includes(value as Choice)) return value as Choice;
-  throw mustBe(path, `one of ${choices.map((choice) => `"${choice}"`).join(', ')}`);
 }

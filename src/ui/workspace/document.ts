@@ -1,24 +1,36 @@
+import * as v from 'valibot';
 import { messageOf } from '../../request/engine-error.ts';
+import { anObject, aString, oneOf, openObject, validate } from '../../request/validate.ts';
+import { field, spell, words, type Wording } from '../../request/wording.ts';
 import { KINDS, type Kind } from '../constraint.ts';
-import { readSettings, type Settings } from '../run/settings.ts';
-import { choiceAt, objectAt, textAt } from './fields.ts';
-import { readDraft } from './read-draft.ts';
-import type { Draft } from './workspace.ts';
+import { storedSettings } from '../run/settings.ts';
+import { aDraft, type Draft } from './workspace.ts';
 
 const FORMAT = 'bridle-workspace';
 export const VERSION = 1;
 export const MAX_NAME_LENGTH = 80;
 
-/** A workspace as storage, a file and a link all hold it. */
-export interface WorkspaceDocument {
-  name: string;
-  kind: Kind;
+const kinds = Object.keys(KINDS) as Kind[];
+
+const someDrafts: v.GenericSchema<unknown, Partial<Record<Kind, Draft>>> = openObject(
+  Object.fromEntries(kinds.map((kind) => [kind, v.optional(aDraft(kind))])),
+);
+
+const aDocument = openObject({
+  name: v.pipe(
+    v.nullish(aString, ''),
+    v.transform((name) => name.slice(0, MAX_NAME_LENGTH)),
+  ),
+  kind: oneOf(...kinds),
   /** Has the draft of `kind`, and may have others. */
-  drafts: Partial<Record<Kind, Draft>>;
-  settings: Settings;
+  drafts: someDrafts,
+  settings: v.optional(storedSettings, {}),
   /** A model to select. */
-  model?: string;
-}
+  model: v.optional(aString),
+});
+
+/** A workspace as storage, a file and a link all hold it. */
+export type WorkspaceDocument = v.InferOutput<typeof aDocument>;
 
 /** Its message says why, and reads on from the name of what was to be opened. */
 export class UnreadableError extends Error {}
@@ -43,24 +55,16 @@ export function parseDocument(json: string): WorkspaceDocument {
   }
 }
 
-// Built field by field, so that no unknown key, `__proto__` included, gets in.
 function readDocument(value: unknown): WorkspaceDocument {
-  const stored = objectAt('workspace', value);
-  if (stored.format !== FORMAT) throw new UnreadableError('is not a Bridle workspace.');
-  if (typeof stored.version === 'number' && stored.version > VERSION) throw madeByNewer(stored.version);
-  choiceAt('version', stored.version, [VERSION]);
+  const refuse = (wording: Wording): Error => new UnreadableError(`is damaged: ${spell(wording)}`);
+  const { format, version } = validate(anObject, value, { name: 'workspace', refuse });
+  if (format !== FORMAT) throw new UnreadableError('is not a Bridle workspace.');
+  if (typeof version === 'number' && version > VERSION) throw madeByNewer(version);
+  validate(v.literal(VERSION, `${VERSION}`), version, { at: ['version'], refuse });
 
-  const kinds = Object.keys(KINDS) as Kind[];
-  const kind = choiceAt('kind', stored.kind, kinds);
-  const drafts = objectAt('drafts', stored.drafts);
-  const present = kinds.filter((each) => each === kind || drafts[each] !== undefined);
-  return {
-    name: textAt('name', stored.name ?? '').slice(0, MAX_NAME_LENGTH),
-    kind,
-    drafts: Object.fromEntries(present.map((each) => [each, readDraft(each, drafts[each])])),
-    settings: readSettings(stored.settings),
-    ...(stored.model !== undefined && { model: textAt('model', stored.model) }),
-  };
+  const document = validate(aDocument, value, { refuse });
+  if (!document.drafts[document.kind]) throw refuse(words`${field('drafts', document.kind)} is missing.`);
+  return document;
 }
 
 export const MAX_ROWS = 1000;

@@ -26,7 +26,7 @@ const documents = fc.oneof(
 async function check(opening: Promise<WorkspaceDocument>): Promise<FuzzOutcome> {
   const document = await opening.catch((error) => {
     expect(error).toBeInstanceOf(UnreadableError);
-    expect(error.message).not.toMatch(/Cannot (read|convert)|is not a function|NaN|Infinity/);
+    expect(error.message).not.toMatch(/Cannot (read|convert)|is not a function|(?<!not ["-]?)(NaN|Infinity)/);
   });
   if (!document) return 'refused';
   const text = expect.any(String);

@@ -117,10 +117,11 @@ test.each([{}, { drafts: 0 }])(
 test.each([
   [{ format: undefined }, 'is not a Bridle workspace'],
   [{ version: '1' }, '"version" must be 1'],
-  [{ kind: '__proto__' }, '"kind" must be "gbnf" or'],
-  [{ kind: 'regex' }, '"drafts.regex" must be an object'],
+  [{ kind: '__proto__' }, '"kind" must be one of "gbnf", '],
+  [{ kind: 'regex' }, '"drafts.regex" is missing'],
   [{ drafts: { gbnf: { constraint: { source: 1 } } } }, '"drafts.gbnf.constraint.source" must be a string'],
   [{ drafts: { gbnf: { constraint: { source: '' }, tests: [{ text: '' }] } } }, 'tests[0].shouldMatch'],
+  [{ settings: [] }, '"settings" must be an object'],
   [{ settings: { seed: 'x' } }, '"settings.seed"'],
 ])('%j is refused by name', (change, message) => {
   expect(() => parseDocument(edited(change))).toThrow(message);

@@ -1,17 +1,45 @@
+import * as v from 'valibot';
+import { TOOL_FORMAT_NAMES } from '../../grammar/frontends/tools/formats/index.ts';
+import {
+  aBoolean,
+  aString,
+  listOf,
+  oneOf,
+  openObject,
+  type OutputOf,
+  type SchemasOf,
+} from '../../request/validate.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import type { Settings } from '../run/settings.ts';
 
-export interface TestString {
-  text: string;
-  shouldMatch: boolean;
-}
+/** Its kind is not read, but taken from the draft's place. */
+const aConstraint = openObject({
+  source: aString,
+  ignoresUnsupported: v.optional(aBoolean),
+  writesYaml: v.optional(aBoolean),
+  toolFormat: v.optional(oneOf(...TOOL_FORMAT_NAMES)),
+} satisfies SchemasOf<Omit<Constraint, 'kind'>>);
+
+const aTestString = openObject({ text: aString, shouldMatch: aBoolean });
+export type TestString = v.InferOutput<typeof aTestString>;
+
+const texts = {
+  system: v.optional(aString, ''),
+  prompt: v.optional(aString, ''),
+  tests: v.optional(listOf(aTestString), []),
+};
 
 /** What the user wrote for one kind of constraint. */
-export interface Draft {
+export interface Draft extends OutputOf<typeof texts> {
   constraint: Constraint;
-  system: string;
-  prompt: string;
-  tests: TestString[];
+}
+
+export function aDraft(kind: Kind): v.GenericSchema<unknown, Draft> {
+  const withKind = v.pipe(
+    aConstraint,
+    v.transform((stored) => ({ kind, ...stored })),
+  );
+  return openObject({ constraint: withKind, ...texts });
 }
 
 /** Plain JSON, replaced whole on each change. A draft for each kind, so that switching loses nothing. */

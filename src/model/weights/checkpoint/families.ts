@@ -1,4 +1,4 @@
-import { isRecord } from '../../../request/check-fields.ts';
+import { isRecord } from '../../../request/is-record.ts';
 import type { JsonObject } from '../../../hub/model-folder.ts';
 import { listOf, positiveNumber, unsupported, wholeNumber } from './config-fields.ts';
 import type { Shape } from './shape.ts';

@@ -136,6 +136,11 @@ const SWITCHES: Switch[] = [
   },
 ];
 
+export function labelOf(setting: string | number): string | undefined {
+  const all = [...MAIN_NUMBERS, ...SAMPLER_NUMBERS, REASONING_BUDGET, ...SWITCHES];
+  return all.find(({ name }) => name === setting)?.label;
+}
+
 export function switchesFor(kind: Kind): Switch[] {
   return SWITCHES.filter((entry) => (entry.kind ?? kind) === kind);
 }

@@ -1,0 +1,25 @@
+import { spell, wordingOf, type Field } from '../../../request/wording.ts';
+import { labelOf } from './fields.ts';
+
+/** An error's message, with the labels of the page's controls for the settings that it names. */
+export function withLabels(error: Error): string {
+  return spell(wordingOf(error), nameOnPage);
+}
+
+function nameOnPage({ path: [name, index], value }: Field): string | undefined {
+  switch (name) {
+    case 'device':
+      return value === 'wasm' ? '"Run on" set to "CPU"' : '"Run on"';
+    case 'toolChoice':
+      return '"Tool choice"';
+    case 'triggers':
+      return typeof index === 'number' ? `"Trigger ${index + 1}"` : '"Triggers"';
+    // These have no control, and only ever start a sentence.
+    case 'messages':
+      return 'The conversation';
+    case 'replay':
+      return 'A token of this branch';
+  }
+  const label = labelOf(name);
+  return label && `"${label}"`;
+}
