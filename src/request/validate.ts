@@ -117,6 +117,7 @@ export function validate<Output>(
 }
 
 function suggest(key: string, known: string[]): string {
+  if (key.length > MAX_QUOTED_LENGTH) return '';
   const nearest = closest(key, known);
   const isTypo = distance(key, nearest) <= Math.min(MAX_TYPO_DISTANCE, key.length / 2);
   return isTypo ? ` Did you mean "${nearest}"?` : '';

@@ -106,7 +106,7 @@ test.each([
   [{ model: './missing/folder' }, 'model_not_found', './missing/folder'],
   [{ model: 'owner/name', hub: 'not a url' }, 'invalid_request', 'not a web address'],
   [{ model: 'Qwen3-0.6B' }, 'device_unsupported', 'needs WebGPU'],
-  [{ device: 'webgpu' }, 'device_unsupported', "with the device 'wasm'"],
+  [{ device: 'webgpu' }, 'device_unsupported', "with device: 'wasm'"],
   [{ contextSize: 513 }, 'invalid_request', 'limit of 512'],
   [{ contextSize: NaN }, 'invalid_request', 'whole number'],
 ])('explains the options %j', async (options, code, words) => {

@@ -74,7 +74,7 @@ test.each([
 });
 
 test.each([
-  [{ insistsOnGpu: true }, "with the device 'wasm'"],
+  [{ insistsOnGpu: true }, "with device: 'wasm'"],
   [{ fitsCpu: false }, 'choose a smaller one'],
   [{ insistsOnGpu: true, fitsCpu: false }, 'choose a smaller one'],
 ])('with %j a bad GPU is refused, with advice that works', async (fields, advice) => {
