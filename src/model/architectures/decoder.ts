@@ -1,10 +1,10 @@
 import type { Activation, Curve, Program } from '../program.ts';
-import type { Ending, ProgramBuilder } from './program-builder.ts';
+import type { HeadOptions, ProgramBuilder } from './program-builder.ts';
 
 /** The part of a layer through which tokens see earlier ones, from its normalised input to its branch. */
 export type Mixer = (layer: number, input: Activation) => Activation;
 
-export interface DecoderOptions extends Ending {
+export interface DecoderOptions extends HeadOptions {
   embeddingScale?: number;
   branchScale?: number;
   feedForwardNormName?: string;

@@ -1,6 +1,6 @@
 import type { Activation, DeltaRule } from '../program.ts';
 import type { ProgramBuilder } from './program-builder.ts';
-import type { Settings } from './settings.ts';
+import type { ArchitectureSettings } from './settings.ts';
 
 const LARGEST_HEAD = 128;
 
@@ -32,7 +32,7 @@ export function deltaNet(model: ProgramBuilder, layer: number, input: Activation
 }
 
 /** The keys are named after Mamba's, which mean other things. */
-function headsOf(settings: Settings): Pick<DeltaRule, 'keyHeads' | 'valueHeads' | 'headSize'> {
+function headsOf(settings: ArchitectureSettings): Pick<DeltaRule, 'keyHeads' | 'valueHeads' | 'headSize'> {
   const keyHeads = settings.count('ssm.group_count');
   const valueHeads = settings.count('ssm.time_step_rank');
   const headSize = settings.count('ssm.state_size', { most: LARGEST_HEAD });

@@ -13,7 +13,7 @@ import { smollm3 } from './families/smollm3.ts';
 import { refuseOtherKinds, refuseUnusedSettings } from './other-settings.ts';
 import { ProgramBuilder } from './program-builder.ts';
 import { damaged, shown, unsupported } from './refusals.ts';
-import { Settings } from './settings.ts';
+import { ArchitectureSettings } from './settings.ts';
 import { TensorLedger } from './tensor-ledger.ts';
 
 /** By `general.architecture`. */
@@ -33,7 +33,7 @@ export const FAMILIES: Record<string, (model: ProgramBuilder) => Program> = {
 /** Reads headers alone, so a model can be refused before its weights are fetched. */
 export function buildProgram(weights: Weights, contextSize: number): Program {
   const architecture = architectureOf(weights);
-  const settings = new Settings(weights, architecture);
+  const settings = new ArchitectureSettings(weights, architecture);
   refuseOtherKinds(settings);
   const tensors = new TensorLedger(weights.tensors);
   const program = FAMILIES[architecture](new ProgramBuilder(settings, tensors, contextSize));
@@ -44,7 +44,7 @@ export function buildProgram(weights: Weights, contextSize: number): Program {
 
 /** The most tokens that the model was made to see. */
 export function maxContextOf(weights: Weights): number {
-  return new Settings(weights, architectureOf(weights)).count('context_length');
+  return new ArchitectureSettings(weights, architectureOf(weights)).count('context_length');
 }
 
 function architectureOf(weights: Weights): string {

@@ -1,4 +1,4 @@
-import type { Settings } from './settings.ts';
+import type { ArchitectureSettings } from './settings.ts';
 
 /** Each changes the logits of the architectures that have it, unless it has one of these values. */
 const IDLE_VALUES: Record<string, unknown[]> = {
@@ -20,14 +20,14 @@ const IDLE_VALUES: Record<string, unknown[]> = {
   'rope.scaling.alpha': [0],
 };
 
-export function refuseOtherKinds(settings: Settings): void {
+export function refuseOtherKinds(settings: ArchitectureSettings): void {
   settings.expect('expert_count', 0, 'and Bridle runs no mixture of experts');
   settings.expect('attention.causal', true, 'so it does not write text token by token');
   settings.expect('pooling_type', 0, 'so it embeds or ranks text, and writes none');
 }
 
 /** A setting that the family did not ask for belongs to a variant, whose logits would come out wrong. */
-export function refuseUnusedSettings(settings: Settings, contextSize: number): void {
+export function refuseUnusedSettings(settings: ArchitectureSettings, contextSize: number): void {
   const reason = 'which this architecture does not use in Bridle';
   for (const [key, idle] of Object.entries(IDLE_VALUES)) {
     if (!settings.wasAsked(key) && !idle.includes(settings.value(key) ?? idle[0])) {

@@ -1,7 +1,7 @@
 import type { Activation, Curve, Operation, Program } from '../program.ts';
 import type { Tensor } from '../weights/tensor.ts';
 import { partOf, type Linear } from './linear.ts';
-import type { Settings } from './settings.ts';
+import type { ArchitectureSettings } from './settings.ts';
 import type { TensorLedger } from './tensor-ledger.ts';
 
 const MOST_LAYERS = 512;
@@ -10,9 +10,11 @@ const MOST_TAPS = 8;
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
 /** An operation before it has been given its output. */
-export type Step<Kind = Operation> = Kind extends { output: Activation } ? Omit<Kind, 'output'> : never;
+export type UnplacedOperation<Kind = Operation> = Kind extends { output: Activation }
+  ? Omit<Kind, 'output'>
+  : never;
 
-export interface Ending {
+export interface HeadOptions {
   normName?: string;
   logitScale?: number;
   logitCap?: number;
@@ -20,7 +22,7 @@ export interface Ending {
 
 /** What a family writes its forward pass with. Tensors are named without `.weight`. */
 export class ProgramBuilder {
-  readonly settings: Settings;
+  readonly settings: ArchitectureSettings;
   readonly tensors: TensorLedger;
   readonly contextSize: number;
   readonly width: number;
@@ -30,7 +32,7 @@ export class ProgramBuilder {
   readonly #embeddings: Tensor;
   #operations: Operation[] = [];
 
-  constructor(settings: Settings, tensors: TensorLedger, contextSize: number) {
+  constructor(settings: ArchitectureSettings, tensors: TensorLedger, contextSize: number) {
     this.settings = settings;
     this.tensors = tensors;
     this.contextSize = contextSize;
@@ -49,7 +51,7 @@ export class ProgramBuilder {
     return this.#embeddings.rows;
   }
 
-  emit(step: Step, width: number): Activation {
+  emit(step: UnplacedOperation, width: number): Activation {
     const output = { width };
     this.#operations.push({ ...step, output });
     return output;
@@ -116,7 +118,10 @@ export class ProgramBuilder {
   }
 
   /** Adds the head, which is the embedding table unless the file has an `output`. */
-  finish(hidden: Activation, { normName = 'output_norm', logitScale = 1, logitCap }: Ending = {}): Program {
+  finish(
+    hidden: Activation,
+    { normName = 'output_norm', logitScale = 1, logitCap }: HeadOptions = {},
+  ): Program {
     const body = this.#operations;
     this.#operations = [];
     const output = this.tensors.has('output.weight')

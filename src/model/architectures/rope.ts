@@ -3,7 +3,7 @@ import { floatTensor } from '../weights/derived-tensors.ts';
 import { readFloats, type Tensor } from '../weights/tensor.ts';
 import { headSizeOf } from './attention.ts';
 import type { ProgramBuilder } from './program-builder.ts';
-import type { Settings } from './settings.ts';
+import type { ArchitectureSettings } from './settings.ts';
 
 const DEFAULT_BASE = 10_000;
 
@@ -56,7 +56,7 @@ export function readWindowRope(model: ProgramBuilder, headSize: number): Rope {
   return { frequencies: frequencyTensor('rope_swa', frequencies), pairing: 'halves', magnitude };
 }
 
-function pairsOf(settings: Settings, key: string, headSize: number): number {
+function pairsOf(settings: ArchitectureSettings, key: string, headSize: number): number {
   const rotated = settings.count(key, { fallback: headSize });
   if (rotated % 2 || rotated > headSize)
     throw settings.damaged(key, `which does not fit heads of ${headSize}`);
@@ -68,7 +68,7 @@ function plainFrequencies(pairs: number, base: number): number[] {
 }
 
 function readScaling(
-  settings: Settings,
+  settings: ArchitectureSettings,
   pairs: number,
   base: number,
 ): { slowing(pair: number): number; magnitude: number } {
@@ -96,7 +96,7 @@ function readScaling(
   };
 }
 
-function originalContextOf(settings: Settings): number {
+function originalContextOf(settings: ArchitectureSettings): number {
   const key = 'rope.scaling.original_context_length';
   return settings.count(settings.isOn(key) ? key : 'context_length');
 }

@@ -10,7 +10,7 @@ interface NumberOptions {
 }
 
 /** The settings under an architecture's name: `block_count` stands for `llama.block_count`. */
-export class Settings {
+export class ArchitectureSettings {
   readonly #weights: Weights;
   readonly #architecture: string;
   readonly #asked = new Set<string>();

@@ -4,7 +4,7 @@ import type { OpenedModel, Placement } from '../loaded-model.ts';
 import type { Runner } from '../runner.ts';
 import { Sequence } from '../sequence.ts';
 import type { GpuCheck } from '../webgpu/check.ts';
-import type { Plan } from './plan.ts';
+import type { LoadPlan } from './plan.ts';
 
 /** The ways to run one model. */
 export interface Devices {
@@ -20,7 +20,7 @@ interface PlaceOptions {
 
 /** Starts a model on the GPU if that is sound and the faster, and moves it to the CPU whenever the GPU fails. */
 export async function place(
-  plan: Plan,
+  plan: LoadPlan,
   { openCpu, gpu }: Devices,
   { signal, report }: PlaceOptions,
 ): Promise<Pick<OpenedModel, 'sequence' | 'placement'>> {

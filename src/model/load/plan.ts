@@ -10,7 +10,7 @@ import type { Weights } from '../weights/weights.ts';
 import { chooseContextSize } from './context-size.ts';
 
 /** How a model is to run on a device. */
-export interface Plan {
+export interface LoadPlan {
   program: Program;
   contextSize: number;
   triesGpu: boolean;
@@ -27,7 +27,7 @@ const MAX_GPU_BYTES = 32e9;
 const LEAST_DEFAULT_CONTEXT = 1024;
 
 /** Decides from the headers alone, or refuses the model. */
-export function planFor(weights: Weights, device: Device, options: PlanOptions): Plan {
+export function planFor(weights: Weights, device: Device, options: PlanOptions): LoadPlan {
   const insistsOnGpu = options.device === 'webgpu';
   const triesGpu = insistsOnGpu || (options.device !== 'wasm' && hasHardwareGpu(device));
   const cpuRoom = memoryBytes(device);

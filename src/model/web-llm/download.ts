@@ -21,7 +21,7 @@ import {
   TENSOR_INDEX,
   upstreamLibraries,
 } from './layout.ts';
-import type { Library } from './libraries.ts';
+import type { KernelLibrary } from './libraries.ts';
 
 /** All that can refuse a model comes before its weights are fetched. */
 export async function downloadMlc(
@@ -89,7 +89,7 @@ function requireBinding(id: string, tensorBytes: number, { gpu }: Device): void 
 /** A stored copy, then one beside the model, so that a host of one's own is enough; then MLC's. */
 async function openLibrary(
   folder: ModelFolder,
-  { hostedName, upstreamName }: Library,
+  { hostedName, upstreamName }: KernelLibrary,
   signal: AbortSignal | undefined,
 ): Promise<{ file: StoredFile; url: string }> {
   const upstream = upstreamLibraries(signal);

@@ -3,7 +3,7 @@ import type { JsonObject, ModelFolder } from '../../hub/model-folder.ts';
 import { remoteFolder } from '../../hub/download/remote-folder.ts';
 import { TOKENIZER_CONFIG_FILES } from '../../hub/tokenizer-config.ts';
 import { cacheShelf } from './cache-shelf.ts';
-import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, wordOf, type Library } from './libraries.ts';
+import { chooseLibrary, LIBRARY_FOLDER, libraryNamed, wordOf, type KernelLibrary } from './libraries.ts';
 
 export const MLC_CONFIG = 'mlc-chat-config.json';
 export const SMALL_FILES = [MLC_CONFIG, ...TOKENIZER_CONFIG_FILES];
@@ -42,7 +42,7 @@ function recordsOf({ records }: JsonObject): JsonObject[] {
 }
 
 /** The catalogue's models are the very ones that the libraries are named after. */
-export function libraryFor(id: string, config: JsonObject): Library {
+export function libraryFor(id: string, config: JsonObject): KernelLibrary {
   return findModel(id) ? libraryNamed(id, wordOf(config.quantization)) : chooseLibrary(config);
 }
 

@@ -35,20 +35,20 @@ export const PREBUILT: readonly (readonly [string, string, string[]])[] = [
   ['SmolLM2-1.7B-Instruct', 'llama 24 2048 8192 32 32 64 49152 130000 plain 1e-5 tied', FOUR_BIT],
 ];
 
-export interface Library {
+export interface KernelLibrary {
   /** In `LIBRARY_FOLDER`. */
   upstreamName: string;
   /** Beside the model, on the user's own host. With the version, so that a stale one is never linked. */
   hostedName: string;
 }
 
-export function libraryNamed(name: string, quantisation: string): Library {
+export function libraryNamed(name: string, quantisation: string): KernelLibrary {
   const upstreamName = `${name}-${quantisation}_cs1k-webgpu.wasm`;
   return { upstreamName, hostedName: `${VERSION}-${upstreamName}` };
 }
 
 /** A fine-tune runs on the library of the model whose shape it has. Any other would give wrong logits. */
-export function chooseLibrary(config: JsonObject): Library {
+export function chooseLibrary(config: JsonObject): KernelLibrary {
   const shape = shapeOf(config);
   const quantisation = wordOf(config.quantization);
   const [name, , quantisations] = PREBUILT.find((entry) => entry[1] === shape) ?? [];

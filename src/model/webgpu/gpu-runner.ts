@@ -1,14 +1,14 @@
 import type { Pass, Runner } from '../runner.ts';
 import type { GpuDevice } from './gpu-device.ts';
-import { BATCH_SIZE, rowQuads, type Span } from './kernels/kernel.ts';
-import { SPAN_BYTES, type LoadedProgram, type LoadedStep } from './loaded-program.ts';
+import { BATCH_SIZE, rowQuads, type TokenRange } from './kernels/kernel.ts';
+import { SPAN_BYTES, type GpuProgram, type LoadedStep } from './loaded-program.ts';
 import { SequenceMemory } from './sequence-memory.ts';
 
 /** `GPUMapMode.READ`. */
 const MAP_READ = 1;
 
 /** What one submit does: the body for `count` tokens, and the head for `rows` of them. Either may be 0. */
-interface Work extends Span {
+interface Work extends TokenRange {
   rows: number;
 }
 
@@ -16,13 +16,13 @@ export class GpuRunner implements Runner {
   readonly batchSize = BATCH_SIZE;
   readonly snapshots: Runner['snapshots'];
   readonly #gpu: GpuDevice;
-  readonly #program: LoadedProgram;
+  readonly #program: GpuProgram;
   readonly #memory: SequenceMemory;
   readonly #spanWords = new Uint32Array((2 * SPAN_BYTES) / 4);
   /** The commands for the next token, encoded while the GPU worked on the last. */
   #ready: { position: number; commands: GPUCommandBuffer } | undefined;
 
-  constructor(gpu: GpuDevice, program: LoadedProgram, contextSize: number) {
+  constructor(gpu: GpuDevice, program: GpuProgram, contextSize: number) {
     this.#gpu = gpu;
     this.#program = program;
     const memory = (this.#memory = new SequenceMemory(gpu, program, contextSize));
@@ -87,7 +87,7 @@ export class GpuRunner implements Runner {
     this.#ready = { position, commands: this.#encode({ position, count: 1, rows: 1 }, 1) };
   }
 
-  #writeTurns({ position, count }: Span): void {
+  #writeTurns({ position, count }: TokenRange): void {
     for (const { frequencies, magnitude, address } of this.#program.turns) {
       const stride = 4 * rowQuads(2 * frequencies.length);
       const floats = new Float32Array(count * stride);
@@ -115,7 +115,7 @@ export class GpuRunner implements Runner {
     return encoder.finish();
   }
 
-  #dispatch(pass: GPUComputePassEncoder, steps: LoadedStep[], span: Span): void {
+  #dispatch(pass: GPUComputePassEncoder, steps: LoadedStep[], span: TokenRange): void {
     for (const step of steps) {
       const grid = step.grid(span);
       if (!grid) continue;

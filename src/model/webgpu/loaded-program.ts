@@ -1,9 +1,9 @@
 import type { Program } from '../program.ts';
 import { readFloats } from '../weights/tensor.ts';
 import { USAGE, type GpuDevice } from './gpu-device.ts';
-import { BATCH_SIZE, bindingTypes, rowQuads, type Memory, type Step } from './kernels/kernel.ts';
+import { BATCH_SIZE, bindingTypes, rowQuads, type Memory, type GpuStep } from './kernels/kernel.ts';
 import { assignAddresses, type Addresses } from './planning/addresses.ts';
-import type { Plan } from './planning/plan-program.ts';
+import type { GpuPlan } from './planning/plan-program.ts';
 import { uploadMatrices } from './weights/upload.ts';
 
 /** A uniform starts at a multiple of this. */
@@ -11,14 +11,14 @@ const UNIFORM_BYTES = 256;
 /** Four words and the tokens. The head's span follows the body's. */
 export const SPAN_BYTES = Math.ceil((16 + 4 * BATCH_SIZE) / UNIFORM_BYTES) * UNIFORM_BYTES;
 
-export interface LoadedStep extends Step {
+export interface LoadedStep extends GpuStep {
   pipeline: GPUComputePipeline;
   /** Those that come before its memories. */
   bindings: GPUBufferBinding[];
 }
 
 /** All that a program holds on the GPU, apart from its cache. */
-export interface LoadedProgram {
+export interface GpuProgram {
   body: LoadedStep[];
   head: LoadedStep[];
   buffers: Map<Memory, GPUBuffer>;
@@ -37,9 +37,9 @@ interface LoadOptions {
 export async function loadProgram(
   gpu: GpuDevice,
   program: Program,
-  plan: Plan,
+  plan: GpuPlan,
   { logitBytes, signal }: LoadOptions,
-): Promise<LoadedProgram> {
+): Promise<GpuProgram> {
   const { width } = program.logits;
   const logitRowBytes = 16 * rowQuads(width);
   const rows = Math.max(1, Math.min(BATCH_SIZE, Math.floor(logitBytes / logitRowBytes)));

@@ -1,6 +1,6 @@
 import type { GpuDevice } from './gpu-device.ts';
 import type { CacheMemory, Memory } from './kernels/kernel.ts';
-import type { LoadedProgram, LoadedStep } from './loaded-program.ts';
+import type { GpuProgram, LoadedStep } from './loaded-program.ts';
 
 const FIRST_POSITIONS = 256;
 
@@ -19,7 +19,7 @@ export class SequenceMemory {
   #moves: { slot: number; isSaving: boolean }[] = [];
   #positions = 0;
 
-  constructor(gpu: GpuDevice, { body, head, buffers }: LoadedProgram, contextSize: number) {
+  constructor(gpu: GpuDevice, { body, head, buffers }: GpuProgram, contextSize: number) {
     this.#gpu = gpu;
     this.#contextSize = contextSize;
     this.#steps = [...body, ...head];

@@ -21,7 +21,7 @@ export const TOLERANCES = {
 
 export type Tolerances = typeof TOLERANCES;
 
-export interface Outcome {
+export interface Comparison {
   actual: Float32Array;
   expected: Float32Array;
 }
@@ -30,18 +30,18 @@ export interface Outcome {
 export interface DeviceCase {
   name: string;
   tolerance: keyof Tolerances;
-  run(open: OpenRunner): Promise<Outcome>;
+  run(open: OpenRunner): Promise<Comparison>;
 }
 
 /** A pass of any length, or the saving or restoring of a snapshot. */
-export type Move = Pass | { save: number } | { restore: number };
+export type CaseAction = Pass | { save: number } | { restore: number };
 
 /** Gives every row of logits that the moves ask for. */
 export async function play(
   open: OpenRunner,
   program: Program,
   contextSize: number,
-  movesFor: (batchSize: number) => Move[],
+  movesFor: (batchSize: number) => CaseAction[],
 ) {
   const runner = await open(program, { contextSize });
   const results: Float32Array[] = [];
@@ -67,7 +67,7 @@ function* batches({ tokens, position, logitRows }: Pass, batchSize: number): Gen
 }
 
 /** Says what is wrong, or nothing if the outcome is within the tolerance. */
-export function faultOf({ actual, expected }: Outcome, tolerance: number) {
+export function faultOf({ actual, expected }: Comparison, tolerance: number) {
   if (actual.length !== expected.length)
     return `${actual.length} numbers came, and ${expected.length} were due`;
   const size = rootMeanSquare(expected);

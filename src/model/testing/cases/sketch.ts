@@ -1,11 +1,11 @@
 import type { Linear } from '../../architectures/linear.ts';
-import type { Step } from '../../architectures/program-builder.ts';
+import type { UnplacedOperation } from '../../architectures/program-builder.ts';
 import type { Activation, Operation } from '../../program.ts';
 import type { TensorType } from '../../weights/tensor-types.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import { Random } from '../random-tensors.ts';
 import { openReferenceRunner } from '../reference/reference-runner.ts';
-import { play, type DeviceCase, type Move, type Tolerances } from './device-case.ts';
+import { play, type DeviceCase, type CaseAction, type Tolerances } from './device-case.ts';
 
 export const VOCABULARY_SIZE = 37;
 
@@ -21,7 +21,7 @@ export class Sketch {
     this.random = new Random(name);
   }
 
-  emit(step: Step, width: number) {
+  emit(step: UnplacedOperation, width: number) {
     const output = { width };
     this.#push({ ...step, output });
     return output;
@@ -80,7 +80,7 @@ export type Feed = [position: number, tokens: number, logitRows?: number];
 
 export interface Script {
   contextSize: number;
-  moves(batchSize: number): (Feed | Exclude<Move, { tokens: unknown }>)[];
+  moves(batchSize: number): (Feed | Exclude<CaseAction, { tokens: unknown }>)[];
 }
 
 /** Kernels take tokens in tiles, so each remainder has a path of its own. */
@@ -115,7 +115,7 @@ export function sketchCase(
           : sketch.emit({ kind: 'scale', input: result, factor: 2 }, result.width);
       const program = { body: sketch.body, hidden, head: sketch.head, logits };
 
-      let moves: Move[] = [];
+      let moves: CaseAction[] = [];
       const actual = await play(open, program, script.contextSize, (batchSize) => {
         moves = script.moves(batchSize).map((move) => {
           if (!Array.isArray(move)) return move;

@@ -2,13 +2,13 @@ import type { Activation } from '../../program.ts';
 import { cacheAccess, declareHeads, storeOctet, storeStep, type Attention } from './heads.ts';
 import {
   float,
-  Kernel,
+  ShaderWriter,
   repeat,
   times,
   type Grid,
   type KernelOptions,
-  type Span,
-  type Step,
+  type TokenRange,
+  type GpuStep,
 } from './kernel.ts';
 
 /** Also the positions that a workgroup scores at a time. */
@@ -29,11 +29,11 @@ export function attentionSteps(
   options: KernelOptions,
   attention: Attention,
   unsplitPositions: number,
-): Step[] {
+): GpuStep[] {
   const { cache, output, window = Infinity } = attention;
   const heads = output.width / cache.headSize;
   const scratch: Scratch = { width: heads * MOST_SPLITS * (cache.headSize + 4), rows: 1 };
-  function splitsOf({ position }: Span): number {
+  function splitsOf({ position }: TokenRange): number {
     const seen = Math.min(window, position + 1);
     if (seen <= unsplitPositions) return 1;
     return Math.min(MOST_SPLITS, Math.ceil(seen / Math.min(THREADS, unsplitPositions)));
@@ -53,7 +53,7 @@ export function attentionSteps(
 }
 
 const scratchQuad = (
-  kernel: Kernel,
+  kernel: ShaderWriter,
   scratch: Scratch,
   headSize: number,
   split: string,
@@ -69,8 +69,8 @@ function attendStep(
   attention: Attention,
   scratch: Scratch | undefined,
   grid: Grid,
-): Step {
-  const kernel = new Kernel(options);
+): GpuStep {
+  const kernel = new ShaderWriter(options);
   const { cache, output, scale } = attention;
   const window = Math.min(attention.window ?? Infinity, 2 ** 30);
   const octets = cache.headSize / 8;
@@ -181,8 +181,13 @@ function attendStep(
   return kernel.finish(THREADS, body, grid);
 }
 
-function mergeStep(options: KernelOptions, { cache, output }: Attention, scratch: Scratch, grid: Grid): Step {
-  const kernel = new Kernel(options);
+function mergeStep(
+  options: KernelOptions,
+  { cache, output }: Attention,
+  scratch: Scratch,
+  grid: Grid,
+): GpuStep {
+  const kernel = new ShaderWriter(options);
   const quads = cache.headSize / 4;
   const splitQuad = (split: string, quad: string): string =>
     scratchQuad(kernel, scratch, cache.headSize, split, quad);

@@ -1,5 +1,5 @@
 import type { Activation, Attend, Heads, Rope } from '../../program.ts';
-import { Kernel, repeat, type CacheMemory, type KernelOptions, type Step } from './kernel.ts';
+import { ShaderWriter, repeat, type CacheMemory, type KernelOptions, type GpuStep } from './kernel.ts';
 import { shrinkOf } from './sum-slices.ts';
 
 /** An operation of attention, with what the plan has set aside for it. */
@@ -12,7 +12,7 @@ export interface Attention extends Attend {
 
 /** Eight floats of a head, an octet, are one element of a cache and one mat2x4f. */
 export function cacheAccess(
-  kernel: Kernel,
+  kernel: ShaderWriter,
   { cache, memories }: Attention,
   side: 'keys' | 'values',
 ): CacheAccess {
@@ -42,7 +42,7 @@ const PACKED_OCTETS = `
   }`;
 
 /** Declares `NAME(token, head, octet)`, which gives that octet normalised and rotated. */
-export function declareHeads(kernel: Kernel, attention: Attention, name: string, heads: Heads): void {
+export function declareHeads(kernel: ShaderWriter, attention: Attention, name: string, heads: Heads): void {
   const { input, norm, rope } = heads;
   const { headSize } = attention.cache;
   const quadAt = (quad: string): string => kernel.quad(input, 'token', `head * ${headSize / 4} + ${quad}`);
@@ -84,7 +84,7 @@ export function declareHeads(kernel: Kernel, attention: Attention, name: string,
 
 /** Writes one octet of a token's key or value to the cache. */
 export function storeOctet(
-  kernel: Kernel,
+  kernel: ShaderWriter,
   attention: Attention,
   side: 'keys' | 'values',
   octet: string,
@@ -99,8 +99,8 @@ export function storeOctet(
 }
 
 /** For several tokens, which see each other's keys. One token is stored by the step that attends. */
-export function storeStep(options: KernelOptions, attention: Attention): Step {
-  const kernel = new Kernel(options);
+export function storeStep(options: KernelOptions, attention: Attention): GpuStep {
+  const kernel = new ShaderWriter(options);
   const { heads, headSize } = attention.cache;
   const body = `
     let cacheHead = group.x;

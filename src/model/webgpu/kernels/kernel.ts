@@ -20,16 +20,16 @@ export interface StateMemory {
 export type Memory = MatrixPart | CacheMemory | StateMemory;
 
 /** The tokens that a dispatch works on. */
-export interface Span {
+export interface TokenRange {
   count: number;
   position: number;
 }
 
 /** How many workgroups a span takes, or nothing if another step serves it. */
-export type Grid = (span: Span) => [x: number, y?: number, z?: number] | undefined;
+export type Grid = (span: TokenRange) => [x: number, y?: number, z?: number] | undefined;
 
 /** One dispatch. */
-export interface Step {
+export interface GpuStep {
   code: string;
   /** Where each of these lies is given in a uniform, so that all layers share their compiled code. */
   places: (Activation | Tensor)[];
@@ -57,7 +57,7 @@ export const repeat = (name: string, count: number, code: string): string =>
   `for (var ${name} = 0u; ${name} < ${count}; ${name}++) { ${code} }`;
 
 /** The span, the places, the arena and the constants, and then each memory. */
-export const bindingTypes = ({ memories }: Step): GPUBufferBindingType[] => [
+export const bindingTypes = ({ memories }: GpuStep): GPUBufferBindingType[] => [
   'uniform',
   'uniform',
   'storage',
@@ -66,9 +66,9 @@ export const bindingTypes = ({ memories }: Step): GPUBufferBindingType[] => [
 ];
 
 /** Writes one shader, and notes what it must be given. Its methods take and give WGSL. */
-export class Kernel {
+export class ShaderWriter {
   readonly options: KernelOptions;
-  readonly #places: Step['places'] = [];
+  readonly #places: GpuStep['places'] = [];
   readonly #memories: Memory[] = [];
   readonly #declarations = new Set<string>();
   readonly #extensions = new Set<string>();
@@ -120,7 +120,7 @@ export class Kernel {
   }
 
   /** `body` sees its `lane` in the workgroup, the `group`, and how many `groups` there are. */
-  finish(threads: number, body: string, grid: Grid): Step {
+  finish(threads: number, body: string, grid: Grid): GpuStep {
     const subgroupSize = this.#extensions.has('subgroups') ? '@builtin(subgroup_size) subgroupSize: u32' : '';
     const code = `${[...this.#extensions].map((name) => `enable ${name};`).join('\n')}
       struct Span { count: u32, position: u32, firstRow: u32, @align(16) tokens: array<vec4u, ${BATCH_SIZE / 4}> }

@@ -8,7 +8,7 @@ import {
   type Plane,
   type RowLayout,
 } from '../weights/row-layout.ts';
-import { times, type Kernel } from './kernel.ts';
+import { times, type ShaderWriter } from './kernel.ts';
 
 /** WGSL for a tile's weights. Each vector holds one number of each of its four rows. */
 export interface MatrixReader {
@@ -39,7 +39,7 @@ const WEIGH_BYTES = `
                    weighByte(bytes >> vec4u(1), scales), weighByte(bytes >> vec4u(9), scales));
   }`;
 
-export function matrixReader(kernel: Kernel, part: MatrixPart): MatrixReader {
+export function matrixReader(kernel: ShaderWriter, part: MatrixPart): MatrixReader {
   const { layout } = part;
   const { type } = layout;
   const name = kernel.bind(part, 'vec4u');

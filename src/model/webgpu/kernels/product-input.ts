@@ -1,5 +1,5 @@
 import type { Activation, Normalise } from '../../program.ts';
-import type { Kernel } from './kernel.ts';
+import type { ShaderWriter } from './kernel.ts';
 import { shrinkOf, sumSlices } from './sum-slices.ts';
 import { takeThrough, type Pointwise } from './tail.ts';
 
@@ -16,7 +16,7 @@ interface ProductInput {
 
 /** With a `lead`, every workgroup works out one token's input for itself, and the first writes it for later steps. */
 export function productInput(
-  kernel: Kernel,
+  kernel: ShaderWriter,
   input: Activation,
   lead: Lead | undefined,
   lanes: number,

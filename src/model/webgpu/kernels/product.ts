@@ -1,6 +1,6 @@
 import type { Activation, Normalise, Project } from '../../program.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
-import { Kernel, repeat, times, type KernelOptions, type Step } from './kernel.ts';
+import { ShaderWriter, repeat, times, type KernelOptions, type GpuStep } from './kernel.ts';
 import { matrixReader } from './matrix-reader.ts';
 import { productInput, type Lead } from './product-input.ts';
 import { shrinkOf, sumSlices } from './sum-slices.ts';
@@ -13,7 +13,7 @@ export interface Segment {
 }
 
 /** `lead` and `norm` come before the product, in that order. They are for one token, whose dispatches are short. */
-export interface Product {
+export interface FusedProduct {
   input: Activation;
   lead?: Lead;
   norm?: Normalise;
@@ -34,11 +34,11 @@ const MULTIPLY_ADD = `
 
 export function productStep(
   options: KernelOptions,
-  product: Product,
+  product: FusedProduct,
   tiling: Tiling,
   serves: (count: number) => boolean,
-): Step {
-  const kernel = new Kernel(options);
+): GpuStep {
+  const kernel = new ShaderWriter(options);
   kernel.declare(MULTIPLY_ADD);
   const { norm, segments } = product;
   const { tiles, slices, tokens } = tiling;
@@ -83,7 +83,7 @@ export const tileCount = ({ factors }: Segment): number => Math.ceil(factors[0].
 
 const sumOf = (factor: number, tokens: number): string => `sums[${factor * tokens} + at]`;
 
-function accumulate(kernel: Kernel, { factors }: Segment, tiling: Tiling, readInput: string): string {
+function accumulate(kernel: ShaderWriter, { factors }: Segment, tiling: Tiling, readInput: string): string {
   const { tiles, slices, tokens } = tiling;
   const readers = factors.map(({ part }) => matrixReader(kernel, part));
   const eachFactor = (line: (factor: number) => string): string => times(readers.length, line);
@@ -102,7 +102,7 @@ function accumulate(kernel: Kernel, { factors }: Segment, tiling: Tiling, readIn
   }`;
 }
 
-function writeToken(kernel: Kernel, { factors, tail }: Segment, tokens: number): string {
+function writeToken(kernel: ShaderWriter, { factors, tail }: Segment, tokens: number): string {
   const made = factors.map(({ projection: { bias, output } }, factor): [Activation, string] => [
     output,
     `(${sumOf(factor, tokens)} * shrink ${bias ? `+ ${kernel.constantQuad(bias, 'quad')}` : ''})`,

@@ -1,7 +1,7 @@
 import type { Convolve, DeltaRule } from '../../program.ts';
 import { floatTensor } from '../../weights/derived-tensors.ts';
 import { readFloats } from '../../weights/tensor.ts';
-import { float, Kernel, times, type KernelOptions, type Step } from './kernel.ts';
+import { float, ShaderWriter, times, type KernelOptions, type GpuStep } from './kernel.ts';
 import { sumSlices } from './sum-slices.ts';
 import { curved, writeThrough, type Pointwise } from './tail.ts';
 
@@ -12,14 +12,14 @@ const SIDE = 16;
 const keptOrZero = (quad: string): string => `select(vec4f(), ${quad}, span.position > 0)`;
 
 /** A lane takes four columns through every token. */
-export function convolveStep(options: KernelOptions, operation: Convolve, tail: Pointwise[]): Step {
+export function convolveStep(options: KernelOptions, operation: Convolve, tail: Pointwise[]): GpuStep {
   const { input, curve, output } = operation;
   const { name, rows: width, columns: taps } = operation.kernel;
   const byTap = floatTensor(name, { rows: taps, columns: width }, async () => {
     const floats = await readFloats(operation.kernel);
     return floats.map((_, index) => floats[(index % width) * taps + Math.floor(index / width)]);
   });
-  const kernel = new Kernel(options);
+  const kernel = new ShaderWriter(options);
   const quads = Math.ceil(width / 4);
   const state = kernel.bind({ kind: 'state', bytes: 16 * quads * (taps - 1) }, 'vec4f');
   const mixed = times(taps, (tap) => `past${tap} * ${kernel.constantQuad(byTap, 'quad', tap)}`, ' + ');
@@ -37,9 +37,9 @@ export function convolveStep(options: KernelOptions, operation: Convolve, tail: 
 }
 
 /** The new state's product with the query follows from the old one's, so a token needs one round of sums. */
-export function deltaRuleStep(options: KernelOptions, operation: DeltaRule): Step {
+export function deltaRuleStep(options: KernelOptions, operation: DeltaRule): GpuStep {
   const { input, keyHeads, valueHeads, headSize, epsilon, decay, strength, output } = operation;
-  const kernel = new Kernel(options);
+  const kernel = new ShaderWriter(options);
   const state = kernel.bind({ kind: 'state', bytes: 4 * valueHeads * headSize ** 2 }, 'vec4f');
   const [width, slices, quads] = [SIDE / 4, headSize / SIDE, headSize / 4];
   const stored = (column: number): string =>

@@ -1,7 +1,7 @@
 import { EngineError } from '../../../request/engine-error.ts';
 import type { Embed, Normalise } from '../../program.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
-import { float, Kernel, times, type KernelOptions, type Step } from './kernel.ts';
+import { float, ShaderWriter, times, type KernelOptions, type GpuStep } from './kernel.ts';
 import { matrixReader } from './matrix-reader.ts';
 import { shrinkOf, sumSlices } from './sum-slices.ts';
 import { writeThrough, type Pointwise } from './tail.ts';
@@ -10,7 +10,7 @@ const THREADS = 64;
 const MOST_THREADS = 256;
 
 /** Runs `code` once for each `quad` of each `token`. */
-function quadStep(kernel: Kernel, width: number, code: string): Step {
+function quadStep(kernel: ShaderWriter, width: number, code: string): GpuStep {
   const quads = Math.ceil(width / 4);
   const body = `
     let token = group.y;
@@ -21,8 +21,8 @@ function quadStep(kernel: Kernel, width: number, code: string): Step {
 }
 
 /** Serves the tokens whose rows are in this part of the table. */
-export function embedStep(options: KernelOptions, { scale, output }: Embed, part: MatrixPart): Step {
-  const kernel = new Kernel(options);
+export function embedStep(options: KernelOptions, { scale, output }: Embed, part: MatrixPart): GpuStep {
+  const kernel = new ShaderWriter(options);
   const reader = matrixReader(kernel, part);
   const code = `
     let row = span.tokens[token / 4][token % 4] - ${part.firstRow};
@@ -34,13 +34,13 @@ export function embedStep(options: KernelOptions, { scale, output }: Embed, part
   return quadStep(kernel, output.width, code);
 }
 
-export function pointwiseStep(options: KernelOptions, operations: Pointwise[]): Step {
-  const kernel = new Kernel(options);
+export function pointwiseStep(options: KernelOptions, operations: Pointwise[]): GpuStep {
+  const kernel = new ShaderWriter(options);
   return quadStep(kernel, operations[0].output.width, writeThrough(kernel, [], operations));
 }
 
 /** A workgroup takes one run of one token. */
-export function normaliseStep(options: KernelOptions, operation: Normalise, tail: Pointwise[]): Step {
+export function normaliseStep(options: KernelOptions, operation: Normalise, tail: Pointwise[]): GpuStep {
   const { input, gain, output } = operation;
   const runs = input.width / gain.columns;
   if (runs > 1 && gain.columns % 4) {
@@ -49,7 +49,7 @@ export function normaliseStep(options: KernelOptions, operation: Normalise, tail
       `On a GPU, the size of ${gain.name} must be a multiple of 4.`,
     );
   }
-  const kernel = new Kernel(options);
+  const kernel = new ShaderWriter(options);
   const quads = Math.ceil(gain.columns / 4);
   const threads = Math.min(MOST_THREADS, 2 ** Math.ceil(Math.log2(quads)));
   const eachQuad = (code: string): string => `

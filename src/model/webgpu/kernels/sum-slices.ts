@@ -1,5 +1,5 @@
 import type { Normalise } from '../../program.ts';
-import { float, repeat, type Kernel } from './kernel.ts';
+import { float, repeat, type ShaderWriter } from './kernel.ts';
 
 /** Lane `slice × width + index` of a workgroup holds one slice of sum `index`. */
 export interface Slicing {
@@ -13,7 +13,7 @@ const FAN_IN = 8;
 
 /** Makes each of the `count` quads of the array `name` its sum over all slices, in the lanes where `wanted` holds. */
 export function sumSlices(
-  kernel: Kernel,
+  kernel: ShaderWriter,
   slicing: Slicing,
   name: string,
   count: number,

@@ -1,5 +1,5 @@
 import type { Activation, Add, Curve, Gate, Scale } from '../../program.ts';
-import { float, type Kernel } from './kernel.ts';
+import { float, type ShaderWriter } from './kernel.ts';
 
 /** An operation in which each float needs only those of the same column. */
 export type Pointwise = Gate | Add | Scale;
@@ -19,7 +19,7 @@ const CURVES = `
     return x * sigmoid(${float(2 * Math.sqrt(2 / Math.PI))} * (near + 0.044715 * near * near * near));
   }`;
 
-export function curved(kernel: Kernel, curve: Curve | 'safeTanh', value: string): string {
+export function curved(kernel: ShaderWriter, curve: Curve | 'safeTanh', value: string): string {
   kernel.declare(CURVES);
   return `${curve}(${value})`;
 }
@@ -28,13 +28,17 @@ export function curved(kernel: Kernel, curve: Curve | 'safeTanh', value: string)
 type Made = [Activation, string][];
 
 /** Writes only the last result of the operations that are fused to a kernel. */
-export function writeThrough(kernel: Kernel, made: Made, tail: Pointwise[]): string {
+export function writeThrough(kernel: ShaderWriter, made: Made, tail: Pointwise[]): string {
   const { code, value } = takeThrough(kernel, made, tail);
   return code + kernel.write(tail.at(-1)?.output ?? made[0][0], 'token', 'quad', value);
 }
 
 /** The code sees a `token` and a `quad`. */
-export function takeThrough(kernel: Kernel, made: Made, tail: Pointwise[]): { code: string; value: string } {
+export function takeThrough(
+  kernel: ShaderWriter,
+  made: Made,
+  tail: Pointwise[],
+): { code: string; value: string } {
   const values = new Map(made);
   const read = (activation: Activation, firstColumn = 0): string =>
     values.get(activation) ?? kernel.quad(activation, 'token', `${firstColumn / 4} + quad`);

@@ -1,7 +1,7 @@
 import type { Activation, Program } from '../../program.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import { BATCH_SIZE, rowQuads } from '../kernels/kernel.ts';
-import type { Plan } from './plan-program.ts';
+import type { GpuPlan } from './plan-program.ts';
 
 /** Where activations lie in the arena, and small tensors among the constants. All is counted in quads. */
 export interface Addresses {
@@ -12,7 +12,7 @@ export interface Addresses {
 }
 
 /** An activation takes over the room of a dead one of its own shape, whose padding is therefore still zero. */
-export function assignAddresses(plan: Plan, { hidden, logits }: Program, headRows: number): Addresses {
+export function assignAddresses(plan: GpuPlan, { hidden, logits }: Program, headRows: number): Addresses {
   const steps = [...plan.body, ...plan.head];
   const lastUses = new Map(steps.flatMap((step) => step.places.map((item) => [item, step])));
   const addresses = new Map<Activation | Tensor, number>();

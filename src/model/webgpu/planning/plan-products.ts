@@ -1,6 +1,6 @@
 import type { Normalise, Project } from '../../program.ts';
 import type { Tensor } from '../../weights/tensor.ts';
-import type { KernelOptions, Step } from '../kernels/kernel.ts';
+import type { KernelOptions, GpuStep } from '../kernels/kernel.ts';
 import type { Lead } from '../kernels/product-input.ts';
 import { productStep, tileCount, type Segment, type Tiling } from '../kernels/product.ts';
 import type { MatrixPart } from '../weights/matrix-parts.ts';
@@ -29,18 +29,18 @@ const ONE: Variant = { tokens: 1, busyLanes: 65536, mostSlices: 64, leastLanes: 
 const FEW: Variant = { ...ONE, tokens: 4 };
 const MANY: Variant = { tokens: 8, busyLanes: 8192, mostSlices: 16, leastLanes: 128 };
 
-interface Context {
+interface ProductSurroundings {
   options: KernelOptions;
   flow: Dataflow;
   partsOf(tensor: Tensor): MatrixPart[];
   /** What makes the input, if one token's product is to do that itself. */
   norm?: Normalise;
   /** The dispatch before, if it is a lead, which one token's product may take over. */
-  before?: { lead: Lead; step: Step };
+  before?: { lead: Lead; step: GpuStep };
 }
 
 /** A step for one token, one for a few and one for many. */
-export function productSteps(project: Project, context: Context): Step[] {
+export function productSteps(project: Project, context: ProductSurroundings): GpuStep[] {
   const { options, norm, before } = context;
   const { input } = project;
   const rawInput = norm?.input ?? input;
@@ -64,14 +64,14 @@ export function productSteps(project: Project, context: Context): Step[] {
 }
 
 /** For a step whose work one token's product does. */
-export function keepForBatches(step: Step): void {
+export function keepForBatches(step: GpuStep): void {
   const { grid } = step;
   step.grid = (span) => (span.count > 1 ? grid(span) : undefined);
 }
 
 const tileTotal = (segments: Segment[]): number => segments.reduce((sum, each) => sum + tileCount(each), 0);
 
-function segmentsOf({ projections }: Project, { flow, partsOf }: Context): Segment[] {
+function segmentsOf({ projections }: Project, { flow, partsOf }: ProductSurroundings): Segment[] {
   const segments: Segment[] = [];
   const left = new Set(projections);
   for (const projection of left) {

@@ -2,7 +2,7 @@ import type { Activation, KvCache, Normalise, Operation, Program, Rope } from '.
 import type { Tensor } from '../../weights/tensor.ts';
 import { attentionSteps } from '../kernels/attend.ts';
 import type { Attention } from '../kernels/heads.ts';
-import type { KernelOptions, Step } from '../kernels/kernel.ts';
+import type { KernelOptions, GpuStep } from '../kernels/kernel.ts';
 import type { Lead } from '../kernels/product-input.ts';
 import { convolveStep, deltaRuleStep } from '../kernels/recurrent.ts';
 import { embedStep, normaliseStep, pointwiseStep } from '../kernels/rows.ts';
@@ -10,7 +10,7 @@ import { matrixParts, type MatrixPart } from '../weights/matrix-parts.ts';
 import { Dataflow } from './dataflow.ts';
 import { keepForBatches, productSteps } from './plan-products.ts';
 
-export interface PlanOptions extends Omit<KernelOptions, 'hidden'> {
+export interface GpuPlanOptions extends Omit<KernelOptions, 'hidden'> {
   /** The most that one buffer holds of a matrix. */
   partBytes: number;
   /** One token attends to this many positions in one workgroup for each head. */
@@ -18,16 +18,16 @@ export interface PlanOptions extends Omit<KernelOptions, 'hidden'> {
 }
 
 /** A program as dispatches. It reads no weights and needs no device. */
-export interface Plan {
-  body: Step[];
-  head: Step[];
+export interface GpuPlan {
+  body: GpuStep[];
+  head: GpuStep[];
   /** The host writes these before each pass. */
   turns: Map<Rope, Activation>;
 }
 
 export const cacheBytesPerPosition = ({ heads, headSize }: KvCache): number => 2 * heads * headSize;
 
-export function planProgram(program: Program, planOptions: PlanOptions): Plan {
+export function planProgram(program: Program, planOptions: GpuPlanOptions): GpuPlan {
   const turns = new Map<Rope, Activation>();
   const turnsOf = memoised((rope: Rope) => ({ width: 2 * rope.frequencies.columns }), turns);
   const partsOf = memoised((tensor: Tensor): MatrixPart[] => matrixParts(tensor, planOptions.partBytes));
@@ -36,12 +36,12 @@ export function planProgram(program: Program, planOptions: PlanOptions): Plan {
     return { keys: { kind: 'cache', bytesPerPosition }, values: { kind: 'cache', bytesPerPosition } };
   });
 
-  function plan(operations: Operation[], result: Activation, options: KernelOptions): Step[] {
+  function plan(operations: Operation[], result: Activation, options: KernelOptions): GpuStep[] {
     const flow = new Dataflow(operations, result);
     const fusedNorms = new Map<Activation, Normalise>();
-    let lastLead: { lead: Lead; step: Step } | undefined;
+    let lastLead: { lead: Lead; step: GpuStep } | undefined;
 
-    function normaliseSteps(norm: Normalise): Step[] {
+    function normaliseSteps(norm: Normalise): GpuStep[] {
       const tail = flow.takeTail([norm.output]);
       const step = normaliseStep(options, norm, tail);
       const readers = flow.readersOf(norm.output);
@@ -53,7 +53,7 @@ export function planProgram(program: Program, planOptions: PlanOptions): Plan {
       return [step];
     }
 
-    function stepsOf(operation: Operation): Step[] {
+    function stepsOf(operation: Operation): GpuStep[] {
       const before = lastLead;
       if (operation.kind !== 'normalise') lastLead = undefined;
       switch (operation.kind) {

@@ -6,12 +6,12 @@ import { listOf, positiveNumber, unsupported, wholeNumber } from './config-field
 import type { Family } from './families.ts';
 
 /** A config's rotary embedding as a GGUF states it. Each pair's frequency is divided by its entry in a tensor. */
-export interface Rope {
+export interface GgufRope {
   settings: JsonObject;
   tensors: Tensor[];
 }
 
-export function readRope(config: JsonObject, family: Family, headSize: number): Rope {
+export function readRope(config: JsonObject, family: Family, headSize: number): GgufRope {
   // transformers 5 moved these into rope_parameters, by kind of layer where a model has two.
   const stated = config.rope_scaling ?? config.rope_parameters;
   const fields: JsonObject = {
@@ -30,7 +30,10 @@ export function readRope(config: JsonObject, family: Family, headSize: number): 
     throw unsupported(`its rope_type is ${JSON.stringify(type)}`);
   }
 
-  const rope: Rope = { settings: { 'rope.freq_base': theta, 'rope.dimension_count': rotated }, tensors: [] };
+  const rope: GgufRope = {
+    settings: { 'rope.freq_base': theta, 'rope.dimension_count': rotated },
+    tensors: [],
+  };
   const addDivisors = (name: string, divisors: number[]): void =>
     void rope.tensors.push(floatTensor(`${name}.weight`, { columns: divisors.length }, () => divisors));
   if (type === 'linear') {
