@@ -6,7 +6,7 @@ import { openAiRoutes } from './openai/index.ts';
 import { DEFAULT_MAX_BODY_BYTES, readJsonBody } from './request/body.ts';
 import { Fields } from './request/fields.ts';
 import { errorResponse, RouteError, toRouteError } from './route-error.ts';
-import type { Call, Routes } from './route.ts';
+import type { RouteRequest, Routes } from './route.ts';
 import { unsupportedRoutes } from './unsupported-routes.ts';
 
 const routes: Routes = {
@@ -36,7 +36,11 @@ export function createFetchHandler(
   };
 }
 
-async function answer(request: Request, call: Omit<Call, 'body'>, maxBodyBytes: number): Promise<Response> {
+async function answer(
+  request: Request,
+  call: Omit<RouteRequest, 'body'>,
+  maxBodyBytes: number,
+): Promise<Response> {
   const { path } = call;
   // A model's id has slashes of its own.
   const pattern = path.replace(/^\/v1\/models\/.+/, '/v1/models/*');

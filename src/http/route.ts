@@ -3,7 +3,7 @@ import type { GenerateRequest } from '../request/request.ts';
 import type { Fields } from './request/fields.ts';
 
 /** One request to a route. */
-export interface Call {
+export interface RouteRequest {
   engine: Engine;
   /** The server's settings, for what the request leaves unsaid. */
   defaults: GenerateRequest;
@@ -15,7 +15,7 @@ export interface Call {
 }
 
 /** What is not a `Response` is sent as JSON. */
-export type Route = (call: Call) => Promise<Response | object> | object;
+export type Route = (call: RouteRequest) => Promise<Response | object> | object;
 
 /** By method and path, such as "POST /completion". */
 export type Routes = Record<string, Route>;

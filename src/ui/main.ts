@@ -3,7 +3,7 @@ import OfflineBar from './offline/OfflineBar.svelte';
 import Playground from './Playground.svelte';
 import { isLink } from './workspace/link.ts';
 import type { Notice } from './workspace/notice.ts';
-import { Shelf } from './workspace/shelf.ts';
+import { WorkspaceStorage } from './workspace/shelf.ts';
 import { WorkspaceStore } from './workspace/store.svelte.ts';
 
 // The address, the document and storage are touched only here, so that the playground can be embedded elsewhere.
@@ -16,7 +16,7 @@ function editAddress(edit: (url: URL) => void): void {
 }
 
 const store = new WorkspaceStore({
-  shelf: new Shelf(window),
+  storage: new WorkspaceStorage(window),
   onleavelink: () => editAddress((url) => (url.hash = '')),
 });
 

@@ -5,21 +5,21 @@ const FENCE = '"""';
 const OPENING = /^\s*(\/set\s+\S+\s+|\/result\s+)?"""/;
 
 /** What the user entered: one line, or several between triple quotes. */
-export interface Entry {
+export interface ReplInput {
   text: string;
   isCommand: boolean;
 }
 
 /** Joins lines into entries. */
 export class EntryReader {
-  #open: Entry | undefined;
+  #open: ReplInput | undefined;
 
   get isOpen(): boolean {
     return this.#open !== undefined;
   }
 
   /** The entry that `line` completes, if any. */
-  push(line: string): Entry | undefined {
+  push(line: string): ReplInput | undefined {
     if (this.#open) return this.#add(this.#open, line);
     const opening = OPENING.exec(line);
     if (!opening) return { text: line, isCommand: /^\s*\/(\?|[a-z]+)(\s|$)/.test(line) };
@@ -36,7 +36,7 @@ export class EntryReader {
     if (this.#open) throw usageFailure(`The input ended before the closing ${FENCE}.`);
   }
 
-  #add(entry: Entry, line: string): Entry | undefined {
+  #add(entry: ReplInput, line: string): ReplInput | undefined {
     const trimmed = line.trimEnd();
     if (!trimmed.endsWith(FENCE)) return void (entry.text += `${line}\n`);
     this.#open = undefined;

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { reportFailure } from '../command/failure.ts';
 import { Exit, type ExitCode } from '../command/terminal.ts';
 import { runSlashCommand } from './commands.ts';
-import { EntryReader, splitWord, type Entry } from './entries.ts';
+import { EntryReader, splitWord, type ReplInput } from './entries.ts';
 import type { Session } from './session.ts';
 import { giveResult, takeTurn } from './turn.ts';
 
@@ -64,7 +64,11 @@ export async function repl(session: Session): Promise<ExitCode> {
   return hasFailed && !isInteractive ? Exit.Failed : Exit.Ok;
 }
 
-async function handle(session: Session, { text, isCommand }: Entry, signal: AbortSignal): Promise<ExitCode> {
+async function handle(
+  session: Session,
+  { text, isCommand }: ReplInput,
+  signal: AbortSignal,
+): Promise<ExitCode> {
   if (!isCommand) return takeTurn(session, { role: 'user', content: text }, signal);
   const [name, rest] = splitWord(text);
   if (name === '/result') return giveResult(session, rest, signal);

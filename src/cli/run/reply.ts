@@ -1,7 +1,7 @@
 import type { Engine, GenerateRequest, GenerateResult, GenerateStats } from '../../engine/index.ts';
 import { Exit, type ExitCode, type Terminal } from '../command/terminal.ts';
 
-export interface Reply {
+export interface RunOutcome {
   result: GenerateResult;
   exitCode: ExitCode;
 }
@@ -12,7 +12,7 @@ export async function printReply(
   request: GenerateRequest,
   { stdout, stderr }: Terminal,
   verbose = false,
-): Promise<Reply> {
+): Promise<RunOutcome> {
   let unendedLine: typeof stdout | undefined;
   const endLine = (): void => {
     unendedLine?.write('\n');

@@ -4,15 +4,15 @@ import type { Completion, OutputToken } from '../../request/result.ts';
 import { serverSentEvents } from '../reply/framing.ts';
 import { generate, withDefaults, type ReplyShape } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
-import type { Ending } from '../reply/steps.ts';
+import type { ReplyEnding } from '../reply/steps.ts';
 import { timingsOf } from '../reply/timings.ts';
 import { readPrompt } from '../request/prompt.ts';
 import { someStrings } from '../request/schemas.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import { settingsOf } from './settings.ts';
 
-export async function completion(call: Call): Promise<object> {
+export async function completion(call: RouteRequest): Promise<object> {
   const { body, engine, defaults } = call;
   body.refuse('image_data', 'the model reads text only');
   const isStream = body.get('stream', aBoolean) ?? false;
@@ -37,7 +37,7 @@ export async function completion(call: Call): Promise<object> {
       }),
   });
 
-  function summary(ending: Ending): object {
+  function summary(ending: ReplyEnding): object {
     const { result } = ending;
     const { promptTokens, outputTokens } = result.usage;
     const settings = settingsOf(withDefaults(request, defaults));

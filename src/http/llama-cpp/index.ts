@@ -1,6 +1,6 @@
 import { readChatRequest } from '../openai/chat-request.ts';
 import { withDefaults } from '../reply/generate.ts';
-import type { Call, Routes } from '../route.ts';
+import type { RouteRequest, Routes } from '../route.ts';
 import { completion } from './completion.ts';
 import { settingsOf } from './settings.ts';
 import { detokenize, tokenize } from './tokens.ts';
@@ -16,13 +16,13 @@ export const llamaCppRoutes: Routes = {
   'GET /v1/health': health,
 };
 
-async function applyTemplate(call: Call): Promise<object> {
+async function applyTemplate(call: RouteRequest): Promise<object> {
   const chat = await readChatRequest(call);
   call.body.skip('stream_options');
   return { prompt: await call.engine.applyTemplate(withDefaults(chat.request, call.defaults)) };
 }
 
-async function props({ engine, defaults }: Call): Promise<object> {
+async function props({ engine, defaults }: RouteRequest): Promise<object> {
   const { chatTemplate, toolTemplate, bosToken, eosToken } = await engine.properties();
   return {
     default_generation_settings: { params: settingsOf(defaults), n_ctx: engine.model.contextSize },

@@ -1,14 +1,14 @@
 import * as v from 'valibot';
 import { aBoolean, aString, anInteger } from '../../request/validate.ts';
 import { checkTokenisable } from '../../request/parse/request-size.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 const aPart = v.union([aString, anInteger(0)], 'a string or a token id');
 const textOrParts = v.lazy((given) =>
   typeof given === 'string' ? aString : v.array(aPart, 'a string, or an array of token ids and strings'),
 );
 
-export async function tokenize({ body, engine }: Call): Promise<object> {
+export async function tokenize({ body, engine }: RouteRequest): Promise<object> {
   body.skip('model');
   const parts = [body.require('content', textOrParts)].flat();
   checkTokenisable('content', parts);
@@ -26,7 +26,7 @@ export async function tokenize({ body, engine }: Call): Promise<object> {
   return { tokens: tokens.map((id, index) => ({ id, piece: textOrBytes(pieces[index]) })) };
 }
 
-export async function detokenize({ body, engine }: Call): Promise<object> {
+export async function detokenize({ body, engine }: RouteRequest): Promise<object> {
   body.skip('model');
   return { content: (await engine.detokenize(body.require<number[]>('tokens'))).text };
 }

@@ -1,7 +1,7 @@
 import { readMessages } from '../request/messages.ts';
 import { withOpenEnding } from '../request/open-ending.ts';
 import { readThinking } from '../request/thinking.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import { reply, type Wording } from './reply.ts';
 import { readOllamaFields } from './request.ts';
 import { readOllamaTools } from './tools.ts';
@@ -20,7 +20,7 @@ const word: Wording = (content, thinking, calls = []) => ({
   },
 });
 
-export async function chat(call: Call): Promise<object> {
+export async function chat(call: RouteRequest): Promise<object> {
   const { body } = call;
   const messages = body.has('messages') ? readMessages(body) : [];
   const request = {

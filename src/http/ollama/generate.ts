@@ -3,13 +3,13 @@ import { aBoolean, aString } from '../../request/validate.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import { TEXT_ONLY } from '../request/messages.ts';
 import { readThinking } from '../request/thinking.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import { reply, type Wording } from './reply.ts';
 import { readOllamaFields } from './request.ts';
 
 const word: Wording = (response, thinking) => ({ response, ...(thinking && { thinking }) });
 
-export async function generate(call: Call): Promise<object> {
+export async function generate(call: RouteRequest): Promise<object> {
   const { body } = call;
   body.refuse('images', TEXT_ONLY);
   body.refuse('suffix', 'the model only continues a text');
@@ -20,7 +20,7 @@ export async function generate(call: Call): Promise<object> {
   return reply(call, prompt === '' ? undefined : request, word);
 }
 
-async function readPrompt(call: Call, prompt: string): Promise<GenerateRequest> {
+async function readPrompt(call: RouteRequest, prompt: string): Promise<GenerateRequest> {
   const { body } = call;
   if (body.get('raw', aBoolean)) {
     body.refuse('system', 'a "raw" prompt has no template to put it in');

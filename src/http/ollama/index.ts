@@ -1,4 +1,4 @@
-import type { Call, Routes } from '../route.ts';
+import type { RouteRequest, Routes } from '../route.ts';
 import { chat } from './chat.ts';
 import { generate } from './generate.ts';
 
@@ -14,12 +14,12 @@ export const ollamaRoutes: Routes = {
   'GET /api/version': () => ({ version: OLLAMA_VERSION }),
 };
 
-function list(call: Call): object {
+function list(call: RouteRequest): object {
   const { id } = call.engine.model;
   return { models: [{ name: id, model: id, size: 0, digest: '', ...describe(call) }] };
 }
 
-async function show(call: Call): Promise<object> {
+async function show(call: RouteRequest): Promise<object> {
   const { body, engine } = call;
   body.skip('model', 'name');
   body.ignore('verbose', 'there is no more to show', false);
@@ -40,7 +40,7 @@ async function show(call: Call): Promise<object> {
   };
 }
 
-function describe({ engine, startedAt }: Call): object {
+function describe({ engine, startedAt }: RouteRequest): object {
   return {
     modified_at: startedAt.toISOString(),
     details: {

@@ -4,16 +4,16 @@ import type { IdentifiedCall, OutputToken } from '../../request/result.ts';
 import { jsonLines } from '../reply/framing.ts';
 import { generate, type ReplyShape } from '../reply/generate.ts';
 import { logprobsOf } from '../reply/probabilities.ts';
-import type { Ending } from '../reply/steps.ts';
+import type { ReplyEnding } from '../reply/steps.ts';
 import { timingsOf } from '../reply/timings.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 /** The fields in which a route gives what the model wrote. */
 export type Wording = (text: string, reasoning?: string, calls?: IdentifiedCall[]) => object;
 
 /** `request` is absent if the body had nothing to answer, which is how clients ask Ollama to load a model. */
 export async function reply(
-  call: Call,
+  call: RouteRequest,
   request: GenerateRequest | undefined,
   word: Wording,
 ): Promise<object> {
@@ -48,7 +48,7 @@ export async function reply(
   return generate(call, request, shape, isStream);
 }
 
-function summaryOf(ending: Ending, startMs: number): object {
+function summaryOf(ending: ReplyEnding, startMs: number): object {
   const { finishReason, usage } = ending.result;
   const timings = timingsOf(ending);
   return {

@@ -2,7 +2,7 @@ import type { GenerateRequest, ToolFields } from '../../request/request.ts';
 import { readConstraint, readFormat, readText } from '../request/constraint.ts';
 import { readLogprobs } from '../request/probabilities.ts';
 import { readSampling } from '../request/sampling.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 /** Where Ollama's defaults are not llama.cpp's. */
 const TOP_P = 0.9;
@@ -10,7 +10,10 @@ const MIN_P = 0;
 const LOAD_OPTIONS = ['num_batch', 'num_gpu', 'main_gpu', 'use_mmap', 'num_thread', 'draft_num_predict'];
 
 /** What `/api/generate` and `/api/chat` both take. */
-export function readOllamaFields({ body, engine, defaults }: Call, tools: ToolFields = {}): GenerateRequest {
+export function readOllamaFields(
+  { body, engine, defaults }: RouteRequest,
+  tools: ToolFields = {},
+): GenerateRequest {
   const { contextSize } = engine.model;
   body.skip('model');
   body.ignore('keep_alive', 'the model stays loaded', -1);

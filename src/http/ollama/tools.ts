@@ -2,12 +2,12 @@ import { isRecord } from '../../request/is-record.ts';
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';
 import { readTools } from '../request/tools.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 const NULLABLE = ['required', 'properties', 'items', '$defs'];
 
 /** Go writes an empty list or map as `null`, so Ollama takes that in a tool's parameters. */
-export async function readOllamaTools(call: Call): Promise<ToolFields> {
+export async function readOllamaTools(call: RouteRequest): Promise<ToolFields> {
   const fields = await readTools(call);
   return { ...fields, tools: fields.tools?.map(withoutNulls) };
 }

@@ -9,7 +9,7 @@ import { someStrings } from '../request/schemas.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
 import { readThinking } from '../request/thinking.ts';
 import { readTools } from '../request/tools.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 export interface ChatRequest {
   request: GenerateRequest;
@@ -20,7 +20,7 @@ export interface ChatRequest {
 }
 
 /** The body of `/v1/chat/completions`, which is also that of `/apply-template`. */
-export async function readChatRequest(call: Call): Promise<ChatRequest> {
+export async function readChatRequest(call: RouteRequest): Promise<ChatRequest> {
   const { body } = call;
   body.refuse('audio', TEXT_ONLY);
   if (body.get('modalities', someStrings)?.some((kind) => kind !== 'text')) {

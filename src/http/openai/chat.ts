@@ -1,13 +1,13 @@
 import type { IdentifiedCall, OutputToken } from '../../request/result.ts';
 import { generate } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
-import type { Ending } from '../reply/steps.ts';
-import type { Call } from '../route.ts';
+import type { ReplyEnding } from '../reply/steps.ts';
+import type { RouteRequest } from '../route.ts';
 import { readChatRequest, type ChatRequest } from './chat-request.ts';
 import { envelope, type ChoiceShape } from './envelope.ts';
 import { InlineReasoning } from './inline-reasoning.ts';
 
-export async function chatCompletions(call: Call): Promise<object> {
+export async function chatCompletions(call: RouteRequest): Promise<object> {
   const chat = await readChatRequest(call);
   return generate(call, chat.request, envelope(call, chatChoice(chat)), chat.isStream);
 }
@@ -15,7 +15,7 @@ export async function chatCompletions(call: Call): Promise<object> {
 function chatChoice({ request, reasoningFormat, isLegacy, isStream }: ChatRequest): ChoiceShape {
   const inline = ['none', 'deepseek-legacy'].includes(reasoningFormat) ? new InlineReasoning() : undefined;
   const contentOf = (reasoning: string, text: string): string => inline?.push(reasoning, text) ?? text;
-  const closerOf = ({ result }: Ending): string =>
+  const closerOf = ({ result }: ReplyEnding): string =>
     (result.finishReason !== 'length' && inline?.close()) || '';
   const reasoningOf = (text: string): object =>
     text && reasoningFormat !== 'none' ? { reasoning_content: text } : {};
@@ -23,7 +23,7 @@ function chatChoice({ request, reasoningFormat, isLegacy, isStream }: ChatReques
     request.nProbs === undefined
       ? null
       : { content: (request.postSamplingProbs ? probsOf : logprobsOf)(tokens) };
-  const finishReasonOf = ({ result: { finishReason } }: Ending): string =>
+  const finishReasonOf = ({ result: { finishReason } }: ReplyEnding): string =>
     isLegacy && finishReason === 'tool_calls' ? 'function_call' : finishReason;
 
   function callFields(calls: IdentifiedCall[]): object {

@@ -5,10 +5,10 @@ import { generate } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
 import { readPrompt } from '../request/prompt.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import { envelope, type ChoiceShape } from './envelope.ts';
 
-export async function completions(call: Call): Promise<object> {
+export async function completions(call: RouteRequest): Promise<object> {
   const { body } = call;
   body.refuse('echo', 'the reply holds only the new text', false);
   body.refuse('suffix', 'the model only continues a text');

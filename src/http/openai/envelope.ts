@@ -1,22 +1,22 @@
 import { aBoolean } from '../../request/validate.ts';
 import { openAiEvents } from '../reply/framing.ts';
 import type { ReplyShape } from '../reply/generate.ts';
-import type { Delta, Ending } from '../reply/steps.ts';
+import type { ReplyDelta, ReplyEnding } from '../reply/steps.ts';
 import { timingsOf } from '../reply/timings.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 /** How a route words its one choice. */
 export interface ChoiceShape {
   idPrefix: string;
   wholeName: string;
   chunkName: string;
-  whole(ending: Ending): object;
-  chunks(delta: Delta): object[];
-  lastChunks(ending: Ending): object[];
+  whole(ending: ReplyEnding): object;
+  chunks(delta: ReplyDelta): object[];
+  lastChunks(ending: ReplyEnding): object[];
 }
 
 /** What OpenAI puts around the choice, in chat and in plain completions. */
-export function envelope({ body, engine }: Call, choice: ChoiceShape): ReplyShape {
+export function envelope({ body, engine }: RouteRequest, choice: ChoiceShape): ReplyShape {
   const hasUsageChunk = body.object('stream_options').get('include_usage', aBoolean);
   // `randomUUID` is missing from pages served over plain HTTP.
   const id =
@@ -52,7 +52,7 @@ export function envelope({ body, engine }: Call, choice: ChoiceShape): ReplyShap
   };
 }
 
-function usageOf({ result: { usage }, stats }: Ending): object {
+function usageOf({ result: { usage }, stats }: ReplyEnding): object {
   return {
     prompt_tokens: usage.promptTokens,
     completion_tokens: usage.outputTokens,

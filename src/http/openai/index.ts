@@ -1,5 +1,5 @@
 import { RouteError } from '../route-error.ts';
-import type { Call, Routes } from '../route.ts';
+import type { RouteRequest, Routes } from '../route.ts';
 import { chatCompletions } from './chat.ts';
 import { completions } from './completions.ts';
 
@@ -12,18 +12,18 @@ export const openAiRoutes: Routes = {
   'GET /v1/models/*': findModel,
 };
 
-function listModels(call: Call): object {
+function listModels(call: RouteRequest): object {
   return { object: 'list', data: [describeModel(call)] };
 }
 
-function findModel(call: Call): object {
+function findModel(call: RouteRequest): object {
   const { id } = call.engine.model;
   if ([id, encodeURIComponent(id)].includes(call.path.slice('/v1/models/'.length)))
     return describeModel(call);
   throw new RouteError(404, `The only model here is "${id}".`, 'model_not_found');
 }
 
-function describeModel({ engine: { model }, startedAt }: Call): object {
+function describeModel({ engine: { model }, startedAt }: RouteRequest): object {
   const created = Math.floor(startedAt.getTime() / 1000);
   return { id: model.id, object: 'model', created, owned_by: 'bridle', meta: { n_ctx: model.contextSize } };
 }

@@ -1,15 +1,15 @@
 import type { GenerateRequest } from '../../request/request.ts';
 import { errorBody, toRouteError } from '../route-error.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import type { Framing } from './framing.ts';
-import { stepsOf, type Delta, type Ending, type Step } from './steps.ts';
+import { stepsOf, type ReplyDelta, type ReplyEnding, type ReplyStep } from './steps.ts';
 
 /** How one route words its reply. */
 export interface ReplyShape {
   framing: Framing;
-  whole(ending: Ending): object;
-  chunks(delta: Delta): object[];
-  lastChunks(ending: Ending): object[];
+  whole(ending: ReplyEnding): object;
+  chunks(delta: ReplyDelta): object[];
+  lastChunks(ending: ReplyEnding): object[];
 }
 
 /** Fills in the server's settings. Its stop strings are added to the request's. */
@@ -26,7 +26,7 @@ export function withDefaults(request: GenerateRequest, defaults: GenerateRequest
 
 /** Runs a request whose body has been read. Whatever is wrong with it is thrown before a reply begins. */
 export async function generate(
-  call: Call,
+  call: RouteRequest,
   request: GenerateRequest,
   shape: ReplyShape,
   isStream: boolean,
@@ -58,17 +58,17 @@ export async function generate(
   return new Response(stream, { headers });
 }
 
-async function nextOf(steps: AsyncGenerator<Step, void>): Promise<Step> {
+async function nextOf(steps: AsyncGenerator<ReplyStep, void>): Promise<ReplyStep> {
   const { done, value } = await steps.next();
   if (done) throw new Error('The model gave no result');
   return value;
 }
 
 async function* framesOf(
-  { body, path, signal }: Call,
+  { body, path, signal }: RouteRequest,
   shape: ReplyShape,
-  first: Step,
-  steps: AsyncGenerator<Step, void>,
+  first: ReplyStep,
+  steps: AsyncGenerator<ReplyStep, void>,
 ): AsyncGenerator<string, void> {
   const { frame, trailer } = shape.framing;
   try {

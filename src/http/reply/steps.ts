@@ -2,17 +2,17 @@ import type { Engine, StreamEvent } from '../../engine/index.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Completion, GenerateStats, IdentifiedCall, OutputToken } from '../../request/result.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 /** What is new since the last one. */
-export interface Delta {
+export interface ReplyDelta {
   text: string;
   reasoning: string;
   tokens: OutputToken[];
   stats: GenerateStats;
 }
 
-export interface Ending {
+export interface ReplyEnding {
   result: Completion;
   /** Only those that can be run. No API can mark a call as cut off, so none is sent before it is whole. */
   calls: IdentifiedCall[];
@@ -20,10 +20,13 @@ export interface Ending {
 }
 
 /** An empty step only shows that the request has passed every check. */
-export type Step = { delta?: Delta; ending?: Ending };
+export type ReplyStep = { delta?: ReplyDelta; ending?: ReplyEnding };
 
 /** Runs a request. The last step has the ending. */
-export async function* stepsOf({ engine, body }: Call, request: GenerateRequest): AsyncGenerator<Step, void> {
+export async function* stepsOf(
+  { engine, body }: RouteRequest,
+  request: GenerateRequest,
+): AsyncGenerator<ReplyStep, void> {
   // Tokens go with the text that they settle.
   let tokens: OutputToken[] = [];
   for await (const event of steeredIfPossible(engine, request)) {

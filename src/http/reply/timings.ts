@@ -1,7 +1,7 @@
-import type { Ending } from './steps.ts';
+import type { ReplyEnding } from './steps.ts';
 
 /** llama.cpp's `timings`. */
-export function timingsOf({ result, stats }: Ending): Record<string, number> {
+export function timingsOf({ result, stats }: ReplyEnding): Record<string, number> {
   const { cachedTokens, firstTokenMs, outputTokens, tokensPerSecond } = stats;
   const outputMs = ratio(1000 * outputTokens, tokensPerSecond);
   return {

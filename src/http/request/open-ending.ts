@@ -4,13 +4,13 @@ import { field, words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Engine } from '../../engine/index.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 const UNOPENED = words`${field('add_generation_prompt')}: false`;
 
 /** The engine opens a reply, or continues one. A conversation that does neither is written out here as a raw prompt. */
 export async function withOpenEnding(
-  { body, engine }: Call,
+  { body, engine }: RouteRequest,
   request: GenerateRequest,
   opensReply = true,
 ): Promise<GenerateRequest> {

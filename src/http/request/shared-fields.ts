@@ -1,12 +1,12 @@
 import type { GenerateRequest, ToolFields } from '../../request/request.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import { readConstraint, readSchemaFields } from './constraint.ts';
 import { readSampling, type LimitName } from './sampling.ts';
 import { readTriggers } from './triggers.ts';
 
 /** What llama.cpp takes on its own routes and on OpenAI's alike. `logprobs` is the count that OpenAI's fields ask for. */
 export async function readSharedFields(
-  call: Call,
+  call: RouteRequest,
   usualLimit: LimitName,
   logprobs?: number,
   tools: ToolFields = {},

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { aBoolean, aString } from '../../request/validate.ts';
 import type { GenerateRequest } from '../../request/request.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 
 const WISHES = {
   enable_thinking: aBoolean,
@@ -11,7 +11,7 @@ const WISHES = {
 
 /** Whether to think, in each API's words for it. As in llama.cpp and Ollama, a model that can does. */
 export async function readThinking(
-  { body, engine, defaults }: Call,
+  { body, engine, defaults }: RouteRequest,
   usualName: keyof typeof WISHES,
 ): Promise<GenerateRequest> {
   const { canReason } = await engine.properties();

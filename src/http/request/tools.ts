@@ -4,11 +4,11 @@ import { field, words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { Tool, ToolChoice } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import type { Fields } from './fields.ts';
 
 /** `tools`, or the older `functions`, and the settings that go with them. */
-export async function readTools(call: Call): Promise<ToolFields> {
+export async function readTools(call: RouteRequest): Promise<ToolFields> {
   const { body } = call;
   const functions = (body.get('functions', anArray) ?? []) as Tool['function'][];
   const tools = (body.get('tools', anArray) ?? []) as Tool[];
@@ -32,7 +32,7 @@ export async function readTools(call: Call): Promise<ToolFields> {
 
 /** As in llama.cpp, a model that has a call format of its own may make several calls unless told not to. */
 async function allowsParallel(
-  { engine, defaults }: Call,
+  { engine, defaults }: RouteRequest,
   settings: ToolFields,
 ): Promise<boolean | undefined> {
   const given = settings.parallelToolCalls ?? defaults.parallelToolCalls;

@@ -4,7 +4,7 @@ import { field, words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Trigger } from '../../grammar/matcher/triggers/trigger.ts';
-import type { Call } from '../route.ts';
+import type { RouteRequest } from '../route.ts';
 import type { Fields } from './fields.ts';
 import { someStrings } from './schemas.ts';
 
@@ -13,7 +13,7 @@ const TYPES = ['token', 'word', 'pattern', 'pattern_full'] as const;
 const aType = v.picklist([...TYPES.keys()], '0 (token), 1 (word), 2 (pattern) or 3 (whole pattern)');
 
 /** llama.cpp's lazy grammars. */
-export async function readTriggers({ body, engine }: Call): Promise<GenerateRequest> {
+export async function readTriggers({ body, engine }: RouteRequest): Promise<GenerateRequest> {
   const preservedTokens: string[] = [];
   body.standsFor(['preservedTokens'], 'preserved_tokens');
   body.standsFor(['text'], 'preserved_tokens');

@@ -6,7 +6,7 @@
   import Message from '../controls/Message.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import { requestOf, type Question } from '../run/request.ts';
-  import type { Settings } from '../run/settings.ts';
+  import type { RunSettings } from '../run/settings.ts';
   import { download } from '../workspace/download.ts';
   import { curlSnippet } from './curl.ts';
   import { elementSnippet } from './element.ts';
@@ -15,7 +15,7 @@
 
   interface Props {
     question: Question;
-    settings: Settings;
+    settings: RunSettings;
     model: string | undefined;
     checker: Checker;
     /** The address of the module that registers the elements. */

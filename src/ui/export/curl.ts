@@ -1,4 +1,4 @@
-import { filledTriggers, type Settings, type TriggerSetting } from '../run/settings.ts';
+import { filledTriggers, type RunSettings, type TriggerSetting } from '../run/settings.ts';
 import { fieldsOf, type Constraint } from '../constraint.ts';
 import { openingOf, type Question } from '../run/request.ts';
 import type { Snippet } from './snippet.ts';
@@ -34,7 +34,11 @@ class RawJson {
 }
 
 /** A request to llama.cpp's server. */
-export async function curlSnippet(question: Question, settings: Settings, toGbnf: ToGbnf): Promise<Snippet> {
+export async function curlSnippet(
+  question: Question,
+  settings: RunSettings,
+  toGbnf: ToGbnf,
+): Promise<Snippet> {
   const { constraint } = question;
   const constrained = !settings.unconstrained;
   const triggers = filledTriggers(settings);
@@ -73,13 +77,17 @@ export async function curlSnippet(question: Question, settings: Settings, toGbnf
   };
 }
 
-function samplerFields(settings: Settings): Fields {
+function samplerFields(settings: RunSettings): Fields {
   return Object.fromEntries(
-    Object.entries(SAMPLER_FIELDS).map(([name, field]) => [field, settings[name as keyof Settings]]),
+    Object.entries(SAMPLER_FIELDS).map(([name, field]) => [field, settings[name as keyof RunSettings]]),
   );
 }
 
-async function constraintFields(constraint: Constraint, settings: Settings, toGbnf: ToGbnf): Promise<Fields> {
+async function constraintFields(
+  constraint: Constraint,
+  settings: RunSettings,
+  toGbnf: ToGbnf,
+): Promise<Fields> {
   const { schema, tools, as } = await fieldsOf(constraint);
   if (tools)
     return { tools, tool_choice: settings.toolChoice, parallel_tool_calls: settings.parallelToolCalls };

@@ -9,7 +9,7 @@ import { examples } from '../examples/index.ts';
 import { weather } from '../examples/weather.ts';
 import { yaml } from '../examples/yaml.ts';
 import { requestOf } from '../run/request.ts';
-import { defaultSettings, type Settings } from '../run/settings.ts';
+import { defaultSettings, type RunSettings } from '../run/settings.ts';
 import { curlSnippet } from './curl.ts';
 import { elementSnippet } from './element.ts';
 import { literal } from './javascript.ts';
@@ -27,7 +27,7 @@ async function toGbnf(constraint: Constraint) {
 }
 
 /** Runs the command in a real shell, where `curl` is a function that prints its address and its input. */
-async function sent(constraint: Constraint, settings: Partial<Settings> = {}) {
+async function sent(constraint: Constraint, settings: Partial<RunSettings> = {}) {
   const { text } = await curlSnippet({ ...awkward, constraint }, { ...defaultSettings, ...settings }, toGbnf);
   const printed = execFileSync('sh', { input: `curl() { echo "$1"; cat; }\n${text}`, encoding: 'utf8' });
   const [url, ...lines] = printed.split('\n');
@@ -75,7 +75,7 @@ test.each([
 });
 
 test('curl sends triggers to the route that follows them', async () => {
-  const triggers: Settings['triggers'] = [
+  const triggers: RunSettings['triggers'] = [
     { type: 'word', value: '<a>' },
     { type: 'pattern', value: 'b+' },
     { type: 'word', value: '' },

@@ -4,7 +4,7 @@
   import type { Models } from '../model/models.svelte.ts';
   import { Installation } from './installation.svelte.ts';
   import { Isolation } from './isolation.svelte.ts';
-  import { Keeper } from './keeper.svelte.ts';
+  import { SiteCache } from './keeper.svelte.ts';
   import { describeReadiness } from './readiness.ts';
   import { runtimesFor, type RuntimeBuild } from './runtimes.ts';
   import ReloadOffer from './ReloadOffer.svelte';
@@ -14,7 +14,7 @@
 
   const workerUrl = new URL('service-worker.js', document.baseURI).href;
   const installation = new Installation(workerUrl);
-  const keeper = new Keeper(installation);
+  const siteCache = new SiteCache(installation);
   const isolation = new Isolation();
   const isBusy = $derived(isRunning || downloads.progress.size > 0);
 
@@ -26,7 +26,7 @@
   const { tone, title, detail } = $derived(
     describeReadiness({
       install: installation.state,
-      files: keeper.files,
+      files: siteCache.files,
       // Until the store has been looked at, no model would seem to be in it.
       model: choices.find(({ id, stored }) => id === selected && (stored || inventory.space)),
       runtimes: runtimesOf(selected),
@@ -38,7 +38,7 @@
   $effect(() => {
     void [installation.changes, inventory.space];
     const runtimes = choices.flatMap(({ id }) => runtimesOf(id));
-    untrack(() => keeper.keep(runtimes));
+    untrack(() => siteCache.keep(runtimes));
   });
 
   /** A browser does not say when it evicts a file, so this is done whenever the user comes back. */

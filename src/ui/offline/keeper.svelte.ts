@@ -14,7 +14,7 @@ export interface SiteFiles {
 }
 
 /** Keeps the site's own files stored, and knows which are not. It needs no control of the page. */
-export class Keeper {
+export class SiteCache {
   /** Undefined until the first look. */
   files: SiteFiles | undefined = $state.raw();
   readonly #installation: Installation;

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { Runner } from './runner.svelte.ts';
-  import type { Take } from './take.svelte.ts';
+  import type { RunController } from './runner.svelte.ts';
+  import type { Attempt } from './take.svelte.ts';
   import { quoted } from './tokens/spelling.ts';
 
-  const { runner }: { runner: Runner } = $props();
+  const { runner }: { runner: RunController } = $props();
 
-  function nameOf({ job: { fork } }: Take): string {
+  function nameOf({ job: { fork } }: Attempt): string {
     const picked = fork?.steps.at(-1)?.choice?.candidates.find(({ id }) => id === fork.token);
     return fork && picked ? `${quoted(picked)} at token ${fork.steps.length}` : 'Original';
   }
@@ -13,14 +13,14 @@
 
 <div role="group" aria-label="Branches">
   <span aria-hidden="true">Branches</span>
-  {#each runner.branches as take (take)}
+  {#each runner.branches as attempt (attempt)}
     <button
       class="bridle-button small"
       type="button"
-      aria-pressed={take === runner.shown}
-      onclick={() => (runner.shown = take)}
+      aria-pressed={attempt === runner.shown}
+      onclick={() => (runner.shown = attempt)}
     >
-      {nameOf(take)}
+      {nameOf(attempt)}
     </button>
   {/each}
 </div>

@@ -6,15 +6,16 @@
   import { describeFit } from './fit.ts';
   import Follow from './Follow.svelte';
   import Output from './Output.svelte';
-  import type { Runner } from './runner.svelte.ts';
+  import type { RunController } from './runner.svelte.ts';
   import { nounOf, type Status } from './status.ts';
-  import type { Take } from './take.svelte.ts';
+  import type { Attempt } from './take.svelte.ts';
 
-  const { runner, take, checker }: { runner: Runner; take: Take; checker: Checker } = $props();
+  const { runner, attempt, checker }: { runner: RunController; attempt: Attempt; checker: Checker } =
+    $props();
 
   const free = $derived(runner.comparison);
-  const hasTools = $derived(take.job.question.constraint.kind === 'tools');
-  const noun = $derived(hasTools ? 'constraint' : nounOf(take.job.question.constraint));
+  const hasTools = $derived(attempt.job.question.constraint.kind === 'tools');
+  const noun = $derived(hasTools ? 'constraint' : nounOf(attempt.job.question.constraint));
   const fit = $derived(
     free &&
       describeFit(checker, free.job, free.state).catch((error: unknown): Status => ({
@@ -28,7 +29,7 @@
 <div class="sides">
   <div>
     <h3>With the {noun}</h3>
-    <Follow growing={take.reply}><Output {take} isRaw={hasTools} /></Follow>
+    <Follow growing={attempt.reply}><Output {attempt} isRaw={hasTools} /></Follow>
   </div>
   <div>
     <h3>
@@ -43,7 +44,7 @@
         Compare
       </button>
     </h3>
-    <Follow growing={free?.reply}><Output take={free} label="Free answer" isRaw={hasTools} /></Follow>
+    <Follow growing={free?.reply}><Output attempt={free} label="Free answer" isRaw={hasTools} /></Follow>
   </div>
 </div>
 <p aria-live="polite">

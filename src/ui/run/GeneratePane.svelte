@@ -14,21 +14,21 @@
   import RunForm from './form/RunForm.svelte';
   import { jobOf } from './job.ts';
   import type { RunEvent } from './run-state.ts';
-  import { Runner } from './runner.svelte.ts';
-  import type { Settings } from './settings.ts';
+  import { RunController } from './runner.svelte.ts';
+  import type { RunSettings } from './settings.ts';
   import { describeRun, READY } from './status.ts';
   import StatusLine from './StatusLine.svelte';
   import Views from './Views.svelte';
 
   interface Props {
     draft: Draft;
-    settings: Settings;
+    settings: RunSettings;
     models: Models;
     check: LiveCheck;
     checker: Checker;
     readonly?: boolean;
     ondraft: (change: Partial<Draft>) => void;
-    onsettings: (settings: Settings) => void;
+    onsettings: (settings: RunSettings) => void;
     onhighlight?: (spans: Span[]) => void;
     onevent?: (event: RunEvent) => void;
   }
@@ -47,14 +47,14 @@
   }: Props = $props();
 
   // svelte-ignore state_referenced_locally (they last as long as the page)
-  const runner = new Runner(models, check, (event) => onevent?.(event));
+  const runner = new RunController(models, check, (event) => onevent?.(event));
   let form: RunForm;
   let results: HTMLElement;
 
   const reported = $derived.by(() => {
-    const take = runner.working ?? runner.shown;
+    const attempt = runner.working ?? runner.shown;
     // That one model could not be had says nothing of the next.
-    return take?.state.phase === 'unavailable' && take.model !== models.selected ? undefined : take;
+    return attempt?.state.phase === 'unavailable' && attempt.model !== models.selected ? undefined : attempt;
   });
   const status = $derived(reported ? describeRun(reported, draft, models.progress) : READY);
   const phase = $derived(reported?.state.phase);

@@ -1,23 +1,23 @@
 <script lang="ts">
   import { EMPTY_REPLY } from './reply.ts';
-  import type { Take } from './take.svelte.ts';
+  import type { Attempt } from './take.svelte.ts';
   import { textOf } from './tokens/steps.ts';
 
   interface Props {
-    take: Take | undefined;
+    attempt: Attempt | undefined;
     label?: string;
     /** Shows calls as the model wrote them, in the text. */
     isRaw?: boolean;
   }
 
-  const { take, label = 'Output', isRaw = false }: Props = $props();
+  const { attempt, label = 'Output', isRaw = false }: Props = $props();
 
-  const reply = $derived(take?.reply ?? EMPTY_REPLY);
+  const reply = $derived(attempt?.reply ?? EMPTY_REPLY);
   const { reasoning, calls } = $derived(reply);
   const text = $derived(
     isRaw ? textOf(reply.steps.filter(({ phase }) => phase !== 'reasoning')) : reply.text,
   );
-  const phase = $derived(take?.state.phase);
+  const phase = $derived(attempt?.state.phase);
   const hint = $derived.by(() => {
     if (text || calls.length > 0) return undefined;
     if (phase === 'finished') return 'The answer is empty.';

@@ -9,11 +9,11 @@
   import { constraintOf, hasTriggers } from './job.ts';
   import Output from './Output.svelte';
   import type { Question } from './request.ts';
-  import type { Runner } from './runner.svelte.ts';
+  import type { RunController } from './runner.svelte.ts';
   import Value from './Value.svelte';
 
   interface Props {
-    runner: Runner;
+    runner: RunController;
     checker: Checker;
     onPage: Question;
     onhighlight?: (spans: Span[]) => void;
@@ -27,8 +27,8 @@
 
   let wanted: 'text' | 'tokens' | 'compare' = $state('text');
 
-  const take = $derived(runner.shown);
-  const held = $derived(take ? constraintOf(take.job) : onPage.constraint);
+  const attempt = $derived(runner.shown);
+  const held = $derived(attempt ? constraintOf(attempt.job) : onPage.constraint);
   const isConversation = $derived(held?.kind === 'tools');
   const tabs = $derived([
     { id: 'text', label: isConversation ? 'Conversation' : 'Text' } as const,
@@ -46,11 +46,11 @@
   <Tabs {tabs} bind:selected={() => view, (id) => (wanted = id)} label="Views of the answer">
     <div class="panel">
       {#if runner.branches.length > 1}<Branches {runner} />{/if}
-      {#if view === 'tokens' && take}
+      {#if view === 'tokens' && attempt}
         {#await import('./tokens/TokenView.svelte') then { default: TokenView }}
           <TokenView
             {runner}
-            {take}
+            {attempt}
             {checker}
             onhighlight={held && sameConstraint(held, onPage.constraint) ? onhighlight : undefined}
           />
@@ -59,18 +59,18 @@
         {/await}
       {:else if view === 'tokens'}
         <p>Run, to see which tokens the model chose, which were forced, and where it was overruled.</p>
-      {:else if view === 'compare' && take}
+      {:else if view === 'compare' && attempt}
         {#await import('./Comparison.svelte') then { default: Comparison }}
-          <Comparison {runner} {take} {checker} />
+          <Comparison {runner} {attempt} {checker} />
         {:catch}
           {@render unloaded()}
         {/await}
       {:else if view === 'compare'}
         <p>Run, and then see beside the answer what the model writes with no constraint.</p>
-      {:else if take && isConversation}
+      {:else if attempt && isConversation}
         {#await import('./conversation/Conversation.svelte') then { default: Conversation }}
           <Conversation
-            {take}
+            {attempt}
             busy={runner.busy}
             {ongoon}
             onreset={() => {
@@ -83,14 +83,16 @@
         {/await}
       {:else}
         <div class="forms">
-          <Follow growing={take?.reply}><Output {take} /></Follow>
-          {#if held?.kind === 'schema' && !(take && hasTriggers(take.job))}<Value reply={take?.reply} />{/if}
+          <Follow growing={attempt?.reply}><Output {attempt} /></Follow>
+          {#if held?.kind === 'schema' && !(attempt && hasTriggers(attempt.job))}<Value
+              reply={attempt?.reply}
+            />{/if}
         </div>
       {/if}
     </div>
   </Tabs>
-  {#if take?.reply.text && !runner.busy}
-    <span><CopyButton text={take.reply.text} label="Copy text" look="quiet small" /></span>
+  {#if attempt?.reply.text && !runner.busy}
+    <span><CopyButton text={attempt.reply.text} label="Copy text" look="quiet small" /></span>
   {/if}
 </div>
 

@@ -1,6 +1,6 @@
 import { listOf } from '../../grammar/explain/wording.ts';
 import type { Checker } from '../check/checker.ts';
-import type { Job } from './job.ts';
+import type { RunSpec } from './job.ts';
 import type { RunState } from './run-state.ts';
 import { describeRun, type Status } from './status.ts';
 import { quoted } from './tokens/spelling.ts';
@@ -18,7 +18,11 @@ const UNTRIGGERED: Status = {
 };
 
 /** Whether a comparison's free answer would have fitted the constraint. Undefined while it is being written. */
-export async function describeFit(checker: Checker, job: Job, state: RunState): Promise<Status | undefined> {
+export async function describeFit(
+  checker: Checker,
+  job: RunSpec,
+  state: RunState,
+): Promise<Status | undefined> {
   if (state.phase !== 'finished') {
     const status = describeRun({ job, state }, job.question);
     return status.tone === 'busy' ? undefined : status;

@@ -1,12 +1,12 @@
 import { showSchema } from '../../generate/prompt/show-schema.ts';
 import type { Engine, GenerateRequest } from '../../engine/index.ts';
 import type { Step } from '../../request/step.ts';
-import { requestFor, type Job } from './job.ts';
+import { requestFor, type RunSpec } from './job.ts';
 import { requestOf } from './request.ts';
 
 /** The engine puts a schema or tools in the prompt, so a fair comparison must too. */
 export async function freeRequestFor(
-  job: Job,
+  job: RunSpec,
   engine: Engine,
   heldSteps: readonly Step[],
 ): Promise<GenerateRequest> {

@@ -2,7 +2,7 @@ import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
 import type { Step } from '../../request/step.ts';
 import type { Constraint } from '../constraint.ts';
 import { openingOf, requestOf, type Question } from './request.ts';
-import { filledTriggers, type Settings } from './settings.ts';
+import { filledTriggers, type RunSettings } from './settings.ts';
 
 /** Short enough to read out and type in. */
 const SEED_LIMIT = 1_000_000;
@@ -15,9 +15,9 @@ export interface Fork {
 }
 
 /** All that decides one reply. */
-export interface Job {
+export interface RunSpec {
   question: Question;
-  settings: Settings & { seed: number };
+  settings: RunSettings & { seed: number };
   /** The turns after the question, in a conversation. */
   history: Message[];
   fork?: Fork;
@@ -26,35 +26,35 @@ export interface Job {
 }
 
 /** A random seed is drawn here rather than by the engine, so that it can be shown. */
-export function jobOf(question: Question, settings: Settings, history: Message[] = []): Job {
+export function jobOf(question: Question, settings: RunSettings, history: Message[] = []): RunSpec {
   const seed = settings.seed ?? Math.floor(Math.random() * SEED_LIMIT);
   return { question, settings: { ...settings, seed }, history };
 }
 
 /** What the output is held to, if anything. */
-export function constraintOf({ question, settings, isComparison }: Job): Constraint | undefined {
+export function constraintOf({ question, settings, isComparison }: RunSpec): Constraint | undefined {
   return settings.unconstrained || isComparison ? undefined : question.constraint;
 }
 
-export function hasTriggers(job: Job): boolean {
+export function hasTriggers(job: RunSpec): boolean {
   const kind = constraintOf(job)?.kind ?? 'tools';
   return kind !== 'tools' && filledTriggers(job.settings).length > 0;
 }
 
 /** Whether a text alone says if it fits. With triggers or tools, part of a reply may be free. */
-export function isHeldThroughout(job: Job): boolean {
+export function isHeldThroughout(job: RunSpec): boolean {
   return job.question.constraint.kind !== 'tools' && !hasTriggers({ ...job, isComparison: false });
 }
 
 /** The request that holds a job's reply to its constraint, or would if it were no comparison. */
-export async function requestFor({ question, settings, history, fork }: Job): Promise<GenerateRequest> {
+export async function requestFor({ question, settings, history, fork }: RunSpec): Promise<GenerateRequest> {
   const messages = [...openingOf(question), ...history];
   const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
   return { ...(await requestOf(question, settings)), prompt: undefined, messages, trace: true, replay };
 }
 
 /** The token limit that was asked for, unless the context left less room. */
-export function limitOf({ settings }: Job, promptTokens: number, { model }: Engine): number | undefined {
+export function limitOf({ settings }: RunSpec, promptTokens: number, { model }: Engine): number | undefined {
   const { maxTokens } = settings;
   return maxTokens !== null && maxTokens >= 0 && promptTokens + maxTokens <= model.contextSize
     ? maxTokens

@@ -1,14 +1,14 @@
 import type { Engine } from '../../engine/index.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { Step } from '../../request/step.ts';
-import { requestFor, type Job } from './job.ts';
+import { requestFor, type RunSpec } from './job.ts';
 
 /** What the constraint makes of a free answer's tokens. */
 export type ReplayedFit = { blockedIndex: number } | { isTriggered: boolean };
 
 /** For triggers and tools, where only the engine knows which part of an answer has to fit. */
 export async function replayedFit(
-  job: Job,
+  job: RunSpec,
   steps: readonly Step[],
   engine: Engine,
   signal: AbortSignal,

@@ -5,7 +5,7 @@ import { ModelHost } from '../../engine/host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../../engine/testing/scripted-model.ts';
 import type { Engine } from '../../engine/index.ts';
 import { freeRequestFor } from './free-request.ts';
-import { jobOf, requestFor, type Job } from './job.ts';
+import { jobOf, requestFor, type RunSpec } from './job.ts';
 import { EMPTY_REPLY, readByFrame, withEvents } from './reply.ts';
 import { defaultSettings } from './settings.ts';
 import { inFlow } from './tokens/spelling.ts';
@@ -17,7 +17,7 @@ vi.stubGlobal('requestAnimationFrame', () => 0);
 const jobFor = (source: string, kind = 'gbnf') =>
   jobOf({ constraint: { kind, source }, system: '', prompt: 'Hi' }, { ...defaultSettings, maxTokens: 400 });
 
-async function replyTo(job: Job, wanted: string) {
+async function replyTo(job: RunSpec, wanted: string) {
   const runner = Object.assign(new ScriptedRunner(), { reply: spell(wanted) });
   const engine = engineOn(new ModelHost(scriptedModel(runner)));
   let reply = EMPTY_REPLY;

@@ -1,7 +1,7 @@
 import type { GenerateRequest, Message } from '../../engine/index.ts';
 import { fieldsOf } from '../constraint.ts';
 import type { Draft } from '../workspace/workspace.ts';
-import { defaultSettings, filledTriggers, type Settings } from './settings.ts';
+import { defaultSettings, filledTriggers, type RunSettings } from './settings.ts';
 
 const NUMBERS = [
   'temperature',
@@ -21,7 +21,7 @@ export type Question = Pick<Draft, 'constraint' | 'system' | 'prompt'>;
  * The request that Run sends, with no field that the engine would assume anyway.
  * @throws {GrammarError} if a schema or tools are neither JSON nor YAML.
  */
-export async function requestOf(question: Question, settings: Settings): Promise<GenerateRequest> {
+export async function requestOf(question: Question, settings: RunSettings): Promise<GenerateRequest> {
   const { system, prompt } = question;
   return {
     ...(system.trim() ? { messages: openingOf(question) } : { prompt }),
@@ -41,7 +41,7 @@ export function openingOf({ system, prompt }: Question): Message[] {
   return system.trim() ? [{ role: 'system', content: system }, question] : [question];
 }
 
-async function constraintFieldsOf({ constraint }: Question, settings: Settings): Promise<GenerateRequest> {
+async function constraintFieldsOf({ constraint }: Question, settings: RunSettings): Promise<GenerateRequest> {
   const fields: GenerateRequest = {
     ...(await fieldsOf(constraint)),
     ...changed(settings, 'jumpForward', 'closeInTime'),
@@ -56,10 +56,12 @@ async function constraintFieldsOf({ constraint }: Question, settings: Settings):
 }
 
 /** For the settings whose default on the page is also the engine's. */
-function changed<Name extends keyof Settings>(
-  settings: Settings,
+function changed<Name extends keyof RunSettings>(
+  settings: RunSettings,
   ...names: Name[]
-): Partial<Pick<Settings, Name>> {
+): Partial<Pick<RunSettings, Name>> {
   const differing = names.filter((name) => settings[name] !== defaultSettings[name]);
-  return Object.fromEntries(differing.map((name) => [name, settings[name]])) as Partial<Pick<Settings, Name>>;
+  return Object.fromEntries(differing.map((name) => [name, settings[name]])) as Partial<
+    Pick<RunSettings, Name>
+  >;
 }

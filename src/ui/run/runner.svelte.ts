@@ -6,24 +6,24 @@ import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';
 import { withLabels } from './form/with-labels.ts';
-import { constraintOf, isHeldThroughout, limitOf, requestFor, type Job } from './job.ts';
+import { constraintOf, isHeldThroughout, limitOf, requestFor, type RunSpec } from './job.ts';
 import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
 import type { RunEvent } from './run-state.ts';
-import { Take } from './take.svelte.ts';
+import { Attempt } from './take.svelte.ts';
 
 const NO_ROOM_TO_BRANCH = 'That token leaves no room to finish. Raise Max tokens and run again.';
 
 /** Takes one job at a time through its check, the model's load and generation, and keeps what came of them. */
-export class Runner {
+export class RunController {
   /** The latest reply, then the branches from it. */
-  branches: Take[] = $state.raw([]);
-  shown: Take | undefined = $state.raw();
+  branches: Attempt[] = $state.raw([]);
+  shown: Attempt | undefined = $state.raw();
   /** The same prompt with no constraint. */
-  comparison: Take | undefined = $state.raw();
+  comparison: Attempt | undefined = $state.raw();
   /** Resolves when the latest work has ended, in whatever way. */
   idle: Promise<void> = Promise.resolve();
-  #working: { take: Take; controller: AbortController } | undefined = $state.raw();
+  #working: { attempt: Attempt; controller: AbortController } | undefined = $state.raw();
   readonly #models: Models;
   readonly #check: LiveCheck;
   readonly #onEvent: (event: RunEvent) => void;
@@ -34,8 +34,8 @@ export class Runner {
     this.#onEvent = onEvent;
   }
 
-  get working(): Take | undefined {
-    return this.#working?.take;
+  get working(): Attempt | undefined {
+    return this.#working?.attempt;
   }
 
   get busy(): boolean {
@@ -50,7 +50,7 @@ export class Runner {
       : 'Another model wrote this. Run again first.';
   }
 
-  async run(job: Job): Promise<void> {
+  async run(job: RunSpec): Promise<void> {
     if (this.busy) return;
     this.clear();
     await this.#add(job);
@@ -65,7 +65,7 @@ export class Runner {
 
   async compare(): Promise<void> {
     if (!this.shown || this.hindrance) return;
-    this.comparison = new Take({ ...this.shown.job, fork: undefined, isComparison: true });
+    this.comparison = new Attempt({ ...this.shown.job, fork: undefined, isComparison: true });
     await (this.idle = this.#work(this.comparison));
   }
 
@@ -79,28 +79,29 @@ export class Runner {
     this.shown = this.comparison = undefined;
   }
 
-  #add(job: Job): Promise<void> {
-    this.shown = new Take(job);
+  #add(job: RunSpec): Promise<void> {
+    this.shown = new Attempt(job);
     this.branches = [...this.branches, this.shown];
     return (this.idle = this.#work(this.shown));
   }
 
-  async #work(take: Take): Promise<void> {
+  async #work(attempt: Attempt): Promise<void> {
     const controller = new AbortController();
     const { signal } = controller;
-    const constraint = constraintOf(take.job);
-    this.#working = { take, controller };
+    const constraint = constraintOf(attempt.job);
+    this.#working = { attempt, controller };
     try {
-      if (constraint && !take.job.fork) await this.#requireSound(constraint, signal);
-      take.state = { phase: 'loading' };
-      const contextSize = take.job.settings.contextSize ?? undefined;
+      if (constraint && !attempt.job.fork) await this.#requireSound(constraint, signal);
+      attempt.state = { phase: 'loading' };
+      const contextSize = attempt.job.settings.contextSize ?? undefined;
       const engine = await this.#models.engine({ contextSize, signal }).finally(() => {
-        take.model = this.#models.selected;
+        attempt.model = this.#models.selected;
       });
-      await this.#generate(take, engine, signal);
+      await this.#generate(attempt, engine, signal);
     } catch (error) {
-      if (signal.aborted) take.state = { phase: take.state.phase === 'generating' ? 'stopped' : 'cancelled' };
-      else this.#fail(take, error);
+      if (signal.aborted)
+        attempt.state = { phase: attempt.state.phase === 'generating' ? 'stopped' : 'cancelled' };
+      else this.#fail(attempt, error);
     } finally {
       this.#working = undefined;
       this.#models.lookAgain();
@@ -112,54 +113,55 @@ export class Runner {
     if (diagnostics.some(({ severity }) => severity === 'error')) throw new GrammarError(diagnostics);
   }
 
-  async #generate(take: Take, engine: Engine, signal: AbortSignal): Promise<void> {
-    const { job } = take;
-    take.state = { phase: 'generating' };
+  async #generate(attempt: Attempt, engine: Engine, signal: AbortSignal): Promise<void> {
+    const { job } = attempt;
+    attempt.state = { phase: 'generating' };
     const request = job.isComparison
       ? await (await import('./free-request.ts')).freeRequestFor(job, engine, this.shown?.reply.steps ?? [])
       : await requestFor(job);
     await readByFrame(engine.stream({ ...request, signal }), (events) => {
-      const before = take.reply;
-      const { text, steps } = (take.reply = withEvents(before, events, job.fork));
+      const before = attempt.reply;
+      const { text, steps } = (attempt.reply = withEvents(before, events, job.fork));
       if (steps.length === before.steps.length && text === before.text) return;
       const detail = { text: text.slice(before.text.length), steps: steps.slice(before.steps.length) };
-      this.#announce(take, { type: 'tokens', detail });
+      this.#announce(attempt, { type: 'tokens', detail });
     });
-    const { result } = take.reply;
+    const { result } = attempt.reply;
     if (!result) throw new Error('The engine gave no result');
     const fit =
       job.isComparison && !isHeldThroughout(job)
-        ? await replayedFit(job, take.reply.steps, engine, signal)
+        ? await replayedFit(job, attempt.reply.steps, engine, signal)
         : undefined;
-    take.state = {
+    attempt.state = {
       phase: 'finished',
       result,
       maxTokens: limitOf(job, result.usage.promptTokens, engine),
       fit,
     };
-    this.#announce(take, { type: 'result', detail: result });
+    this.#announce(attempt, { type: 'result', detail: result });
   }
 
-  #fail(take: Take, error: unknown): void {
+  #fail(attempt: Attempt, error: unknown): void {
     const message =
       error instanceof EngineError || error instanceof GrammarError ? withLabels(error) : messageOf(error);
     const code = error instanceof EngineError ? error.code : undefined;
-    const constraint = constraintOf(take.job);
-    if (error instanceof GrammarError && constraint && take.reply.steps.length === 0) {
+    const constraint = constraintOf(attempt.job);
+    if (error instanceof GrammarError && constraint && attempt.reply.steps.length === 0) {
       // Some faults, such as a token that this model lacks, are found only by the engine.
-      if (take.state.phase === 'generating') this.#check.show({ constraint, diagnostics: error.diagnostics });
-      take.state = { phase: 'refused', message };
-    } else if (take.state.phase === 'loading' && code !== 'invalid_request') {
-      take.state = { phase: 'unavailable', message, code };
+      if (attempt.state.phase === 'generating')
+        this.#check.show({ constraint, diagnostics: error.diagnostics });
+      attempt.state = { phase: 'refused', message };
+    } else if (attempt.state.phase === 'loading' && code !== 'invalid_request') {
+      attempt.state = { phase: 'unavailable', message, code };
     } else {
-      const hasNoRoom = take.job.fork && code === 'limit_too_small';
-      take.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message, code };
+      const hasNoRoom = attempt.job.fork && code === 'limit_too_small';
+      attempt.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message, code };
     }
-    this.#announce(take, { type: 'error', detail: error });
+    this.#announce(attempt, { type: 'error', detail: error });
   }
 
   /** A host must not take a comparison's text for the constrained answer. */
-  #announce({ job }: Take, event: RunEvent): void {
+  #announce({ job }: Attempt, event: RunEvent): void {
     if (!job.isComparison) this.#onEvent(event);
   }
 }

@@ -41,10 +41,10 @@ export const storedSettings = openObject({
 });
 
 /** Plain JSON. */
-export type Settings = v.InferOutput<typeof storedSettings>;
+export type RunSettings = v.InferOutput<typeof storedSettings>;
 
-export const defaultSettings: Settings = v.parse(storedSettings, {});
+export const defaultSettings: RunSettings = v.parse(storedSettings, {});
 
-export function filledTriggers({ triggers }: Settings): TriggerSetting[] {
+export function filledTriggers({ triggers }: RunSettings): TriggerSetting[] {
   return triggers.filter(({ value }) => value !== '');
 }

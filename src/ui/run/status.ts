@@ -2,7 +2,7 @@ import type { GenerateResult, LoadProgress } from '../../engine/index.ts';
 import { KINDS, sameConstraint, type Constraint } from '../constraint.ts';
 import type { Tone } from '../controls/tone.ts';
 import { countOf } from '../count-of.ts';
-import { constraintOf, hasTriggers, type Job } from './job.ts';
+import { constraintOf, hasTriggers, type RunSpec } from './job.ts';
 import type { Question } from './request.ts';
 import type { RunState } from './run-state.ts';
 
@@ -22,7 +22,7 @@ const LOAD_TITLES: Record<LoadProgress['phase'], string> = {
 
 /** The tone is `ok` only for a whole answer to the question now on the page, held to its constraint. */
 export function describeRun(
-  { job, state }: { job: Job; state: RunState },
+  { job, state }: { job: RunSpec; state: RunState },
   onPage: Question,
   progress?: LoadProgress,
 ): Status {
@@ -72,7 +72,7 @@ function describeCut({ result, maxTokens }: Extract<RunState, { phase: 'finished
   return { tone: 'warning', title: 'Cut off', detail: `The answer is unfinished. ${limit}` };
 }
 
-function describeWhole({ warnings, steps, toolCalls }: GenerateResult, job: Job): Status {
+function describeWhole({ warnings, steps, toolCalls }: GenerateResult, job: RunSpec): Status {
   const noun = nounOf(job.question.constraint);
   if (!constraintOf(job)) return { tone: 'info', title: 'Unconstrained', detail: `No ${noun} applied.` };
   const last = steps?.at(-1);
@@ -93,7 +93,7 @@ function describeWhole({ warnings, steps, toolCalls }: GenerateResult, job: Job)
 }
 
 /** A warning stays one, so that an edit cannot hide a cut. */
-function markedIfStale(status: Status, job: Job, onPage: Question): Status {
+function markedIfStale(status: Status, job: RunSpec, onPage: Question): Status {
   const change = changeSince(job, onPage);
   if (!change) return status;
   return status.tone === 'warning'
@@ -101,7 +101,7 @@ function markedIfStale(status: Status, job: Job, onPage: Question): Status {
     : { tone: 'info', title: 'Out of date', detail: change };
 }
 
-function changeSince(job: Job, { constraint, system, prompt }: Question): string | undefined {
+function changeSince(job: RunSpec, { constraint, system, prompt }: Question): string | undefined {
   const held = constraintOf(job);
   if (held && held.kind !== constraint.kind)
     return `This answer was held to the ${nounOf(held)}, not the ${nounOf(constraint)}.`;

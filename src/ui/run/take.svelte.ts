@@ -1,10 +1,10 @@
-import type { Job } from './job.ts';
+import type { RunSpec } from './job.ts';
 import { EMPTY_REPLY, type Reply } from './reply.ts';
 import type { RunState } from './run-state.ts';
 
 /** One attempt at a job, and what has come of it. */
-export class Take {
-  readonly job: Job;
+export class Attempt {
+  readonly job: RunSpec;
   state: RunState = $state.raw({ phase: 'checking' });
   reply: Reply = $state.raw(EMPTY_REPLY);
   /** The model that was asked. Token ids mean nothing to another. */
@@ -12,7 +12,7 @@ export class Take {
   /** In a conversation, what the user has typed in answer. It outlasts a look at another view or branch. */
   answers: string[] = $state([]);
 
-  constructor(job: Job) {
+  constructor(job: RunSpec) {
     this.job = job;
   }
 }

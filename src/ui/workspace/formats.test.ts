@@ -9,7 +9,7 @@ import { MAX_ROWS, parseDocument, stamped } from './document.ts';
 import { fromFile, MAX_FILE_BYTES, toFile } from './file.ts';
 import { documentOf, Library } from './library.ts';
 import { fromFragment, MAX_LINK_BYTES, toFragment } from './link.ts';
-import { Shelf } from './shelf.ts';
+import { WorkspaceStorage } from './shelf.ts';
 import { MemoryArea } from './testing/memory-area.ts';
 
 // What users hold. Never regenerate these: add a new set for a new version.
@@ -43,7 +43,7 @@ const holding = (prompt: string) => ({
 });
 
 const libraryIn = (localStorage: MemoryArea) =>
-  new Library(new Shelf({ localStorage, sessionStorage: new MemoryArea() }));
+  new Library(new WorkspaceStorage({ localStorage, sessionStorage: new MemoryArea() }));
 const areaWith = (items: [string, string][]) => Object.assign(new MemoryArea(), { items: new Map(items) });
 
 test('a file, a link and storage of version 1 open whole', async () => {

@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { openingWorkspace } from '../examples/opening.ts';
 import { advance, redo, startHistory, undo } from './history.ts';
 import { Library, type Entry } from './library.ts';
-import { Shelf } from './shelf.ts';
+import { WorkspaceStorage } from './shelf.ts';
 import { MemoryArea } from './testing/memory-area.ts';
 
 const KEY = 'bridle.workspace.first';
 
 const openTab = (localStorage: MemoryArea, sessionStorage = new MemoryArea()) =>
-  new Library(new Shelf({ localStorage, sessionStorage }));
+  new Library(new WorkspaceStorage({ localStorage, sessionStorage }));
 const promptOf = ({ history }: Entry) => history.present.drafts.gbnf.prompt;
 const savedIn = (area: MemoryArea) => [...openTab(area).entries.values()].map(promptOf).sort();
 

@@ -1,7 +1,7 @@
 import { openingWorkspace } from '../examples/opening.ts';
 import { MAX_NAME_LENGTH, type WorkspaceDocument } from './document.ts';
 import { advance, startHistory, type History } from './history.ts';
-import { randomId, type Shelf, type Unreadable } from './shelf.ts';
+import { randomId, type WorkspaceStorage, type Unreadable } from './shelf.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The same in every tab, so that two tabs of a first visit share one workspace. */
@@ -32,17 +32,17 @@ export class Library {
   readonly unreadable = new Map<string, Unreadable>();
   /** What the storage threw at the last `sync`. */
   fault: unknown;
-  readonly #shelf: Shelf | undefined;
+  readonly #storage: WorkspaceStorage | undefined;
   readonly #opening: Workspace;
   #openId = '';
   #rememberedId = '';
 
-  constructor(shelf?: Shelf, opening: Workspace = openingWorkspace) {
-    this.#shelf = shelf;
+  constructor(storage?: WorkspaceStorage, opening: Workspace = openingWorkspace) {
+    this.#storage = storage;
     this.#opening = opening;
-    this.#withShelf((shelf) => {
-      this.#openId = shelf.lastOpen ?? '';
-      for (const id of shelf.ids()) this.#follow(shelf, id);
+    this.#withStorage((storage) => {
+      this.#openId = storage.lastOpen ?? '';
+      for (const id of storage.ids()) this.#follow(storage, id);
     });
   }
 
@@ -68,7 +68,7 @@ export class Library {
     this.entries.delete(id);
     this.unreadable.delete(id);
     // What another tab has only just written is not what the user chose to delete.
-    this.#withShelf((shelf) => shelf.changed(id) || shelf.remove(id));
+    this.#withStorage((storage) => storage.changed(id) || storage.remove(id));
   }
 
   /** The name, with a number if another workspace has it. */
@@ -87,38 +87,38 @@ export class Library {
   /** Takes in what other tabs saved, then saves this one's changes. Where both changed, this one's become a copy. */
   sync(): News[] {
     const news: News[] = [];
-    this.#withShelf((shelf) => {
-      const stored = new Set(shelf.ids());
-      for (const id of stored) if (shelf.changed(id)) news.push(...this.#follow(shelf, id));
+    this.#withStorage((storage) => {
+      const stored = new Set(storage.ids());
+      for (const id of stored) if (storage.changed(id)) news.push(...this.#follow(storage, id));
       for (const id of this.unreadable.keys()) if (!stored.has(id)) this.unreadable.delete(id);
       for (const entry of this.entries.values()) {
         if (entry.state === 'saved' && !stored.has(entry.id)) news.push(...this.#forget(entry));
       }
-      this.#save(shelf);
+      this.#save(storage);
     });
     return news;
   }
 
-  #save(shelf: Shelf): void {
+  #save(storage: WorkspaceStorage): void {
     // One that is too large must not keep the others from being saved.
     for (const entry of this.entries.values()) {
       if (entry.state !== 'unsaved') continue;
       try {
-        shelf.write(entry.id, documentOf(entry));
+        storage.write(entry.id, documentOf(entry));
         this.entries.set(entry.id, { ...entry, state: 'saved' });
       } catch (error) {
         this.fault = error;
       }
     }
     if (this.open.state === 'saved' && this.#openId !== this.#rememberedId) {
-      shelf.lastOpen = this.#rememberedId = this.#openId;
+      storage.lastOpen = this.#rememberedId = this.#openId;
     }
   }
 
-  #follow(shelf: Shelf, id: string): News[] {
+  #follow(storage: WorkspaceStorage, id: string): News[] {
     const mine = this.entries.get(id);
-    const lost = mine?.state === 'unsaved' || shelf.overwritten(id);
-    const stored = shelf.take(id);
+    const lost = mine?.state === 'unsaved' || storage.overwritten(id);
+    const stored = storage.take(id);
     this.unreadable.delete(id);
     if ('reason' in stored) {
       this.entries.delete(id);
@@ -154,10 +154,10 @@ export class Library {
     return entry;
   }
 
-  #withShelf(use: (shelf: Shelf) => unknown): void {
+  #withStorage(use: (storage: WorkspaceStorage) => unknown): void {
     this.fault = undefined;
     try {
-      if (this.#shelf) use(this.#shelf);
+      if (this.#storage) use(this.#storage);
     } catch (error) {
       this.fault = error;
     }

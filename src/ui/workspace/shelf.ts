@@ -29,7 +29,7 @@ export const randomId = (): string => crypto.getRandomValues(new BigUint64Array(
  * Tabs cannot lock storage, so two may write at the same moment and each believe that it won. A record therefore
  * has `marks`, one for the latest write of each tab that it builds on, by which the loser finds out.
  */
-export class Shelf {
+export class WorkspaceStorage {
   readonly #areas: Areas;
   readonly #tab = randomId();
   #writes = 0;

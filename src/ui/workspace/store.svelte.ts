@@ -2,7 +2,7 @@ import type { Kind } from '../constraint.ts';
 import { advance, redo, startHistory, undo, type History } from './history.ts';
 import { Library, type Entry, type News } from './library.ts';
 import type { Notice } from './notice.ts';
-import type { Shelf, Unreadable } from './shelf.ts';
+import type { WorkspaceStorage, Unreadable } from './shelf.ts';
 import type { Workspace } from './workspace.ts';
 
 const SAVE_EVERY_MS = 200;
@@ -18,7 +18,7 @@ interface View {
   fault: unknown;
 }
 
-/** The page's reactive view of a Library, and what the user can do to it. With no shelf, nothing is stored. */
+/** The page's reactive view of a Library, and what the user can do to it. With no storage, nothing is stored. */
 export class WorkspaceStore {
   notice: Notice | undefined = $state.raw();
   readonly #library: Library;
@@ -30,8 +30,8 @@ export class WorkspaceStore {
   /** The workspace that a link opened, until it is saved or left. */
   #linkId: string | undefined;
 
-  constructor(options: { shelf?: Shelf; opening?: Workspace; onleavelink?: () => void } = {}) {
-    this.#library = new Library(options.shelf, options.opening);
+  constructor(options: { storage?: WorkspaceStorage; opening?: Workspace; onleavelink?: () => void } = {}) {
+    this.#library = new Library(options.storage, options.opening);
     this.#onleavelink = options.onleavelink;
     this.#view = $state.raw(this.#look());
   }

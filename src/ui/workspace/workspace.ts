@@ -10,7 +10,7 @@ import {
   type SchemasOf,
 } from '../../request/validate.ts';
 import type { Constraint, Kind } from '../constraint.ts';
-import type { Settings } from '../run/settings.ts';
+import type { RunSettings } from '../run/settings.ts';
 
 /** Its kind is not read, but taken from the draft's place. */
 const aConstraint = openObject({
@@ -46,5 +46,5 @@ export function aDraft(kind: Kind): v.GenericSchema<unknown, Draft> {
 export interface Workspace {
   kind: Kind;
   drafts: Record<Kind, Draft>;
-  settings: Settings;
+  settings: RunSettings;
 }

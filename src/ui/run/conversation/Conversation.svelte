@@ -3,32 +3,32 @@
   import type { Tone } from '../../controls/tone.ts';
   import Follow from '../Follow.svelte';
   import Output from '../Output.svelte';
-  import type { Take } from '../take.svelte.ts';
+  import type { Attempt } from '../take.svelte.ts';
   import CallCard from './CallCard.svelte';
   import History from './History.svelte';
   import { isWhole, turnsAfter } from './turns.ts';
 
   interface Props {
-    take: Take;
+    attempt: Attempt;
     busy: boolean;
     /** Asks for the reply that follows these turns. */
     ongoon: (history: Message[], mustAnswer: boolean) => void;
     onreset: () => void;
   }
 
-  const { take, busy, ongoon, onreset }: Props = $props();
+  const { attempt, busy, ongoon, onreset }: Props = $props();
 
   let form: HTMLFormElement;
   let sendButton: HTMLButtonElement;
   let answerButton: HTMLButtonElement | undefined = $state();
 
-  const { job, reply } = $derived(take);
+  const { job, reply } = $derived(attempt);
   const canGoOn = $derived(isWhole(reply));
   const hasCalls = $derived(reply.calls.length > 0);
   const isAnswering = $derived(job.settings.toolChoice === 'none' && job.history.at(-1)?.role === 'tool');
   const standing: { tone: Tone; note: string } = $derived.by(() => {
     if (canGoOn) return { tone: 'info', note: 'Waiting for its result' };
-    if (take.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
+    if (attempt.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
     return { tone: 'warning', note: 'Cut short: not to be used' };
   });
   const action = $derived.by(() => {
@@ -43,7 +43,7 @@
     sendButton.focus();
     if (canGoOn)
       ongoon(
-        [...job.history, ...turnsAfter(reply, take.answers)],
+        [...job.history, ...turnsAfter(reply, attempt.answers)],
         event.submitter === answerButton && hasCalls,
       );
     else ongoon(job.history, isAnswering);
@@ -64,7 +64,7 @@
 <form bind:this={form} {onsubmit} {onkeydown}>
   <Follow growing={reply}>
     <History messages={[{ role: 'user', content: job.question.prompt }, ...job.history]} />
-    <Output {take} />
+    <Output {attempt} />
     {#each reply.calls as { name, argumentsText }, index (index)}
       <CallCard {name} {argumentsText} {...standing}>
         {#if canGoOn}
@@ -74,7 +74,7 @@
             placeholder="Type what the tool returns"
             rows="1"
             required
-            bind:value={take.answers[index]}></textarea>
+            bind:value={attempt.answers[index]}></textarea>
         {/if}
       </CallCard>
     {/each}
@@ -87,7 +87,7 @@
         placeholder="Say something more"
         rows="1"
         required
-        bind:value={take.answers[0]}></textarea>
+        bind:value={attempt.answers[0]}></textarea>
     {/if}
     <button bind:this={sendButton} class="bridle-button" aria-disabled={busy}>{action}</button>
     {#if canGoOn && hasCalls}

@@ -1,15 +1,15 @@
 <script lang="ts">
   import type { Kind } from '../../constraint.ts';
   import NumberField from '../../controls/NumberField.svelte';
-  import { TOOL_CHOICES, type Settings } from '../settings.ts';
+  import { TOOL_CHOICES, type RunSettings } from '../settings.ts';
   import { foldedNumbersFor, switchesFor } from './fields.ts';
   import Triggers from './Triggers.svelte';
 
   interface Props {
-    settings: Settings;
+    settings: RunSettings;
     kind: Kind;
     readonly: boolean;
-    onchange: (change: Partial<Settings>) => void;
+    onchange: (change: Partial<RunSettings>) => void;
   }
 
   const { settings, kind, readonly, onchange }: Props = $props();

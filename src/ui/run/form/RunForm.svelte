@@ -1,19 +1,19 @@
 <script lang="ts">
   import NumberField from '../../controls/NumberField.svelte';
   import type { Draft } from '../../workspace/workspace.ts';
-  import type { Settings } from '../settings.ts';
+  import type { RunSettings } from '../settings.ts';
   import { countFoldedChanges, MAIN_NUMBERS } from './fields.ts';
   import MoreSettings from './MoreSettings.svelte';
 
   interface Props {
     draft: Draft;
-    settings: Settings;
+    settings: RunSettings;
     readonly: boolean;
     busy: boolean;
     /** What ending the present work is called. */
     stopLabel: string;
     ondraft: (change: Partial<Draft>) => void;
-    onsettings: (settings: Settings) => void;
+    onsettings: (settings: RunSettings) => void;
     onrun: () => void;
     onstop: () => void;
   }
@@ -36,7 +36,7 @@
     runButton.focus();
   }
 
-  function change(part: Partial<Settings>): void {
+  function change(part: Partial<RunSettings>): void {
     onsettings({ ...settings, ...part });
   }
 

@@ -1,7 +1,9 @@
 import type { Kind } from '../../constraint.ts';
-import { defaultSettings, filledTriggers, type Settings } from '../settings.ts';
+import { defaultSettings, filledTriggers, type RunSettings } from '../settings.ts';
 
-type NameOf<Type> = { [Name in keyof Settings]: Settings[Name] extends Type ? Name : never }[keyof Settings];
+type NameOf<Type> = {
+  [Name in keyof RunSettings]: RunSettings[Name] extends Type ? Name : never;
+}[keyof RunSettings];
 
 interface NumberSetting {
   name: NameOf<number | null>;
@@ -145,12 +147,12 @@ export function switchesFor(kind: Kind): Switch[] {
   return SWITCHES.filter((entry) => (entry.kind ?? kind) === kind);
 }
 
-export function foldedNumbersFor({ thinking }: Settings): NumberSetting[] {
+export function foldedNumbersFor({ thinking }: RunSettings): NumberSetting[] {
   return thinking ? [...SAMPLER_NUMBERS, REASONING_BUDGET] : SAMPLER_NUMBERS;
 }
 
 /** So that a setting which is out of sight is not forgotten. */
-export function countFoldedChanges(settings: Settings, kind: Kind): number {
+export function countFoldedChanges(settings: RunSettings, kind: Kind): number {
   const changed = [...foldedNumbersFor(settings), ...switchesFor(kind)].filter(
     ({ name }) => settings[name] !== defaultSettings[name],
   );

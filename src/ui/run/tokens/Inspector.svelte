@@ -4,14 +4,14 @@
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
   import { constraintOf } from '../job.ts';
-  import type { Take } from '../take.svelte.ts';
+  import type { Attempt } from '../take.svelte.ts';
   import Candidates from './Candidates.svelte';
   import { explainStep, type StepExplanation } from './explain-step.ts';
   import { quoted } from './spelling.ts';
   import { followsSteering, ORIGINS } from './steps.ts';
 
   interface Props {
-    take: Take;
+    attempt: Attempt;
     index: number;
     checker: Checker;
     /** Why no branch can start just now. */
@@ -20,17 +20,17 @@
     onbranch: (index: number, token: number) => void;
   }
 
-  const { take, index, checker, hindrance, onhighlight, onbranch }: Props = $props();
+  const { attempt, index, checker, hindrance, onhighlight, onbranch }: Props = $props();
 
   /** A held arrow key must not queue a question for every token that it passes. */
   const PAUSE_MS = 50;
   let explanation: StepExplanation | undefined = $state.raw();
   let failure: string | undefined = $state();
 
-  const step = $derived(take.reply.steps[index]);
-  const constraint = $derived(constraintOf(take.job));
+  const step = $derived(attempt.reply.steps[index]);
+  const constraint = $derived(constraintOf(attempt.job));
   const whyNoBranch = $derived(
-    followsSteering(take.reply.steps, index)
+    followsSteering(attempt.reply.steps, index)
       ? 'The answer was already being steered here. Raise Max tokens to branch this late.'
       : hindrance,
   );
@@ -48,7 +48,7 @@
     explanation = failure = undefined;
     if (!constraint || step.phase !== 'constrained') return;
     let isCurrent = true;
-    const asked = [constraint, take.job.settings, untrack(() => take.reply), index] as const;
+    const asked = [constraint, attempt.job.settings, untrack(() => attempt.reply), index] as const;
     const timer = setTimeout(() => {
       explainStep(checker, ...asked).then(
         (found) => isCurrent && (explanation = found),

@@ -2,29 +2,29 @@
   import type { Step } from '../../../request/step.ts';
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
-  import type { Runner } from '../runner.svelte.ts';
-  import type { Take } from '../take.svelte.ts';
+  import type { RunController } from '../runner.svelte.ts';
+  import type { Attempt } from '../take.svelte.ts';
   import Inspector from './Inspector.svelte';
   import './marks.css';
   import { nextOf, ORIGINS } from './steps.ts';
   import TokenList from './TokenList.svelte';
 
   interface Props {
-    runner: Runner;
-    take: Take;
+    runner: RunController;
+    attempt: Attempt;
     checker: Checker;
     /** Absent once the editor holds another text than the one that the spans are in. */
     onhighlight?: (spans: Span[]) => void;
   }
 
-  const { runner, take, checker, onhighlight }: Props = $props();
+  const { runner, attempt, checker, onhighlight }: Props = $props();
 
   const ALWAYS_LISTED: string[] = ['chosen', 'forced', 'overruled'];
   let list: TokenList | undefined = $state();
 
-  const steps = $derived(take.reply.steps);
-  /** Each take starts with its fork selected, if it has one. */
-  let wanted: number | undefined = $derived(take.job.fork && take.job.fork.steps.length - 1);
+  const steps = $derived(attempt.reply.steps);
+  /** Each attempt starts with its fork selected, if it has one. */
+  let wanted: number | undefined = $derived(attempt.job.fork && attempt.job.fork.steps.length - 1);
   const selected = $derived(wanted !== undefined && wanted < steps.length ? wanted : undefined);
   const legend = $derived(
     (Object.keys(ORIGINS) as Step['origin'][])
@@ -78,7 +78,14 @@
   </div>
 </div>
 {#if selected !== undefined}
-  <Inspector {take} index={selected} {checker} hindrance={runner.hindrance} {onhighlight} onbranch={branch} />
+  <Inspector
+    {attempt}
+    index={selected}
+    {checker}
+    hindrance={runner.hindrance}
+    {onhighlight}
+    onbranch={branch}
+  />
 {:else if steps.length > 0}
   <p>Select a token to see what the model wanted there, and to branch from it.</p>
 {/if}

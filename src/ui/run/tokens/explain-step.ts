@@ -3,7 +3,7 @@ import type { Candidate } from '../../../request/step.ts';
 import type { Checker } from '../../check/checker.ts';
 import type { Constraint } from '../../constraint.ts';
 import type { Reply } from '../reply.ts';
-import type { Settings } from '../settings.ts';
+import type { RunSettings } from '../settings.ts';
 import { textOf, textReadBefore } from './steps.ts';
 
 export interface StepExplanation {
@@ -16,7 +16,7 @@ export interface StepExplanation {
 export async function explainStep(
   checker: Checker,
   constraint: Constraint,
-  { toolChoice, parallelToolCalls }: Settings,
+  { toolChoice, parallelToolCalls }: RunSettings,
   { steps, result }: Reply,
   index: number,
 ): Promise<StepExplanation> {
