@@ -3,7 +3,7 @@ import OfflineBar from './offline/OfflineBar.svelte';
 import Playground from './Playground.svelte';
 import { isLink } from './workspace/link.ts';
 import type { Notice } from './workspace/notice.ts';
-import { WorkspaceStorage } from './workspace/shelf.ts';
+import { WorkspaceStorage } from './workspace/workspace-storage.ts';
 import { WorkspaceStore } from './workspace/store.svelte.ts';
 
 // The address, the document and storage are touched only here, so that the playground can be embedded elsewhere.

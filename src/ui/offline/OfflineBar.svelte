@@ -4,7 +4,7 @@
   import type { Models } from '../model/models.svelte.ts';
   import { Installation } from './installation.svelte.ts';
   import { Isolation } from './isolation.svelte.ts';
-  import { SiteCache } from './keeper.svelte.ts';
+  import { SiteCache } from './site-cache.svelte.ts';
   import { describeReadiness } from './readiness.ts';
   import { runtimesFor, type RuntimeBuild } from './runtimes.ts';
   import ReloadOffer from './ReloadOffer.svelte';

@@ -2,7 +2,7 @@ import { pickedOf } from '../../hub/store/picked-copies.ts';
 import type { Tone } from '../controls/tone.ts';
 import type { ModelChoice } from '../model/choices.ts';
 import type { InstallState } from './installation.svelte.ts';
-import type { SiteFiles } from './keeper.svelte.ts';
+import type { SiteFiles } from './site-cache.svelte.ts';
 import type { RuntimeBuild } from './runtimes.ts';
 
 export interface Facts {

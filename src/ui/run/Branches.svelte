@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { RunController } from './runner.svelte.ts';
-  import type { Attempt } from './take.svelte.ts';
+  import type { RunController } from './run-controller.svelte.ts';
+  import type { Attempt } from './attempt.svelte.ts';
   import { quoted } from './tokens/spelling.ts';
 
   const { runner }: { runner: RunController } = $props();

@@ -6,9 +6,9 @@
   import { describeFit } from './fit.ts';
   import Follow from './Follow.svelte';
   import Output from './Output.svelte';
-  import type { RunController } from './runner.svelte.ts';
+  import type { RunController } from './run-controller.svelte.ts';
   import { nounOf, type Status } from './status.ts';
-  import type { Attempt } from './take.svelte.ts';
+  import type { Attempt } from './attempt.svelte.ts';
 
   const { runner, attempt, checker }: { runner: RunController; attempt: Attempt; checker: Checker } =
     $props();

@@ -12,9 +12,9 @@
   import type { Draft } from '../workspace/workspace.ts';
   import Figures from './Figures.svelte';
   import RunForm from './form/RunForm.svelte';
-  import { jobOf } from './job.ts';
+  import { jobOf } from './run-spec.ts';
   import type { RunEvent } from './run-state.ts';
-  import { RunController } from './runner.svelte.ts';
+  import { RunController } from './run-controller.svelte.ts';
   import type { RunSettings } from './settings.ts';
   import { describeRun, READY } from './status.ts';
   import StatusLine from './StatusLine.svelte';

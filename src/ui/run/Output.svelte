@@ -1,6 +1,6 @@
 <script lang="ts">
   import { EMPTY_REPLY } from './reply.ts';
-  import type { Attempt } from './take.svelte.ts';
+  import type { Attempt } from './attempt.svelte.ts';
   import { textOf } from './tokens/steps.ts';
 
   interface Props {

@@ -6,10 +6,10 @@
   import Tabs from '../controls/Tabs.svelte';
   import Branches from './Branches.svelte';
   import Follow from './Follow.svelte';
-  import { constraintOf, hasTriggers } from './job.ts';
+  import { constraintOf, hasTriggers } from './run-spec.ts';
   import Output from './Output.svelte';
   import type { Question } from './request.ts';
-  import type { RunController } from './runner.svelte.ts';
+  import type { RunController } from './run-controller.svelte.ts';
   import Value from './Value.svelte';
 
   interface Props {

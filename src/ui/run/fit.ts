@@ -1,6 +1,6 @@
 import { listOf } from '../../grammar/explain/wording.ts';
 import type { Checker } from '../check/checker.ts';
-import type { RunSpec } from './job.ts';
+import type { RunSpec } from './run-spec.ts';
 import type { RunState } from './run-state.ts';
 import { describeRun, type Status } from './status.ts';
 import { quoted } from './tokens/spelling.ts';

@@ -1,7 +1,7 @@
 import { showSchema } from '../../generate/prompt/show-schema.ts';
 import type { Engine, GenerateRequest } from '../../engine/index.ts';
 import type { Step } from '../../request/step.ts';
-import { requestFor, type RunSpec } from './job.ts';
+import { requestFor, type RunSpec } from './run-spec.ts';
 import { requestOf } from './request.ts';
 
 /** The engine puts a schema or tools in the prompt, so a fair comparison must too. */

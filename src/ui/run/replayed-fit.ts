@@ -1,7 +1,7 @@
 import type { Engine } from '../../engine/index.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { Step } from '../../request/step.ts';
-import { requestFor, type RunSpec } from './job.ts';
+import { requestFor, type RunSpec } from './run-spec.ts';
 
 /** What the constraint makes of a free answer's tokens. */
 export type ReplayedFit = { blockedIndex: number } | { isTriggered: boolean };

@@ -5,7 +5,7 @@ import { ModelHost } from '../../engine/host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../../engine/testing/scripted-model.ts';
 import type { Engine } from '../../engine/index.ts';
 import { freeRequestFor } from './free-request.ts';
-import { jobOf, requestFor, type RunSpec } from './job.ts';
+import { jobOf, requestFor, type RunSpec } from './run-spec.ts';
 import { EMPTY_REPLY, readByFrame, withEvents } from './reply.ts';
 import { defaultSettings } from './settings.ts';
 import { inFlow } from './tokens/spelling.ts';

@@ -1,7 +1,7 @@
 import type { GenerateResult, GenerateStats, StreamEvent } from '../../engine/index.ts';
 import type { IdentifiedCall } from '../../request/result.ts';
 import type { Step } from '../../request/step.ts';
-import type { Fork } from './job.ts';
+import type { Fork } from './run-spec.ts';
 
 export type Call = Pick<IdentifiedCall, 'id' | 'name' | 'argumentsText' | 'complete'>;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobOf } from './job.ts';
+import { jobOf } from './run-spec.ts';
 import { defaultSettings } from './settings.ts';
 import { describeRun } from './status.ts';
 

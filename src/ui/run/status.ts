@@ -2,7 +2,7 @@ import type { GenerateResult, LoadProgress } from '../../engine/index.ts';
 import { KINDS, sameConstraint, type Constraint } from '../constraint.ts';
 import type { Tone } from '../controls/tone.ts';
 import { countOf } from '../count-of.ts';
-import { constraintOf, hasTriggers, type RunSpec } from './job.ts';
+import { constraintOf, hasTriggers, type RunSpec } from './run-spec.ts';
 import type { Question } from './request.ts';
 import type { RunState } from './run-state.ts';
 

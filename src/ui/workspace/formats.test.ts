@@ -9,7 +9,7 @@ import { MAX_ROWS, parseDocument, stamped } from './document.ts';
 import { fromFile, MAX_FILE_BYTES, toFile } from './file.ts';
 import { documentOf, Library } from './library.ts';
 import { fromFragment, MAX_LINK_BYTES, toFragment } from './link.ts';
-import { WorkspaceStorage } from './shelf.ts';
+import { WorkspaceStorage } from './workspace-storage.ts';
 import { MemoryArea } from './testing/memory-area.ts';
 
 // What users hold. Never regenerate these: add a new set for a new version.

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { openingWorkspace } from '../examples/opening.ts';
 import { advance, redo, startHistory, undo } from './history.ts';
 import { Library, type Entry } from './library.ts';
-import { WorkspaceStorage } from './shelf.ts';
+import { WorkspaceStorage } from './workspace-storage.ts';
 import { MemoryArea } from './testing/memory-area.ts';
 
 const KEY = 'bridle.workspace.first';

@@ -1,7 +1,7 @@
 import { openingWorkspace } from '../examples/opening.ts';
 import { MAX_NAME_LENGTH, type WorkspaceDocument } from './document.ts';
 import { advance, startHistory, type History } from './history.ts';
-import { randomId, type WorkspaceStorage, type Unreadable } from './shelf.ts';
+import { randomId, type WorkspaceStorage, type Unreadable } from './workspace-storage.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The same in every tab, so that two tabs of a first visit share one workspace. */

@@ -2,7 +2,7 @@ import type { Kind } from '../constraint.ts';
 import { advance, redo, startHistory, undo, type History } from './history.ts';
 import { Library, type Entry, type News } from './library.ts';
 import type { Notice } from './notice.ts';
-import type { WorkspaceStorage, Unreadable } from './shelf.ts';
+import type { WorkspaceStorage, Unreadable } from './workspace-storage.ts';
 import type { Workspace } from './workspace.ts';
 
 const SAVE_EVERY_MS = 200;

@@ -3,7 +3,7 @@
   import type { Tone } from '../../controls/tone.ts';
   import Follow from '../Follow.svelte';
   import Output from '../Output.svelte';
-  import type { Attempt } from '../take.svelte.ts';
+  import type { Attempt } from '../attempt.svelte.ts';
   import CallCard from './CallCard.svelte';
   import History from './History.svelte';
   import { isWhole, turnsAfter } from './turns.ts';

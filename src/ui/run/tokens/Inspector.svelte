@@ -3,8 +3,8 @@
   import { messageOf } from '../../../request/engine-error.ts';
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
-  import { constraintOf } from '../job.ts';
-  import type { Attempt } from '../take.svelte.ts';
+  import { constraintOf } from '../run-spec.ts';
+  import type { Attempt } from '../attempt.svelte.ts';
   import Candidates from './Candidates.svelte';
   import { explainStep, type StepExplanation } from './explain-step.ts';
   import { quoted } from './spelling.ts';

@@ -2,8 +2,8 @@
   import type { Step } from '../../../request/step.ts';
   import type { Checker } from '../../check/checker.ts';
   import type { Span } from '../../constraint.ts';
-  import type { RunController } from '../runner.svelte.ts';
-  import type { Attempt } from '../take.svelte.ts';
+  import type { RunController } from '../run-controller.svelte.ts';
+  import type { Attempt } from '../attempt.svelte.ts';
   import Inspector from './Inspector.svelte';
   import './marks.css';
   import { nextOf, ORIGINS } from './steps.ts';

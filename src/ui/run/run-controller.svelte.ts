@@ -6,11 +6,11 @@ import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';
 import { withLabels } from './form/with-labels.ts';
-import { constraintOf, isHeldThroughout, limitOf, requestFor, type RunSpec } from './job.ts';
+import { constraintOf, isHeldThroughout, limitOf, requestFor, type RunSpec } from './run-spec.ts';
 import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
 import type { RunEvent } from './run-state.ts';
-import { Attempt } from './take.svelte.ts';
+import { Attempt } from './attempt.svelte.ts';
 
 const NO_ROOM_TO_BRANCH = 'That token leaves no room to finish. Raise Max tokens and run again.';
 

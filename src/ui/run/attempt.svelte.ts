@@ -1,4 +1,4 @@
-import type { RunSpec } from './job.ts';
+import type { RunSpec } from './run-spec.ts';
 import { EMPTY_REPLY, type Reply } from './reply.ts';
 import type { RunState } from './run-state.ts';
 
