@@ -1,4 +1,4 @@
-import { startThread } from '#cpu-platform';
+import { freeUnusedMemory, startThread } from '#cpu-platform';
 import { withinSeconds } from '../../async/abortable.ts';
 import { BankMemory } from './bank-memory.ts';
 import { assemble, type RunSteps, type Variant } from './kernels/assemble.ts';
@@ -9,6 +9,8 @@ import type { RowBuffer } from './planning/schedule.ts';
 import { instantiate, type Thread } from './threads/thread.ts';
 
 const THREAD_START_SECONDS = 30;
+/** Less is left to the next collection, since asking for one pauses the whole program. */
+const BYTES_WORTH_FREEING = 64 * 2 ** 20;
 
 interface OpenBank {
   index: number;
@@ -69,7 +71,7 @@ export class Machine {
     await Promise.all(this.#threads.map((thread) => thread.follow([index, firstRecord, endRecord]))).catch(
       (failure: unknown) => {
         // The others would wait for its task for ever.
-        this.#stopThreads();
+        void this.#stopThreads();
         throw failure;
       },
     );
@@ -77,8 +79,10 @@ export class Machine {
 
   async dispose(): Promise<void> {
     await this.#starting;
-    this.#stopThreads();
+    await this.#stopThreads();
+    const bytes = [...this.#banks.keys()].reduce((sum, bank) => sum + bank.bytesFor(0), 0);
     this.#banks.clear();
+    if (bytes > BYTES_WORTH_FREEING) freeUnusedMemory();
   }
 
   /** Where a page's policy forbids threads, or their script never arrives, the model still runs. */
@@ -89,12 +93,12 @@ export class Machine {
       const started = Promise.all(this.#threads.map((thread) => thread.follow({ module, memories })));
       await withinSeconds(THREAD_START_SECONDS, started, () => new Error('The threads did not start.'));
     } catch {
-      this.#stopThreads();
+      void this.#stopThreads();
     }
   }
 
-  #stopThreads(): void {
-    for (const thread of this.#threads.splice(0)) thread.stop();
+  async #stopThreads(): Promise<void> {
+    await Promise.all(this.#threads.splice(0).map((thread) => thread.stop()));
   }
 
   #open(bank: Bank): OpenBank {

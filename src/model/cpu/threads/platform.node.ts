@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import type { Thread } from './thread.ts';
 
@@ -23,6 +24,15 @@ export function allowRelaxedSimd(): void {
   setFlagsFromString('--experimental-wasm-relaxed-simd');
 }
 
+/** V8 does not count shared memory, so it could keep many unused models before it saw a reason to collect one. */
+export function freeUnusedMemory(): void {
+  if (globalThis.gc) return void globalThis.gc();
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  setFlagsFromString('--no-expose-gc');
+  collect();
+}
+
 export function startThread(): Thread {
   // The program's own flags, such as a loader or --input-type, are not for this script.
   const worker = new Worker(THREAD_SCRIPT, { eval: true, execArgv: [] });
@@ -33,6 +43,6 @@ export function startThread(): Thread {
       worker.postMessage(order);
       await once(worker, 'message').finally(() => worker.unref());
     },
-    stop: () => void worker.terminate(),
+    stop: async () => void (await worker.terminate()),
   };
 }

@@ -8,6 +8,9 @@ export const coreCount = (): number => navigator.hardwareConcurrency;
 /** A browser has it or has not. */
 export function allowRelaxedSimd(): void {}
 
+/** A model's memory goes with its worker. */
+export function freeUnusedMemory(): void {}
+
 export function startThread(): Thread {
   const worker = new Worker(new URL('../../../../workers/cpu-thread.ts', import.meta.url), {
     type: 'module',
@@ -23,6 +26,6 @@ export function startThread(): Thread {
         };
         worker.postMessage(order);
       }),
-    stop: () => worker.terminate(),
+    stop: async () => worker.terminate(),
   };
 }

@@ -8,7 +8,7 @@ export type Order =
 export interface Thread {
   /** Calls must not overlap. */
   follow(order: Order): Promise<void>;
-  stop(): void;
+  stop(): Promise<void>;
 }
 
 export async function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Promise<RunSteps> {
