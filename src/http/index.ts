@@ -1,4 +1,4 @@
-import type { Engine } from '../engine/index.ts';
+import type { Engine } from '../engine/engine.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
 import { ollamaRoutes } from './ollama/index.ts';

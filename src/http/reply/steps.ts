@@ -1,4 +1,5 @@
-import type { Engine, StreamEvent } from '../../engine/index.ts';
+import type { Engine } from '../../engine/engine.ts';
+import type { StreamEvent } from '../../engine/results.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Completion, GenerateStats, IdentifiedCall, OutputToken } from '../../request/result.ts';

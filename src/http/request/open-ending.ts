@@ -3,7 +3,7 @@ import type { Message } from '../../request/message.ts';
 import { field, words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
-import type { Engine } from '../../engine/index.ts';
+import type { Engine } from '../../engine/engine.ts';
 import type { RouteRequest } from '../route.ts';
 
 const UNOPENED = words`${field('add_generation_prompt')}: false`;

@@ -87,7 +87,7 @@ export function gpuRefusal(
   const advice = fitsCpu
     ? words`Run the model on the CPU, with ${{ path: ['device'], value: 'wasm' }}.`
     : 'This model is too large for the CPU to take over: choose a smaller one.';
-  return new WordedError(code, words`${reason} ${advice}`);
+  return new WordedError(code, words`${reason} ${advice}`, [fitsCpu ? 'device' : 'model']);
 }
 
 /** The CPU would meet the same fault. */

@@ -46,6 +46,7 @@ export function planFor(weights: Weights, device: Device, options: PlanOptions):
       throw new WordedError(
         'device_unsupported',
         words`This model is too large for this device: with a context of ${contextSize} tokens ${sizes}. ${adviceOn(fitsSmallContext, options)}`,
+        [fitsSmallContext ? 'contextSize' : 'model'],
       );
     }
     contextSize = Math.max(LEAST_DEFAULT_CONTEXT, Math.floor(contextSize / 2));

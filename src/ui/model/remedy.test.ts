@@ -7,7 +7,7 @@ import { remedyFor } from './remedy.ts';
 const onCpu = modelsFor({}).map(({ id }) => describeModel(id));
 const usual = onCpu[0].id;
 const remedy = (id, phase, code, options = {}) =>
-  remedyFor({ phase, code, message: 'It failed.' }, describeModel(id), {
+  remedyFor({ phase, code }, describeModel(id), {
     onCpu,
     device: undefined,
     isOnline: true,
@@ -48,9 +48,9 @@ test.each([
   [true, 'me/tuned'],
   [false, usual],
 ])('when the engine says that fitting the CPU is %s, %s is offered', (fitsCpu, model) => {
-  const { code, message } = gpuRefusal('The GPU was lost.', fitsCpu);
+  const { code, path } = gpuRefusal('The GPU was lost.', fitsCpu);
   const options = { onCpu, device: 'webgpu', isOnline: true };
-  const offered = remedyFor({ phase: 'unavailable', code, message }, describeModel('me/tuned'), options);
+  const offered = remedyFor({ phase: 'unavailable', code, path }, describeModel('me/tuned'), options);
   expect(offered).toMatchObject({ model, device: 'wasm' });
 });
 

@@ -1,4 +1,4 @@
-import type { EngineErrorCode, EngineOptions } from '../../engine/index.ts';
+import type { EngineError, EngineErrorCode, EngineOptions } from '../../engine/index.ts';
 import { findModel } from '../../hub/catalogue.ts';
 import type { ModelChoice } from './choices.ts';
 
@@ -6,7 +6,8 @@ export interface Failure {
   /** 'unavailable' is a failed load, and 'failed' a failed run. */
   phase: 'unavailable' | 'failed';
   code?: EngineErrorCode;
-  message: string;
+  /** The option of the engine that is at fault, if one is. */
+  path?: EngineError['path'];
 }
 
 /** Another way to run, offered as a button. */
@@ -31,14 +32,14 @@ const RUNTIME_FAULTS: (EngineErrorCode | undefined)[] = [
 
 /** Each remedy leaves web-llm, leaves the GPU or takes a smaller model, so they never go in a circle. */
 export function remedyFor(
-  { phase, code, message }: Failure,
+  { phase, code, path }: Failure,
   failed: ModelChoice,
   options: Options,
 ): Remedy | undefined {
   const isRuntimeFault = RUNTIME_FAULTS.includes(code);
   const device = isRuntimeFault && options.device === 'webgpu' ? 'wasm' : undefined;
   const isWebLlm = failed.runtime === 'web-llm';
-  const fitsCpu = !message.includes('too large');
+  const fitsCpu = path?.[0] !== 'model' && path?.[0] !== 'contextSize';
   if (device && !isWebLlm && fitsCpu) return { label: 'Use the CPU', model: failed.id, device };
 
   // Every model needs the worker, and a run's other faults lie in the request.

@@ -144,7 +144,7 @@ export class RunController {
   #fail(attempt: Attempt, error: unknown): void {
     const message =
       error instanceof EngineError || error instanceof GrammarError ? withLabels(error) : messageOf(error);
-    const code = error instanceof EngineError ? error.code : undefined;
+    const { code, path }: Partial<EngineError> = error instanceof EngineError ? error : {};
     const constraint = constraintOf(attempt.job);
     if (error instanceof GrammarError && constraint && attempt.reply.steps.length === 0) {
       // Some faults, such as a token that this model lacks, are found only by the engine.
@@ -152,10 +152,10 @@ export class RunController {
         this.#check.show({ constraint, diagnostics: error.diagnostics });
       attempt.state = { phase: 'refused', message };
     } else if (attempt.state.phase === 'loading' && code !== 'invalid_request') {
-      attempt.state = { phase: 'unavailable', message, code };
+      attempt.state = { phase: 'unavailable', message, code, path };
     } else {
       const hasNoRoom = attempt.job.fork && code === 'limit_too_small';
-      attempt.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message, code };
+      attempt.state = { phase: 'failed', message: hasNoRoom ? NO_ROOM_TO_BRANCH : message, code, path };
     }
     this.#announce(attempt, { type: 'error', detail: error });
   }

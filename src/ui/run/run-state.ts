@@ -1,4 +1,5 @@
-import type { EngineErrorCode, GenerateResult } from '../../engine/index.ts';
+import type { GenerateResult } from '../../engine/index.ts';
+import type { Failure } from '../model/remedy.ts';
 import type { ReplayedFit } from './replayed-fit.ts';
 
 export type RunState =
@@ -12,7 +13,7 @@ export type RunState =
       fit?: ReplayedFit;
     }
   | { phase: 'refused'; message: string }
-  | { phase: 'unavailable' | 'failed'; message: string; code?: EngineErrorCode };
+  | (Failure & { message: string });
 
 /** For a host of the page, such as a web component. */
 export type RunEvent =
