@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addConstraintOptions, addModelOptions, addParameterOptions } from '../run/options.ts';
 import { reportFailure } from './failure.ts';
+import { refuseLlamaCppFlags } from './llama-cpp-flags.ts';
 import { addReadOptions, collect, wholeNumber } from './options.ts';
 import { Exit, type ExitCode, type Terminal } from './terminal.ts';
 
@@ -93,6 +94,7 @@ export async function runCommand(args: readonly string[], terminal: Terminal): P
   let exitCode: ExitCode = Exit.Ok;
   const program = createProgram(terminal, (code) => (exitCode = code));
   try {
+    refuseLlamaCppFlags(program, args);
     await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {

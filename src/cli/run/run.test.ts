@@ -36,6 +36,10 @@ describe('bridle run', () => {
     expect(await run('--grammar-file', await scratchFile('a.bnf', grammar), '-s', '1')).toEqual(inline);
   });
 
+  it("takes a value that is spelt as one of llama.cpp's flags", async () => {
+    expect(await run('--regex', '-ngl')).toEqual({ code: 0, stdout: '-ngl\n', stderr: '' });
+  });
+
   it('takes json, a schema or its file as the format', async () => {
     const schema = '{"enum": [[true], [null]]}';
     expect(JSON.parse((await run('--format', 'json', '-n', '20')).stdout)).toBeTypeOf('object');
@@ -70,6 +74,8 @@ describe('bridle run', () => {
     [['--format', 'json', '--as', 'yaml'], 1, '--as and --format must agree'],
     [['--tool-choice', 'required'], 2, 'need --tools'],
     [['--threads', 'many'], 2, 'Give a whole number'],
+    [['-ngl', '99'], 2, 'Use --native'],
+    [['-fa', 'on'], 2, "-fa is a flag of llama.cpp's"],
     [['--weights', 'q4'], 2, 'exact'],
     [[], 1, 'There is no file "absent.gguf"'],
   ])('refuses %j before it loads a model', async (args, code, message) => {
