@@ -9,7 +9,7 @@ import {
   validate,
   type SchemasOf,
 } from '../request/validate.ts';
-import type { LoadOptions } from '../hub/load-options.ts';
+import { MAX_THREADS, type LoadOptions } from '../hub/load-options.ts';
 import { EngineClient } from './engine-client.ts';
 import type { Engine } from './engine.ts';
 
@@ -19,7 +19,7 @@ const engineOptions = closedObject({
   contextSize: v.optional(anInteger(2)),
   device: v.optional(oneOf('webgpu', 'wasm', 'native')),
   weights: v.optional(oneOf('exact')),
-  threads: v.optional(anInteger(1)),
+  threads: v.optional(anInteger(1, MAX_THREADS)),
   onProgress: v.optional(v.function('a function')),
   signal: v.optional(anAbortSignal),
 } satisfies SchemasOf<LoadOptions>);

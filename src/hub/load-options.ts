@@ -1,6 +1,9 @@
 /** 'wasm' is the CPU. 'native' is the fastest that the machine has, which in Node may be a GPU through Dawn. */
 export type ComputeDevice = 'webgpu' | 'wasm' | 'native';
 
+/** Each thread takes about 10 MB, so a mistaken count could use up the machine. */
+export const MAX_THREADS = 256;
+
 export interface LoadProgress {
   phase: 'download' | 'prepare' | 'check';
   /** Of the whole model's download; both 0 in the other phases. */

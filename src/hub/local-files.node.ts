@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,8 +15,12 @@ const OTHER_MODEL_FILE = /\.(safetensors|json|bin|onnx|pth?)$/i;
 
 const pathOf = (given: string): string => resolve(/^file:\/\/\//i.test(given) ? fileURLToPath(given) : given);
 
+/** An empty name, as an unset variable gives, is not the working folder. */
+const statusOf = async (given: string): Promise<Stats | undefined> =>
+  given === '' ? undefined : stat(pathOf(given)).catch(() => undefined);
+
 export async function localFolder(given: string): Promise<ModelFolder | undefined> {
-  const status = await stat(pathOf(given)).catch(() => undefined);
+  const status = await statusOf(given);
   if (status?.isFile() && OTHER_MODEL_FILE.test(given)) {
     throw new EngineError(
       'model_not_found',
@@ -27,7 +32,7 @@ export async function localFolder(given: string): Promise<ModelFolder | undefine
 
 export async function localGguf(given: string): Promise<LocalGguf | undefined> {
   const path = pathOf(given);
-  const status = await stat(path).catch(() => undefined);
+  const status = await statusOf(given);
   if (status?.isDirectory()) return onlyGgufIn(path);
   if (!status?.isFile() || !(isGgufName(path) || (await startsAsGguf(path)))) return undefined;
   return { folder: diskFolder(dirname(path)), parts: partNames(basename(path)) };

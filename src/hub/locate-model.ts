@@ -15,6 +15,7 @@ export interface LocateOptions extends Pick<FolderOptions, 'signal' | 'shelf' | 
 /** Finds the files of a catalogue id, a URL, a folder or a Hugging Face id, in that order. Fetches nothing. */
 export async function locateModel(model: string, options: LocateOptions): Promise<ModelFolder> {
   const id = plainAddress(model);
+  const isInBrowser = 'location' in globalThis;
   const listed = findModel(id);
   if (listed) return hubFolder(id, listed.revision, options);
 
@@ -23,17 +24,17 @@ export async function locateModel(model: string, options: LocateOptions): Promis
   const folder = (await platform.localFolder(id)) ?? (await pickedFolder(id, options.picked, options));
   if (folder) return folder;
   if (isGgufName(id)) {
-    const advice =
-      'location' in globalThis ? 'Give its URL, or a path that starts with / or ./.' : 'Check its path.';
+    const advice = isInBrowser ? 'Give its URL, or a path that starts with / or ./.' : 'Check its path.';
     throw new EngineError('model_not_found', `There is no file "${id}". ${advice}`);
   }
   if (REPOSITORY_ID.test(id)) return hubFolder(id, undefined, options);
 
-  const names = [...catalogue.map((entry) => entry.id), ...(await platform.ollamaNames())];
+  const offered = catalogue.filter(({ runtime }) => runtime !== 'web-llm' || isInBrowser);
+  const names = [...(await platform.ollamaNames()), ...offered.map((entry) => entry.id)];
   throw new EngineError(
     'model_not_found',
     `There is no model "${id}". Give a Hugging Face id (OWNER/NAME or OWNER/NAME:QUANT) or a URL; in Node, ` +
-      `a GGUF file, a folder or a name that Ollama has pulled; or one of: ${names.join(', ')}.`,
+      `a GGUF file, a folder or a name that "ollama pull" has fetched; or one of: ${names.join(', ')}.`,
   );
 }
 

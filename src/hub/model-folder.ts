@@ -1,5 +1,5 @@
 import { EngineError } from '../request/engine-error.ts';
-import { readText, type FileStore, type StoredFile } from './store/file-store.ts';
+import { readText, type FileStore, type StoredFile, type StoreKey } from './store/file-store.ts';
 
 export const HUGGING_FACE = 'https://huggingface.co';
 
@@ -38,6 +38,8 @@ export interface LocalGguf {
 /** What differs between a browser and Node. Import it from `#platform`. */
 export interface Platform {
   store(): FileStore;
+  /** Where the user finds a stored folder, worded to follow "delete it". */
+  placeOf(folder: StoreKey): string;
   defaultHub(): string;
   /** The access token that may be sent to `url`. */
   tokenFor(url: URL): string | undefined;

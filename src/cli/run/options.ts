@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { MAX_THREADS } from '../../hub/load-options.ts';
 import { addSchemaOptions, collect, wholeNumber, type ReadOptions } from '../command/options.ts';
 import { PARAMETERS } from './parameters.ts';
 
@@ -23,8 +24,6 @@ export interface ConstraintOptions extends ReadOptions {
   toolFormat?: string;
   parallelToolCalls?: boolean;
 }
-
-const MAX_THREADS = 256;
 
 /** llama.cpp's -1 and 0 leave the choice to the program. */
 function threadCount(text: string): number {

@@ -18,6 +18,7 @@ const store: FileStore = {
 
 export const platform: Platform = {
   store: () => store,
+  placeOf: () => "under Manage in the page, or with this site's data",
   defaultHub: () => HUGGING_FACE,
   tokenFor: () => undefined,
   localFolder: async () => undefined,

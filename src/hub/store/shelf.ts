@@ -30,6 +30,9 @@ export const storeShelf: Shelf = {
   },
 };
 
+/** Where the user finds what was downloaded from `folder`, worded to follow "delete it". */
+export const placeOnShelf = (folder: URL): string => platform.placeOf(keyOf(folder));
+
 /** The path of each stored file within `folder`, or with no folder, `HOST/PATH`: the store keeps no scheme. */
 export async function storedPaths(folder?: URL): Promise<string[]> {
   const root = folder ? keyOf(folder) : [ROOT];

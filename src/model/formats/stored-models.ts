@@ -3,6 +3,9 @@ import type { ModelFiles } from '../../hub/download/download-files.ts';
 import { RUNTIME_OF, type RuntimeName } from '../../hub/format-names.ts';
 import type { LocateOptions } from '../../hub/locate-model.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';
+import { pickedOf } from '../../hub/store/picked-copies.ts';
+import { placeOnShelf } from '../../hub/store/shelf.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { findFormat, formats, knownFormat } from './formats.ts';
 import type { DownloadOptions } from './model-format.ts';
 
@@ -46,4 +49,17 @@ export async function folderOf(id: string, device: Device, options: LocateOption
 /** A model that is read in place is left as it is. */
 export async function deleteModel(id: string, device: Device, options: LocateOptions): Promise<void> {
   await (await folderOf(id, device, options)).copy?.clear();
+}
+
+/** Damage that is found after a download leaves it stored, so asking for the model again would fetch nothing. */
+export async function withDeletionAdvice(
+  damage: EngineError,
+  id: string,
+  device: Device,
+  options: LocateOptions,
+): Promise<EngineError> {
+  const { copy, location } = await folderOf(id, device, options);
+  if (!copy || pickedOf(id) || (await inspectModel(id, device, options)).state !== 'whole') return damage;
+  const advice = `The stored copy is used until you delete it ${placeOnShelf(new URL(location))}.`;
+  return new EngineError(damage.code, `${damage.message} ${advice}`, { cause: damage });
 }

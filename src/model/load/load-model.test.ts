@@ -1,10 +1,12 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { createEngine } from '../../engine/index.ts';
 import { loadModel } from './load-model.ts';
 import { scratchCache, scratchFolder, serveFiles } from '../testing/scratch.ts';
 import { tinyCheckpoint, writeTinyCheckpoint } from '../testing/tiny-checkpoint.ts';
 import { TINY_END_TOKEN } from '../testing/tiny-tokenizer.ts';
+import { tinyModelGguf } from '../weights/testing/checkpoint-gguf.ts';
 
 beforeEach(async () => void (await scratchCache()));
 
@@ -42,6 +44,32 @@ test.each([
   );
   await writeFile(join(folder, 'special_tokens_map.json'), '{"eos_token": "<|endoftext|>"}');
   expect(await load({ model: folder })).toMatchObject({ tokenizerConfig: { eos_token } });
+});
+
+test('says where to delete a download whose damage shows only as it loads', async () => {
+  const { bytes } = await tinyModelGguf();
+  const notNumbers = Buffer.from(bytes).fill(0xff, Math.floor(bytes.length / 2));
+  const files = new Map([['m.gguf', notNumbers]]);
+  const model = `${(await serveFiles(files)).origin}/any/m.gguf`;
+  const error = await load({ model }).catch((error) => error);
+  expect(error).toMatchObject(failure('model_damaged', 'not finite'));
+
+  files.set('m.gguf', Buffer.from(bytes));
+  await rm(join(/until you delete it from (.*)\.$/.exec(error.message)[1], 'm.gguf'));
+  expect(await load({ model })).toMatchObject({ runtime: 'bridle' });
+});
+
+test.each(['', 'nothing:1b'])('answers the unknown name "%s" with models that run in Node', async (model) => {
+  const error = await load({ model }).catch((error) => error);
+  expect(error).toMatchObject(failure('model_not_found', 'Qwen/Qwen3-0.6B-GGUF:Q8_0'));
+  expect(error.message).not.toMatch(/ Qwen3-/);
+});
+
+test('refuses a number of threads that would use up the machine', async () => {
+  const model = await writeTinyCheckpoint(await scratchFolder());
+  await expect(createEngine({ model, threads: 257 })).rejects.toMatchObject(
+    failure('invalid_request', '256'),
+  );
 });
 
 test('downloads from a hub once, then loads with no network', async () => {

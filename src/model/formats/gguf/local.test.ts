@@ -126,7 +126,7 @@ test('a lost blob, or a manifest that points out of the store, is to be pulled a
 
 test('an unknown name is answered with those that Ollama has', async () => {
   await pullIntoOllama(TINY, { model: bytes });
-  await expect(open('tiny:8b')).rejects.toMatchObject(refusal('model_not_found', ', tiny:latest.'));
+  await expect(open('tiny:8b')).rejects.toMatchObject(refusal('model_not_found', 'one of: tiny:latest, '));
 });
 
 test("pull --to names Ollama's file after the model", async () => {
