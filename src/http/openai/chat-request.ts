@@ -1,5 +1,5 @@
 import { aBoolean, oneOf } from '../../request/validate.ts';
-import { field, words } from '../../request/wording.ts';
+import { words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import { readMessages, TEXT_ONLY } from '../request/messages.ts';

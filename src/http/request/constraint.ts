@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { isRecord } from '../../request/is-record.ts';
 import { aBoolean, aString, anObject, oneOf } from '../../request/validate.ts';
-import { field } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { ConstraintFields, GenerateRequest } from '../../request/request.ts';
 import { words, type Field } from '../../request/wording.ts';

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import type { EarlierCall, Message } from '../../request/message.ts';
 import { aString, oneOf } from '../../request/validate.ts';
-import { field } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import { words, type Path } from '../../request/wording.ts';
 import type { Fields } from './fields.ts';

@@ -1,4 +1,4 @@
-import { field, words } from '../../request/wording.ts';
+import { words } from '../../request/wording.ts';
 import { SAMPLER_NAMES, type SamplerName } from '../../request/sampler-settings.ts';
 import type { Fields } from './fields.ts';
 import { textOrStrings } from './schemas.ts';

@@ -1,6 +1,6 @@
 import { isRecord } from '../../request/is-record.ts';
 import { aString, anArray, oneOf } from '../../request/validate.ts';
-import { field, words } from '../../request/wording.ts';
+import { words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { Tool, ToolChoice } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { aBoolean } from '../../request/validate.ts';
-import { field, words } from '../../request/wording.ts';
+import { words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import type { Trigger } from '../../grammar/matcher/triggers/trigger.ts';

@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import { isRegExp } from '../../grammar/frontends/regex/whole-regex.ts';
-import type { SchemaOptions } from '../../grammar/index.ts';
 import { isRecord } from '../is-record.ts';
 import type { ConstraintFields, ConstraintSpec, ToolFields } from '../request.ts';
 import { aBoolean, anObject, aString, oneOf, type SchemasOf } from '../validate.ts';
 import { field, invalidRequest, words } from '../wording.ts';
-import { copyAsJson, parseSchema, type Validator } from './parse-schema.ts';
+import { parseSchema, parseSchemaOptions, type Validator } from './parse-schema.ts';
 
 const CONSTRAINTS = ['grammar', 'schema', 'regex', 'format'] as const;
 const SCHEMA_SETTINGS = ['as', 'schemaOptions', 'showSchema'] as const;
@@ -49,23 +48,4 @@ export function parseConstraint(fields: ConstraintFields & ToolFields): {
   if (grammar !== undefined) return { spec: { kind: 'gbnf', source: grammar } };
   if (typeof regex === 'string') return { spec: { kind: 'regex', source: regex } };
   return { spec: regex && { kind: 'regex', source: regex.source, flags: regex.flags } };
-}
-
-/** The grammar checks the options themselves. */
-export function parseSchemaOptions({ schemaOptions = {}, as, format }: ConstraintFields): SchemaOptions {
-  const given = Object.entries(copyAsJson(['schemaOptions'], schemaOptions)).filter(
-    ([, value]) => value !== null,
-  );
-  const options: SchemaOptions = Object.fromEntries(given);
-  const [first, ...others] = [
-    { path: ['as'], syntax: as },
-    { path: ['schemaOptions', 'as'], syntax: options.as },
-    { path: ['format'], syntax: format },
-  ].filter(({ syntax }) => syntax);
-  const rival = others.find(({ syntax }) => syntax !== first.syntax);
-  if (rival)
-    throw invalidRequest(
-      words`${field(...first.path)} and ${field(...rival.path)} must agree on JSON or YAML.`,
-    );
-  return as ? { ...options, as } : options;
 }

@@ -1,6 +1,8 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { isRecord } from '../is-record.ts';
-import { invalidRequest, words, type Path } from '../wording.ts';
+import type { SchemaOptions } from '../../grammar/index.ts';
+import type { ConstraintFields } from '../request.ts';
+import { field, invalidRequest, words, type Path } from '../wording.ts';
 import { EngineError, messageOf } from '../engine-error.ts';
 import { isPlainObject } from '../../grammar/frontends/json-schema/document/non-json.ts';
 
@@ -21,6 +23,25 @@ export function parseSchema(schema: object | boolean | string): {
     source: copyAsJson(PATH, isPlainData(schema) ? schema : exportInputOf(standard)),
     validate: standard.validate?.bind(standard),
   };
+}
+
+/** The grammar checks the options themselves. */
+export function parseSchemaOptions({ schemaOptions = {}, as, format }: ConstraintFields): SchemaOptions {
+  const given = Object.entries(copyAsJson(['schemaOptions'], schemaOptions)).filter(
+    ([, value]) => value !== null,
+  );
+  const options: SchemaOptions = Object.fromEntries(given);
+  const [first, ...others] = [
+    { path: ['as'], syntax: as },
+    { path: ['schemaOptions', 'as'], syntax: options.as },
+    { path: ['format'], syntax: format },
+  ].filter(({ syntax }) => syntax);
+  const rival = others.find(({ syntax }) => syntax !== first.syntax);
+  if (rival)
+    throw invalidRequest(
+      words`${field(...first.path)} and ${field(...rival.path)} must agree on JSON or YAML.`,
+    );
+  return as ? { ...options, as } : options;
 }
 
 /** Refuses what JSON would turn into something else, such as a zod schema inside a plain one. */

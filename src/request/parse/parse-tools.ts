@@ -3,8 +3,7 @@ import { TOOL_FORMAT_NAMES, type Tool } from '../../grammar/frontends/tools/inde
 import type { ConstraintFields, ToolFields, ToolRequest } from '../request.ts';
 import { aBoolean, anObject, aString, oneOf, openObject, type SchemasOf } from '../validate.ts';
 import { field, invalidRequest, words } from '../wording.ts';
-import { parseSchemaOptions } from './parse-constraint.ts';
-import { copyAsJson } from './parse-schema.ts';
+import { copyAsJson, parseSchemaOptions } from './parse-schema.ts';
 
 const aToolChoice = v.union(
   [

@@ -2,7 +2,7 @@ import { placeIn, placingFaults } from '../../grammar/frontends/documents/docume
 import { edgeSpacesIn } from '../../grammar/frontends/documents/pattern-file.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { compile, compileReply } from '../../generate/compile-reply.ts';
-import { parseSchemaOptions } from '../../request/parse/parse-constraint.ts';
+import { parseSchemaOptions } from '../../request/parse/parse-schema.ts';
 import { ruleSetOf, type Grammar } from '../../grammar/grammar.ts';
 import { locate } from '../../grammar/ir/diagnostic.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';

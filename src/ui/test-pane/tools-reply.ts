@@ -2,7 +2,7 @@ import type { Outline } from '../../grammar/explain/types.ts';
 import { toolsOutline } from '../../grammar/explain/schema/tools-outline.ts';
 import { compileTools } from '../../grammar/frontends/tools/compile.ts';
 import type { ToolSetup } from '../../grammar/frontends/tools/types.ts';
-import { parseSchemaOptions } from '../../request/parse/parse-constraint.ts';
+import { parseSchemaOptions } from '../../request/parse/parse-schema.ts';
 import type { RuleSet } from '../../grammar/ir/rule-set.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
