@@ -18,7 +18,7 @@ async function expectFault({ status, runButton, grammar, prompt }: Playground, j
 test('a prompt longer than the context is explained and kept', async ({ loaded }) => {
   const job = { ...yesOrNo, prompt: 'word '.repeat(5000) };
   await loaded.run(job);
-  await expectFault(loaded, job, /Failed.*4,?096.*Shorten/);
+  await expectFault(loaded, job, /Failed.*4,?096.*Shorten it, or raise "Context size"/);
   expect(await loaded.run(yesOrNo)).toMatch(/^(yes|no)$/);
 });
 
