@@ -1,7 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
 import { ISOLATION } from './src/ui/offline/isolation-headers.ts';
-import { nameWorkerChunk, offline } from './vite.offline.config.ts';
+import { nameWorkerChunk, offline } from './tools/offline-site.ts';
 
 export default defineConfig({
   // Relative, so that the site works from any sub-folder of a static host.

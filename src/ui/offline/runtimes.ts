@@ -5,7 +5,7 @@ export type RuntimeBuild = 'web-llm';
 
 /** Undefined for a file of the shell: the page, its parts and its workers. */
 export function runtimeOf(url: string): RuntimeBuild | undefined {
-  // Named in vite.offline.config.ts.
+  // Named in tools/offline-site.ts.
   return /\/web-llm-[^/]*$/.test(url) ? 'web-llm' : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vite';
-import { shadowComponents } from './vite.components.config.ts';
-import site from './vite.config.ts';
+import { shadowComponents } from './shadow-components.ts';
+import site from '../vite.config.ts';
 
 // The web components as one module script, with all that it loads beside it. `--mode site` adds it to the built
 // site, whose workers and runtimes it then shares: built alike, they get the same names.

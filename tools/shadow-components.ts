@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { compile, compileModule } from 'svelte/compiler';
 import ts from 'typescript';
 
-const STYLES = fileURLToPath(new URL('src/ui/element/styles.ts', import.meta.url));
+const STYLES = fileURLToPath(new URL('../src/ui/element/styles.ts', import.meta.url));
 /** Hides a stylesheet from the bundler's own handling, which would put it in the host's document. */
 const AS_SCRIPT = '.styles.js';
 

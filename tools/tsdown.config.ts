@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
-import { hoistVars } from './scripts/hoist-vars.ts';
-import { shadowComponents } from './vite.components.config.ts';
+import { hoistVars } from './hoist-vars.ts';
+import { shadowComponents } from './shadow-components.ts';
 
 const entry = { index: 'src/engine/index.ts', grammar: 'src/grammar/index.ts' };
-const shared: UserConfig = { format: 'esm', target: 'es2023', fixedExtension: false, report: false };
+const cwd = fileURLToPath(new URL('..', import.meta.url));
+const shared: UserConfig = { cwd, format: 'esm', target: 'es2023', fixedExtension: false, report: false };
 const browser: UserConfig = { ...shared, platform: 'browser', outDir: 'dist/lib/browser', dts: false };
 
 /** Points the code at the built workers, which lie beside it, where users' bundlers will find them. */
@@ -19,7 +21,7 @@ const webLlmAsFile: Rolldown.Plugin = {
   resolveId: {
     order: 'pre',
     filter: { id: /^@mlc-ai\/web-llm$/ },
-    handler: () => resolve('workers/packaged/web-llm.ts'),
+    handler: () => resolve(cwd, 'workers/packaged/web-llm.ts'),
   },
 };
 
