@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown';
-import { hoistVars } from './hoist-vars.ts';
 import { shadowComponents } from './shadow-components.ts';
 
 const entry = { index: 'src/engine/index.ts', grammar: 'src/grammar/index.ts' };
@@ -40,7 +39,7 @@ export default defineConfig([
   {
     ...browser,
     entry: { ...entry, element: 'src/ui/element/index.ts' },
-    plugins: [shadowComponents(), builtWorkerUrl, { name: 'hoist-vars', renderChunk: hoistVars }],
+    plugins: [shadowComponents(), builtWorkerUrl],
     // Svelte and CodeMirror are bundled, so that they cannot clash with a user's own.
     deps: { onlyBundle: false },
     inputOptions: { resolve: { conditionNames: ['import', 'browser', 'production', 'default'] } },
