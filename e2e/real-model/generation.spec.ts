@@ -1,4 +1,4 @@
-import { expect, test } from './support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 
 const FRANCE = 'What is the capital of France, and what is it known for?';
 /** The test model's 24 greedy tokens in PyTorch (transformers 5.17, float32). */

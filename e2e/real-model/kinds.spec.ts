@@ -1,4 +1,4 @@
-import { expect, test } from './support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 
 test('the schema example gets a right answer, and its value is shown', async ({ loaded }) => {
   const marie = { name: 'Marie Curie', born: 1867, city: 'Warsaw' };

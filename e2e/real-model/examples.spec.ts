@@ -1,5 +1,5 @@
-import { expect, test } from './support/fixtures.ts';
-import { shellOn } from './support/shell.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { shellOn } from '../support/shell.ts';
 
 // The opening example of each kind is run by other tests.
 const ANSWERS = {

@@ -1,8 +1,8 @@
-import { tinyCheckpoint } from '../src/model/testing/tiny-checkpoint.ts';
-import { expect } from './support/fixtures.ts';
-import { test } from './support/models.ts';
-import { assetPath, modelWorkers } from './support/page-engine.ts';
-import type { Job, Playground } from './support/playground.ts';
+import { tinyCheckpoint } from '../../src/model/testing/tiny-checkpoint.ts';
+import { expect } from '../support/fixtures.ts';
+import { test } from '../support/models.ts';
+import { assetPath, modelWorkers } from '../support/page-engine.ts';
+import type { Job, Playground } from '../support/playground.ts';
 
 // A tiny checkpoint stands in where the fault lies in the files.
 const yesOrNo = { grammar: 'root ::= "yes" | "no"', prompt: 'Is Paris the capital of France?' };

@@ -1,8 +1,8 @@
 import type { JSHandle } from '@playwright/test';
-import type { Engine } from '../src/engine/index.ts';
-import { TEST_MODEL } from '../src/hub/catalogue.ts';
-import { expect, test as base } from './support/fixtures.ts';
-import { engineOn, libraryOn, modelWorkers } from './support/page-engine.ts';
+import type { Engine } from '../../src/engine/index.ts';
+import { TEST_MODEL } from '../../src/hub/catalogue.ts';
+import { expect, test as base } from '../support/fixtures.ts';
+import { engineOn, libraryOn, modelWorkers } from '../support/page-engine.ts';
 
 const options = { model: TEST_MODEL, hub: '/hub/', contextSize: 512 };
 const capital = { completion: 'The capital of France is', maxTokens: 1, temperature: 0 };

@@ -1,6 +1,6 @@
-import { expectAccessible } from './support/axe.ts';
-import { expect, test } from './support/fixtures.ts';
-import { LOADING } from './support/playground.ts';
+import { expectAccessible } from '../support/axe.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { LOADING } from '../support/playground.ts';
 
 // The page is shared, so each test leaves it on the first view.
 test.afterEach(({ loaded }) =>
