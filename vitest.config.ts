@@ -1,5 +1,21 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace no module and no global, so their files can share a process and import the code once. */
+const SHARING = ['src/{grammar,request,generate,http}/**/*.test.ts'];
+
 export default defineConfig({
-  test: { include: ['{src,tools}/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 600_000 },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'shared', include: SHARING, isolate: false, restoreMocks: true },
+      },
+      {
+        extends: true,
+        test: { name: 'isolated', include: ['{src,tools}/**/*.test.ts'], exclude: SHARING },
+      },
+    ],
+  },
 });

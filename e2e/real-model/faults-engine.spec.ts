@@ -1,7 +1,7 @@
 import type { JSHandle } from '@playwright/test';
 import type { Engine } from '../../src/engine/index.ts';
 import { TEST_MODEL } from '../../src/hub/catalogue.ts';
-import { expect, test as base } from '../support/fixtures.ts';
+import { expect, test } from '../support/fixtures.ts';
 import { engineOn, libraryOn, modelWorkers } from '../support/page-engine.ts';
 
 const options = { model: TEST_MODEL, hub: '/hub/', contextSize: 512 };
@@ -9,18 +9,13 @@ const capital = { completion: 'The capital of France is', maxTokens: 1, temperat
 const endless = { completion: 'Once upon a time', ignoreEos: true };
 
 // In the shared page, whose storage already holds the model.
-const test = base.extend<object, { engine: JSHandle<Engine> }>({
-  engine: [
-    async ({ loaded }, use) => {
-      const engine = await engineOn(loaded.page, options);
-      await use(engine);
-      await engine.evaluate((engine) => engine.dispose());
-    },
-    { scope: 'worker' },
-  ],
+let engine: JSHandle<Engine>;
+test.beforeAll(async ({ loaded }) => {
+  engine = await engineOn(loaded.page, options);
 });
+test.afterAll(() => engine?.evaluate((engine) => engine.dispose()));
 
-async function expectWorking(engine: JSHandle<Engine>) {
+async function expectWorking() {
   expect(await engine.evaluate((engine, ask) => engine.generate(ask), capital)).toMatchObject({
     text: ' Paris',
   });
@@ -46,7 +41,7 @@ test('a load that is aborted while its worker starts or prepares leaves no worke
   await expect.poll(() => modelWorkers(loaded.page).length).toBe(before);
 });
 
-test('an abort at any stage of a request gives its reason, and the next works', async ({ engine }) => {
+test('an abort at any stage of a request gives its reason, and the next works', async () => {
   for (const stage of ['before', 'queued', 'prompt', 'output', 'validation']) {
     const reason = await engine.evaluate(
       async (engine, { stage, capital, endless }) => {
@@ -79,11 +74,11 @@ test('an abort at any stage of a request gives its reason, and the next works', 
       { stage, capital, endless },
     );
     expect(reason).toBe(stage);
-    await expectWorking(engine);
+    await expectWorking();
   }
 });
 
-test('leaving a stream stops the model, and the next request works', async ({ engine }) => {
+test('leaving a stream stops the model, and the next request works', async () => {
   const cachedTokens = await engine.evaluate(async (engine, endless) => {
     const request = { ...endless, temperature: 0 };
     const { text } = await engine.generate({ ...request, maxTokens: 12 });
@@ -94,10 +89,10 @@ test('leaving a stream stops the model, and the next request works', async ({ en
     }
   }, endless);
   expect(cachedTokens).toBeLessThan(12);
-  await expectWorking(engine);
+  await expectWorking();
 });
 
-test('requests made at once end in order, and each fault stays with its own', async ({ engine }) => {
+test('requests made at once end in order, and each fault stays with its own', async () => {
   const requests = [
     { completion: 'Two and two make', regex: ' [0-9]' },
     { prompt: 'word '.repeat(600) },
@@ -126,10 +121,10 @@ test('requests made at once end in order, and each fault stays with its own', as
   ]);
 });
 
-test('a killed worker fails the running request alone, and is replaced once', async ({ engine, loaded }) => {
+test('a killed worker fails the running request alone, and is replaced once', async ({ loaded }) => {
   const stream = await engine.evaluateHandle((engine, endless) => engine.stream(endless), endless);
   await stream.evaluate((stream) => stream.next());
-  const waiting = expectWorking(engine);
+  const waiting = expectWorking();
   const workers = modelWorkers(loaded.page);
   await workers.at(-1)?.evaluate('setTimeout(close)');
 
@@ -143,7 +138,7 @@ test('a killed worker fails the running request alone, and is replaced once', as
   expect(failure).toMatch(/^worker_failed: .*Try again/);
   await waiting;
   const replaced = modelWorkers(loaded.page);
-  await expectWorking(engine);
+  await expectWorking();
   expect(replaced).toHaveLength(workers.length);
   expect(modelWorkers(loaded.page).at(-1)).toBe(replaced.at(-1));
 });
