@@ -1,6 +1,6 @@
 import { EngineError } from '../../request/engine-error.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
-import { HEADER, STEP, type Step } from './kernels/kernel.ts';
+import { HEADER, STEP, type CpuStep } from './kernels/kernel.ts';
 import type { Bank } from './planning/bank.ts';
 import type { RowBuffer } from './planning/schedule.ts';
 
@@ -52,7 +52,12 @@ export class BankMemory {
   }
 
   /** Writes what no pass changes. */
-  writeRecord(record: number, kernelIndex: number, { integers, floats }: Step, buffers: RowBuffer[]): void {
+  writeRecord(
+    record: number,
+    kernelIndex: number,
+    { integers, floats }: CpuStep,
+    buffers: RowBuffer[],
+  ): void {
     const words = [...buffers.flatMap(({ address, stride }) => [address, stride]), ...integers];
     this.#words[(record + STEP.kernel) / 4] = kernelIndex;
     this.#words.set(words, (record + STEP.arguments) / 4);
@@ -60,7 +65,7 @@ export class BankMemory {
   }
 
   /** Makes a record ready to run. */
-  armRecord(record: number, step: Step, { position, firstRow, tokenCount }: Extent): void {
+  armRecord(record: number, step: CpuStep, { position, firstRow, tokenCount }: Extent): void {
     const [words, first] = [this.#words, record / 4];
     words[first + STEP.claimed / 4] = words[first + STEP.done / 4] = words[first + STEP.sleepers / 4] = 0;
     words[first + STEP.tasks / 4] = tokenCount && step.tasksFor(tokenCount);

@@ -1,11 +1,11 @@
 import type { Pass, Runner } from '../runner.ts';
 import { STEP } from './kernels/kernel.ts';
 import type { Machine } from './machine.ts';
-import type { Plan } from './planning/plan.ts';
+import type { CpuPlan } from './planning/plan.ts';
 import { BATCH_SIZE, type RowBuffer, type Schedule } from './planning/schedule.ts';
 
-export interface LoadedProgram {
-  plan: Plan;
+export interface CpuProgram {
+  plan: CpuPlan;
   schedule: Schedule;
   machine: Machine;
   /** One for each of the plan's sources. */
@@ -19,9 +19,9 @@ export class CpuRunner implements Runner {
   readonly snapshots: Runner['snapshots'];
   /** How many run a pass. */
   readonly threads: number;
-  readonly #program: LoadedProgram;
+  readonly #program: CpuProgram;
 
-  constructor(program: LoadedProgram) {
+  constructor(program: CpuProgram) {
     this.#program = program;
     this.threads = program.threads;
     for (const { bank, steps, firstRecord } of program.schedule.stages) {

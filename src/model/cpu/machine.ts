@@ -2,9 +2,9 @@ import { freeUnusedMemory, startThread } from '#cpu-platform';
 import { withinSeconds } from '../../async/abortable.ts';
 import { BankMemory } from './bank-memory.ts';
 import { assemble, type RunSteps, type Variant } from './kernels/assemble.ts';
-import { STEP, type Kernel, type Step } from './kernels/kernel.ts';
+import { STEP, type CpuKernel, type CpuStep } from './kernels/kernel.ts';
 import type { Bank } from './planning/bank.ts';
-import type { Plan } from './planning/plan.ts';
+import type { CpuPlan } from './planning/plan.ts';
 import type { RowBuffer } from './planning/schedule.ts';
 import { instantiate, type Thread } from './threads/thread.ts';
 
@@ -21,12 +21,12 @@ interface OpenBank {
 /** A plan's memories, its kernels, and the threads that run them. */
 export class Machine {
   readonly #banks = new Map<Bank, OpenBank>();
-  readonly #kernels: Kernel[];
+  readonly #kernels: CpuKernel[];
   #threads: Thread[] = [];
   /** Threads start while the weights are read. */
   #starting: Promise<unknown> | undefined;
 
-  static async open(plan: Plan, kernels: Kernel[], variant: Variant): Promise<Machine> {
+  static async open(plan: CpuPlan, kernels: CpuKernel[], variant: Variant): Promise<Machine> {
     const machine = new Machine(kernels);
     const module = await WebAssembly.compile(assemble(machine.#kernels, variant));
     for (const [index, bank] of plan.banks.entries()) {
@@ -37,7 +37,7 @@ export class Machine {
     return machine;
   }
 
-  private constructor(kernels: Kernel[]) {
+  private constructor(kernels: CpuKernel[]) {
     this.#kernels = [...new Map(kernels.map((kernel) => [kernel.name, kernel])).values()];
   }
 
@@ -45,13 +45,13 @@ export class Machine {
     return this.#open(bank).memory;
   }
 
-  writeRecord(bank: Bank, record: number, step: Step, buffers: RowBuffer[]): void {
+  writeRecord(bank: Bank, record: number, step: CpuStep, buffers: RowBuffer[]): void {
     const kernelIndex = this.#kernels.findIndex(({ name }) => name === step.kernel.name);
     this.memoryOf(bank).writeRecord(record, kernelIndex, step, buffers);
   }
 
   /** Runs one step that has no activations, in this thread. */
-  runHere(bank: Bank, record: number, step: Step): void {
+  runHere(bank: Bank, record: number, step: CpuStep): void {
     this.writeRecord(bank, record, step, []);
     this.memoryOf(bank).armRecord(record, step, { position: 0, firstRow: 0, tokenCount: 1 });
     this.#open(bank).runSteps(record, record + STEP.bytes);

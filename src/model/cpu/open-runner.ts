@@ -1,7 +1,7 @@
 import { allowRelaxedSimd, canShareMemory, coreCount } from '#cpu-platform';
 import type { Program } from '../program.ts';
 import type { RunnerOptions } from '../runner.ts';
-import { CpuRunner, type LoadedProgram } from './cpu-runner.ts';
+import { CpuRunner, type CpuProgram } from './cpu-runner.ts';
 import { hasRelaxedSimd } from './kernels/assemble.ts';
 import { Machine } from './machine.ts';
 import { planProgram } from './planning/plan-program.ts';
@@ -33,7 +33,7 @@ export async function openCpuRunner(program: Program, options: CpuOptions): Prom
   const machine = await Machine.open(plan, kernels, { relaxed, shared: threads > 0 });
   try {
     await loader.load(machine);
-    const sources: LoadedProgram['sources'] = [];
+    const sources: CpuProgram['sources'] = [];
     for (const source of plan.sources)
       sources.push(await source.open((table) => loader.openTable(machine, table)));
     const logitCount = program.logits.width;

@@ -10,7 +10,7 @@ export const TILES_IN_LINE = 4;
 export const FLOAT_BLOCK_COLUMNS = 8;
 
 /** The bits of `mask` in the word at byte `from` of a file's block go, `distance` higher, to the word at `to`. */
-export interface Move {
+export interface BitMove {
   from: number;
   to: number;
   mask: number;
@@ -26,7 +26,7 @@ export interface TileLayout {
   /** Of one row's block. */
   bytes: number;
   fileBytes: number;
-  moves: Move[];
+  moves: BitMove[];
 }
 
 const layouts = new Map<TensorType, TileLayout>();
@@ -48,8 +48,8 @@ function layOut(type: TensorType): TileLayout {
   return { columns: tiled.columns, bytes: tiled.bytes, fileBytes: stored.bytes, moves };
 }
 
-function movesOf(sources: number[], targets: number[]): Move[] {
-  const moves = new Map<string, Move>();
+function movesOf(sources: number[], targets: number[]): BitMove[] {
+  const moves = new Map<string, BitMove>();
   sources.forEach((source, index) => {
     const [from, to] = [source, targets[index]].map((place) => 4 * Math.floor(place / 32));
     const distance = (targets[index] % 32) - (source % 32);

@@ -3,10 +3,10 @@ import { dequantise } from '../weights/dequantise.ts';
 import { rowBytes } from '../weights/tensor-types.ts';
 import type { Tensor } from '../weights/tensor.ts';
 import type { Machine } from './machine.ts';
-import { STEP, type Kernel } from './kernels/kernel.ts';
+import { STEP, type CpuKernel } from './kernels/kernel.ts';
 import { tileKernel } from './kernels/tile.ts';
 import { roundUp, type Bank } from './planning/bank.ts';
-import type { Place, Plan } from './planning/plan.ts';
+import type { Place, CpuPlan } from './planning/plan.ts';
 import { blocksInRow, TILE_ROWS, tiledRowBytes, tileLayoutOf, untile } from './tile-layout.ts';
 
 /** Small enough to stay in the processor's cache between being read and being tiled. */
@@ -17,14 +17,14 @@ const chunkRowsOf = (tensor: Tensor): number => roundUp(CHUNK_BYTES / tiledRowBy
 
 /** Brings a plan's tensors from their files, a chunk at a time, so that no second copy of the model is held. */
 export class WeightLoader {
-  readonly kernels: Kernel[];
-  readonly #plan: Plan;
+  readonly kernels: CpuKernel[];
+  readonly #plan: CpuPlan;
   /** In each bank, a record and then room for a chunk. */
   readonly #staging: Map<Bank, number>;
   readonly #chunkBytes: number;
   readonly #signal: AbortSignal | undefined;
 
-  constructor(plan: Plan, signal?: AbortSignal) {
+  constructor(plan: CpuPlan, signal?: AbortSignal) {
     this.#plan = plan;
     this.#signal = signal;
     const tensors = plan.matrices.map(({ tensor }) => tensor);

@@ -1,7 +1,7 @@
 import compile from 'watr/compile';
 import { FunctionWriter, type Variable } from '../wasm/function-writer.ts';
 import { access, i16x8, i32, loadInteger, words, type Code } from '../wasm/instructions.ts';
-import { STEP, type Kernel } from './kernel.ts';
+import { STEP, type CpuKernel } from './kernel.ts';
 
 export interface Variant {
   relaxed: boolean;
@@ -17,7 +17,7 @@ const MAX_PAGES = 2 ** 16;
 const SPINS_BEFORE_SLEEP = 200_000;
 
 /** A module in which a record's `kernel` is an index into `kernels`. */
-export function assemble(kernels: Kernel[], { relaxed, shared }: Variant): Uint8Array<ArrayBuffer> {
+export function assemble(kernels: CpuKernel[], { relaxed, shared }: Variant): Uint8Array<ArrayBuffer> {
   const functions = [...kernels, { name: 'runSteps', write: writeRunSteps }].map(({ name, write }) => {
     const code = new FunctionWriter(2, relaxed);
     write(code);

@@ -4,9 +4,9 @@ import type { FunctionWriter } from '../wasm/function-writer.ts';
 import { f32x4, i16x8, i32x4, loadSplat, range, type Code } from '../wasm/instructions.ts';
 import { BlockReader } from './block-reader.ts';
 import { inputFormatFor, STRIP } from './pack-input.ts';
-import type { Product, Strip } from './product.ts';
+import type { TileProduct, Strip } from './product.ts';
 
-export function blockProduct(code: FunctionWriter, stored: BlockType): Product {
+export function blockProduct(code: FunctionWriter, stored: BlockType): TileProduct {
   const type = repacked(stored);
   const { isWide, stripColumns, groupSize } = inputFormatFor(type, code.relaxed);
   const vectorColumns = isWide ? 2 : 4;

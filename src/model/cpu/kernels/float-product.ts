@@ -3,9 +3,9 @@ import { FLOAT_BLOCK_COLUMNS } from '../tile-layout.ts';
 import type { FunctionWriter } from '../wasm/function-writer.ts';
 import { f32x4, i32x4, load, loadSplat, range, v128, words, type Code } from '../wasm/instructions.ts';
 import { fromFloat16 } from '../wasm/vector-math.ts';
-import type { Product, Strip } from './product.ts';
+import type { TileProduct, Strip } from './product.ts';
 
-export function floatProduct(code: FunctionWriter, type: FloatTypeName): Product {
+export function floatProduct(code: FunctionWriter, type: FloatTypeName): TileProduct {
   return (blocks) => {
     const columnsOf = (block: Code): Code[] =>
       range(FLOAT_BLOCK_COLUMNS).map((column) => code.vector(columnOf(type, block, column)));

@@ -23,15 +23,15 @@ export const STEP = {
 export const HEADER = { cacheStart: 0, pageBytes: 4, damage: 8, bytes: 64 };
 
 /** A WebAssembly function that does one task of a step. Kernels of one name are the same. */
-export interface Kernel {
+export interface CpuKernel {
   name: string;
   /** The function's parameters are the step's record and the task's number. */
   write(code: FunctionWriter): void;
 }
 
 /** Work that threads share task by task. A step starts when every task of the one before is done. */
-export interface Step {
-  kernel: Kernel;
+export interface CpuStep {
+  kernel: CpuKernel;
   tasksFor(tokenCount: number): number;
   /** The record's arguments are an address and a stride for each of these, then the integers, then the floats. */
   activations: Activation[];
@@ -84,8 +84,8 @@ interface Definition<Row extends string, Integer extends string, Float extends s
 /** A task is a token, unless `tasksFor` is given. */
 export type StepMaker<Row extends string, Scalar extends string> = (
   given: Record<Row, Activation> & Record<Scalar, number>,
-  tasksFor?: Step['tasksFor'],
-) => Step;
+  tasksFor?: CpuStep['tasksFor'],
+) => CpuStep;
 
 export function defineKernel<
   Row extends string = never,

@@ -9,4 +9,4 @@ export interface Strip {
 }
 
 /** How a type of matrix is multiplied. It takes the address of a block in each tile. */
-export type Product = (blocks: Code[]) => Strip[];
+export type TileProduct = (blocks: Code[]) => Strip[];

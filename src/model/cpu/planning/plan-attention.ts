@@ -5,13 +5,13 @@ import { headLayout, PAGE_POSITIONS, queryLayout } from '../kernels/cache-page.t
 import { roundQueriesKernel, storeKernel } from '../kernels/round-heads.ts';
 import { rotateKernel } from '../kernels/row-kernels.ts';
 import { planNormalise } from './plan-rows.ts';
-import type { Place, Plan, Source } from './plan.ts';
+import type { Place, CpuPlan, HostInput } from './plan.ts';
 
-interface Turns extends Source {
+interface Turns extends HostInput {
   rope: Rope;
 }
 
-export function planAttention(plan: Plan, { queries, store, cache, scale, window, output }: Attend): void {
+export function planAttention(plan: CpuPlan, { queries, store, cache, scale, window, output }: Attend): void {
   const { headSize } = cache;
   const place = plan.caches.get(cache) ?? placeCache(plan, cache);
   plan.bank = place.bank;
@@ -34,7 +34,7 @@ export function planAttention(plan: Plan, { queries, store, cache, scale, window
   plan.emit(attendKernel(headSize)(given, (tokenCount) => heads * tokenCount));
 }
 
-function placeCache(plan: Plan, cache: KvCache): Place {
+function placeCache(plan: CpuPlan, cache: KvCache): Place {
   const bytes = cache.heads * headLayout(cache.headSize).bytes;
   plan.makeRoom(bytes * Math.ceil(plan.options.contextSize / PAGE_POSITIONS));
   const place = { bank: plan.bank, address: plan.bank.allocateInPage(bytes) };
@@ -42,7 +42,7 @@ function placeCache(plan: Plan, cache: KvCache): Place {
   return place;
 }
 
-function planHeads(plan: Plan, { input, norm, rope }: Heads, headSize: number): Activation {
+function planHeads(plan: CpuPlan, { input, norm, rope }: Heads, headSize: number): Activation {
   const { width } = input;
   const normalised = norm ? planNormalise(plan, { ...norm, input, output: { width } }) : input;
   if (!rope) return normalised;
@@ -56,7 +56,7 @@ const distanceOf = ({ pairing, frequencies }: Rope): number =>
   pairing === 'halves' ? frequencies.columns : 1;
 
 /** What the rotation's kernel weighs by. Layers that share a rope share it. */
-function turnsFor(plan: Plan, rope: Rope, headSize: number): Activation {
+function turnsFor(plan: CpuPlan, rope: Rope, headSize: number): Activation {
   const width = 3 * headSize;
   const known = plan.sources.find(
     (source) => (source as Turns).rope === rope && source.output.width === width,

@@ -3,13 +3,13 @@ import { addKernel, gateKernel } from '../kernels/row-kernels.ts';
 import { planAttention } from './plan-attention.ts';
 import { planProjection } from './plan-projection.ts';
 import { planConvolve, planDeltaRule, planEmbed, planNormalise, planScale } from './plan-rows.ts';
-import { Plan, type PlanOptions } from './plan.ts';
+import { CpuPlan, type CpuPlanOptions } from './plan.ts';
 
 const writesState = (operation: Operation): boolean =>
   operation.kind === 'attend' ? Boolean(operation.store) : ['convolve', 'deltaRule'].includes(operation.kind);
 
-export function planProgram({ body, head }: Program, options: PlanOptions): Plan {
-  const plan = new Plan(options);
+export function planProgram({ body, head }: Program, options: CpuPlanOptions): CpuPlan {
+  const plan = new CpuPlan(options);
   // What follows the last state matters only to logits, so a prompt skips the last layer's feed-forward.
   const lastWithState = body.findLastIndex(writesState);
   [...body, ...head].forEach((operation, index) => {
@@ -19,7 +19,7 @@ export function planProgram({ body, head }: Program, options: PlanOptions): Plan
   return plan;
 }
 
-function planOperation(plan: Plan, operation: Operation): void {
+function planOperation(plan: CpuPlan, operation: Operation): void {
   switch (operation.kind) {
     case 'embed':
       return planEmbed(plan, operation);

@@ -1,17 +1,17 @@
 import type { Activation, Project } from '../../program.ts';
 import { readFloats, type Tensor } from '../../weights/tensor.ts';
-import type { Step } from '../kernels/kernel.ts';
+import type { CpuStep } from '../kernels/kernel.ts';
 import { multiplyKernel } from '../kernels/multiply.ts';
 import { packingFor, packKernel, type Packing } from '../kernels/pack-input.ts';
 import { TILE_ROWS, tileCountOf, tiledBytes, tiledRowBytes, TILES_IN_LINE } from '../tile-layout.ts';
-import type { Plan } from './plan.ts';
+import type { CpuPlan } from './plan.ts';
 
 /** Of weights, times tokens. A smaller task breaks the processor's reading ahead, and a larger keeps others waiting. */
 const TASK_BYTES = 2 ** 18;
 const LEAST_TASKS_A_THREAD = 4;
 const PACKED_FLOATS_A_TASK = 8192;
 
-export function planProjection(plan: Plan, { input, projections }: Project): void {
+export function planProjection(plan: CpuPlan, { input, projections }: Project): void {
   const packedInputs = new Map<string, Activation>();
   for (const { matrix, bias, output } of projections) {
     plan.makeRoom(tiledBytes(matrix));
@@ -30,7 +30,7 @@ export function planProjection(plan: Plan, { input, projections }: Project): voi
   }
 }
 
-function planPacking(plan: Plan, input: Activation, packing: Packing): Activation {
+function planPacking(plan: CpuPlan, input: Activation, packing: Packing): Activation {
   const strips = Math.ceil(input.width / packing.stripColumns);
   const output = { width: (strips * packing.stripBytes) / 4 };
   const tasksFor = (tokenCount: number): number =>
@@ -39,7 +39,7 @@ function planPacking(plan: Plan, input: Activation, packing: Packing): Activatio
   return output;
 }
 
-function productTasks(matrix: Tensor, threads: number): Step['tasksFor'] {
+function productTasks(matrix: Tensor, threads: number): CpuStep['tasksFor'] {
   const most = threads === 1 ? 1 : tileCountOf(matrix) / TILES_IN_LINE;
   const share = tiledBytes(matrix) / TASK_BYTES;
   return (tokenCount) =>

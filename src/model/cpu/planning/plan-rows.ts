@@ -3,12 +3,12 @@ import { readFloats, type Tensor } from '../../weights/tensor.ts';
 import { convolveKernel, deltaRuleKernel } from '../kernels/recurrent.ts';
 import { normaliseKernel, scaleKernel } from '../kernels/row-kernels.ts';
 import { roundUp } from './bank.ts';
-import type { Plan } from './plan.ts';
+import type { CpuPlan } from './plan.ts';
 
-const floatsOf = (plan: Plan, tensor: Tensor): number =>
+const floatsOf = (plan: CpuPlan, tensor: Tensor): number =>
   plan.vector(tensor.rows * tensor.columns, () => readFloats(tensor));
 
-export function planEmbed(plan: Plan, { table, scale, output }: Embed): void {
+export function planEmbed(plan: CpuPlan, { table, scale, output }: Embed): void {
   plan.sources.push({
     output,
     async open(tables) {
@@ -19,7 +19,7 @@ export function planEmbed(plan: Plan, { table, scale, output }: Embed): void {
 }
 
 export function planNormalise(
-  plan: Plan,
+  plan: CpuPlan,
   { input, gain, epsilon, output }: Omit<Normalise, 'kind'>,
 ): Activation {
   const { width } = output;
@@ -29,13 +29,13 @@ export function planNormalise(
   return output;
 }
 
-export function planScale(plan: Plan, { input, factor, cap = 0, output }: Scale): void {
+export function planScale(plan: CpuPlan, { input, factor, cap = 0, output }: Scale): void {
   const address =
     typeof factor === 'number' ? plan.vector(1, async () => Float32Array.of(factor)) : floatsOf(plan, factor);
   plan.emit(scaleKernel(cap !== 0)({ input, output, width: output.width, factor: address, cap }));
 }
 
-export function planConvolve(plan: Plan, { input, kernel, curve, output }: Convolve): void {
+export function planConvolve(plan: CpuPlan, { input, kernel, curve, output }: Convolve): void {
   const { rows: width, columns: taps } = kernel;
   const length = roundUp(width, 4) * taps;
   const weights = plan.vector(length, async () => {
@@ -49,7 +49,7 @@ export function planConvolve(plan: Plan, { input, kernel, curve, output }: Convo
   plan.emit(convolveKernel(taps, curve)(given, () => plan.options.threads));
 }
 
-export function planDeltaRule(plan: Plan, operation: DeltaRule): void {
+export function planDeltaRule(plan: CpuPlan, operation: DeltaRule): void {
   const { valueHeads, headSize, decay } = operation;
   const given = {
     ...operation,

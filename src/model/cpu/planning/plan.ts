@@ -2,10 +2,10 @@ import type { Activation, KvCache } from '../../program.ts';
 import { SNAPSHOT_SLOTS } from '../../runner.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import { Bank } from './bank.ts';
-import type { Step } from '../kernels/kernel.ts';
+import type { CpuStep } from '../kernels/kernel.ts';
 import { tiledBytes } from '../tile-layout.ts';
 
-export interface PlanOptions {
+export interface CpuPlanOptions {
   contextSize: number;
   relaxed: boolean;
   threads: number;
@@ -18,14 +18,14 @@ export interface Place {
   address: number;
 }
 
-export interface PlannedStep extends Step {
+export interface PlannedStep extends CpuStep {
   bank: Bank;
   /** It runs only for the tokens whose logits are wanted. */
   isForLogits: boolean;
 }
 
 /** An activation that TypeScript writes before a pass, a token's row at a time. */
-export interface Source {
+export interface HostInput {
   output: Activation;
   open(tables: TableReader): Promise<(token: number, position: number) => Float32Array>;
 }
@@ -33,11 +33,11 @@ export interface Source {
 export type TableReader = (table: Tensor) => Promise<(row: number) => Float32Array>;
 
 /** A program's steps, and where everything will lie. It holds no memory, so it also tells what a model would take. */
-export class Plan {
-  readonly options: PlanOptions;
+export class CpuPlan {
+  readonly options: CpuPlanOptions;
   readonly banks = [new Bank()];
   readonly steps: PlannedStep[] = [];
-  readonly sources: Source[] = [];
+  readonly sources: HostInput[] = [];
   readonly matrices: (Place & { tensor: Tensor })[] = [];
   readonly vectors: (Place & { read(): Promise<Float32Array> })[] = [];
   /** Each is followed by its snapshots. */
@@ -48,7 +48,7 @@ export class Plan {
   bank = this.banks[0];
   isForLogits = false;
 
-  constructor(options: PlanOptions) {
+  constructor(options: CpuPlanOptions) {
     this.options = options;
   }
 
@@ -60,7 +60,7 @@ export class Plan {
     this.bank = this.banks[this.banks.length - 1];
   }
 
-  emit(step: Step): void {
+  emit(step: CpuStep): void {
     this.steps.push({ ...step, bank: this.bank, isForLogits: this.isForLogits });
   }
 

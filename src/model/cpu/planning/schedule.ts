@@ -1,7 +1,7 @@
 import type { Activation } from '../../program.ts';
 import { STEP } from '../kernels/kernel.ts';
 import { roundUp, type Bank } from './bank.ts';
-import type { Place, Plan, PlannedStep } from './plan.ts';
+import type { Place, CpuPlan, PlannedStep } from './plan.ts';
 
 /** The most tokens of a pass. Their sums and a strip of their inputs stay in the processor's first cache. */
 export const BATCH_SIZE = 32;
@@ -29,7 +29,7 @@ export interface Schedule {
 }
 
 /** Gives every activation a buffer in each bank that uses it, for as long as it is read. */
-export function schedule(plan: Plan, logits: Activation): Schedule {
+export function schedule(plan: CpuPlan, logits: Activation): Schedule {
   const buffers = new Buffers();
   const lastUses = new Map(
     plan.steps.flatMap((step) => step.activations.map((used) => [used, step] as const)),
