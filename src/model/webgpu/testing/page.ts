@@ -12,9 +12,11 @@ import { openGguf } from '../../weights/gguf/open-gguf.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import { checkGpu } from '../check.ts';
 import { gpuTokenCost, openGpuRunner, type GpuOptions } from '../open-runner.ts';
+import { lastingGpu } from './lasting-gpu.ts';
 
 const CONTEXT_SIZE = 1024;
 const { gpu } = navigator;
+const gpuForCases = lastingGpu(gpu);
 const openCpu: OpenRunner = (program, options) => openCpuRunner(program, { ...options, threads: 0 });
 
 /** Only its last matrix is Q5_0. */
@@ -44,7 +46,9 @@ async function replacing(prototype, name: string, replace, work) {
 
 export async function faultOfCase(name: string, options: Partial<GpuOptions> = {}) {
   const [{ run, tolerance }] = [...operationCases, ...architectureCases].filter((each) => each.name === name);
-  const outcome = await run((program, given) => openGpuRunner(program, { ...given, ...options, gpu }));
+  const outcome = await run((program, given) =>
+    openGpuRunner(program, { ...given, ...options, gpu: gpuForCases }),
+  );
   return faultOf(outcome, TOLERANCES[tolerance]);
 }
 
