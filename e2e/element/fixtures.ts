@@ -4,7 +4,8 @@ import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { serveHub } from '../../src/cli/hub.ts';
 import { listen } from '../package/hub.ts';
-import { test as base, expect } from '../support/fixtures.ts';
+import { expect } from '../support/fixtures.ts';
+import { test as base } from '../support/models.ts';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TEST_MODEL } from '../../src/hub/catalogue.ts';
 import { ISOLATION } from '../../src/ui/offline/isolation-headers.ts';
+import { tinyAs } from '../support/models.ts';
 import { expectThreads } from '../support/page-engine.ts';
 import { CHECKOUT, documentedPolicy, expect, test } from './fixtures.ts';
 
@@ -96,7 +97,7 @@ test('a policy that blocks the workers is named in the error', async ({ page, em
   expect(failure).toMatch(/worker-src in the Content-Security-Policy/);
 });
 
-test("the site's exported tag generates on another site", async ({ page, visit, embed, hub }) => {
+test("the site's exported tag generates on another site", async ({ page, visit, embed, host }) => {
   const playground = await visit({ model: TEST_MODEL });
   const grammar = String.raw`root ::= "<Paris> & \"l'eau\""`;
   await playground.fill({ grammar, prompt: 'Say it.' });
@@ -108,7 +109,8 @@ test("the site's exported tag generates on another site", async ({ page, visit, 
 
   await embed(tag, { script: false });
   await expect(playground.problems).toContainText('No problems');
-  await page.locator('bridle-playground').evaluate((element, url) => (element.hub = url), hub.url);
+  const hub = host.serve('hub', tinyAs(TEST_MODEL));
+  await page.locator('bridle-playground').evaluate((element, url) => (element.hub = url), hub);
   expect(await playground.run()).toBe(`<Paris> & "l'eau"`);
 
   // element.js shares the site's worker and runtimes, and adds no copy of them.

@@ -9,7 +9,8 @@ import { expect, test } from './fixtures.ts';
 import { listen } from './hub.ts';
 import { copyExample, run, userEnv } from './project.ts';
 
-const ANSWER = 'It is Paris. (fits the grammar: true)';
+/** A tiny model names any of the cities. */
+const ANY_ANSWER = /^It is (London|Paris|Rome)\. \(fits the grammar: true\)$/;
 /** Only a script that holds web-llm is larger. */
 const WEB_LLM_BYTES = 4e6;
 
@@ -39,7 +40,7 @@ async function expectPlaygroundOnThreads(page: Page, model: string) {
 }
 
 /** Serves a build with the isolation headers and then without, and has it run on the CPU, WebGPU and web-llm. */
-async function expectBuildToWork(page: Page, folder: string, hub: string) {
+async function expectBuildToWork(page: Page, folder: string, realHub?: string) {
   let largestScript = 0;
   let headers: object = ISOLATION;
   const site = await listen(
@@ -52,15 +53,17 @@ async function expectBuildToWork(page: Page, folder: string, hub: string) {
     }),
   );
   try {
-    expect(await answerAt(page, site.url, { hub })).toBe(ANSWER);
-    await expectElementsToCheck(page);
     await writeTinyCheckpoint(join(folder, 'tiny'));
+    expect(await answerAt(page, site.url, realHub ? { hub: realHub } : { model: '/tiny/' })).toMatch(
+      realHub ? /^It is Paris\. \(fits the grammar: true\)$/ : ANY_ANSWER,
+    );
+    await expectElementsToCheck(page);
     await expectPlaygroundOnThreads(page, '/tiny/');
 
     headers = {};
-    expect(await answerAt(page, site.url, { model: '/tiny/' })).toMatch(/grammar: true\)$/);
+    expect(await answerAt(page, site.url, { model: '/tiny/' })).toMatch(ANY_ANSWER);
     // A real model takes seconds a token on the software adapter.
-    expect(await answerAt(page, site.url, { model: '/tiny/', device: 'webgpu' })).toMatch(/grammar: true\)$/);
+    expect(await answerAt(page, site.url, { model: '/tiny/', device: 'webgpu' })).toMatch(ANY_ANSWER);
     expect(largestScript).toBeLessThan(WEB_LLM_BYTES);
 
     // This refusal comes after web-llm has been imported.
@@ -73,7 +76,7 @@ async function expectBuildToWork(page: Page, folder: string, hub: string) {
   }
 }
 
-test("Vite's dev server generates", async ({ page, project, hub, host }) => {
+test("Vite's dev server generates", async ({ page, project, host }) => {
   const vite = spawn('vite', ['--host', '127.0.0.1', '--port', '0'], {
     cwd: project,
     env: userEnv,
@@ -88,15 +91,20 @@ test("Vite's dev server generates", async ({ page, project, hub, host }) => {
       });
       vite.on('error', reject).on('exit', () => reject(new Error(`Vite ended: ${printed}`)));
     });
-    expect(await answerAt(page, url, { hub })).toBe(ANSWER);
+    const model = host.serve('tiny', tinyCheckpoint());
+    expect(await answerAt(page, url, { model })).toMatch(ANY_ANSWER);
     await expectElementsToCheck(page);
-    await expectPlaygroundOnThreads(page, host.serve('tiny', tinyCheckpoint()));
+    await expectPlaygroundOnThreads(page, model);
   } finally {
     vite.kill();
   }
 });
 
-test('a Vite build generates, and reports a worker that is missing', async ({ page, project, hub }) => {
+test('a Vite build generates on the real model, and reports a worker that is missing', async ({
+  page,
+  project,
+  hub,
+}) => {
   await run(project, 'npm', 'run', 'build');
   await expectBuildToWork(page, join(project, 'dist'), hub);
 
@@ -108,8 +116,8 @@ test('a Vite build generates, and reports a worker that is missing', async ({ pa
   expect(answer).toMatch(/^worker_failed: The worker's script could not be loaded/);
 });
 
-test('a webpack build generates', async ({ page, project, hub }) => {
+test('a webpack build generates', async ({ page, project }) => {
   const example = await copyExample('webpack', join(project, 'webpack'));
   expect(await run(example, 'npm', 'run', 'build')).not.toMatch(/WARNING in \./);
-  await expectBuildToWork(page, example, hub);
+  await expectBuildToWork(page, example);
 });

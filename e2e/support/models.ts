@@ -41,10 +41,14 @@ export async function withModelHost({}, use: (host: ModelHost) => Promise<void>)
 
 export const test = base.extend<{ host: ModelHost }>({ host: withModelHost });
 
-/** Has the hub give a tiny checkpoint for one of the catalogue's. */
+/** A tiny checkpoint, by the paths at which a hub has one of the catalogue's. */
+export function tinyAs(id: string) {
+  const files = [...tinyCheckpoint().set('generation_config.json', Buffer.from('{}'))];
+  return new Map(files.map(([name, bytes]) => [`${id}/resolve/${findModel(id)?.revision}/${name}`, bytes]));
+}
+
 export function serveTinyAs(network: Network, id: string) {
-  for (const [name, bytes] of tinyCheckpoint().set('generation_config.json', Buffer.from('{}')))
-    network.files.set(`/hub/${id}/resolve/${findModel(id)?.revision}/${name}`, bytes);
+  for (const [path, bytes] of tinyAs(id)) network.files.set(`/hub/${path}`, bytes);
 }
 
 export async function openManager(page: Page) {
