@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { checkGbnf } from '../../src/grammar/index.ts';
 import { parseDocument } from '../../src/ui/workspace/document.ts';
 import { checkCss, checkHtml } from './testing/elements.ts';
-import { pages } from './testing/markdown.ts';
+import { pages, ROOT } from './testing/markdown.ts';
 import { checkStatedResults, typeChecker } from './testing/scripts.ts';
 import { checkScript, checkTranscript } from './testing/shell.ts';
 
@@ -13,11 +15,13 @@ const FAULTY = [
   ['ts', "await engine.generate({ grammer: '' });", /grammer/],
   ['ts', "import { Missing } from 'bridle';", /no exported member/],
   ['ts', `${IMPORT}Grammar.fromRegex('a').accepts('b'); // true`, /false to be true/],
+  ['ts src/grammar/index.ts', 'export const missing = 1;', /to contain/],
   ['sh', 'bridle run MODEL --grammer x', /unknown option/],
   ['sh', 'bridle run MODEL --regex "("', /group/],
   ['sh', 'bridle check missing.gbnf', /missing\.gbnf/],
   ['sh', 'npm run missing', /missing/],
   ['sh', 'npm install bridle', /bridle/],
+  ['sh', 'npm install --prefix /tmp/peer node-llama-cpp@1.0.0', /to be 'node-llama-cpp@/],
   ['sh', 'npx vitest run missing', /missing/],
   ['sh', 'ls', /not found/],
   ['sh', `curl http://host/completion -d '{"prompt": "a", "grammar": "root ::= b"}'`, /not defined/],
@@ -28,6 +32,7 @@ const FAULTY = [
   ['html', '<bridle-editor regex="("></bridle-editor>', /to deeply equal/],
   ['css', 'bridle-editor::part(output) {}', /output/],
   ['text', 'Anything', /default-src/],
+  ['text', 'a | b |\nab | c |', /to be 1/],
   ['python', 'print(1)', /Nothing checks/],
 ];
 
@@ -48,11 +53,17 @@ const CHECKS = {
   css: checkCss,
   gbnf: (text: string) => expect(checkGbnf(text)).toEqual([]),
   json: parseDocument,
-  // The browser tests read this policy from the page, and generate under it: see e2e/element/fixtures.ts.
-  text: (text: string) => expect(text).toMatch(/^default-src/),
+  text(text: string) {
+    // The browser tests read this policy from the page, and generate under it: see e2e/element/fixtures.ts.
+    if (!text.includes('|')) return expect(text).toMatch(/^default-src/);
+    const barsOfLines = text.split('\n').map((line) => line.replace(/[^|]/g, ' '));
+    expect(new Set(barsOfLines).size).toBe(1);
+  },
 };
 
 async function check(lang: string, text: string) {
+  const [, quoted] = lang?.split(' ') ?? [];
+  if (quoted) return expect(readFileSync(join(ROOT, quoted), 'utf8')).toContain(text);
   if (!(lang in CHECKS)) throw new Error(`Nothing checks a block of the kind "${lang}".`);
   await CHECKS[lang](text);
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -25,10 +25,17 @@ async function bridle(args: string[]) {
   await program.parseAsync(args, { from: 'user' });
 }
 
+/** The one package that is installed outside the clone is llama.cpp, in the version that the benchmarks use. */
+function expectBenchmarksPeer(spec: string) {
+  const contender = readFileSync(join(ROOT, 'bench/model/contenders/llama-cpp.ts'), 'utf8');
+  expect(spec).toBe(`node-llama-cpp@${/VERSION = '(.+)'/.exec(contender)[1]}`);
+}
+
 function npm([action, ...args]: string[]) {
   if (action === 'pack') return;
   if (action !== 'install')
     return void expect(manifest.scripts).toHaveProperty([action === 'run' ? args[0] : action]);
+  if (args[0] === '--prefix') return expectBenchmarksPeer(args[2]);
   const sources = [`/${manifest.name}-${manifest.version}.tgz`, 'git+file:///path/to/bridle', '--global'];
   const known = [...sources, ...Object.keys(manifest.peerDependencies)];
   expect(args.filter((arg) => !known.some((ending) => arg.endsWith(ending)))).toEqual([]);
