@@ -5,6 +5,8 @@ const SHARING = ['src/{grammar,request,generate,http}/**/*.test.ts'];
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 600_000,
     projects: [

@@ -2,7 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { modelOdds, type Odds } from './odds.ts';
 import { Sampler } from './sampler.ts';
-import { defaultSamplerSettings, SAMPLER_NAMES, type SamplerSettings } from '../../request/sampler-settings.ts';
+import {
+  defaultSamplerSettings,
+  SAMPLER_NAMES,
+  type SamplerSettings,
+} from '../../request/sampler-settings.ts';
 import { pieceOf, slowDistribution, slowMirostat, type SamplerCase } from './testing/slow-distribution.ts';
 
 const noCuts = { ...defaultSamplerSettings, temperature: 1, topK: 0, topP: 1, minP: 0, seed: 1 };
