@@ -12,7 +12,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'shared', include: SHARING, isolate: false, restoreMocks: true },
+        test: { name: 'shared', include: SHARING, isolate: false },
       },
       {
         extends: true,

@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Grammar, Matcher, type MatcherOptions, type Trigger } from '../../index.ts';
 import { positionOf } from '../../matcher.ts';
 import { allowedIds, byteLevelVocabulary, utf8 } from '../../testing/vocabularies.ts';
@@ -171,6 +171,7 @@ describe('pitfalls', () => {
       triggers: [...names.map(word), pattern('(<function=tool_1)[^{]*?[{]')],
     });
     const moves = vi.spyOn(Search.prototype, 'move');
+    onTestFinished(() => moves.mockRestore());
     const workOf = (rounds: number) => {
       moves.mockClear();
       write(matcher, 'Maybe <function=tool_12 or not. '.repeat(rounds));
