@@ -48,7 +48,7 @@ function npx([tool, ...args]: string[]) {
   const tests = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((path) =>
     path.endsWith('.test.ts'),
   );
-  expect(args.slice(1).filter((filter) => !tests.some((path) => path.includes(filter)))).toEqual([]);
+  expect(args.slice(1).filter((filter) => !tests.some((path) => `src/${path}`.includes(filter)))).toEqual([]);
 }
 
 /** The request goes to the routes in this process, on a scripted model. */
