@@ -3,19 +3,19 @@ import type { Arena } from '../arena.ts';
 import { labelOf } from '../comparison.ts';
 import { CONTENDERS, isOurs, type ModelFile } from '../contender.ts';
 
-const TOKENS = { brief: 256, all: 2000 };
+/** Both engines round their products' inputs. Over a few hundred tokens, that alone moves the ratio by 1%. */
+const TOKENS = 2000;
 const LIMIT_PERCENT = 1;
 
 /** llama.cpp is the judge on either device. Short of `--all`, one build of Bridle stands for the others. */
 export async function measurePerplexity(arena: Arena, files: ModelFile[]): Promise<void> {
   const { all, contenders, threads } = arena.options;
   const ours = contenders.filter(isOurs).slice(0, all ? undefined : 1);
-  const count = all ? TOKENS.all : TOKENS.brief;
   const rows: string[][] = [];
   for (const file of files) {
     console.error(`Scoring ${labelOf(file)}`);
-    const tokens = await arena.prose(file, count + 1);
-    const setup = { file, threads: Math.max(...threads), contextSize: count + 64 };
+    const tokens = await arena.prose(file, TOKENS + 1);
+    const setup = { file, threads: Math.max(...threads), contextSize: TOKENS + 64 };
     const [judge, ...own] = await arena.withField(['llama.cpp', ...ours], setup, async (field) => {
       const perplexities: number[] = [];
       for (const contender of field.values()) perplexities.push(Math.exp(await contender.surprise(tokens)));
@@ -24,7 +24,7 @@ export async function measurePerplexity(arena: Arena, files: ModelFile[]): Promi
     rows.push([labelOf(file), judge.toFixed(2), ...own.map((perplexity) => beside(perplexity, judge))]);
   }
   const header = ['File', CONTENDERS['llama.cpp'], ...ours.map((name) => CONTENDERS[name])];
-  printTable(`Perplexity, on ${count} tokens of this manual`, header, rows);
+  printTable(`Perplexity, on ${TOKENS} tokens of this manual`, header, rows);
 }
 
 function beside(perplexity: number, judge: number): string {
