@@ -5,14 +5,15 @@ import { drawChart } from './chart.ts';
 import { STEADY_SPREAD } from './comparison.ts';
 import type { ModelFile } from './contender.ts';
 import { modelFile } from './files.ts';
-import { readOptions } from './options.ts';
+import { readOptions } from '../read-options.ts';
+import { parseOptions, USAGE } from './options.ts';
 import { measureBandwidth } from './parts/bandwidth.ts';
 import { measureContext } from './parts/context.ts';
 import { measurePerplexity } from './parts/perplexity.ts';
 import { measureSpeed } from './parts/speed.ts';
 import { measureStart } from './parts/start.ts';
 
-const options = readOptions(process.argv.slice(2));
+const options = readOptions(parseOptions, USAGE);
 const { parts } = options;
 const files: ModelFile[] = [];
 for (const model of options.models)

@@ -26,7 +26,7 @@ const FLAGS = {
   help: { type: 'boolean' },
 } as const;
 
-const USAGE = `Usage: npm run bench:model -- [FOLDER] [options]
+export const USAGE = `Usage: npm run bench:model -- [FOLDER] [options]
 
   FOLDER             holds GGUF files named as in SmolLM2-360M-Q4_0.gguf. Those that it lacks are made there,
                      which needs llama-quantize on the PATH for any type but Q8_0 (default bench/.peers/models)
@@ -71,7 +71,7 @@ function count(flag: string, text: string): number {
   return Number(text);
 }
 
-function parse(args: string[]): Options {
+export function parseOptions(args: string[]): Options {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (values.help) {
     console.log(USAGE);
@@ -103,13 +103,4 @@ function parse(args: string[]): Options {
   if (options.chart && (!options.parts.has('speed') || options.types.length > 3))
     throw new Error('--chart needs the part speed, and at most three types.');
   return options;
-}
-
-export function readOptions(args: string[]): Options {
-  try {
-    return parse(args);
-  } catch (error) {
-    console.error(`${(error as Error).message}\n\n${USAGE}`);
-    process.exit(2);
-  }
 }

@@ -2,12 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-
-/** Threads need these. */
-const ISOLATION = new Map([
-  ['Cross-Origin-Opener-Policy', 'same-origin'],
-  ['Cross-Origin-Embedder-Policy', 'require-corp'],
-]);
+import { ISOLATION } from '../../src/ui/offline/isolation-headers.ts';
 
 /** Serves each folder under its name, and an empty page at the root, for as long as the process lives. */
 export async function serveFolders(folders: Record<string, string>): Promise<string> {
@@ -15,7 +10,8 @@ export async function serveFolders(folders: Record<string, string>): Promise<str
   const server = createServer((request, response) => {
     const [, name, ...rest] = (request.url ?? '').split('/');
     request.url = `/${rest.join('/')}`;
-    response.setHeaders(ISOLATION);
+    // Threads need these.
+    response.setHeaders(new Headers(ISOLATION));
     const handler = handlers.get(name);
     if (handler) handler(request, response);
     else

@@ -4,7 +4,8 @@ import { dirname } from 'node:path';
 import { Corpora } from '../corpora.ts';
 import { Cases } from './cases.ts';
 import { drawChart } from './chart.ts';
-import { readOptions } from './options.ts';
+import { readOptions } from '../read-options.ts';
+import { parseOptions, USAGE } from './options.ts';
 import { measureGbnf } from './parts/gbnf.ts';
 import { measureGrowth } from './parts/growth.ts';
 import { measureMemory } from './parts/memory.ts';
@@ -16,7 +17,7 @@ import { CASE_LIMIT } from './run-process.ts';
 import type { EngineName } from './runners.ts';
 import { compare } from './summary.ts';
 
-const options = readOptions(process.argv.slice(2));
+const options = readOptions(parseOptions, USAGE);
 const { parts } = options;
 const corpora = new Corpora(options.corpora);
 installPeers();

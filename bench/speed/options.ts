@@ -28,7 +28,7 @@ const FLAGS = {
   chart: { type: 'string' },
 } as const;
 
-const USAGE = `Usage: npm run bench -- [CORPORA] [options]
+export const USAGE = `Usage: npm run bench -- [CORPORA] [options]
 
   --schemas N           schemas to replay (default ${FLAGS.schemas.default})
   --xgrammar-schemas N  how many of them XGrammar gets (default ${FLAGS['xgrammar-schemas'].default})
@@ -46,7 +46,7 @@ export interface Options {
   chart: string | undefined;
 }
 
-function parse(args: string[]): Options {
+export function parseOptions(args: string[]): Options {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (positionals.length > 1) throw new Error('Give one folder of corpora.');
   const count = (flag: 'schemas' | 'xgrammar-schemas' | 'memory-schemas'): number => {
@@ -70,13 +70,4 @@ function parse(args: string[]): Options {
     parts,
     chart: values.chart,
   };
-}
-
-export function readOptions(args: string[]): Options {
-  try {
-    return parse(args);
-  } catch (error) {
-    console.error(`${(error as Error).message}\n\n${USAGE}`);
-    process.exit(2);
-  }
 }

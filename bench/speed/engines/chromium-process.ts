@@ -6,12 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { findChromium } from '../../../e2e/support/chromium.ts';
 import type { Progress } from '../workload.ts';
 import { readCases, readTokenizerText, report } from './serve.ts';
-
-/** With these, the page's clock ticks every 5 µs instead of every 100. */
-const ISOLATION = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-};
+import { ISOLATION } from '../../../src/ui/offline/isolation-headers.ts';
 
 const files = new Map([
   ['/', { type: 'text/html', body: '<!doctype html><title>Bridle benchmark</title>' }],
@@ -21,6 +16,7 @@ const files = new Map([
 ]);
 const server = createServer((request, response) => {
   const file = files.get(request.url ?? '');
+  // In an isolated page, the clock ticks every 5 µs instead of every 100.
   response
     .writeHead(file ? 200 : 404, { ...ISOLATION, 'Content-Type': file?.type ?? 'text/plain' })
     .end(file?.body);
