@@ -1,5 +1,6 @@
 import { hasHardwareGpu, webLlmBindingBytes, type Device } from './device.ts';
 import type { RuntimeName } from './format-names.ts';
+import type { ComputeDevice } from './load-options.ts';
 
 export interface CatalogueModel {
   id: string;
@@ -89,9 +90,12 @@ export function findModel(id: string): CatalogueModel | undefined {
   return catalogue.find((model) => model.id === id);
 }
 
-/** The models that `device` can run, best first. The first is its default; the list is never empty. */
-export function modelsFor(device: Device): CatalogueModel[] {
-  const bindable = hasHardwareGpu(device) && device.gpu?.suitsWebLlm ? webLlmBindingBytes(device.gpu) : 0;
+/** The models that `device` can run as `wanted`, best first. The first is its default; the list is never empty. */
+export function modelsFor(device: Device, wanted?: ComputeDevice): CatalogueModel[] {
+  const bindable =
+    wanted !== 'wasm' && hasHardwareGpu(device) && device.gpu?.suitsWebLlm
+      ? webLlmBindingBytes(device.gpu)
+      : 0;
   return catalogue.filter(
     ({ largestTensorBytes = 0, suitsPhone }) =>
       largestTensorBytes <= bindable && (suitsPhone || !device.phone),

@@ -23,7 +23,7 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
   try {
     options.signal?.throwIfAborted();
     const device = await probeDevice();
-    const id = options.model ?? modelsFor(options.device === 'wasm' ? { phone: device.phone } : device)[0].id;
+    const id = options.model ?? modelsFor(device, options.device)[0].id;
     const runtime = RUNTIME_OF[await findFormat(id, options)];
     const { openModel } = await unlessStalled(runtimes[runtime]());
     const opened = await openModel(id, device, options).catch(async (error: unknown) => {

@@ -59,11 +59,6 @@ export function describeModel(id: string, circumstances: Circumstances = {}): Mo
   };
 }
 
-/** The catalogue's models for this device and the user's choice. The first is the default. */
-export function offeredOn(device: Device, wanted: ComputeDevice | undefined): CatalogueModel[] {
-  return modelsFor(wanted === 'wasm' ? { phone: device.phone } : device);
-}
-
 function obstacleTo(
   listed: CatalogueModel | undefined,
   runtime: RuntimeName | undefined,

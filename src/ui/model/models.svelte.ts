@@ -1,9 +1,9 @@
 import { abortable } from '../../async/abortable.ts';
 import type { Engine, EngineOptions, LoadProgress, ModelInfo } from '../../engine/index.ts';
-import type { CatalogueModel } from '../../hub/catalogue.ts';
+import { modelsFor, type CatalogueModel } from '../../hub/catalogue.ts';
 import { pickedId, pickedOf, type Picked } from '../../hub/store/picked-copies.ts';
 import type { PickedFiles } from '../../hub/store/picked-folder.ts';
-import { noticeFor, offeredOn, type ModelChoice } from './choices.ts';
+import { noticeFor, type ModelChoice } from './choices.ts';
 import { Downloads } from './downloads.svelte.ts';
 import { EngineHolder } from './engine-holder.svelte.ts';
 import { sharedPool } from './engine-pool.ts';
@@ -80,7 +80,7 @@ export class Models {
 
   get #offered(): CatalogueModel[] {
     const { device } = this.inventory;
-    return device ? offeredOn(device, this.#device) : [];
+    return device ? modelsFor(device, this.#device) : [];
   }
 
   /** The installed page opens with no model named, perhaps offline, where only a stored one runs. */
@@ -95,7 +95,7 @@ export class Models {
   /** What to offer when the selected model has failed. */
   remedyFor(failure: Failure): Remedy | undefined {
     if (!this.selected) return undefined;
-    const onCpu = offeredOn(this.inventory.device ?? {}, 'wasm').map(({ id }) => this.describe(id));
+    const onCpu = modelsFor(this.inventory.device ?? {}, 'wasm').map(({ id }) => this.describe(id));
     const options = { onCpu, device: this.#device, isOnline: navigator.onLine };
     return remedyFor(failure, this.describe(this.selected), options);
   }
