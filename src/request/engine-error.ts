@@ -11,6 +11,8 @@ export type EngineErrorCode =
   | 'storage_failed'
   | 'inference_failed'
   | 'validation_failed'
+  | 'value_out_of_range'
+  | 'value_overruled'
   | 'worker_failed'
   | 'disposed';
 
@@ -20,6 +22,10 @@ export class EngineError extends Error {
   readonly code: EngineErrorCode;
   /** The keys and indexes that lead to the field at fault, if one is, such as `['messages', 2, 'role']`. */
   readonly path: readonly (string | number)[] | undefined;
+  /** With `value_out_of_range` and `value_overruled`: the JSON pointer of the value. */
+  declare readonly pointer?: string;
+  /** With the same codes: what the model meant to write. */
+  declare readonly wanted?: string;
 
   constructor(
     code: EngineErrorCode,

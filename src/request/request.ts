@@ -67,6 +67,11 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   jumpForward?: boolean;
   /** Steers to a valid ending before `maxTokens` or the context runs out. Default true. */
   closeInTime?: boolean;
+  /**
+   * Where no valid value is what the model meant, 'fail' always fails the request and 'report' never does. The
+   * default, 'auto', fails only for a required number that was being copied from the input.
+   */
+  whenOverruled?: 'auto' | 'fail' | 'report';
   /** Lets a reasoning model think before it answers. Default false. */
   thinking?: boolean;
   /** The most tokens of reasoning, after which the block is closed. Default -1: no limit of its own. */

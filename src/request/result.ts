@@ -1,4 +1,5 @@
 import type { ToolCall, ToolFormatName } from '../grammar/frontends/tools/index.ts';
+import type { FieldReport, Overruled } from './overruled.ts';
 import type { Step } from './step.ts';
 
 /** `length` means cut short: by a limit, the context, or a stop string inside an unfinished sentence. */
@@ -50,6 +51,10 @@ export interface Completion {
   finishReason: FinishReason;
   /** With `length`: the output was steered to a valid ending, so it fits the constraint but was hurried. */
   steered?: true;
+  /** What the constraint made other than the model meant. Empty if it changed nothing. */
+  overruled: Overruled[];
+  /** Under a schema: a report on each string, number, boolean and null of the answer, by JSON pointer. */
+  fields?: Record<string, FieldReport>;
   usage: Usage;
 }
 

@@ -51,7 +51,7 @@ export async function decode(
   }
 
   const usage = { promptTokens: prompt.length, outputTokens: meter.outputTokens, forwardPasses };
-  const result: Completion = { ...output.finish(chooser), usage };
+  const result: Completion = { ...output.finish(chooser), overruled: [], usage };
   report();
   onEvent({ type: 'done', result, stats: meter.read() });
   return result;
