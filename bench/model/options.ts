@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PEERS } from '../peers.ts';
+import { count, someOf } from '../read-options.ts';
 import { CONTENDERS, type ContenderName } from './contender.ts';
 
 const PARTS = ['bandwidth', 'speed', 'context', 'start', 'perplexity'] as const;
@@ -57,18 +58,6 @@ export interface Options {
   writtenTokens: number;
   all: boolean;
   chart: string | undefined;
-}
-
-function someOf<Name extends string>(flag: string, list: string, known: readonly Name[]): Name[] {
-  const names = list.split(',') as Name[];
-  const stray = names.find((name) => !known.includes(name));
-  if (stray !== undefined) throw new Error(`--${flag} takes ${known.join(', ')}, and not "${stray}".`);
-  return known.filter((name) => names.includes(name));
-}
-
-function count(flag: string, text: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(text)) throw new Error(`--${flag} takes whole numbers from 1 to 999.`);
-  return Number(text);
 }
 
 export function parseOptions(args: string[]): Options {
