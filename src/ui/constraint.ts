@@ -1,3 +1,4 @@
+import { parseExactJson } from '../grammar/frontends/documents/exact-json.ts';
 import type { Tool, ToolFormatName } from '../grammar/frontends/tools/index.ts';
 import type { ConstraintFields, ToolFields } from '../request/request.ts';
 import { readDocument } from './read-document.ts';
@@ -61,6 +62,6 @@ export function fieldsWith(constraint: Constraint, json: string): ConstraintFiel
   const { kind, ignoresUnsupported, writesYaml, toolFormat } = constraint;
   const schemaOptions = { unsupported: ignoresUnsupported ? 'ignore' : 'refuse' } as const;
   return kind === 'tools'
-    ? { tools: JSON.parse(json) as Tool[], schemaOptions, ...(toolFormat && { toolFormat }) }
+    ? { tools: parseExactJson(json) as Tool[], schemaOptions, ...(toolFormat && { toolFormat }) }
     : { schema: json, schemaOptions, ...(writesYaml && { as: 'yaml' }) };
 }

@@ -6,6 +6,10 @@ test.each([false, { enum: [1, null, 'a'] }, z.toJSONSchema(z.string())])('%j bec
   expect(JSON.parse(constraintFrom('schema', schema).source)).toEqual(schema);
 });
 
+test('a bigint keeps its digits', () => {
+  expect(constraintFrom('schema', { const: 1234567890123456789n }).source).toContain('1234567890123456789');
+});
+
 test.each([
   ['schema', z.string(), '"schema" must be text or plain JSON data.'],
   ['schema', { pattern: /a/ }, 'its "pattern" is not'],

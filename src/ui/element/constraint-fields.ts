@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 
 /** The attribute, and the property, that holds each kind of constraint. */
@@ -27,17 +28,18 @@ export function constraintFrom(field: Field, value: unknown): Constraint {
   if (typeof value === 'string') return { kind, source: textOf(value) };
   if (kind === 'gbnf' || kind === 'regex') throw new TypeError(`"${field}" must be a string.`);
 
-  // JSON.stringify alone would turn a zod schema or a RegExp into a schema that allows more.
+  // Writing alone would turn a zod schema or a RegExp into a schema that allows more.
   function requireJson(this: Record<string, unknown>, key: string): unknown {
-    if (isJson(this[key])) return this[key];
+    if (isJson(this[key])) return typeof this[key] === 'bigint' ? null : this[key];
     throw new TypeError(`"${field}" must be text or plain JSON data${key && `, but its "${key}" is not`}.`);
   }
-  return { kind, source: JSON.stringify(value, requireJson, 2) };
+  JSON.stringify(value, requireJson);
+  return { kind, source: writeExactJson(value, 2) };
 }
 
 function isJson(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value);
-  if (typeof value !== 'object') return ['string', 'boolean', 'undefined'].includes(typeof value);
+  if (typeof value !== 'object') return ['string', 'boolean', 'bigint', 'undefined'].includes(typeof value);
   if (value === null || Array.isArray(value)) return true;
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;

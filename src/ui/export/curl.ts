@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { filledTriggers, type RunSettings, type TriggerSetting } from '../run/settings.ts';
 import { fieldsOf, type Constraint } from '../constraint.ts';
 import { openingOf, type Question } from '../run/request.ts';
@@ -67,6 +68,9 @@ export async function curlSnippet(
     (body.json_schema || body.tools) && 'llama-server skips schema keywords that it cannot enforce.',
     body.json_schema &&
       'It does not show the schema to the model. For an exact constraint, send the GBNF as "grammar".',
+    constrained &&
+      settings.whenOverruled === 'fail' &&
+      'llama-server does not notice an overruled value, so it never fails for one.',
     body.grammar &&
       settings.thinking &&
       'llama-server applies a grammar from the first token, so the model cannot think first.',
@@ -107,10 +111,7 @@ function triggerFields(triggers: TriggerSetting[]): Fields {
 function command(route: string, body: Fields): string {
   const members = Object.entries(body)
     .filter(([, value]) => value !== null)
-    .map(
-      ([name, value]) =>
-        `"${name}": ${value instanceof RawJson ? value.text : JSON.stringify(value, null, 2)}`,
-    );
+    .map(([name, value]) => `"${name}": ${value instanceof RawJson ? value.text : writeExactJson(value, 2)}`);
   return `curl ${SERVER}${route} \\
   -H 'Content-Type: application/json' --data-binary @- <<'END'
 {

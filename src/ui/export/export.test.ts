@@ -93,14 +93,34 @@ test('curl sends triggers to the route that follows them', async () => {
   });
 });
 
-test.each([awkward, ...examples.map(draftOf)])(
+const longId = {
+  ...awkward,
+  constraint: {
+    kind: 'tools',
+    source:
+      '[{"type": "function", "function": {"name": "f", "parameters": {"const": {"id": 1234567890123456789}}}}]',
+  } as const,
+};
+
+test('a long integer in a tool keeps its digits', async () => {
+  expect(librarySnippet(await requestOf(longId, defaultSettings), {}).text).toContain('1234567890123456789n');
+  expect((await sent(longId.constraint)).raw).toContain('1234567890123456789');
+});
+
+test('the choice for overruled values goes into the request, and the default does not', async () => {
+  expect(await requestOf(awkward, defaultSettings)).not.toHaveProperty('whenOverruled');
+  const request = await requestOf(awkward, { ...defaultSettings, whenOverruled: 'fail' });
+  expect(librarySnippet(request, {}).text).toContain('whenOverruled: "fail"');
+});
+
+test.each([awkward, longId, ...examples.map(draftOf)])(
   'snippet %# makes the request that Run makes',
   async (question) => {
     const request = await requestOf(question, defaultSettings);
     const [, ...lines] = librarySnippet(request, { model: AWKWARD }).text.split('\n');
     const seen: unknown[] = [];
     const createEngine = (options: unknown) => ({
-      generate: (asked: unknown) => seen.push(options, asked),
+      generate: (asked: unknown) => (seen.push(options, asked), { overruled: [] }),
       dispose() {},
     });
     await new Function('createEngine', 'console', `return (async () => {${lines.join('\n')}})()`)(

@@ -4,6 +4,7 @@ const UNFIT_FOR_RAW = /`|\$\{|\\$|[^\P{C}\n\t]|[\u2028\u2029]/u;
 /** Source code that evaluates to the given JSON data. */
 export function literal(value: unknown, indent = ''): string {
   if (typeof value === 'string') return stringLiteral(value);
+  if (typeof value === 'bigint') return `${value}n`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const inner = `${indent}  `;
   const [open, close] = Array.isArray(value) ? '[]' : '{}';

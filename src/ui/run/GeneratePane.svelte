@@ -1,6 +1,5 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import type { Message } from '../../engine/index.ts';
   import type { Checker } from '../check/checker.ts';
   import type { LiveCheck } from '../check/live-check.svelte.ts';
   import type { Span } from '../constraint.ts';
@@ -12,7 +11,8 @@
   import type { Draft } from '../workspace/workspace.ts';
   import Figures from './Figures.svelte';
   import RunForm from './form/RunForm.svelte';
-  import { jobOf } from './run-spec.ts';
+  import OverruledList from './marks/OverruledList.svelte';
+  import { jobOf, type Turn } from './run-spec.ts';
   import type { RunEvent } from './run-state.ts';
   import { RunController } from './run-controller.svelte.ts';
   import type { RunSettings } from './settings.ts';
@@ -81,7 +81,7 @@
   }
 
   /** The tools and settings are the page's present ones, so that either can be put right between turns. */
-  function goOn(history: Message[], mustAnswer: boolean): void {
+  function goOn(history: Turn[], mustAnswer: boolean): void {
     if (!runner.shown) return;
     const { question } = runner.shown.job;
     const { constraint } = draft.constraint.kind === 'tools' ? draft : question;
@@ -132,6 +132,10 @@
       <LoadMeter progress={models.progress} />
     {:else if remedy}
       <button class="bridle-button" type="button" onclick={() => runWith(remedy)}>{remedy.label}</button>
+    {:else if reported?.state.phase === 'finished' && reported.state.result.overruled.length > 0}
+      <OverruledList overruled={reported.state.result.overruled} result={reported.state.result} />
+    {:else if reported?.state.phase === 'overruled'}
+      <OverruledList overruled={[reported.state]} />
     {/if}
   </StatusLine>
   <Views {runner} {checker} onPage={draft} {onhighlight} ongoon={goOn} onleave={() => form.focusRun()} />

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import Marked from './marks/Marked.svelte';
+  import { stretchMarks } from './marks/reports.ts';
   import { EMPTY_REPLY } from './reply.ts';
   import type { Attempt } from './attempt.svelte.ts';
   import { textOf } from './tokens/steps.ts';
@@ -17,6 +19,7 @@
   const text = $derived(
     isRaw ? textOf(reply.steps.filter(({ phase }) => phase !== 'reasoning')) : reply.text,
   );
+  const marks = $derived(reply.result && !isRaw ? stretchMarks(reply.result.overruled) : []);
   const phase = $derived(attempt?.state.phase);
   const hint = $derived.by(() => {
     if (text || calls.length > 0) return undefined;
@@ -34,7 +37,9 @@
 <div>
   <!-- It holds the answer's text and nothing else. -->
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-  <section part="output" aria-label={label} aria-busy={phase === 'generating'} tabindex="0">{text}</section>
+  <section part="output" aria-label={label} aria-busy={phase === 'generating'} tabindex="0">
+    <Marked {text} {marks} />
+  </section>
   {#if hint}<span>{hint}</span>{/if}
 </div>
 

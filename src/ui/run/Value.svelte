@@ -1,26 +1,40 @@
 <script lang="ts">
+  import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+  import Marked from './marks/Marked.svelte';
+  import { overruledIn, valueMarks } from './marks/reports.ts';
   import type { Reply } from './reply.ts';
 
-  const { reply }: { reply: Reply | undefined } = $props();
+  interface Props {
+    reply: Reply | undefined;
+    onlight: (pointer: string | undefined) => void;
+  }
+
+  const { reply, onlight }: Props = $props();
 
   const result = $derived(reply?.result);
   const isWhole = $derived(result?.finishReason === 'stop');
   /** Undefined until the text settles some of it. */
   const value = $derived(result && (isWhole || result.steered) ? result.value : reply?.partial);
+  const text = $derived(value === undefined ? '' : writeExactJson(value, 2));
+  const marks = $derived(
+    result ? valueMarks(text, { ...result, overruled: overruledIn(result.overruled) }) : [],
+  );
 </script>
 
 <div>
   <p>
     <strong>Value</strong>
     {#if value !== undefined}{isWhole
-        ? 'Parsed'
+        ? result?.fields
+          ? 'Parsed, with the model’s confidence'
+          : 'Parsed'
         : result?.steered
           ? 'Parsed, but cut short'
           : 'Unfinished'}{/if}
   </p>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
   <section aria-label="Value" class={{ unfinished: !isWhole }} tabindex="0">
-    {JSON.stringify(value, null, 2) ?? ''}
+    <Marked {text} {marks} {onlight} />
   </section>
 </div>
 

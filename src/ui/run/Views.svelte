@@ -1,16 +1,13 @@
 <script lang="ts">
-  import type { Message } from '../../engine/index.ts';
   import type { Checker } from '../check/checker.ts';
   import { sameConstraint, type Span } from '../constraint.ts';
   import CopyButton from '../controls/CopyButton.svelte';
   import Tabs from '../controls/Tabs.svelte';
+  import Answer from './Answer.svelte';
   import Branches from './Branches.svelte';
-  import Follow from './Follow.svelte';
-  import { constraintOf, hasTriggers } from './run-spec.ts';
-  import Output from './Output.svelte';
+  import { constraintOf, hasTriggers, type Turn } from './run-spec.ts';
   import type { Question } from './request.ts';
   import type { RunController } from './run-controller.svelte.ts';
-  import Value from './Value.svelte';
 
   interface Props {
     runner: RunController;
@@ -18,7 +15,7 @@
     onPage: Question;
     onhighlight?: (spans: Span[]) => void;
     /** Asks for the reply that follows these turns. */
-    ongoon: (history: Message[], mustAnswer: boolean) => void;
+    ongoon: (history: Turn[], mustAnswer: boolean) => void;
     /** The control that has the focus is about to go. */
     onleave: () => void;
   }
@@ -82,12 +79,7 @@
           {@render unloaded()}
         {/await}
       {:else}
-        <div class="forms">
-          <Follow growing={attempt?.reply}><Output {attempt} /></Follow>
-          {#if held?.kind === 'schema' && !(attempt && hasTriggers(attempt.job))}<Value
-              reply={attempt?.reply}
-            />{/if}
-        </div>
+        <Answer {attempt} hasValue={held?.kind === 'schema' && !(attempt && hasTriggers(attempt.job))} />
       {/if}
     </div>
   </Tabs>
@@ -107,12 +99,6 @@
 
   .panel {
     border-top: 1px solid var(--bridle-border);
-  }
-
-  @container (width >= 560px) {
-    .forms {
-      flex-direction: row;
-    }
   }
 
   span {

@@ -20,6 +20,7 @@ export async function replayedFit(
       replay,
       maxTokens: replay.length,
       closeInTime: false,
+      whenOverruled: 'report' as const,
       signal,
     };
     const { steps: replayed = [] } = await engine.generate(request);

@@ -44,7 +44,7 @@ export function openingOf({ system, prompt }: Question): Message[] {
 async function constraintFieldsOf({ constraint }: Question, settings: RunSettings): Promise<GenerateRequest> {
   const fields: GenerateRequest = {
     ...(await fieldsOf(constraint)),
-    ...changed(settings, 'jumpForward', 'closeInTime'),
+    ...changed(settings, 'jumpForward', 'closeInTime', 'whenOverruled'),
   };
   if (fields.tools) return { ...fields, ...changed(settings, 'toolChoice', 'parallelToolCalls') };
   const triggers = filledTriggers(settings);

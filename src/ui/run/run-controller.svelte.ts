@@ -1,6 +1,7 @@
 import { abortable } from '../../async/abortable.ts';
 import type { Engine } from '../../engine/index.ts';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
+import { OverruledError } from '../../request/overruled.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
@@ -151,6 +152,9 @@ export class RunController {
       if (attempt.state.phase === 'generating')
         this.#check.show({ constraint, diagnostics: error.diagnostics });
       attempt.state = { phase: 'refused', message };
+    } else if (error instanceof OverruledError) {
+      const { code, pointer, wanted } = error;
+      attempt.state = { phase: 'overruled', message, code, pointer, wanted };
     } else if (attempt.state.phase === 'loading' && code !== 'invalid_request') {
       attempt.state = { phase: 'unavailable', message, code, path };
     } else {

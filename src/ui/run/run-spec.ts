@@ -1,4 +1,5 @@
 import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
+import type { Overruled } from '../../request/overruled.ts';
 import type { Step } from '../../request/step.ts';
 import type { Constraint } from '../constraint.ts';
 import { openingOf, requestOf, type Question } from './request.ts';
@@ -14,19 +15,25 @@ export interface Fork {
   token: number;
 }
 
+/** A message of a conversation, with what the page goes on showing of it. */
+export interface Turn extends Message {
+  toolCalls?: { id: string; name: string; arguments: string }[];
+  overruled?: Overruled[];
+}
+
 /** All that decides one reply. */
 export interface RunSpec {
   question: Question;
   settings: RunSettings & { seed: number };
   /** The turns after the question, in a conversation. */
-  history: Message[];
+  history: Turn[];
   fork?: Fork;
   /** Sends the prompt as the constraint would have it, but applies no constraint. */
   isComparison?: boolean;
 }
 
 /** A random seed is drawn here rather than by the engine, so that it can be shown. */
-export function jobOf(question: Question, settings: RunSettings, history: Message[] = []): RunSpec {
+export function jobOf(question: Question, settings: RunSettings, history: Turn[] = []): RunSpec {
   const seed = settings.seed ?? Math.floor(Math.random() * SEED_LIMIT);
   return { question, settings: { ...settings, seed }, history };
 }
@@ -48,7 +55,7 @@ export function isHeldThroughout(job: RunSpec): boolean {
 
 /** The request that holds a job's reply to its constraint, or would if it were no comparison. */
 export async function requestFor({ question, settings, history, fork }: RunSpec): Promise<GenerateRequest> {
-  const messages = [...openingOf(question), ...history];
+  const messages = [...openingOf(question), ...history.map(({ overruled: _, ...message }) => message)];
   const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
   return { ...(await requestOf(question, settings)), prompt: undefined, messages, trace: true, replay };
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { aBoolean, aString, listOf, oneOf, openObject } from '../../request/validate.ts';
 
 export const TRIGGER_TYPES = ['word', 'pattern', 'pattern_full', 'token'] as const;
+export const WHEN_OVERRULED = ['auto', 'report', 'fail'] as const;
 export const TOOL_CHOICES = ['auto', 'required', 'none'] as const;
 
 /** One with an empty value is a row that has yet to be filled in, and has no effect. */
@@ -36,6 +37,7 @@ export const storedSettings = openObject({
   showSchema: v.optional(aBoolean, true),
   jumpForward: v.optional(aBoolean, true),
   closeInTime: v.optional(aBoolean, true),
+  whenOverruled: v.optional(oneOf(...WHEN_OVERRULED), 'auto'),
   toolChoice: v.optional(oneOf(...TOOL_CHOICES), 'auto'),
   parallelToolCalls: v.optional(aBoolean, false),
 });

@@ -10,9 +10,10 @@ const job = jobOf(question, defaultSettings);
 const lazy = jobOf(question, { ...defaultSettings, triggers: [{ type: 'word', value: 'a' }] });
 const finished = (change = {}, maxTokens?: number) => ({
   phase: 'finished',
-  result: { text: 'a', finishReason: 'stop', usage, warnings: [], ...change },
+  result: { text: 'a', finishReason: 'stop', usage, warnings: [], overruled: [], ...change },
   maxTokens,
 });
+const overruled = [{ pointer: '/total', wanted: '2499.00', probability: 0.9 }];
 const cut = { finishReason: 'length' };
 
 test.each([
@@ -24,6 +25,10 @@ test.each([
   ['Cut off', 'warning', job, finished(cut)],
   ['Cut off', 'warning', jobOf(edited, defaultSettings), finished(cut)],
   ['Partly enforced', 'warning', job, finished({ warnings: [{ code: 'keyword_ignored' }] })],
+  ['Overruled', 'warning', job, finished({ overruled })],
+  ['Overruled', 'warning', jobOf(edited, defaultSettings), finished({ overruled })],
+  ['Overruled', 'warning', job, finished({ overruled, warnings: [{ code: 'keyword_ignored' }] })],
+  ['Out of range', 'error', job, { phase: 'overruled', code: 'value_out_of_range', ...overruled[0] }],
   ['Cut short', 'warning', job, finished({ ...cut, steered: true })],
   ['Stopped', 'warning', job, { phase: 'stopped' }],
   ['Grammar refused', 'error', job, { phase: 'refused', message: 'No root.' }],

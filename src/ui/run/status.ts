@@ -20,7 +20,7 @@ const LOAD_TITLES: Record<LoadProgress['phase'], string> = {
   check: 'Testing the model on this device',
 };
 
-/** The tone is `ok` only for a whole answer to the question now on the page, held to its constraint. */
+/** The tone is `ok` only for a whole answer to the question now on the page, held to its constraint and not changed by it. */
 export function describeRun(
   { job, state }: { job: RunSpec; state: RunState },
   onPage: Question,
@@ -48,6 +48,10 @@ export function describeRun(
       return sameConstraint(constraint, onPage.constraint)
         ? { tone: 'error', title: `${KINDS[constraint.kind].noun} refused`, detail: state.message }
         : READY;
+    case 'overruled': {
+      const title = state.code === 'value_out_of_range' ? 'Out of range' : 'Failed';
+      return { tone: 'error', title, detail: state.message };
+    }
     case 'unavailable':
       return { tone: 'error', title: 'Model unavailable', detail: state.message };
     case 'failed':
@@ -72,17 +76,20 @@ function describeCut({ result, maxTokens }: Extract<RunState, { phase: 'finished
   return { tone: 'warning', title: 'Cut off', detail: `The answer is unfinished. ${limit}` };
 }
 
-function describeWhole({ warnings, steps, toolCalls }: GenerateResult, job: RunSpec): Status {
+function describeWhole({ warnings, steps, toolCalls, overruled }: GenerateResult, job: RunSpec): Status {
   const noun = nounOf(job.question.constraint);
   if (!constraintOf(job)) return { tone: 'info', title: 'Unconstrained', detail: `No ${noun} applied.` };
   const last = steps?.at(-1);
   if (hasTriggers(job) && last?.special === 'end' && last.phase !== 'constrained')
     return { tone: 'info', title: 'No trigger fired', detail: `So the ${noun} never applied.` };
   const ignored = warnings.filter(({ code }) => code === 'keyword_ignored').length;
-  if (ignored > 0) {
-    const detail = `The answer may break ${countOf(ignored, 'ignored keyword')}.`;
-    return { tone: 'warning', title: 'Partly enforced', detail };
+  const caveats = ignored > 0 ? [`The answer may break ${countOf(ignored, 'ignored keyword')}.`] : [];
+  if (overruled.length > 0) {
+    const what = countOf(overruled.length, overruled[0].span ? 'part' : 'value');
+    const detail = [`The ${noun} changed ${what} from what the model meant.`, ...caveats].join(' ');
+    return { tone: 'warning', title: 'Overruled', detail };
   }
+  if (ignored > 0) return { tone: 'warning', title: 'Partly enforced', detail: caveats[0] };
   const subject = hasTriggers(job) ? 'From its trigger on, the answer' : 'The answer';
   const detail = !toolCalls
     ? `${subject} fits the ${noun}.`

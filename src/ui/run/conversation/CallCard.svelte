@@ -2,22 +2,25 @@
   import type { Snippet } from 'svelte';
   import Mark from '../../controls/Mark.svelte';
   import type { Tone } from '../../controls/tone.ts';
+  import Marked from '../marks/Marked.svelte';
+  import { valueMarks, type Reports } from '../marks/reports.ts';
 
   interface Props {
     name: string;
     argumentsText: string;
+    reports: Reports;
     tone: Tone;
     /** How the call stands. */
     note: string;
     children?: Snippet;
   }
 
-  const { name, argumentsText, tone, note, children }: Props = $props();
+  const { name, argumentsText, reports, tone, note, children }: Props = $props();
 </script>
 
 <div class="card {tone}" role="group" aria-label="Call of {name}">
   <p><strong>{name}</strong> <span><Mark {tone} /> {note}</span></p>
-  <code>{argumentsText}</code>
+  <code><Marked text={argumentsText} marks={valueMarks(argumentsText, reports)} /></code>
   {@render children?.()}
 </div>
 

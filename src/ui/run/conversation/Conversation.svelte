@@ -1,9 +1,10 @@
 <script lang="ts">
-  import type { Message } from '../../../engine/index.ts';
   import type { Tone } from '../../controls/tone.ts';
   import Follow from '../Follow.svelte';
+  import { overruledIn, type Reports } from '../marks/reports.ts';
   import Output from '../Output.svelte';
   import type { Attempt } from '../attempt.svelte.ts';
+  import type { Turn } from '../run-spec.ts';
   import CallCard from './CallCard.svelte';
   import History from './History.svelte';
   import { isWhole, turnsAfter } from './turns.ts';
@@ -12,7 +13,7 @@
     attempt: Attempt;
     busy: boolean;
     /** Asks for the reply that follows these turns. */
-    ongoon: (history: Message[], mustAnswer: boolean) => void;
+    ongoon: (history: Turn[], mustAnswer: boolean) => void;
     onreset: () => void;
   }
 
@@ -26,15 +27,18 @@
   const canGoOn = $derived(isWhole(reply));
   const hasCalls = $derived(reply.calls.length > 0);
   const isAnswering = $derived(job.settings.toolChoice === 'none' && job.history.at(-1)?.role === 'tool');
-  const standing: { tone: Tone; note: string } = $derived.by(() => {
-    if (canGoOn) return { tone: 'info', note: 'Waiting for its result' };
-    if (attempt.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
-    return { tone: 'warning', note: 'Cut short: not to be used' };
-  });
   const action = $derived.by(() => {
     if (!canGoOn) return busy ? 'Send' : 'Try again';
     return ['Send', 'Send result', 'Send results'][Math.min(reply.calls.length, 2)];
   });
+
+  function standingOf({ overruled }: Reports): { tone: Tone; note: string } {
+    if (attempt.state.phase === 'generating') return { tone: 'busy', note: 'Being written' };
+    if (!canGoOn) return { tone: 'warning', note: 'Cut short: not to be used' };
+    return overruled.length > 0
+      ? { tone: 'warning', note: 'Overruled: check it before you run it' }
+      : { tone: 'info', note: 'Waiting for its result' };
+  }
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
@@ -66,7 +70,8 @@
     <History messages={[{ role: 'user', content: job.question.prompt }, ...job.history]} />
     <Output {attempt} />
     {#each reply.calls as { name, argumentsText }, index (index)}
-      <CallCard {name} {argumentsText} {...standing}>
+      {const reports = $derived({ overruled: overruledIn(reply.result?.overruled, index) })}
+      <CallCard {name} {argumentsText} {reports} {...standingOf(reports)}>
         {#if canGoOn}
           <textarea
             class="bridle-field"

@@ -1,17 +1,25 @@
 <script lang="ts">
-  import type { Message } from '../../../engine/index.ts';
+  import { overruledIn } from '../marks/reports.ts';
+  import type { Turn } from '../run-spec.ts';
   import CallCard from './CallCard.svelte';
   import { resultOf } from './turns.ts';
 
-  const { messages }: { messages: Message[] } = $props();
+  const { messages }: { messages: Turn[] } = $props();
 </script>
 
-{#each messages as { role, content, toolCalls = [] }, index (index)}
+{#each messages as { role, content, toolCalls = [], overruled }, index (index)}
   {#if role !== 'tool'}
     <h3>{role === 'user' ? 'You' : 'Model'}</h3>
     {#if content.trim()}<p class={role}>{content}</p>{/if}
     {#each toolCalls as call, place (place)}
-      <CallCard name={call.name} argumentsText={JSON.stringify(call.arguments)} tone="ok" note="Answered">
+      {const reports = $derived({ overruled: overruledIn(overruled, place) })}
+      <CallCard
+        name={call.name}
+        argumentsText={call.arguments}
+        {reports}
+        tone={reports.overruled.length > 0 ? 'warning' : 'ok'}
+        note="Answered"
+      >
         <p class="result"><span>Result</span> {resultOf(messages, index, place)}</p>
       </CallCard>
     {/each}

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Kind } from '../../constraint.ts';
   import NumberField from '../../controls/NumberField.svelte';
-  import { TOOL_CHOICES, type RunSettings } from '../settings.ts';
-  import { foldedNumbersFor, switchesFor } from './fields.ts';
+  import { TOOL_CHOICES, WHEN_OVERRULED, type RunSettings } from '../settings.ts';
+  import { foldedNumbersFor, OVERRULED_LABELS, switchesFor } from './fields.ts';
   import Triggers from './Triggers.svelte';
 
   interface Props {
@@ -31,6 +31,19 @@
       <NumberField {...field} bind:value={() => settings[name], (value) => onchange({ [name]: value })} />
     {/each}
   </div>
+  <label
+    title="What happens where no valid value is the one that the model meant. If the run goes on, the value is marked"
+  >
+    When overruled
+    <select
+      class="bridle-field"
+      bind:value={() => settings.whenOverruled, (whenOverruled) => onchange({ whenOverruled })}
+    >
+      {#each WHEN_OVERRULED as choice (choice)}<option value={choice}>
+          {OVERRULED_LABELS[choice]}
+        </option>{/each}
+    </select>
+  </label>
   {#if kind === 'tools'}
     <label>
       Tool choice

@@ -138,6 +138,12 @@ const SWITCHES: Switch[] = [
   },
 ];
 
+export const OVERRULED_LABELS: Record<RunSettings['whenOverruled'], string> = {
+  auto: 'Fail for a copied number',
+  report: 'Never fail',
+  fail: 'Always fail',
+};
+
 export function labelOf(setting: string | number): string | undefined {
   const all = [...MAIN_NUMBERS, ...SAMPLER_NUMBERS, REASONING_BUDGET, ...SWITCHES];
   return all.find(({ name }) => name === setting)?.label;
@@ -160,5 +166,5 @@ export function countFoldedChanges(settings: RunSettings, kind: Kind): number {
     kind === 'tools'
       ? Number(settings.toolChoice !== defaultSettings.toolChoice)
       : filledTriggers(settings).length;
-  return changed.length + others;
+  return changed.length + others + Number(settings.whenOverruled !== defaultSettings.whenOverruled);
 }

@@ -1,5 +1,6 @@
 import { spell, wordingOf, type Field } from '../../../request/wording.ts';
-import { labelOf } from './fields.ts';
+import { WHEN_OVERRULED } from '../settings.ts';
+import { labelOf, OVERRULED_LABELS } from './fields.ts';
 
 /** An error's message, with the labels of the page's controls for the settings that it names. */
 export function withLabels(error: Error): string {
@@ -12,6 +13,10 @@ function nameOnPage({ path: [name, index], value }: Field): string | undefined {
       return value === 'wasm' ? '"Run on" set to "CPU"' : '"Run on"';
     case 'toolChoice':
       return '"Tool choice"';
+    case 'whenOverruled': {
+      const choice = WHEN_OVERRULED.find((choice) => choice === value);
+      return choice ? `"When overruled" set to "${OVERRULED_LABELS[choice]}"` : '"When overruled"';
+    }
     case 'triggers':
       return typeof index === 'number' ? `"Trigger ${index + 1}"` : '"Triggers"';
     // These have no control, and only ever start a sentence.

@@ -21,11 +21,16 @@ export function inFlow({ text, bytes, special }: Piece): string {
   return text.replace(UNSEEN, (found) => (found === '\n' ? '↵\n' : found === '\t' ? found : escaped(found)));
 }
 
-/** A token alone, on one line, with its spaces in sight. */
+/** On one line, with its spaces in sight. */
+export function inQuotes(text: string): string {
+  return `“${text.replace(UNSEEN, escaped)}”`;
+}
+
+/** A token alone. */
 export function quoted(piece: Piece): string {
   const { text, bytes, special } = piece;
   if (special === 'end' || text === '') return inFlow(piece);
-  const spelt = `“${text.replace(UNSEEN, escaped)}”`;
+  const spelt = inQuotes(text);
   return bytes ? `${spelt} ‹${hexOf(bytes)}›` : spelt;
 }
 
