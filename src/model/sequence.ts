@@ -55,9 +55,13 @@ export class Sequence implements SequenceLimits {
     return (await this.#alone(() => this.#append(tokens, 1, signal)))[0];
   }
 
-  /** Gives the logits of every token. */
-  appendEach(tokens: readonly number[], signal?: AbortSignal): Promise<Float32Array[]> {
-    return this.#alone(() => this.#append(tokens, tokens.length, signal));
+  /** Gives the logits of every token, or of the last `rowCount`. */
+  appendEach(
+    tokens: readonly number[],
+    signal?: AbortSignal,
+    rowCount = tokens.length,
+  ): Promise<Float32Array[]> {
+    return this.#alone(() => this.#append(tokens, rowCount, signal));
   }
 
   /** Gives the logits of every token of each continuation, and leaves the sequence as it was. */
