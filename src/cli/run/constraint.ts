@@ -1,7 +1,9 @@
 import { placingFaults } from '../../grammar/frontends/documents/document.ts';
+import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { readJson } from '../../grammar/frontends/documents/json.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
+import type { Tool } from '../../grammar/index.ts';
 import { compile } from '../../generate/compile-reply.ts';
 import type { ConstraintFields, ToolFields } from '../../request/request.ts';
 import { usageFailure } from '../command/failure.ts';
@@ -85,7 +87,7 @@ async function readTools(path: string, terminal: Terminal): Promise<ToolFields['
   const source = await readGrammarSource(path, terminal);
   return locatingFaults(source, () => {
     const document = (isYamlSource(source) ? readYaml : readJson)(source.text, 'The list of tools');
-    const tools = JSON.parse(document.json);
+    const tools = parseExactJson(document.json) as Tool[];
     // An empty list is no tools.
     if (tools?.length !== 0) placingFaults(document, () => checkTools(tools));
     return tools;

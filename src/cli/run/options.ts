@@ -69,9 +69,14 @@ export function addConstraintOptions(command: Command): Command {
 export function addParameterOptions(command: Command): Command {
   command.optionsGroup('Sampling:');
   for (const { names, short, type, help } of PARAMETERS) {
-    const value = { number: ' <n>', switch: '', list: ' <text>', sequence: ' <names>', bias: ' <bias>' }[
-      type
-    ];
+    const value = {
+      number: ' <n>',
+      word: ' <word>',
+      switch: '',
+      list: ' <text>',
+      sequence: ' <names>',
+      bias: ' <bias>',
+    }[type];
     names.forEach((name, index) => {
       const option = new Option(`${short && index === 0 ? `-${short}, ` : ''}--${name}${value}`, help);
       command.addOption((type === 'switch' ? option : option.argParser(collect)).hideHelp(index > 0));

@@ -10,7 +10,7 @@ export interface Parameter {
   names: string[];
   short?: string;
   /** A list is given once for each item; a sequence is one value with separators. */
-  type: 'number' | 'switch' | 'list' | 'sequence' | 'bias';
+  type: 'number' | 'word' | 'switch' | 'list' | 'sequence' | 'bias';
   help: string;
 }
 
@@ -66,6 +66,12 @@ export const PARAMETERS: readonly Parameter[] = [
   { field: 'ignoreEos', names: ['ignore-eos'], type: 'switch', help: 'write on while the output can' },
   { field: 'thinking', names: ['think'], type: 'switch', help: 'let a reasoning model think first' },
   number('reasoningBudget', 'reasoning-budget', 'the most tokens of reasoning'),
+  {
+    field: 'whenOverruled',
+    names: ['when-overruled'],
+    type: 'word',
+    help: 'if no valid value is what the model meant: auto, fail or report',
+  },
 ];
 
 /** Ollama writes `top_k` where a flag has `top-k`. */

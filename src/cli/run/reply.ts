@@ -1,5 +1,6 @@
 import type { Engine, GenerateRequest, GenerateResult, GenerateStats } from '../../engine/index.ts';
 import { Exit, type ExitCode, type Terminal } from '../command/terminal.ts';
+import { describeOverruled } from './describe-overruled.ts';
 
 export interface RunOutcome {
   result: GenerateResult;
@@ -34,6 +35,7 @@ export async function printReply(
           const head = JSON.stringify({ id, name }).slice(0, -1);
           if (complete) stdout.write(`${head},"arguments":${argumentsText.replace(/\s*[\r\n]\s*/g, ' ')}}\n`);
         }
+        for (const note of describeOverruled(result)) stderr.write(`warning: ${note}\n`);
         const { warning, exitCode } = judgeEnding(request, result);
         if (warning) stderr.write(`${exitCode === Exit.Ok ? 'warning' : 'error'}: ${warning}\n`);
         if (verbose) stderr.write(`${describeSpeed(result, stats)}\n`);

@@ -37,6 +37,8 @@ function valueOf({ type }: Parameter, writtenName: string, texts: string[]): unk
   switch (type) {
     case 'number':
       return last.trim() === '' || Number.isNaN(Number(last)) ? last : Number(last);
+    case 'word':
+      return last;
     case 'switch':
       return last === 'true' || last === 'false' ? last === 'true' : last;
     case 'list':
