@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import * as mini from 'zod/mini';
 import { spell } from '../generate/prompt/testing/tiny-tokenizer.ts';
+import { TOOL_FORMAT_NAMES } from '../grammar/frontends/tools/index.ts';
 import { Grammar } from '../grammar/index.ts';
 import { ModelHost } from './host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
@@ -33,6 +34,54 @@ function requestFor(reply: string, fields: object) {
 }
 const generate = (reply: string, fields: object) => engine.generate(requestFor(reply, fields));
 const contextText = () => String.fromCharCode(...runner.cache);
+
+describe('an integer that no double holds', () => {
+  const ID = 1234567890123456789n;
+
+  it.each([
+    ['json', `{"id": ${ID}, "n": 1}`],
+    ['yaml', `id: ${ID}\n"n": 1`],
+  ])('goes from a schema to `partial` and `value` in %s', async (as, reply) => {
+    const schema = {
+      type: 'object',
+      properties: { id: { enum: [ID, ID + 1n] }, n: { type: 'integer' } },
+      required: ['id', 'n'],
+    };
+    const events = [];
+    for await (const event of engine.stream(requestFor(reply, { schema, as }))) events.push(event);
+    expect(events.at(-2).partial.id).toBe(ID);
+    expect(events.at(-1).result.value).toEqual({ id: ID, n: 1 });
+  });
+
+  it('is rounded only where a validator asks for a double', async () => {
+    const schema = z.object({ mass: z.number().nullable(), id: z.unknown() });
+    const { value } = await generate(`{"mass": ${ID}, "id": ${ID}}`, { schema });
+    expect(value).toEqual({ mass: Number(ID), id: ID });
+  });
+
+  it("is in a call's arguments, and goes back to the model", async () => {
+    const tools = [
+      {
+        type: 'function',
+        function: { name: 'f', parameters: { required: ['id'], properties: { id: { minimum: ID } } } },
+      },
+    ];
+    const { toolCalls } = await generate(`{"name": "f", "arguments": {"id": ${ID}}}`, {
+      tools,
+      toolFormat: 'json',
+    });
+    expect(toolCalls[0].arguments).toEqual({ id: ID });
+    const messages = [
+      { role: 'user', content: 'Hi' },
+      { role: 'assistant', toolCalls },
+      { role: 'tool', content: 'Done' },
+    ];
+    for (const toolFormat of TOOL_FORMAT_NAMES) {
+      const prompt = await engine.applyTemplate({ messages, tools, toolFormat });
+      expect(prompt.split(String(ID)), toolFormat).toHaveLength(3);
+    }
+  });
+});
 
 describe('a value', () => {
   it.each([

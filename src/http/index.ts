@@ -1,4 +1,5 @@
 import type { Engine } from '../engine/engine.ts';
+import { writeExactJson } from '../grammar/frontends/documents/exact-json.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import { llamaCppRoutes } from './llama-cpp/index.ts';
 import { ollamaRoutes } from './ollama/index.ts';
@@ -52,7 +53,9 @@ async function answer(
   try {
     body = new Fields(method === 'POST' ? await readJsonBody(request, maxBodyBytes) : {});
     const reply = await route({ ...call, body });
-    return reply instanceof Response ? reply : Response.json({ ...reply, ...body.report() });
+    if (reply instanceof Response) return reply;
+    const headers = { 'Content-Type': 'application/json' };
+    return new Response(writeExactJson({ ...reply, ...body.report() }), { headers });
   } catch (error) {
     return errorResponse(path, toRouteError(error, body?.names));
   }

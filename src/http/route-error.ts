@@ -10,12 +10,15 @@ export class RouteError extends Error {
   readonly code: string | undefined;
   /** Of the field at fault, in the body. */
   readonly path: Path | undefined;
+  /** Of a value that the constraint overruled. */
+  readonly value: Pick<EngineError, 'pointer' | 'wanted'> | undefined;
 
-  constructor(status: number, message: string, code?: string, path?: Path) {
+  constructor(status: number, message: string, code?: string, path?: Path, value?: RouteError['value']) {
     super(message);
     this.status = status;
     this.code = code;
     this.path = path;
+    this.value = value;
   }
 }
 
@@ -30,6 +33,8 @@ const STATUS_BY_CODE: Partial<Record<EngineErrorCode, number>> = {
   prompt_too_long: 400,
   limit_too_small: 400,
   template_failed: 400,
+  value_out_of_range: 422,
+  value_overruled: 422,
   disposed: 503,
 };
 
@@ -58,18 +63,21 @@ export function toRouteError(error: unknown, names = new WireNames()): RouteErro
     message,
     code,
     error.path && names.pathOf(error.path),
+    error.pointer === undefined ? undefined : { pointer: error.pointer, wanted: error.wanted },
   );
 }
 
 /** An error in the shape of the API that `path` belongs to. */
 export function errorBody(path: string, fault: RouteError): object {
-  const { status, message, code = null } = fault;
-  if (path.startsWith('/api/')) return { error: message };
+  const { status, message, code = null, value } = fault;
+  if (path.startsWith('/api/')) return { error: message, ...(value && { code, ...value }) };
   const type = TYPE_BY_STATUS[status] ?? 'invalid_request_error';
   const isOpenAi = /^\/(v1|chat)\//.test(path);
   const param = fault.path ? spellPath(fault.path) : null;
   return {
-    error: isOpenAi ? { message, type, param, code } : { code: status, message, type },
+    error: isOpenAi
+      ? { message, type, param, code, ...value }
+      : { code: status, message, type: value ? code : type, ...value },
   };
 }
 

@@ -4,6 +4,7 @@ import { compileReply, replySpecOf, toolSetupOf, type CompiledReply } from '../.
 import { decode } from '../../generate/decode/decode.ts';
 import { JobFactory } from '../../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { Completion } from '../../request/result.ts';
 import type { LoadedModel } from '../../model/loaded-model.ts';
@@ -87,7 +88,7 @@ export class ModelHost implements Host {
   #compile(request: ParsedRequest): CompiledReply | undefined {
     const spec = replySpecOf(request, this.#format);
     if (!spec) return undefined;
-    const key = JSON.stringify(spec);
+    const key = writeExactJson(spec);
     if (this.#lastCompiled?.key !== key) this.#lastCompiled = { key, compiled: compileReply(spec) };
     return this.#lastCompiled.compiled;
   }

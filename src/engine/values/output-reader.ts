@@ -8,12 +8,14 @@ import type { HostResult } from '../host/host.ts';
 import type { GenerateResult, PartialEvent } from '../results.ts';
 import { jsonSyntax } from './json-syntax.ts';
 import type { Syntax } from './syntax.ts';
+import { validateValue } from './validate-value.ts';
 
 /** Adds values to the text of one request. It runs beside the caller, because a validator cannot be posted. */
 export class OutputReader {
   readonly #spec: ConstraintSpec | undefined;
   readonly #validate: Validator | undefined;
   #syntax: Promise<Syntax | undefined> | undefined;
+  #parsePartial: ((text: string) => unknown) | undefined;
   #text = '';
 
   constructor({ constraint, triggers }: ParsedRequest, validate: Validator | undefined) {
@@ -28,11 +30,12 @@ export class OutputReader {
     const text = (this.#text += event.text);
     const syntax = await this.#loadSyntax();
     if (!syntax) return event;
+    const parsePartial = (this.#parsePartial ??= syntax.createPartialParser());
     let partial: unknown;
     return {
       ...event,
       get partial() {
-        return (partial ??= syntax.parsePartial(text));
+        return (partial ??= parsePartial(text));
       },
     };
   }
@@ -41,24 +44,16 @@ export class OutputReader {
     const syntax = hasValue && (await this.#loadSyntax());
     if (!syntax) return result;
     try {
-      return { ...result, value: await this.#validated(syntax.parse(result.text), result.text) };
+      const value = syntax.parse(result.text);
+      return {
+        ...result,
+        value: this.#validate ? await validateValue(this.#validate, value, result.text) : value,
+      };
     } catch (error) {
       // The cut is the likelier cause, and the result already reports it.
       if (error instanceof ValidationError && result.finishReason === 'length') return result;
       throw error;
     }
-  }
-
-  async #validated(value: unknown, text: string): Promise<unknown> {
-    if (!this.#validate) return value;
-    let verdict: Awaited<ReturnType<Validator>>;
-    try {
-      verdict = await this.#validate(value);
-    } catch (cause) {
-      throw new ValidationError(text, [{ message: messageOf(cause) }], { cause });
-    }
-    if (verdict.issues) throw new ValidationError(text, verdict.issues);
-    return verdict.value;
   }
 
   #loadSyntax(): Promise<Syntax | undefined> {

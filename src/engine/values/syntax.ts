@@ -1,7 +1,7 @@
-/** How the text of a schema's output becomes a value. */
+/** How the text of a schema's output becomes a value. An integer that no double holds becomes a `bigint`. */
 export interface Syntax {
   /** `text` is a whole sentence of the schema's grammar. */
   parse(text: string): unknown;
-  /** What the start of a sentence settles, or `undefined` if nothing yet. */
-  parsePartial(text: string): unknown;
+  /** For one output: what a start of its text settles, or `undefined` if nothing yet. */
+  createPartialParser(): (text: string) => unknown;
 }

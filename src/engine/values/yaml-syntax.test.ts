@@ -63,11 +63,10 @@ it('reads every sample and every mask walk back as a valid value, and never take
       for (const text of [...[1, 2, 3].map((seed) => grammar.sample({ seed })), ...walked]) {
         const value = parse(text);
         expect(isValid(value), JSON.stringify(text)).toBe(true);
+        const parsePartial = yamlSyntax.createPartialParser();
+        expect(parsePartial(`${text}\n`), JSON.stringify(text)).toEqual(value);
         for (const { index } of text.matchAll(/\n/g)) {
-          expect(
-            isStartOf(yamlSyntax.parsePartial(text.slice(0, index + 2)), value),
-            JSON.stringify(text),
-          ).toBe(true);
+          expect(isStartOf(parsePartial(text.slice(0, index + 2)), value), JSON.stringify(text)).toBe(true);
         }
       }
     }),
@@ -79,9 +78,22 @@ it('reads every sample and every mask walk back as a valid value, and never take
 it.each([
   ['no', undefined],
   ['a: 1', undefined],
+  ['- 1234567890123456789\n- "1234567890123456789"\n', [1234567890123456789n, '1234567890123456789']],
+  ['- ? a\n  : 1\n  ? b\n  :\n    - - x\n', [{ a: 1, b: [['x']] }]],
   ['a: 1\nb: 2', { a: 1 }],
   ['a: 1\nb:\n  c:\n    - x', { a: 1 }],
   ['- a: "no"\n- b:\n', [{ a: 'no' }]],
-])('reads %j as %j so far', (text, value) => {
-  expect(yamlSyntax.parsePartial(text)).toEqual(value);
+])('reads %j as %o so far', (text, value) => {
+  expect(yamlSyntax.createPartialParser()(text)).toEqual(value);
+});
+
+it('reads each item once, and leaves earlier values as they were', () => {
+  const parsePartial = yamlSyntax.createPartialParser();
+  const earlier = parsePartial('- a: 1\n- a: 2\n');
+  const later = parsePartial('- a: 1\n- a: 2\n  b: 3\n');
+  expect([earlier, later]).toEqual([
+    [{ a: 1 }, { a: 2 }],
+    [{ a: 1 }, { a: 2, b: 3 }],
+  ]);
+  expect(later[0]).toBe(earlier[0]);
 });

@@ -5,7 +5,7 @@ import { Vocabulary } from '../../grammar/index.ts';
 import { verbatimDecoder } from '../../grammar/vocabulary/utf8.ts';
 import { CHATML, ChatTemplate, type Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
-import { quoteAll, quoterOf } from './quoting.ts';
+import { quoteAll, quoteTool, quoterOf } from './quoting.ts';
 import type { ReasoningStyle } from './reasoning-style.ts';
 import { TextTokenizer } from './text-tokenizer.ts';
 import { ToolTemplate } from './tool-template.ts';
@@ -91,7 +91,7 @@ export class ChatFormat {
     return setup
       ? this.#tools.render(quote(messages), thinking, {
           ...setup,
-          tools: quote(setup.tools),
+          tools: setup.tools.map((tool) => quoteTool(tool, this.quote)),
           answer: quote(setup.answer),
         })
       : this.#template.render(quote(messages), thinking);

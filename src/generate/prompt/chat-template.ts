@@ -2,6 +2,7 @@ import { Template } from '@huggingface/jinja';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import type { Message } from '../../request/message.ts';
+import { renderKeepingDigits } from './long-numbers.ts';
 import { phaseAfter, reasoningStyleOf, type ReasoningPhase, type ReasoningStyle } from './reasoning-style.ts';
 import { foldSystemMessages, templateMessagesOf, toolVariablesOf } from './template-messages.ts';
 
@@ -73,12 +74,13 @@ export class ChatTemplate {
   }
 
   #run(messages: readonly Message[], thinking: boolean, tools: readonly Tool[] | undefined): string {
-    return this.#template.render({
+    const variables = {
       ...this.#variables,
       ...(tools && toolVariablesOf(tools, this.source)),
       messages: templateMessagesOf(messages, this.source, tools),
       enable_thinking: thinking,
-    });
+    };
+    return renderKeepingDigits(variables, (given) => this.#template.render({ ...given }));
   }
 }
 

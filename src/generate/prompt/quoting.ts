@@ -1,3 +1,7 @@
+import { parseExactJson, writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import type { Tool } from '../../grammar/frontends/tools/index.ts';
+import { JSON_STRING } from './long-numbers.ts';
+
 // A quoted UTF-16 unit is four hex digits, written with sixteen Unicode noncharacters. No template or
 // tokenizer gives those a meaning, so quoted text passes through both until it is unquoted.
 const ZERO = 0xfde0;
@@ -22,6 +26,18 @@ export function quoteAll<T>(data: T, quote: (text: string) => string): T {
   return Object.fromEntries(
     Object.entries(data).map(([key, value]) => [quote(key), quoteAll(value, quote)]),
   ) as T;
+}
+
+/** The same for a tool. Parameters that were JSON text become an object that remembers its digits and its order. */
+export function quoteTool(tool: Tool, quote: (text: string) => string): Tool {
+  const quoted = quoteAll(tool, quote);
+  const given = tool.function.parameters;
+  if (!given) return quoted;
+  const text = typeof given === 'string' ? given.trim() : writeExactJson(given);
+  const parameters = parseExactJson(
+    text.replace(JSON_STRING, (string) => JSON.stringify(quote(JSON.parse(string)))),
+  );
+  return { ...quoted, function: { ...quoted.function, parameters: parameters as object } };
 }
 
 export function unquote(text: string): string {

@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import { writeJson } from '../../grammar/frontends/tools/syntaxes/json.ts';
 import type { Json } from '../../grammar/frontends/tools/syntaxes/syntax.ts';
@@ -31,7 +32,7 @@ export function templateMessagesOf(
   if (!tools || !READS_TOOLS_FROM_MESSAGE.test(template)) return shaped;
   const [first, ...rest] =
     shaped[0].role === 'system' ? shaped : [{ role: 'system', content: '' }, ...shaped];
-  return [{ ...first, tools: JSON.stringify(tools.map((tool) => tool.function)) }, ...rest];
+  return [{ ...first, tools: writeExactJson(tools.map((tool) => tool.function)) }, ...rest];
 }
 
 /** For templates with no system role: each system message joins the user message after it. */

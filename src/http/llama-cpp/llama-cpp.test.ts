@@ -44,7 +44,7 @@ it('streams', async () => {
 
 it('gives only the fields asked for', async () => {
   const reply = await complete('a', { seed: 5, response_fields: ['content', 'generation_settings/seed'] });
-  expect(reply).toEqual({ content: 'a', 'generation_settings/seed': 5 });
+  expect(reply).toEqual({ content: 'a', 'generation_settings/seed': 5, overruled: [] });
 });
 
 it('passes the sampler on, with its values brought into range as llama.cpp does', async () => {

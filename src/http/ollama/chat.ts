@@ -1,3 +1,4 @@
+import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { readMessages } from '../request/messages.ts';
 import { withOpenEnding } from '../request/open-ending.ts';
 import { readThinking } from '../request/thinking.ts';
@@ -14,7 +15,8 @@ const word: Wording = (content, thinking, calls = []) => ({
     ...(calls.length > 0 && {
       tool_calls: calls.map((call, index) => ({
         id: call.id,
-        function: { index, name: call.name, arguments: call.arguments },
+        // From the text, which has every digit and the order of keys.
+        function: { index, name: call.name, arguments: parseExactJson(call.argumentsText) },
       })),
     }),
   },

@@ -16,8 +16,7 @@ function withoutNulls(tool: Tool): Tool {
   // The tools have not been checked yet.
   const given = tool?.function?.parameters;
   if (!isRecord(given)) return tool;
-  const kept = Object.entries(given).filter(
-    ([keyword, value]) => value !== null || !NULLABLE.includes(keyword),
-  );
-  return { ...tool, function: { ...tool.function, parameters: Object.fromEntries(kept) } };
+  // In place, since a copy would forget the digits and the order of keys that the body had.
+  for (const keyword of NULLABLE) if (given[keyword] === null) delete given[keyword];
+  return tool;
 }

@@ -1,3 +1,5 @@
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+
 /** How the chunks of a stream are written. */
 export interface Framing {
   contentType: string;
@@ -8,7 +10,7 @@ export interface Framing {
 
 export const serverSentEvents: Framing = {
   contentType: 'text/event-stream',
-  frame: (chunk) => `data: ${JSON.stringify(chunk)}\n\n`,
+  frame: (chunk) => `data: ${writeExactJson(chunk)}\n\n`,
   trailer: '',
 };
 
@@ -16,6 +18,6 @@ export const openAiEvents: Framing = { ...serverSentEvents, trailer: 'data: [DON
 
 export const jsonLines: Framing = {
   contentType: 'application/x-ndjson',
-  frame: (chunk) => `${JSON.stringify(chunk)}\n`,
+  frame: (chunk) => `${writeExactJson(chunk)}\n`,
   trailer: '',
 };

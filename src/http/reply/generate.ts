@@ -1,4 +1,5 @@
 import type { GenerateRequest } from '../../request/request.ts';
+import { defaultSamplerSettings } from '../../request/sampler-settings.ts';
 import { errorBody, toRouteError } from '../route-error.ts';
 import type { RouteRequest } from '../route.ts';
 import type { Framing } from './framing.ts';
@@ -17,6 +18,8 @@ export function withDefaults(request: GenerateRequest, defaults: GenerateRequest
   const { thinking, ...general } = defaults;
   return {
     ...general,
+    // The APIs sample by default, where the engine would take the likeliest answer to a schema or tools.
+    temperature: general.temperature ?? defaultSamplerSettings.temperature,
     // A raw prompt says for itself whether the model is to think.
     ...(request.messages && { thinking }),
     ...Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)),
@@ -40,7 +43,7 @@ export async function generate(
   if (!isStream) {
     while (!step.ending) step = await nextOf(steps);
     await steps.return();
-    return shape.whole(step.ending);
+    return { ...shape.whole(step.ending), ...findingsOf(step.ending) };
   }
 
   const frames = framesOf(call, shape, step, steps);
@@ -56,6 +59,11 @@ export async function generate(
   });
   const headers = { 'Content-Type': shape.framing.contentType, 'Cache-Control': 'no-cache' };
   return new Response(stream, { headers });
+}
+
+/** What Bridle adds to the reply of any API. */
+function findingsOf({ result: { overruled } }: ReplyEnding): object {
+  return { overruled };
 }
 
 async function nextOf(steps: AsyncGenerator<ReplyStep, void>): Promise<ReplyStep> {
@@ -76,7 +84,7 @@ async function* framesOf(
       if (delta) yield* shape.chunks(delta).map(frame);
       if (!ending) continue;
       const chunks = shape.lastChunks(ending);
-      chunks.push({ ...chunks.pop(), ...body.report() });
+      chunks.push({ ...chunks.pop(), ...findingsOf(ending), ...body.report() });
       return yield chunks.map(frame).join('') + trailer;
     }
   } catch (error) {

@@ -1,5 +1,6 @@
 import { isRecord } from '../../request/is-record.ts';
 import { messageOf } from '../../request/engine-error.ts';
+import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { nestsTooDeeply } from '../../grammar/frontends/json-schema/document/json.ts';
 import { badRequest, RouteError } from '../route-error.ts';
 
@@ -20,7 +21,7 @@ export async function readJsonBody(request: Request, maxBytes: number): Promise<
     throw badRequest(`The body nests deeper than the limit of ${DEEPEST_BODY}.`);
   let body: unknown;
   try {
-    body = text === '' ? {} : JSON.parse(text);
+    body = text === '' ? {} : parseExactJson(text);
   } catch (cause) {
     throw badRequest(`The body is not JSON: ${messageOf(cause)}.`);
   }

@@ -33,6 +33,7 @@ export function readConstraint(body: Fields, others: Given[]): GenerateRequest {
     schemaOptions: body.pass('schemaOptions'),
     showSchema: body.pass('showSchema'),
     closeInTime: body.pass('closeInTime'),
+    whenOverruled: body.pass('whenOverruled'),
   };
 }
 
@@ -74,7 +75,9 @@ function readResponseFormat(body: Fields): ConstraintFields | undefined {
   wrapper.skip('name', 'strict');
   const schema = wrapper.require('schema', aSchema);
   const description = wrapper.get('description', aString);
-  return constraintOf(description && isRecord(schema) ? { description, ...schema } : schema);
+  // In place, since a copy would forget the digits and the order of keys that the body had.
+  if (description && isRecord(schema)) schema.description ??= description;
+  return constraintOf(schema);
 }
 
 function constraintOf(schema: object | boolean | undefined): ConstraintFields | undefined {

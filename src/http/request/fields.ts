@@ -26,7 +26,7 @@ const CONSTRAINT_NAMES = [
 /** What the objects of one body have in common. */
 interface Notes {
   objects: Fields[];
-  warnings: string[];
+  warnings: Set<string>;
   names: WireNames;
 }
 
@@ -43,10 +43,14 @@ export class Fields {
   constructor(
     values: object,
     path: Path = [],
-    notes: Notes = { objects: [], warnings: [], names: new WireNames() },
+    notes: Notes = { objects: [], warnings: new Set(), names: new WireNames() },
   ) {
     // `null` means the default in all three APIs.
-    this.#values = new Map(Object.entries(values).filter(([, value]) => value !== null));
+    const given = Object.entries(values).filter(([, value]) => value !== null);
+    // Only within schemas and arguments does every digit count. A seed or a limit is a double.
+    this.#values = new Map(
+      given.map(([name, value]) => [name, typeof value === 'bigint' ? Number(value) : value]),
+    );
     this.#unread = new Set(this.#values.keys());
     this.#path = path;
     this.#notes = notes;
@@ -120,14 +124,14 @@ export class Fields {
   }
 
   warn(message: string | Wording): void {
-    this.#notes.warnings.push(spell([message].flat()));
+    this.#notes.warnings.add(spell([message].flat()));
   }
 
   /** The reply's `warnings`, if there are any. Throws if what is still unread looks like a constraint. */
   report(): { warnings?: string[] } {
     const { objects, warnings } = this.#notes;
     for (const object of objects) object.#reportUnread();
-    return warnings.length > 0 ? { warnings } : {};
+    return warnings.size > 0 ? { warnings: [...warnings] } : {};
   }
 
   #validate<T>(schema: v.GenericSchema<unknown, T>, value: unknown, ...keys: Path): T {

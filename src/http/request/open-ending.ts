@@ -1,4 +1,5 @@
 import { ChatTemplate } from '../../generate/prompt/chat-template.ts';
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import type { Message } from '../../request/message.ts';
 import { field, words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
@@ -36,7 +37,7 @@ export async function withOpenEnding(
 /** In a raw prompt a control token's spelling is that token, so a message could pose as the template. */
 async function checkIsPlain(engine: Engine, messages: readonly Message[]): Promise<void> {
   for (const [index, message] of messages.entries()) {
-    const written = JSON.stringify(message);
+    const written = writeExactJson(message);
     const [parsed, plain] = await Promise.all(
       [true, false].map((parseSpecial) => engine.tokenize(written, { parseSpecial })),
     );

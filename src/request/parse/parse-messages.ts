@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { nestsTooDeeply } from '../../grammar/frontends/json-schema/document/json.ts';
 import { LIMITS } from '../../grammar/ir/limits.ts';
 import { messageOf } from '../engine-error.ts';
@@ -15,7 +16,7 @@ import {
   type SchemasOf,
 } from '../validate.ts';
 import { field, invalidRequest, words, type Path } from '../wording.ts';
-import { copyAsJson } from './parse-schema.ts';
+import { jsonTextOf } from './parse-schema.ts';
 
 const aCall = closedObject({
   id: v.optional(aString),
@@ -97,13 +98,13 @@ function parseCall(path: Path, call: v.InferOutput<typeof aCall>): EarlierCall {
 }
 
 function parseArguments(path: Path, given: object | string): object {
-  const json = typeof given === 'string' ? given : JSON.stringify(copyAsJson(path, given));
+  const json = typeof given === 'string' ? given : jsonTextOf(path, given);
   if (nestsTooDeeply(json))
     throw invalidRequest(words`${{ path }} nests deeper than the limit of ${LIMITS.nesting}.`);
   let parsed: unknown;
   try {
     // Clients send an empty string for a tool that takes nothing.
-    parsed = JSON.parse(json.trim() || '{}');
+    parsed = parseExactJson(json.trim() || '{}');
   } catch (cause) {
     throw invalidRequest(words`${{ path }} is not JSON: ${messageOf(cause)}.`);
   }

@@ -1,4 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
+import { parseExactJson, writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { isRecord } from '../is-record.ts';
 import type { SchemaOptions } from '../../grammar/index.ts';
 import type { ConstraintFields } from '../request.ts';
@@ -18,9 +19,9 @@ export function parseSchema(schema: object | boolean | string): {
   validate?: Validator;
 } {
   const standard = standardOf(schema);
-  if (!standard) return { source: copyAsJson(PATH, schema) };
+  if (!standard) return { source: postable(copyAsJson(PATH, schema)) };
   return {
-    source: copyAsJson(PATH, isPlainData(schema) ? schema : exportInputOf(standard)),
+    source: postable(copyAsJson(PATH, isPlainData(schema) ? schema : exportInputOf(standard))),
     validate: standard.validate?.bind(standard),
   };
 }
@@ -31,6 +32,10 @@ export function parseSchemaOptions({ schemaOptions = {}, as, format }: Constrain
     ([, value]) => value !== null,
   );
   const options: SchemaOptions = Object.fromEntries(given);
+  if (isRecord(options.documents)) {
+    const documents = Object.entries(options.documents).map(([uri, document]) => [uri, postable(document)]);
+    options.documents = Object.fromEntries(documents);
+  }
   const [first, ...others] = [
     { path: ['as'], syntax: as },
     { path: ['schemaOptions', 'as'], syntax: options.as },
@@ -44,14 +49,29 @@ export function parseSchemaOptions({ schemaOptions = {}, as, format }: Constrain
   return as ? { ...options, as } : options;
 }
 
-/** Refuses what JSON would turn into something else, such as a zod schema inside a plain one. */
+/** A schema as plain JSON data, or as its text if it has digits or an order of keys that only the text keeps. */
+export function postable<Schema>(schema: Schema): Schema | string {
+  if (!isRecord(schema)) return schema;
+  const text = writeExactJson(schema);
+  const plain = JSON.parse(text) as Schema;
+  return text === JSON.stringify(plain) ? plain : text;
+}
+
 export function copyAsJson<T>(path: Path, data: T): T {
+  return parseExactJson(jsonTextOf(path, data)) as T;
+}
+
+/** Refuses what JSON would turn into something else, such as a zod schema inside a plain one. */
+export function jsonTextOf(path: Path, data: unknown): string {
   function refuseInstances(this: Record<string, unknown>, key: string, value: unknown): unknown {
+    if (typeof value === 'bigint') return null;
     if (isPlainData(this[key])) return value;
     throw new Error(`${key === '' ? 'it' : `"${key}"`} is a function, a validator or an instance of a class`);
   }
   try {
-    return JSON.parse(JSON.stringify(data, refuseInstances)) as T;
+    // Only for its faults, among them a cycle.
+    JSON.stringify(data, refuseInstances);
+    return writeExactJson(data);
   } catch (cause) {
     throw invalidRequest(words`${{ path }} must be plain JSON data: ${messageOf(cause).split('\n')[0]}.`);
   }

@@ -3,7 +3,7 @@ import { TOOL_FORMAT_NAMES, type Tool } from '../../grammar/frontends/tools/inde
 import type { ConstraintFields, ToolFields, ToolRequest } from '../request.ts';
 import { aBoolean, anObject, aString, oneOf, openObject, type SchemasOf } from '../validate.ts';
 import { field, invalidRequest, words } from '../wording.ts';
-import { copyAsJson, parseSchemaOptions } from './parse-schema.ts';
+import { copyAsJson, parseSchemaOptions, postable } from './parse-schema.ts';
 
 const aToolChoice = v.union(
   [
@@ -40,10 +40,16 @@ export function parseTools(fields: ToolFields & ConstraintFields): ToolRequest {
   delete schemaOptions.as;
   return {
     schemaOptions,
-    tools: copyAsJson(['tools'], tools),
+    tools: copyAsJson(['tools'], tools).map(withPostableParameters),
     choice,
     parallel: parallelToolCalls,
     format: toolFormat,
     localAi: localAi && copyAsJson(['localAi'], localAi),
   };
+}
+
+function withPostableParameters(tool: Tool): Tool {
+  // The tool's shape has not been checked yet.
+  const given = tool?.function?.parameters;
+  return given ? { ...tool, function: { ...tool.function, parameters: postable(given) } } : tool;
 }

@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { field, invalidRequest, words, type Field } from '../wording.ts';
 import type { ParsedRequest } from './parse-request.ts';
 
@@ -7,6 +8,7 @@ const REQUEST_LIMITS = {
   characters: 16_000_000,
   messages: 20_000,
   stopStrings: 10_000,
+  choices: 1_000,
   /** Text that is turned into tokens but is no prompt, and so has no context to bound it. */
   tokenisedCharacters: 500_000,
 };
@@ -22,6 +24,10 @@ export function checkTokenisable(name: string, parts: readonly (string | number)
   check(field(name), length, REQUEST_LIMITS.tokenisedCharacters, 'characters');
 }
 
+export function checkChoiceCount(count: number): void {
+  check(field('choices'), count, REQUEST_LIMITS.choices, 'labels');
+}
+
 export function checkRequestSize(request: ParsedRequest): void {
   check(field('messages'), request.messages.length, REQUEST_LIMITS.messages, 'messages');
   check(field('stop'), request.stop.length, REQUEST_LIMITS.stopStrings, 'strings');
@@ -30,5 +36,5 @@ export function checkRequestSize(request: ParsedRequest): void {
     request.logitBias.map(([token]) => token),
   );
   checkTokenisable('preservedTokens', request.preservedTokens);
-  check('The request', JSON.stringify(request).length, REQUEST_LIMITS.characters, 'characters');
+  check('The request', writeExactJson(request).length, REQUEST_LIMITS.characters, 'characters');
 }

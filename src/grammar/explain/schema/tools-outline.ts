@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../frontends/documents/exact-json.ts';
 import type { ReplyParser, Tool } from '../../frontends/tools/types.ts';
 import { shortened } from '../open-nodes.ts';
 import type { Outline, PathStep } from '../types.ts';
@@ -15,8 +16,9 @@ export function toolsOutline(
   createParser: () => ReplyParser,
 ): Outline {
   const parts = tools.map(({ function: { name, parameters } }, index): DiagramSubject => {
-    const source = new SchemaSource(JSON.stringify(parameters ?? NO_ARGUMENTS), (pointer) =>
-      findSpan(`/${index}/function/parameters${pointer}`),
+    const source = new SchemaSource(
+      typeof parameters === 'string' ? parameters : writeExactJson(parameters ?? NO_ARGUMENTS),
+      (pointer) => findSpan(`/${index}/function/parameters${pointer}`),
     );
     return { name, span: findSpan(`/${index}/function/name`), source, schema: source.root };
   });

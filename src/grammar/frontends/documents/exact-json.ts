@@ -81,6 +81,13 @@ export function writeExactJson(value: unknown, indent = 0): string {
   return write(value, ' '.repeat(indent), indent > 0 ? '\n' : '') ?? 'null';
 }
 
+/** As `Object.keys`, but in the order of the text that `parseExactJson` read. */
+export function writtenKeysOf(object: object): string[] {
+  const written = writtenOf.get(object)?.keys;
+  if (!written) return Object.keys(object);
+  return [...new Set([...written, ...Object.keys(object)])].filter((key) => Object.hasOwn(object, key));
+}
+
 /** `margin` starts a line at the value's depth. */
 function write(value: unknown, step: string, margin: string): string | undefined {
   if (typeof value === 'bigint') return String(value);
@@ -90,7 +97,7 @@ function write(value: unknown, step: string, margin: string): string | undefined
   const written = writtenOf.get(value);
   const inner = margin + step;
   const member = (key: string): string | undefined => {
-    const held = Object.hasOwn(value, key) ? (value as Container)[key] : undefined;
+    const held = (value as Container)[key];
     const spelling = written?.numbers.get(key);
     return spelling && exactNumber(spelling) === held ? spelling : write(held, step, inner);
   };
@@ -101,8 +108,7 @@ function write(value: unknown, step: string, margin: string): string | undefined
     const items = Array.from(value, (_, index) => member(String(index)) ?? 'null');
     return enclose('[', items, ']');
   }
-  const keys = written ? [...new Set([...written.keys, ...Object.keys(value)])] : Object.keys(value);
-  const members = keys.flatMap((key) => {
+  const members = writtenKeysOf(value).flatMap((key) => {
     const text = member(key);
     return text === undefined ? [] : `${JSON.stringify(key)}:${step && ' '}${text}`;
   });

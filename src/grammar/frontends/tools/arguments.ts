@@ -4,6 +4,7 @@ import type { RuleSet } from '../../ir/rule-set.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
 import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';
+import { parametersOf } from './parameters.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
 import type { Tool } from './types.ts';
 
@@ -11,7 +12,8 @@ const NO_ARGUMENTS = { type: 'object', additionalProperties: false };
 const SAYS_NOTHING_OF_KEYS = ['type', 'properties', 'title', 'description', '$schema'];
 
 /** An empty `properties` is how most tools say that they take no arguments. */
-function schemaOf({ function: { parameters } }: Tool, { extraProperties }: SchemaOptions): object {
+function schemaOf(tool: Tool, { extraProperties }: SchemaOptions): object | string {
+  const parameters = parametersOf(tool);
   if (!parameters) return NO_ARGUMENTS;
   const isEmpty = (value: unknown): boolean =>
     typeof value === 'object' && Object.keys(value ?? [0]).length === 0;
@@ -22,7 +24,9 @@ function schemaOf({ function: { parameters } }: Tool, { extraProperties }: Schem
       ([keyword, value]) =>
         SAYS_NOTHING_OF_KEYS.includes(keyword) || (keyword === 'required' && isEmpty(value)),
     );
-  return declaresNone && extraProperties === 'forbid' ? NO_ARGUMENTS : parameters;
+  return declaresNone && extraProperties === 'forbid'
+    ? NO_ARGUMENTS
+    : (tool.function.parameters as object | string);
 }
 
 /** @throws {GrammarError} */

@@ -1,6 +1,7 @@
 import { grammarError, GrammarError, locate, quote, type Finding } from '../../ir/diagnostic.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
+import { parametersOf } from './parameters.ts';
 import { NAME_CHARACTER } from './parts.ts';
 import type { Tool } from './types.ts';
 
@@ -13,14 +14,14 @@ export function isToolName(name: string): boolean {
 function faultOf(tool: unknown, names: Set<string>): Fault | undefined {
   if (!isObject(tool) || (tool.type ?? 'function') !== 'function' || !isObject(tool.function))
     return ['', 'must have the form { type: "function", function: { name, description, parameters } }.'];
-  const { name, description, parameters } = tool.function;
+  const { name, description } = tool.function;
   if (typeof name !== 'string' || !isToolName(name))
     return ['/function/name', 'needs a `name` made of letters, digits and `_ - . : /`.'];
   if (names.has(name)) return ['/function/name', 'has the name of an earlier tool.'];
   names.add(name);
   if (typeof (description ?? '') !== 'string')
     return ['/function/description', 'has a `description` that is not a string.'];
-  const schema = parameters ?? {};
+  const schema = parametersOf(tool as unknown as Tool) ?? {};
   if (!isObject(schema))
     return ['/function/parameters', 'has `parameters` that are not a JSON Schema object.'];
   if (![schema.type ?? 'object'].flat().includes('object'))

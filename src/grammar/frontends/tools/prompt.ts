@@ -1,3 +1,4 @@
+import { writeExactJson } from '../documents/exact-json.ts';
 import { ID_LENGTH } from './parts.ts';
 import { planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { writeJson } from './syntaxes/json.ts';
@@ -40,7 +41,7 @@ export function writeResult({ name, content }: { name?: string; content: string 
 }
 
 function describe({ name, description, parameters }: Tool['function']): string {
-  return JSON.stringify({ name, description: description ?? undefined, parameters: parameters ?? undefined });
+  return writeExactJson({ name, description: description ?? undefined, parameters: parameters ?? undefined });
 }
 
 function otherReply(plan: ReplyPlan, hasAnswer: boolean): string | undefined {

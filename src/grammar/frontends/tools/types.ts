@@ -10,8 +10,8 @@ export interface Tool {
   function: {
     name: string;
     description?: string;
-    /** JSON Schema of the arguments. Without it the tool takes none. */
-    parameters?: object;
+    /** JSON Schema of the arguments, or its JSON text. Without it the tool takes none. */
+    parameters?: object | string;
     /** Arguments always fit their schema, whatever this says. */
     strict?: boolean | null;
   };

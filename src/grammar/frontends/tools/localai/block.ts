@@ -1,3 +1,4 @@
+import { writeExactJson } from '../../documents/exact-json.ts';
 import { grammarError, quote } from '../../../ir/diagnostic.ts';
 import { isObject } from '../../json-schema/document/json.ts';
 
@@ -63,7 +64,7 @@ function checkFields(block: object, fields: Record<string, keyof typeof KINDS>, 
     if (!Object.hasOwn(fields, key))
       return [`${quote(`${path}.${key}`)} is not supported, and has no effect.`];
     if (KINDS[fields[key]](value)) return [];
-    throw localAiError(`${path}.${key}`, `must be ${fields[key]}, not ${quote(JSON.stringify(value))}.`);
+    throw localAiError(`${path}.${key}`, `must be ${fields[key]}, not ${quote(writeExactJson(value))}.`);
   });
 }
 

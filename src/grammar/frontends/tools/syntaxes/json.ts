@@ -1,3 +1,4 @@
+import { parseExactJson, writeExactJson } from '../../documents/exact-json.ts';
 import { isSpace, Mismatch, type Input, type Parsing } from '../parsing/input.ts';
 import type { ArgumentSyntax, Json } from './syntax.ts';
 
@@ -39,7 +40,7 @@ export function* readJsonString(input: Input, emit: (text: string) => void): Par
 /** Undefined if the text is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {
-    return JSON.parse(text) as Json;
+    return parseExactJson(text) as Json;
   } catch {
     return undefined;
   }
@@ -47,7 +48,7 @@ export function parseJson(text: string): Json | undefined {
 
 /** On one line, with `", "` and `": "`, as chat templates write it. */
 export function writeJson(value: Json): string {
-  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma: string) => comma && ', ');
+  return writeExactJson(value, 1).replace(/(,?)\n */g, (_, comma: string) => comma && ', ');
 }
 
 export const JSON_SYNTAX: ArgumentSyntax = {

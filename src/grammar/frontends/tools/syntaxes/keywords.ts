@@ -1,4 +1,5 @@
 import { anyOf, choice, intersection, optional, repeat, sequence } from '../../../ir/build.ts';
+import { writeExactJson } from '../../documents/exact-json.ts';
 import { jsonLayout } from '../../json-schema/text/json-layout.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
 import type { Input, Parsing } from '../parsing/input.ts';
@@ -59,7 +60,7 @@ function* read(input: Input, emit: (json: string) => void): Parsing {
 function write(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(write).join(', ')}]`;
   if (typeof value !== 'object' || value === null)
-    return PYTHON_WORDS[JSON.stringify(value)] ?? JSON.stringify(value);
+    return PYTHON_WORDS[writeExactJson(value)] ?? writeExactJson(value);
   const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}: ${write(member)}`);
   return `{${members.join(', ')}}`;
 }

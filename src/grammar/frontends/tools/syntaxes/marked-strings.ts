@@ -1,6 +1,7 @@
 import { chars, choice, intersection, repeat, sequence } from '../../../ir/build.ts';
 import { charSet, codePointsOf, invert } from '../../../ir/char-set.ts';
 import type { Expression } from '../../../ir/expression.ts';
+import { writeExactJson } from '../../documents/exact-json.ts';
 import { jsonLayout } from '../../json-schema/text/json-layout.ts';
 import type { Layout } from '../../json-schema/text/layout.ts';
 import type { Input, Parsing } from '../parsing/input.ts';
@@ -56,7 +57,7 @@ function* read(mark: string, input: Input, emit: (json: string) => void): Parsin
 
 function write(mark: string, value: Json): string {
   if (typeof value === 'string') return mark + value + mark;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return writeExactJson(value);
   if (Array.isArray(value)) return `[${value.map((item) => write(mark, item))}]`;
   const members = Object.entries(value).map(
     ([key, member]) => `${isBare(key) ? key : write(mark, key)}:${write(mark, member)}`,
