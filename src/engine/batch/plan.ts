@@ -20,7 +20,7 @@ export class BatchPlan {
   readonly #templates: Template[];
   readonly #source: Pick<Template, 'fill'>;
   /** Those that the prompt names. */
-  readonly #columns: string[];
+  readonly columns: readonly string[];
 
   constructor(request: BatchRequest, columns: readonly string[]) {
     validate(ownFields, request);
@@ -39,14 +39,14 @@ export class BatchPlan {
 
     const messages = shared.messages ?? [{ role: 'user', content: shared.prompt ?? '' }];
     this.#templates = messages.map(({ content }) => new Template(content ?? '', columns));
-    this.#columns = [...new Set(this.#templates.flatMap((template) => template.columns))];
-    if (this.#columns.length === 0) {
+    this.columns = [...new Set(this.#templates.flatMap((template) => template.columns))];
+    if (this.columns.length === 0) {
       throw invalidRequest(
         `The prompt names no column, so every row would get the same answer. Put one in braces, as in {${columns[0]}}.`,
       );
     }
     const asked = this.#templates[messages.findLastIndex(({ role }) => role === 'user')]?.columns ?? [];
-    const quoted = asked.length > 0 ? asked : this.#columns;
+    const quoted = asked.length > 0 ? asked : this.columns;
     this.#source =
       source == null ? { fill: (textOf) => quoted.map(textOf).join('\n') } : new Template(source, columns);
     if (source != null && !this.shape.hasQuotes) {
@@ -66,9 +66,9 @@ export class BatchPlan {
       return cellText(row[column]);
     };
     // Asked about nothing, a model invents an answer.
-    if (this.#columns.every((column) => textOf(column).trim() === '')) {
+    if (this.columns.every((column) => textOf(column).trim() === '')) {
       throw invalidRequest(
-        `This row has nothing in ${this.#columns.map((name) => `"${name}"`).join(' or ')}.`,
+        `This row has nothing in ${this.columns.map((name) => `"${name}"`).join(' or ')}.`,
       );
     }
     return this.#filled(textOf);
