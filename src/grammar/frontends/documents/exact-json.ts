@@ -22,7 +22,8 @@ export function exactNumber(spelling: string): number | bigint {
   const double = Number(spelling);
   const digits = INTEGER.exec(spelling)?.[1];
   if (!digits) return double;
-  return String(double) === digits && BigInt(double) === BigInt(digits) ? double : BigInt(digits);
+  const printsAlike = double.toExponential().replace(/\.|e.*/g, '') === digits.replace(/0+$/, '');
+  return printsAlike && BigInt(double) === BigInt(digits) ? double : BigInt(digits);
 }
 
 /**
