@@ -1,6 +1,8 @@
 import { abortable } from '../async/abortable.ts';
 import { Queue } from '../async/queue.ts';
+import type { ChooseRequest, ChooseResult } from '../request/choose.ts';
 import { EngineError } from '../request/engine-error.ts';
+import { parseChooseRequest } from '../request/parse/parse-choose.ts';
 import { parseRequest } from '../request/parse/parse-request.ts';
 import { parseTokenIds, parseTokenizeCall, type TokenizeOptions } from '../request/parse/parse-tokenize.ts';
 import type { GenerateRequest } from '../request/request.ts';
@@ -98,6 +100,18 @@ export class EngineClient implements Engine {
     }
   }
 
+  async choose<Label extends string>(input: ChooseRequest<Label>): Promise<ChooseResult<Label>> {
+    if (this.#disposal) throw disposedError();
+    const { request, signal } = parseChooseRequest(input);
+    const controller = new AbortController();
+    return this.#inTurn(
+      controller,
+      signal,
+      (host) => host.choose(request, controller.signal),
+      (result) => result as ChooseResult<Label>,
+    );
+  }
+
   dispose(): Promise<void> {
     for (const controller of this.#openRequests) controller.abort(disposedError());
     return (this.#disposal ??= this.#recovery.dispose(disposedError()));
@@ -110,24 +124,37 @@ export class EngineClient implements Engine {
   ): { run: Promise<GenerateResult>; reader: OutputReader } {
     if (this.#disposal) throw disposedError();
     const { request, signal, validate } = parseRequest(input);
-    signal?.throwIfAborted();
+    const reader = new OutputReader(request, validate);
+    const run = this.#inTurn(
+      controller,
+      signal,
+      (host) => host.generate(request, controller.signal, onEvent),
+      (result) => reader.withValue(result),
+    );
+    return { run, reader };
+  }
 
+  /** `controller` ends the request, and follows the caller's `signal`. The next request need not wait for `finish`. */
+  #inTurn<Raw, Result>(
+    controller: AbortController,
+    signal: AbortSignal | undefined,
+    work: (host: Host) => Promise<Raw>,
+    finish: (raw: Raw) => Result | Promise<Result>,
+  ): Promise<Result> {
+    signal?.throwIfAborted();
     const forwardAbort = (): void => controller.abort(signal?.reason);
     signal?.addEventListener('abort', forwardAbort);
     this.#openRequests.add(controller);
 
-    const reader = new OutputReader(request, validate);
     const turn = this.#queue.add(() => {
       controller.signal.throwIfAborted();
-      return this.#recovery.withHost((host) => host.generate(request, controller.signal, onEvent));
+      return this.#recovery.withHost(work);
     });
-    const work = turn.then((result) => reader.withValue(result));
     // The caller is told at once; the host lets go when the forward pass in flight ends.
-    const run = abortable(work, controller.signal).finally(() => {
+    return abortable(turn.then(finish), controller.signal).finally(() => {
       this.#openRequests.delete(controller);
       signal?.removeEventListener('abort', forwardAbort);
     });
-    return { run, reader };
   }
 }
 

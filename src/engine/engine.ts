@@ -1,3 +1,4 @@
+import type { ChooseRequest, ChooseResult } from '../request/choose.ts';
 import type { TokenizeOptions } from '../request/parse/parse-tokenize.ts';
 import type { GenerateRequest } from '../request/request.ts';
 import type { GenerateResult, StreamEvent } from './results.ts';
@@ -44,6 +45,8 @@ export interface Engine {
   stream<Value = unknown, Input = Value>(
     request: GenerateRequest<Value, Input>,
   ): AsyncIterableIterator<StreamEvent<Value, Input>>;
+  /** Gives the probability of each whole label as the answer. It waits its turn, and rejects as `generate` does. */
+  choose<Label extends string>(request: ChooseRequest<Label>): Promise<ChooseResult<Label>>;
   /** The prompt that `generate` would give the model for this request. This and the next three never wait their turn. */
   applyTemplate(request: GenerateRequest): Promise<string>;
   tokenize(text: string, options?: TokenizeOptions): Promise<number[]>;

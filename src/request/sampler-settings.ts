@@ -15,7 +15,7 @@ export type SamplerName = (typeof SAMPLER_NAMES)[number];
 
 /** How a token is chosen from the logits. Meanings and defaults are llama.cpp's. */
 export interface SamplerSettings {
-  /** 0 always takes the likeliest token. Default 0.8. */
+  /** 0 always takes the likeliest token. Default 0.8, but 0 for a schema, tools or choices if none of these is set. */
   temperature: number;
   /** Keeps this many of the likeliest tokens; 0 keeps all. Default 40. */
   topK: number;

@@ -1,4 +1,6 @@
 import type { EngineError } from '../../request/engine-error.ts';
+import type { ChooseResult } from '../../request/choose.ts';
+import type { ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { Completion, DecodeEvent } from '../../request/result.ts';
 import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
@@ -24,6 +26,8 @@ export interface Host extends ModelText {
   readonly hasEnded: boolean;
   /** Calls must not overlap. `onEvent` has had every event by the time this resolves. */
   generate(request: ParsedRequest, signal: AbortSignal, onEvent: StreamListener): Promise<HostResult>;
+  /** Must not overlap another call of this or of `generate`. */
+  choose(request: ParsedChooseRequest, signal: AbortSignal): Promise<ChooseResult>;
   /** Frees the model. Abort the running request first. Other open calls may reject with `reason`. */
   end(reason: EngineError): Promise<void>;
 }

@@ -1,10 +1,13 @@
 import { ChatFormat } from '../../generate/prompt/chat-format.ts';
 import { unquote } from '../../generate/prompt/quoting.ts';
+import { choose } from '../../generate/choose/choose.ts';
 import { compileReply, replySpecOf, toolSetupOf, type CompiledReply } from '../../generate/compile-reply.ts';
 import { decode } from '../../generate/decode/decode.ts';
 import { JobFactory } from '../../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
 import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import type { ChooseResult } from '../../request/choose.ts';
+import type { ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { Completion } from '../../request/result.ts';
 import type { LoadedModel } from '../../model/loaded-model.ts';
@@ -46,6 +49,10 @@ export class ModelHost implements Host {
       ),
       hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
     };
+  }
+
+  choose(request: ParsedChooseRequest, signal: AbortSignal): Promise<ChooseResult> {
+    return choose(request, this.#format, this.#loaded.sequence, signal);
   }
 
   async properties(): Promise<ModelProperties> {

@@ -1,6 +1,8 @@
 import { releaseProxy, type Remote } from 'comlink';
 import { EngineError } from '../../request/engine-error.ts';
 import { outcomeOf, type Outcome } from './outcome.ts';
+import type { ChooseResult } from '../../request/choose.ts';
+import type { ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import type { ParsedRequest } from '../../request/parse/parse-request.ts';
 import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
 import type { DeviceTestResult } from '../../model/device-test/run-device-test.ts';
@@ -9,6 +11,12 @@ import type { Host, HostResult, ModelText, StreamListener } from '../host/host.t
 import { holdLifeLock } from './life-lock.ts';
 
 type Listener<T> = (value: T) => void;
+
+/** The model comes with the outcome, for a request may have moved it to the CPU. */
+export interface RunReply<T> {
+  outcome: Outcome<T>;
+  model?: ModelInfo;
+}
 
 /** A host in terms that can cross Comlink: a method in place of a signal, and outcomes in place of errors. */
 export class WorkerApi {
@@ -32,15 +40,17 @@ export class WorkerApi {
     });
   }
 
-  /** The model comes with the outcome, for a request may have moved it to the CPU. */
-  async generate(
-    request: ParsedRequest,
-    onEvent: StreamListener,
-  ): Promise<{ outcome: Outcome<HostResult>; model?: ModelInfo }> {
+  async generate(request: ParsedRequest, onEvent: StreamListener): Promise<RunReply<HostResult>> {
     const { signal } = (this.#request = new AbortController());
     const outcome = await withRemoteListener(onEvent, (send) =>
       this.#loadedHost().generate(request, signal, send),
     );
+    return { outcome, model: this.#host?.model };
+  }
+
+  async choose(request: ParsedChooseRequest): Promise<RunReply<ChooseResult>> {
+    const { signal } = (this.#request = new AbortController());
+    const outcome = await outcomeOf(() => this.#loadedHost().choose(request, signal));
     return { outcome, model: this.#host?.model };
   }
 

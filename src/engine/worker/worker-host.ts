@@ -4,6 +4,8 @@ import { unwrap } from './outcome.ts';
 import type { ModelInfo } from '../engine.ts';
 import type { Host, HostResult, ModelText } from '../host/host.ts';
 import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
+import type { ChooseResult } from '../../request/choose.ts';
+import type { RunReply } from './worker-api.ts';
 import { linkWorker, type WorkerHandle } from './worker-link.ts';
 
 /** Loads a model in a worker. The host owns the worker from then on. */
@@ -24,6 +26,17 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   const ask = <Method extends keyof ModelText>(method: Method): ModelText[Method] =>
     ((...args: unknown[]) => call(api.ask(method, args))) as ModelText[Method];
 
+  async function run<T>(signal: AbortSignal, start: () => Promise<RunReply<T>>): Promise<T> {
+    signal.throwIfAborted();
+    const abort = (): void => void api.abort();
+    signal.addEventListener('abort', abort);
+    const reply = await abortable(start(), lifetime).finally(() =>
+      signal.removeEventListener('abort', abort),
+    );
+    model = reply.model ?? model;
+    return unwrap(reply.outcome);
+  }
+
   return {
     get model() {
       return model;
@@ -35,16 +48,9 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
     tokenize: ask('tokenize'),
     detokenize: ask('detokenize'),
     applyTemplate: ask('applyTemplate'),
-    async generate(request, signal, onEvent) {
-      signal.throwIfAborted();
-      const abort = (): void => void api.abort();
-      signal.addEventListener('abort', abort);
-      const reply = await abortable(api.generate(request, proxy(onEvent)), lifetime).finally(() =>
-        signal.removeEventListener('abort', abort),
-      );
-      model = reply.model ?? model;
-      return unwrap<HostResult>(reply.outcome);
-    },
+    generate: (request, signal, onEvent) =>
+      run<HostResult>(signal, () => api.generate(request, proxy(onEvent))),
+    choose: (request, signal) => run<ChooseResult>(signal, () => api.choose(request)),
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
     end: async (reason) => end(reason),
   };

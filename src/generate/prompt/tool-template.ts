@@ -10,6 +10,7 @@ import {
 import { linkResults, spellOutCalls, spellOutHistory } from './call-history.ts';
 import type { ChatTemplate, Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
+import { withSystemText } from './system-text.ts';
 import { spellingsOf } from './tool-spellings.ts';
 
 const [NAME, ARGUMENT, RESULT] = ['bridle_probe', 'BridleProbeArgument', 'BridleProbeResult'];
@@ -82,12 +83,4 @@ export class ToolTemplate {
     }
     return attempt(undefined, spellOutHistory);
   }
-}
-
-function withSystemText(messages: Message[], text: string): Message[] {
-  if (text === '') return messages;
-  const [first, ...rest] = messages;
-  return first.role === 'system'
-    ? [{ ...first, content: `${first.content}\n\n${text}` }, ...rest]
-    : [{ role: 'system', content: text }, ...messages];
 }

@@ -4,6 +4,12 @@ export function withTokens(mask: Uint32Array, tokens: readonly number[]): Uint32
   return wider;
 }
 
+export function fullMask(tokenCount: number): Uint32Array {
+  const mask = new Uint32Array((tokenCount + 31) >> 5).fill(-1);
+  mask[mask.length - 1] >>>= -tokenCount & 31;
+  return mask;
+}
+
 export function forbid(mask: Uint32Array, token: number): void {
   mask[token >> 5] &= ~(1 << token);
 }

@@ -1,4 +1,5 @@
 import type { Candidates } from './candidates.ts';
+import { fullMask } from './mask-bits.ts';
 import { selectTopK } from './top-k.ts';
 
 /** A distribution over the next token, as natural logarithms. */
@@ -31,9 +32,7 @@ export function modelOdds(logits: Float32Array): ModelOdds {
     top(count, mask) {
       const ids = new Int32Array(Math.min(count, kept.length));
       if (ids.length === 0) return [];
-      const all = new Uint32Array((kept.length + 31) >> 5).fill(-1);
-      all[all.length - 1] >>>= -kept.length & 31;
-      return Array.from(ids.subarray(0, selectTopK(kept, mask ?? all, ids.length, ids)))
+      return Array.from(ids.subarray(0, selectTopK(kept, mask ?? fullMask(kept.length), ids.length, ids)))
         .sort((a, b) => kept[b] - kept[a] || a - b)
         .map((token) => ({ token, logprob: logprobOf(token) }));
     },

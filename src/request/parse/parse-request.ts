@@ -119,6 +119,7 @@ export function parseRequest(input: unknown): {
   if (second) throw invalidRequest(words`Give ${field(first)} or ${field(second)}, not both.`);
   const conversation = prompt === undefined ? (messages ?? []) : [{ role: 'user' as const, content: prompt }];
 
+  const mayCall = tools.tools.length > 0 && tools.choice !== 'none';
   const plain = Object.entries(fields).filter(([name]) => name in plainFields);
   const request: ParsedRequest = {
     ...(Object.fromEntries(plain) as OutputOf<typeof plainFields>),
@@ -128,7 +129,7 @@ export function parseRequest(input: unknown): {
     tools,
     triggers,
     showSchema,
-    sampler: parseSampler(fields),
+    sampler: parseSampler(fields, constraint?.kind === 'schema' || mayCall),
   };
   checkRequestSize(request);
   return { request, signal, validate: validateOutput };

@@ -37,9 +37,10 @@ const schemas = {
 
 export const samplerFields = v.partial(v.object(schemas)).entries;
 
-/** Picks the sampler's settings out of a request's fields. */
-export function parseSampler(fields: Partial<SamplerSettings>): SamplerSettings {
+/** Picks the sampler's settings out of a request's fields. A request for data that has none takes the likeliest answer. */
+export function parseSampler(fields: Partial<SamplerSettings>, isForData: boolean): SamplerSettings {
   const given = Object.entries(fields).filter(([name]) => name in schemas);
+  if (isForData && given.length === 0) return { ...defaultSamplerSettings, temperature: 0 };
   return { ...defaultSamplerSettings, ...Object.fromEntries(given) };
 }
 

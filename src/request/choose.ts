@@ -1,0 +1,21 @@
+import type { Message } from './message.ts';
+import type { SamplerSettings } from './sampler-settings.ts';
+
+/** With a seed or a sampler setting, the choice is drawn from the probabilities. Otherwise it is the likeliest. */
+export interface ChooseRequest<Label extends string = string> extends Partial<SamplerSettings> {
+  /** One user message. Give this or `messages`. */
+  prompt?: string;
+  messages?: readonly Message[];
+  /** The labels, or an object that gives each label's description. */
+  choices: readonly Label[] | Readonly<Record<Label, string>>;
+  /** Reuses what earlier requests left in the model's cache. Default true. */
+  cachePrompt?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface ChooseResult<Label extends string = string> {
+  choice: Label;
+  /** Of each whole label, among these labels. They add up to 1. */
+  probabilities: Record<Label, number>;
+  usage: { promptTokens: number };
+}
