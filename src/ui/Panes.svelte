@@ -5,7 +5,12 @@
 
   type PaneId = 'constraint' | 'test' | 'generate';
 
-  const { constraint, test, generate, embedded }: Record<PaneId, Snippet> & { embedded: boolean } = $props();
+  interface Props extends Record<PaneId, Snippet> {
+    embedded: boolean;
+    opensOn: PaneId;
+  }
+
+  const { constraint, test, generate, embedded, opensOn }: Props = $props();
 
   const TABS = [
     { id: 'constraint', label: 'Constraint' },
@@ -14,7 +19,7 @@
   ] as const;
 
   /** The one on show where there is room for only one. The others stay mounted, so a run goes on. */
-  let shown: PaneId = $state('constraint');
+  let shown: PaneId = $derived(opensOn);
   let across = $state(50);
   let down = $state(64);
   let tabs: HTMLElement;

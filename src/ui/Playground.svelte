@@ -1,6 +1,8 @@
 <script lang="ts">
   import { onDestroy, untrack, type Component, type ComponentProps } from 'svelte';
   import type { Diagnostic } from '../grammar/index.ts';
+  import { isSheet } from './batch/is-sheet.ts';
+  import type { Asking } from './batch/job.ts';
   import { startCheckWorker } from './check/check-worker.ts';
   import { Checker } from './check/checker.ts';
   import ConstraintPane from './check/ConstraintPane.svelte';
@@ -16,6 +18,7 @@
   import { isGguf } from './model/picked-gguf.ts';
   import Panes from './Panes.svelte';
   import GeneratePane from './run/GeneratePane.svelte';
+  import type { Mode } from './run/mode.ts';
   import TestPane from './test-pane/TestPane.svelte';
   import './theme.css';
   import Notices from './workspace/Notices.svelte';
@@ -39,6 +42,9 @@
     footer?: Component<{ models: Models; isRunning: boolean }>;
     readonly?: boolean;
     theme?: 'light' | 'dark' | 'auto';
+    /** The mode to open in. */
+    mode?: Mode;
+    onmode?: (mode: Mode) => void;
     onmodelchange?: (model: string) => void;
     /** The draft on screen has been edited, replaced or switched. */
     onchange?: (draft: Draft) => void;
@@ -60,6 +66,7 @@
   const { constraint, tests } = $derived(draft);
   // Spans belong to one text, so they go when it changes.
   let highlight: Span[] = $derived(constraint && []);
+  let mode: Mode = $state(untrack(() => props.mode) ?? 'prompt');
   let panes: Panes;
   let droppedModel: DroppedModel;
   let constraintPane: ConstraintPane | undefined = $state();
@@ -96,11 +103,30 @@
     store.replace(change, `replacing the ${noun}`, `Replaced the ${noun}.`);
   }
 
+  function switchMode(wanted: Mode): void {
+    props.onmode?.((mode = wanted));
+  }
+
+  function restore({ question, settings, model }: Asking): void {
+    const { kind } = question.constraint;
+    const change = { kind, settings, drafts: { ...drafts, [kind]: { ...drafts[kind], ...question } } };
+    store.replace(
+      change,
+      'restoring the batch’s prompt',
+      'Restored the batch’s constraint, prompt and settings.',
+    );
+    if (model) selectModel(model);
+  }
+
   async function openFiles(files: File[]): Promise<void> {
     const verdicts = await Promise.all(files.map(isGguf));
     const ggufs = files.filter((_, index) => verdicts[index]);
     if (ggufs.length > 0) return droppedModel.take(ggufs);
     if (files.length === 0) return;
+    if (!embedded && files.length === 1 && isSheet(files[0])) {
+      await panes.show('generate');
+      return generatePane?.takeSheet(files[0]);
+    }
     await panes.show('constraint');
     await constraintPane?.open(files[0], ...files.slice(1));
   }
@@ -141,7 +167,13 @@
   onkeydown={runOnShortcut}
   onkeydowncapture={(event) => readonly || undoOnKey(event, store)}
 >
-  <DropZone disabled={readonly} onfiles={openFiles}>
+  <DropZone
+    wanted={embedded
+      ? 'a GGUF model or a constraint'
+      : 'a GGUF model, a constraint, a workspace or a CSV file'}
+    disabled={readonly}
+    onfiles={openFiles}
+  >
     <Masthead {embedded}>
       {#snippet work()}
         {#if !readonly}
@@ -164,7 +196,14 @@
       <Notices {store} />
       <DroppedModel bind:this={droppedModel} {models} {isRunning} />
     </Masthead>
-    <Panes bind:this={panes} {embedded} constraint={constraintStep} test={testStep} generate={generateStep} />
+    <Panes
+      bind:this={panes}
+      {embedded}
+      opensOn={props.mode === 'batch' ? 'generate' : 'constraint'}
+      constraint={constraintStep}
+      test={testStep}
+      generate={generateStep}
+    />
     {#if props.footer}<props.footer {models} {isRunning} />{/if}
   </DropZone>
 </div>
@@ -207,6 +246,9 @@
     {check}
     {checker}
     {readonly}
+    {mode}
+    onmode={embedded ? undefined : switchMode}
+    onrestore={restore}
     ondraft={editDraft}
     onsettings={(settings) => store.edit({ settings })}
     onhighlight={(spans) => (highlight = spans)}

@@ -1,6 +1,7 @@
 import { mount } from 'svelte';
 import OfflineBar from './offline/OfflineBar.svelte';
 import Playground from './Playground.svelte';
+import type { Mode } from './run/mode.ts';
 import { isLink } from './workspace/link.ts';
 import type { Notice } from './workspace/notice.ts';
 import { WorkspaceStorage } from './workspace/workspace-storage.ts';
@@ -41,6 +42,11 @@ const playground = mount(Playground, {
     ondevice: (device?: string) =>
       editAddress(({ searchParams }) =>
         device ? searchParams.set('device', device) : searchParams.delete('device'),
+      ),
+    mode: query.has('batch') ? 'batch' : 'prompt',
+    onmode: (mode: Mode) =>
+      editAddress(({ searchParams }) =>
+        mode === 'batch' ? searchParams.set('batch', '') : searchParams.delete('batch'),
       ),
     onevent: () => store.notice === welcome && (store.notice = undefined),
   },

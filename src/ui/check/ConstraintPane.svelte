@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Constraint, Kind, Span } from '../constraint.ts';
+  import { KINDS, type Constraint, type Kind, type Span } from '../constraint.ts';
   import Banner from '../controls/Banner.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
+  import Switcher from '../controls/Switcher.svelte';
   import Editor from '../editor/Editor.svelte';
-  import KindSwitcher from './KindSwitcher.svelte';
   import type { LiveCheck } from './live-check.svelte.ts';
   import { documentKind, openFile } from './open-file.ts';
   import Toolbar from './Toolbar.svelte';
@@ -57,7 +57,7 @@
 
 <div class="constraint">
   <PaneHeading title="Constraint" step={1}>
-    <KindSwitcher bind:kind={() => constraint.kind, onkind} />
+    <Switcher label="Kind of constraint" options={KINDS} bind:selected={() => constraint.kind, onkind} />
   </PaneHeading>
   <Toolbar {constraint} {readonly} {onchange} oncommand={(name) => editor.run(name)} {onfile} />
   <div aria-live="assertive">

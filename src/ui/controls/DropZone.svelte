@@ -2,13 +2,15 @@
   import type { Snippet } from 'svelte';
 
   interface Props {
+    /** What can be dropped, in words. */
+    wanted: string;
     /** Files are still kept from the browser, which would leave the page to show them. */
     disabled?: boolean;
     onfiles: (files: File[]) => void;
     children: Snippet;
   }
 
-  const { disabled = false, onfiles, children }: Props = $props();
+  const { wanted, disabled = false, onfiles, children }: Props = $props();
 
   let isOver = $state(false);
 
@@ -25,7 +27,7 @@
 <!-- svelte-ignore a11y_no_static_element_interactions -->
 <div ondragovercapture={takeFiles} ondropcapture={takeFiles} ondragleave={() => (isOver = false)}>
   {@render children()}
-  {#if isOver}<p>Drop a GGUF model, a constraint or a workspace</p>{/if}
+  {#if isOver}<p>Drop {wanted}</p>{/if}
 </div>
 
 <style>

@@ -18,7 +18,11 @@
   <Follow growing={attempt?.reply}><Output {attempt} /></Follow>
   {#if hasValue}<Value reply={attempt?.reply} onlight={(pointer) => (lit = pointer)} />{/if}
 </div>
-{#if attempt && quotes.length > 0}<Source text={attempt.job.question.prompt} marks={quotes} {lit} />{/if}
+{#if attempt && quotes.length > 0}<Source
+    text={attempt.job.source ?? attempt.job.question.prompt}
+    marks={quotes}
+    {lit}
+  />{/if}
 
 <style>
   div {

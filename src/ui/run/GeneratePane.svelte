@@ -1,24 +1,23 @@
 <script lang="ts">
-  import { onDestroy } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
+  import type { BatchRunner, BatchView } from '../batch/index.ts';
+  import type { Asking } from '../batch/job.ts';
   import type { Checker } from '../check/checker.ts';
   import type { LiveCheck } from '../check/live-check.svelte.ts';
   import type { Span } from '../constraint.ts';
   import Banner from '../controls/Banner.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
-  import LoadMeter from '../model/LoadMeter.svelte';
+  import Switcher from '../controls/Switcher.svelte';
   import type { Models } from '../model/models.svelte.ts';
   import type { Remedy } from '../model/remedy.ts';
   import type { Draft } from '../workspace/workspace.ts';
-  import Figures from './Figures.svelte';
   import RunForm from './form/RunForm.svelte';
-  import OverruledList from './marks/OverruledList.svelte';
+  import { MODES, type Mode } from './mode.ts';
+  import Results from './Results.svelte';
   import { jobOf, type Turn } from './run-spec.ts';
   import type { RunEvent } from './run-state.ts';
   import { RunController } from './run-controller.svelte.ts';
   import type { RunSettings } from './settings.ts';
-  import { describeRun, READY } from './status.ts';
-  import StatusLine from './StatusLine.svelte';
-  import Views from './Views.svelte';
 
   interface Props {
     draft: Draft;
@@ -27,6 +26,10 @@
     check: LiveCheck;
     checker: Checker;
     readonly?: boolean;
+    mode: Mode;
+    /** Without these two there are no batches. */
+    onmode?: (mode: Mode) => void;
+    onrestore?: (asking: Asking) => void;
     ondraft: (change: Partial<Draft>) => void;
     onsettings: (settings: RunSettings) => void;
     onhighlight?: (spans: Span[]) => void;
@@ -40,6 +43,9 @@
     check,
     checker,
     readonly = false,
+    mode,
+    onmode,
+    onrestore,
     ondraft,
     onsettings,
     onhighlight,
@@ -47,21 +53,19 @@
   }: Props = $props();
 
   // svelte-ignore state_referenced_locally (they last as long as the page)
-  const runner = new RunController(models, check, (event) => onevent?.(event));
+  const runner = new RunController(models, check, {
+    isModelTaken: (): boolean => busy,
+    onEvent: (event) => onevent?.(event),
+  });
   let form: RunForm;
   let results: HTMLElement;
 
-  const reported = $derived.by(() => {
-    const attempt = runner.working ?? runner.shown;
-    // That one model could not be had says nothing of the next.
-    return attempt?.state.phase === 'unavailable' && attempt.model !== models.selected ? undefined : attempt;
-  });
-  const status = $derived(reported ? describeRun(reported, draft, models.progress) : READY);
-  const phase = $derived(reported?.state.phase);
-  const remedy = $derived.by(() => {
-    const state = reported?.model === models.selected ? reported?.state : undefined;
-    return state?.phase === 'unavailable' || state?.phase === 'failed' ? models.remedyFor(state) : undefined;
-  });
+  let batches: { runner: BatchRunner; View: typeof BatchView } | undefined = $state.raw();
+  let loadingBatches: Promise<void> | undefined = $state.raw();
+
+  const asking = $derived({ question: draft, settings, model: models.selected });
+  const busy = $derived(runner.busy || (batches?.runner.busy ?? false));
+  const isLoading = $derived((runner.working?.state ?? batches?.runner.state)?.phase === 'loading');
 
   /** As the button does, so the settings are validated first. Answers at the end, or with false if none began. */
   export async function run(): Promise<boolean> {
@@ -72,12 +76,30 @@
   }
 
   export function isBusy(): boolean {
-    return runner.busy;
+    return busy;
   }
 
-  export function stop(): Promise<void> {
+  export async function stop(): Promise<void> {
     runner.stop();
-    return runner.idle;
+    await Promise.all([runner.idle, batches?.runner.stop()]);
+  }
+
+  /** Opens a file of rows as a batch. */
+  export async function takeSheet(file: File): Promise<void> {
+    onmode?.('batch');
+    await loadBatches().catch(() => undefined);
+    await batches?.runner.take(file);
+  }
+
+  function loadBatches(): Promise<void> {
+    return (loadingBatches ??= import('../batch/index.ts').then(({ BatchRunner, BatchView }) => {
+      batches = { runner: new BatchRunner(models, check, () => busy), View: BatchView };
+    }));
+  }
+
+  function start(): void {
+    if (mode === 'prompt') void runner.run(jobOf(draft, settings));
+    else if (!busy) batches?.runner.run(asking);
   }
 
   /** The tools and settings are the page's present ones, so that either can be put right between turns. */
@@ -101,13 +123,21 @@
 
   // On a phone the answer starts below the edge of the screen.
   $effect(() => {
-    if (runner.busy) results.scrollIntoView({ block: 'nearest' });
+    if (busy) results.scrollIntoView({ block: 'nearest' });
+  });
+
+  $effect(() => {
+    if (mode === 'batch') void untrack(loadBatches);
   });
 
   onDestroy(stop);
 </script>
 
-<div class="heading"><PaneHeading step={3} title="Generate" /></div>
+<div class="heading">
+  <PaneHeading step={3} title="Generate">
+    {#if onmode}<Switcher label="What to run" options={MODES} bind:selected={() => mode, onmode} />{/if}
+  </PaneHeading>
+</div>
 <RunForm
   bind:this={form}
   {draft}
@@ -115,9 +145,10 @@
   {readonly}
   {ondraft}
   {onsettings}
-  busy={runner.busy}
-  stopLabel={phase === 'loading' && !models.loaded ? 'Cancel' : 'Stop'}
-  onrun={() => runner.run(jobOf(draft, settings))}
+  {busy}
+  runLabel={(mode === 'batch' && batches?.runner.labelFor(asking)) || 'Run'}
+  stopLabel={isLoading && !models.loaded ? 'Cancel' : 'Stop'}
+  onrun={start}
   onstop={stop}
 />
 <div class="results" bind:this={results}>
@@ -127,27 +158,39 @@
         text="The model runs on the CPU. {models.loaded.fallbackReason}"
       />{/if}
   </div>
-  <StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
-    {#if phase === 'loading' && models.progress?.totalBytes}
-      <LoadMeter progress={models.progress} />
-    {:else if remedy}
-      <button class="bridle-button" type="button" onclick={() => runWith(remedy)}>{remedy.label}</button>
-    {:else if reported?.state.phase === 'finished' && reported.state.result.overruled.length > 0}
-      <OverruledList overruled={reported.state.result.overruled} result={reported.state.result} />
-    {:else if reported?.state.phase === 'overruled'}
-      <OverruledList overruled={[reported.state]} />
-    {/if}
-  </StatusLine>
-  <Views {runner} {checker} onPage={draft} {onhighlight} ongoon={goOn} onleave={() => form.focusRun()} />
-  {#if runner.shown?.reply.stats}
-    {const seed = $derived(runner.shown.job.settings.seed)}
-    <Figures
-      stats={runner.shown.reply.stats}
-      {seed}
-      isSeedKept={settings.seed === seed}
-      onkeepseed={readonly ? undefined : (keep) => onsettings({ ...settings, seed: keep ? seed : null })}
+  <!-- Hidden, not removed, so that it keeps its view and selection. -->
+  <div class="mode" hidden={mode !== 'prompt'}>
+    <Results
+      {runner}
+      {models}
+      {checker}
+      onPage={draft}
+      asked={draft}
+      keptSeed={settings.seed}
+      {onhighlight}
+      ongoon={goOn}
+      onleave={() => form.focusRun()}
+      onremedy={runWith}
+      onseed={readonly ? undefined : (seed) => onsettings({ ...settings, seed })}
     />
-  {/if}
+  </div>
+  <div class="mode" hidden={mode !== 'batch'}>
+    {#await loadingBatches then}
+      {#if batches && onrestore}
+        <batches.View
+          runner={batches.runner}
+          {models}
+          {checker}
+          {asking}
+          {ondraft}
+          {onrestore}
+          {onhighlight}
+        />
+      {/if}
+    {:catch}
+      <Banner tone="error" text="Batches could not be loaded. Check the connection, and reload the page." />
+    {/await}
+  </div>
 </div>
 
 <style>
@@ -165,8 +208,7 @@
     min-height: 340px;
   }
 
-  /* In line with the status text, past its icon. */
-  button {
-    margin: 0 0 6px 23px;
+  .mode:not([hidden]) {
+    display: contents;
   }
 </style>

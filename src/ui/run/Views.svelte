@@ -9,10 +9,13 @@
   import type { Question } from './request.ts';
   import type { RunController } from './run-controller.svelte.ts';
 
+  type View = 'text' | 'tokens' | 'compare';
+
   interface Props {
     runner: RunController;
     checker: Checker;
     onPage: Question;
+    opensOn?: View;
     onhighlight?: (spans: Span[]) => void;
     /** Asks for the reply that follows these turns. */
     ongoon: (history: Turn[], mustAnswer: boolean) => void;
@@ -20,9 +23,9 @@
     onleave: () => void;
   }
 
-  const { runner, checker, onPage, onhighlight, ongoon, onleave }: Props = $props();
+  const { runner, checker, onPage, opensOn = 'text', onhighlight, ongoon, onleave }: Props = $props();
 
-  let wanted: 'text' | 'tokens' | 'compare' = $state('text');
+  let wanted: View = $derived(opensOn);
 
   const attempt = $derived(runner.shown);
   const held = $derived(attempt ? constraintOf(attempt.job) : onPage.constraint);

@@ -1,12 +1,12 @@
 import { abortable } from '../../async/abortable.ts';
 import type { Engine } from '../../engine/index.ts';
-import { EngineError, messageOf } from '../../request/engine-error.ts';
+import { EngineError } from '../../request/engine-error.ts';
 import { OverruledError } from '../../request/overruled.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
 import type { Models } from '../model/models.svelte.ts';
-import { withLabels } from './form/with-labels.ts';
+import { wordsFor } from './form/with-labels.ts';
 import { constraintOf, isHeldThroughout, limitOf, requestFor, type RunSpec } from './run-spec.ts';
 import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
@@ -14,6 +14,22 @@ import type { RunEvent } from './run-state.ts';
 import { Attempt } from './attempt.svelte.ts';
 
 const NO_ROOM_TO_BRANCH = 'That token leaves no room to finish. Raise Max tokens and run again.';
+
+interface Surroundings {
+  /** Whether other work on the page is using the model. */
+  isModelTaken: () => boolean;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** @throws {GrammarError} if the constraint has an error. */
+export async function requireSound(
+  check: LiveCheck,
+  constraint: Constraint,
+  signal: AbortSignal,
+): Promise<void> {
+  const diagnostics = await abortable(check.checkNow(constraint), signal);
+  if (diagnostics.some(({ severity }) => severity === 'error')) throw new GrammarError(diagnostics);
+}
 
 /** Takes one job at a time through its check, the model's load and generation, and keeps what came of them. */
 export class RunController {
@@ -27,12 +43,12 @@ export class RunController {
   #working: { attempt: Attempt; controller: AbortController } | undefined = $state.raw();
   readonly #models: Models;
   readonly #check: LiveCheck;
-  readonly #onEvent: (event: RunEvent) => void;
+  readonly #surroundings: Surroundings;
 
-  constructor(models: Models, check: LiveCheck, onEvent: (event: RunEvent) => void) {
+  constructor(models: Models, check: LiveCheck, surroundings: Surroundings) {
     this.#models = models;
     this.#check = check;
-    this.#onEvent = onEvent;
+    this.#surroundings = surroundings;
   }
 
   get working(): Attempt | undefined {
@@ -45,14 +61,14 @@ export class RunController {
 
   /** Why the shown reply cannot be branched from or compared with just now, if it cannot. */
   get hindrance(): string | undefined {
-    if (this.busy) return 'The model is busy.';
+    if (this.busy || this.#surroundings.isModelTaken()) return 'The model is busy.';
     return this.shown?.model === this.#models.selected
       ? undefined
       : 'Another model wrote this. Run again first.';
   }
 
   async run(job: RunSpec): Promise<void> {
-    if (this.busy) return;
+    if (this.busy || this.#surroundings.isModelTaken()) return;
     this.clear();
     await this.#add(job);
   }
@@ -75,9 +91,15 @@ export class RunController {
   }
 
   clear(): void {
+    this.show(undefined);
+  }
+
+  /** Shows a reply that was written elsewhere, in place of all that is held. */
+  show(attempt: Attempt | undefined): void {
     this.stop();
-    this.branches = [];
-    this.shown = this.comparison = undefined;
+    this.branches = attempt ? [attempt] : [];
+    this.shown = attempt;
+    this.comparison = undefined;
   }
 
   #add(job: RunSpec): Promise<void> {
@@ -92,7 +114,7 @@ export class RunController {
     const constraint = constraintOf(attempt.job);
     this.#working = { attempt, controller };
     try {
-      if (constraint && !attempt.job.fork) await this.#requireSound(constraint, signal);
+      if (constraint && !attempt.job.fork) await requireSound(this.#check, constraint, signal);
       attempt.state = { phase: 'loading' };
       const contextSize = attempt.job.settings.contextSize ?? undefined;
       const engine = await this.#models.engine({ contextSize, signal }).finally(() => {
@@ -107,11 +129,6 @@ export class RunController {
       this.#working = undefined;
       this.#models.lookAgain();
     }
-  }
-
-  async #requireSound(constraint: Constraint, signal: AbortSignal): Promise<void> {
-    const diagnostics = await abortable(this.#check.checkNow(constraint), signal);
-    if (diagnostics.some(({ severity }) => severity === 'error')) throw new GrammarError(diagnostics);
   }
 
   async #generate(attempt: Attempt, engine: Engine, signal: AbortSignal): Promise<void> {
@@ -143,8 +160,7 @@ export class RunController {
   }
 
   #fail(attempt: Attempt, error: unknown): void {
-    const message =
-      error instanceof EngineError || error instanceof GrammarError ? withLabels(error) : messageOf(error);
+    const message = wordsFor(error);
     const { code, path }: Partial<EngineError> = error instanceof EngineError ? error : {};
     const constraint = constraintOf(attempt.job);
     if (error instanceof GrammarError && constraint && attempt.reply.steps.length === 0) {
@@ -166,6 +182,6 @@ export class RunController {
 
   /** A host must not take a comparison's text for the constrained answer. */
   #announce({ job }: Attempt, event: RunEvent): void {
-    if (!job.isComparison) this.#onEvent(event);
+    if (!job.isComparison) this.#surroundings.onEvent?.(event);
   }
 }

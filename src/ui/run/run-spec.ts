@@ -27,6 +27,8 @@ export interface RunSpec {
   settings: RunSettings & { seed: number };
   /** The turns after the question, in a conversation. */
   history: Turn[];
+  /** What strings are quoted from, if that is not the prompt. */
+  source?: string;
   fork?: Fork;
   /** Sends the prompt as the constraint would have it, but applies no constraint. */
   isComparison?: boolean;
@@ -54,14 +56,31 @@ export function isHeldThroughout(job: RunSpec): boolean {
 }
 
 /** The request that holds a job's reply to its constraint, or would if it were no comparison. */
-export async function requestFor({ question, settings, history, fork }: RunSpec): Promise<GenerateRequest> {
+export async function requestFor({
+  question,
+  settings,
+  history,
+  source,
+  fork,
+}: RunSpec): Promise<GenerateRequest> {
   const messages = [...openingOf(question), ...history.map(({ overruled: _, ...message }) => message)];
   const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
-  return { ...(await requestOf(question, settings)), prompt: undefined, messages, trace: true, replay };
+  return {
+    ...(await requestOf(question, settings)),
+    prompt: undefined,
+    messages,
+    source,
+    trace: true,
+    replay,
+  };
 }
 
 /** The token limit that was asked for, unless the context left less room. */
-export function limitOf({ settings }: RunSpec, promptTokens: number, { model }: Engine): number | undefined {
+export function limitOf(
+  { settings }: Pick<RunSpec, 'settings'>,
+  promptTokens: number,
+  { model }: Engine,
+): number | undefined {
   const { maxTokens } = settings;
   return maxTokens !== null && maxTokens >= 0 && promptTokens + maxTokens <= model.contextSize
     ? maxTokens

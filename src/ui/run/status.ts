@@ -31,7 +31,7 @@ export function describeRun(
     case 'checking':
       return { tone: 'busy', title: `Checking the ${nounOf(constraint)}` };
     case 'loading':
-      return { tone: 'busy', title: progress ? LOAD_TITLES[progress.phase] : 'Loading the model' };
+      return describeLoad(progress);
     case 'generating':
       return { tone: 'busy', title: job.isComparison ? 'Generating with no constraint' : 'Generating' };
     case 'finished':
@@ -57,6 +57,10 @@ export function describeRun(
     case 'failed':
       return { tone: 'error', title: 'Failed', detail: state.message };
   }
+}
+
+export function describeLoad(progress: LoadProgress | undefined): Status {
+  return { tone: 'busy', title: progress ? LOAD_TITLES[progress.phase] : 'Loading the model' };
 }
 
 function describeCut({ result, maxTokens }: Extract<RunState, { phase: 'finished' }>): Status | undefined {

@@ -10,6 +10,7 @@
     settings: RunSettings;
     readonly: boolean;
     busy: boolean;
+    runLabel: string;
     /** What ending the present work is called. */
     stopLabel: string;
     ondraft: (change: Partial<Draft>) => void;
@@ -18,7 +19,8 @@
     onstop: () => void;
   }
 
-  const { draft, settings, readonly, busy, stopLabel, ondraft, onsettings, onrun, onstop }: Props = $props();
+  const { draft, settings, readonly, busy, runLabel, stopLabel, ondraft, onsettings, onrun, onstop }: Props =
+    $props();
 
   const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
   let form: HTMLFormElement;
@@ -73,7 +75,7 @@
       aria-disabled={busy}
       aria-keyshortcuts="Control+Enter Meta+Enter"
     >
-      Run <kbd aria-hidden="true">{modifier} ↵</kbd>
+      {runLabel} <kbd aria-hidden="true">{modifier} ↵</kbd>
     </button>
     <button class="bridle-button" type="button" aria-disabled={!busy} onclick={onstop}>{stopLabel}</button>
     <label title="Apply no constraint, to see what the model writes by itself">

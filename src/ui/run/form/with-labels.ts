@@ -1,6 +1,13 @@
+import { GrammarError } from '../../../grammar/ir/diagnostic.ts';
+import { EngineError, messageOf } from '../../../request/engine-error.ts';
 import { spell, wordingOf, type Field } from '../../../request/wording.ts';
 import { WHEN_OVERRULED } from '../settings.ts';
 import { labelOf, OVERRULED_LABELS } from './fields.ts';
+
+/** What to show of anything that a run throws. */
+export function wordsFor(error: unknown): string {
+  return error instanceof EngineError || error instanceof GrammarError ? withLabels(error) : messageOf(error);
+}
 
 /** An error's message, with the labels of the page's controls for the settings that it names. */
 export function withLabels(error: Error): string {

@@ -72,7 +72,8 @@ export function valueMarks(json: string, { overruled, fields = {} }: Reports): T
   );
   const rated = kept.flatMap(([pointer, { confidence }]): TextMark[] => {
     const { node, missingKey } = locate(root, pointer);
-    if (missingKey !== undefined) return [];
+    // An object or a list is as sure as what is in it.
+    if (missingKey !== undefined || node.children?.length) return [];
     const percent = confidenceOf(confidence);
     const isSure = confidence >= SURE_FROM;
     return [

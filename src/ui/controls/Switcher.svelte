@@ -1,14 +1,18 @@
-<script lang="ts">
-  import { KINDS, type Kind } from '../constraint.ts';
+<script lang="ts" generics="Value extends string">
+  interface Props {
+    label: string;
+    options: Record<Value, { name: string }>;
+    selected: Value;
+  }
 
-  let { kind = $bindable() }: { kind: Kind } = $props();
+  let { label, options, selected = $bindable() }: Props = $props();
 
   const group = $props.id();
 </script>
 
-<div role="radiogroup" aria-label="Kind of constraint">
-  {#each Object.entries(KINDS) as [value, { name }] (value)}
-    <label><input type="radio" name={group} {value} bind:group={kind} />{name}</label>
+<div role="radiogroup" aria-label={label}>
+  {#each Object.entries<{ name: string }>(options) as [value, { name }] (value)}
+    <label><input type="radio" name={group} {value} bind:group={selected} />{name}</label>
   {/each}
 </div>
 

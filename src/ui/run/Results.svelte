@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import LoadMeter from '../model/LoadMeter.svelte';
+  import type { Models } from '../model/models.svelte.ts';
+  import type { Remedy } from '../model/remedy.ts';
+  import Figures from './Figures.svelte';
+  import OverruledList from './marks/OverruledList.svelte';
+  import type { Question } from './request.ts';
+  import { describeRun, READY } from './status.ts';
+  import StatusLine from './StatusLine.svelte';
+  import Views from './Views.svelte';
+
+  interface Props extends ComponentProps<typeof Views> {
+    models: Models;
+    /** An answer to any other question is out of date. */
+    asked: Question;
+    /** The seed in the settings. */
+    keptSeed?: number | null;
+    onseed?: (seed: number | null) => void;
+    onremedy?: (remedy: Remedy) => void;
+  }
+
+  const { models, asked, keptSeed, onseed, onremedy, ...views }: Props = $props();
+
+  const { runner } = $derived(views);
+  const reported = $derived.by(() => {
+    const attempt = runner.working ?? runner.shown;
+    // That one model could not be had says nothing of the next.
+    return attempt?.state.phase === 'unavailable' && attempt.model !== models.selected ? undefined : attempt;
+  });
+  const status = $derived(reported ? describeRun(reported, asked, models.progress) : READY);
+  const state = $derived(reported?.state);
+  const remedy = $derived.by(() => {
+    if (reported?.model !== models.selected) return undefined;
+    return state?.phase === 'unavailable' || state?.phase === 'failed' ? models.remedyFor(state) : undefined;
+  });
+</script>
+
+<StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
+  {#if state?.phase === 'loading' && models.progress?.totalBytes}
+    <LoadMeter progress={models.progress} />
+  {:else if remedy && onremedy}
+    <button class="bridle-button" type="button" onclick={() => onremedy(remedy)}>{remedy.label}</button>
+  {:else if state?.phase === 'finished' && state.result.overruled.length > 0}
+    <OverruledList overruled={state.result.overruled} result={state.result} />
+  {:else if state?.phase === 'overruled'}
+    <OverruledList overruled={[state]} />
+  {/if}
+</StatusLine>
+<Views {...views} />
+{#if runner.shown?.reply.stats}
+  {const seed = $derived(runner.shown.job.settings.seed)}
+  <Figures
+    stats={runner.shown.reply.stats}
+    {seed}
+    isSeedKept={keptSeed === seed}
+    onkeepseed={onseed && ((keep) => onseed(keep ? seed : null))}
+  />
+{/if}
+
+<style>
+  /* In line with the status text, past its icon. */
+  button {
+    margin: 0 0 6px 23px;
+  }
+</style>
