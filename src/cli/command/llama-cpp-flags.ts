@@ -4,10 +4,11 @@ import { usageFailure } from './failure.ts';
 const ADVICE: [flags: string, advice: string][] = [
   ['-m --model -hf -hfr --hf-repo -mu --model-url', 'Give the model with no flag, as the first argument.'],
   ['-ngl --gpu-layers --n-gpu-layers', 'Use --native to run on a GPU.'],
+  ['-np', 'Use --parallel, with --input and --server.'],
   ['-sys', 'Use --system.'],
   ['-jf', 'Use --json-schema-file.'],
   ['-no-cnv --no-conversation', 'Use --raw to continue a prompt.'],
-  ['-cnv -st -fa -ctk -ctv -cb -np -nkvo -tb -ts -sm -sp -co --jinja', 'Leave it out.'],
+  ['-cnv -st -fa -ctk -ctv -cb -nkvo -tb -ts -sm -sp -co --jinja', 'Leave it out.'],
 ];
 
 /** Read as a letter with its value, `-ngl` would be `-n gl`, and `-fa` would name a file. */

@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addBatchOptions } from '../batch/options.ts';
 import { addConstraintOptions, addModelOptions, addParameterOptions } from '../run/options.ts';
 import { reportFailure } from './failure.ts';
 import { refuseLlamaCppFlags } from './llama-cpp-flags.ts';
@@ -50,7 +51,7 @@ export function createProgram(terminal: Terminal, setExitCode: (code: ExitCode) 
 
   const run = program
     .command('run')
-    .description('answer a prompt, or chat if there is none')
+    .description('answer a prompt, once or for each row of a file, or chat if there is none')
     .argument('<model>', MODEL)
     .argument('[prompt...]')
     .option('-p, --prompt <text>', 'the prompt')
@@ -58,9 +59,11 @@ export function createProgram(terminal: Terminal, setExitCode: (code: ExitCode) 
     .option('--system, --system-prompt <text>', 'the system message')
     .addOption(new Option('--raw', 'continue the prompt, with no chat template').conflicts('systemPrompt'))
     .option('--verbose', 'print token counts and speed');
-  addParameterOptions(addConstraintOptions(addModelOptions(run))).action(async (model, words, options) => {
-    setExitCode(await (await import('../run/run.ts')).run(model, words, options, terminal));
-  });
+  addParameterOptions(addBatchOptions(addConstraintOptions(addModelOptions(run)))).action(
+    async (model, words, options) => {
+      setExitCode(await (await import('../run/run.ts')).run(model, words, options, terminal));
+    },
+  );
 
   const serve = program
     .command('serve')

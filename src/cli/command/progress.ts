@@ -3,7 +3,7 @@ import type { LoadProgress } from '../../hub/load-options.ts';
 import type { Terminal } from './terminal.ts';
 
 const BAR_CELLS = 20;
-const CLEAR_LINE = '\r\x1b[K';
+export const CLEAR_LINE = '\r\x1b[K';
 const PHASES = { download: 'Downloading', prepare: 'Preparing the model', check: 'Checking the model' };
 
 /** Shows the progress of `work`: on a terminal as one line that is redrawn, in a log as a line for each tenth. */

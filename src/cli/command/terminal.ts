@@ -8,5 +8,5 @@ export interface Terminal {
   once(signal: 'SIGINT' | 'SIGTERM', listener: () => void): unknown;
 }
 
-export const Exit = { Ok: 0, Failed: 1, Usage: 2 } as const;
+export const Exit = { Ok: 0, Failed: 1, Usage: 2, Interrupted: 130 } as const;
 export type ExitCode = (typeof Exit)[keyof typeof Exit];

@@ -15,6 +15,9 @@ const FLAGS = new Map<string | number, string>([
     tools: '--tools',
     toolChoice: '--tool-choice',
     toolFormat: '--tool-format',
+    choices: '--choices',
+    calibrate: '--calibrate',
+    source: '--source',
     // These have no flag, and only ever start a sentence.
     completion: 'The prompt',
     messages: 'The conversation',

@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { GenerateRequest, Message } from '../../engine/index.ts';
 import { parseRequest } from '../../request/parse/parse-request.ts';
+import type { BatchOptions } from '../batch/options.ts';
 import { usageFailure } from '../command/failure.ts';
 import { readSource } from '../command/files.ts';
 import type { ExitCode, Terminal } from '../command/terminal.ts';
@@ -12,7 +13,7 @@ import type { ConstraintOptions, ModelOptions } from './options.ts';
 import { printReply } from './reply.ts';
 import { settingsOfFlags } from './settings.ts';
 
-interface RunOptions extends ModelOptions, ConstraintOptions {
+interface RunOptions extends ModelOptions, ConstraintOptions, BatchOptions {
   prompt?: string;
   file?: string;
   systemPrompt?: string;
@@ -26,7 +27,8 @@ export async function run(
   options: RunOptions,
   terminal: Terminal,
 ): Promise<ExitCode> {
-  const { systemPrompt: system, raw, verbose } = options;
+  const { systemPrompt: system, raw, verbose, input } = options;
+  refuseStrayFlags(options);
   const modelFile = await readModelFile(options.localAi, terminal);
   const constraint = await constraintOfFlags(options, terminal);
   const settings = {
@@ -47,13 +49,31 @@ export async function run(
   // Settings that do not go together are refused before the wait for the model.
   parseRequest(request);
 
-  const engine = await openEngine(model, { ctxSize: modelFile.contextSize, ...options }, terminal);
+  const modelOptions = { ctxSize: modelFile.contextSize, ...options };
+  if (input !== undefined) {
+    if (prompt === undefined)
+      throw usageFailure("--input needs a prompt, such as 'Which city is named? {Text}'.");
+    return (await import('../batch/batch.ts')).batch(model, request, { ...modelOptions, input }, terminal);
+  }
+
+  const engine = await openEngine(model, modelOptions, terminal);
   try {
     if (prompt !== undefined) return (await printReply(engine, request, terminal, verbose)).exitCode;
     return await repl({ engine, terminal, options, settings, constraint, system, verbose, history: [] });
   } finally {
     await engine.dispose();
   }
+}
+
+function refuseStrayFlags(options: RunOptions): void {
+  const needs = (needed: 'input' | 'server', names: (keyof BatchOptions)[]): void => {
+    const stray = options[needed] === undefined && names.find((name) => options[name] !== undefined);
+    if (stray) throw usageFailure(`--${stray.replace('Kind', '-kind')} needs --${needed}.`);
+  };
+  needs('input', ['output', 'choices', 'calibrate', 'expected', 'source', 'server']);
+  needs('server', ['serverKind', 'parallel']);
+  if (options.input === '-' && options.file === '-')
+    throw usageFailure('--input and --file cannot both be -.');
 }
 
 async function readPrompt(
@@ -66,7 +86,7 @@ async function readPrompt(
   }
   const typed = words.length > 0 ? words.join(' ') : options.prompt;
   if (options.file === undefined) {
-    if (typed !== undefined) warnOfUnreadInput(terminal);
+    if (typed !== undefined && options.input === undefined) warnOfUnreadInput(terminal);
     return typed;
   }
   const { text } = await readSource(options.file, terminal);

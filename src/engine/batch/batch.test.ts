@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { EngineError } from '../../request/engine-error.ts';
-import { Calibration, withChoice } from './calibration.ts';
+import { Calibration } from './calibration.ts';
 import { BatchPlan } from './plan.ts';
 import { csvHeader, csvLine, resultColumns } from './results-csv.ts';
 import { runRows } from './run-rows.ts';
@@ -85,17 +85,19 @@ describe('runRows', () => {
     const results = [];
     const generate = async ({ prompt }) =>
       prompt === 'x' ? Promise.reject(new EngineError('inference_failed', 'Lost.')) : reply(prompt);
-    await expect(run(generate, [...'xaxxxb'], {}, results)).rejects.toThrow('the batch has stopped. Lost.');
+    await expect(run(generate, [...'xaxxxxxxxxxxb'], {}, results)).rejects.toThrow(
+      'the batch has stopped. Lost.',
+    );
     expect(results.map(({ status }) => status)).toEqual(['failed', 'ok']);
   });
 });
 
 it('calibrates away a leaning that every row has', () => {
-  const rows = [0.9, 0.6].map((a) => withChoice(ok({}, ''), { a, b: 1 - a }));
+  const rows = [0.9, 0.6].map((a) => ({ ...ok({}, 'a'), probabilities: { a, b: 1 - a } }));
   const calibration = new Calibration();
   rows.forEach((row) => calibration.add(row));
   const [first, second] = rows.map((row) => calibration.apply(row));
-  expect([rows[1].value, first.value, second.value]).toEqual(['a', 'a', 'b']);
+  expect([first.value, second.value]).toEqual(['a', 'b']);
   // The odds are 9 and 1.5, whose geometric mean is √13.5.
   expect(first.confidence).toBeCloseTo(9 / (9 + Math.sqrt(13.5)));
 });

@@ -1,4 +1,5 @@
 import type { ToolCall } from '../../grammar/frontends/tools/index.ts';
+import type { ChooseRequest } from '../../request/choose.ts';
 import type { FieldReport, Overruled } from '../../request/overruled.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 
@@ -13,7 +14,7 @@ export interface BatchRequest<Value = unknown, Input = Value> extends Omit<
   /** What `x-quote` strings are quoted from. Default: the cells of the last user message, a line each. */
   source?: string;
   /** In place of a constraint: each row gets one of these, from `engine.choose`. */
-  choices?: readonly string[];
+  choices?: ChooseRequest['choices'];
   /** With `choices`: removes the model's leaning over the whole batch. No row comes until all have run. */
   calibrate?: boolean;
 }

@@ -3,7 +3,7 @@ import type { RowResult } from './batch.ts';
 type Probabilities = Record<string, number>;
 
 /** The row with the likeliest choice as its value. */
-export function withChoice({ input, status, overruled }: RowResult, probabilities: Probabilities): RowResult {
+function withChoice({ input, status, overruled }: RowResult, probabilities: Probabilities): RowResult {
   const [value, confidence] = Object.entries(probabilities).reduce((best, next) =>
     next[1] > best[1] ? next : best,
   );

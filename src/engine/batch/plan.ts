@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { parseChooseRequest } from '../../request/parse/parse-choose.ts';
 import { parseRequest } from '../../request/parse/parse-request.ts';
 import type { GenerateRequest } from '../../request/request.ts';
 import { aBoolean, aString, openObject, validate } from '../../request/validate.ts';
@@ -13,8 +14,9 @@ const ownFields = openObject({ source: v.nullish(aString), calibrate: v.nullish(
 /** A batch's request, checked against the columns. It needs no model, so faults are found before one loads. */
 export class BatchPlan {
   readonly shape: AnswerShape;
-  readonly choices: readonly string[] | undefined;
+  readonly choices: BatchRequest['choices'];
   readonly calibrates: boolean;
+  readonly isConstrained: boolean;
   readonly #shared: GenerateRequest;
   /** One for the prompt, or for each message. */
   readonly #templates: Template[];
@@ -32,9 +34,11 @@ export class BatchPlan {
     if (choices && (constraint || tools.tools.length > 0)) {
       throw invalidRequest(words`Give ${field('choices')} with no other constraint, and with no tools.`);
     }
+    if (choices) parseChooseRequest({ ...shared, choices });
     this.shape = choices ? CHOICE_SHAPE : answerShapeOf(constraint, tools);
     this.choices = choices ?? undefined;
     this.calibrates = calibrate ?? false;
+    this.isConstrained = Boolean(choices ?? constraint) || tools.tools.length > 0;
     this.#shared = shared;
 
     const messages = shared.messages ?? [{ role: 'user', content: shared.prompt ?? '' }];

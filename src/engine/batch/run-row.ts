@@ -1,17 +1,18 @@
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
+import type { ChooseRequest } from '../../request/choose.ts';
 import { EngineError, type EngineErrorCode } from '../../request/engine-error.ts';
 import type { GenerateRequest } from '../../request/request.ts';
-import { ValidationError } from '../../request/validation-error.ts';
-import type { Engine } from '../engine.ts';
+import type { ValidationError } from '../../request/validation-error.ts';
 import type { GenerateResult } from '../results.ts';
 import type { Row, RowResult } from './batch.ts';
-import { withChoice } from './calibration.ts';
 import type { BatchPlan } from './plan.ts';
 
 /** As much of an engine as a batch needs. */
-export type Answerer = Pick<Engine, 'generate'> & {
-  choose?(request: object): Promise<{ probabilities: Record<string, number> }>;
-};
+export interface Answerer {
+  generate(request: GenerateRequest): Promise<GenerateResult>;
+  /** A server gives no probabilities. */
+  choose(request: ChooseRequest): Promise<{ choice: string; probabilities?: Record<string, number> }>;
+}
 
 /** These are no fault of the row, and would fail every row after it too. */
 const FATAL_CODES: readonly EngineErrorCode[] = [
@@ -31,24 +32,26 @@ export async function runRow(
   plan: BatchPlan,
   input: Row,
   signal?: AbortSignal,
+  describe = (error: Error): string => error.message,
 ): Promise<RowResult> {
   try {
     const request = { ...plan.requestFor(input), signal };
     if (!plan.choices) return resultOf(input, request, await engine.generate(request));
-    const { probabilities } = await engine.choose!({ ...request, choices: plan.choices });
-    return withChoice({ input, status: 'ok', overruled: [] }, probabilities);
+    const { choice, probabilities } = await engine.choose({ ...request, choices: plan.choices });
+    const sureness = probabilities && { confidence: probabilities[choice], probabilities };
+    return { input, status: 'ok', value: choice, ...sureness, overruled: [] };
   } catch (error) {
     signal?.throwIfAborted();
     const isOfRow = error instanceof EngineError && !FATAL_CODES.includes(error.code);
     if (!isOfRow && !(error instanceof GrammarError)) throw error;
     const code = error instanceof EngineError ? error.code : error.diagnostics[0].code;
-    const { pointer, wanted } = error as Partial<EngineError>;
+    const { pointer, wanted, text } = error as Partial<ValidationError>;
     return {
       input,
       status: 'failed',
-      ...(error instanceof ValidationError && { text: error.text }),
+      ...(text !== undefined && { text }),
       overruled: [],
-      error: { code, message: error.message, ...(pointer !== undefined && { pointer, wanted }) },
+      error: { code, message: describe(error), ...(pointer !== undefined && { pointer, wanted }) },
     };
   }
 }

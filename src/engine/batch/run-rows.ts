@@ -6,20 +6,28 @@ import { runRow, type Answerer } from './run-row.ts';
 /** How many answers may wait behind a slow row, for each request that runs at once. */
 const ROWS_AHEAD = 8;
 /** After this many failures of the model in a row, it is the model that is at fault. */
-const MAX_MODEL_FAILURES = 3;
+const MAX_MODEL_FAILURES = 10;
 
 export type Rows = Iterable<Row> | AsyncIterable<Row>;
+
+interface RunOptions {
+  parallel?: number;
+  signal?: AbortSignal;
+  /** Words a row's error for the surface that shows it. */
+  describe?: (error: Error) => string;
+}
 
 /** Yields a result for each row, in order and not calibrated. Leaving the loop ends the requests that are open. */
 export async function* runRows(
   engine: Answerer,
   plan: BatchPlan,
   rows: Rows,
-  { parallel = 1, signal }: { parallel?: number; signal?: AbortSignal } = {},
+  { parallel = 1, signal, describe }: RunOptions = {},
 ): AsyncGenerator<RowResult> {
   // Failures of the model are held back until a row succeeds, so that a run that resumes tries them again.
   const failures: RowResult[] = [];
-  const run = (row: Row, rowSignal?: AbortSignal): Promise<RowResult> => runRow(engine, plan, row, rowSignal);
+  const run = (row: Row, rowSignal?: AbortSignal): Promise<RowResult> =>
+    runRow(engine, plan, row, rowSignal, describe);
   for await (const result of inOrder(rows, run, parallel, signal)) {
     failures.push(result);
     if (result.error?.code !== 'inference_failed') yield* failures.splice(0);
