@@ -29,6 +29,8 @@ export class Lookahead {
   readonly table: TokenTable;
   /** No plan holds one of these tokens. */
   readonly banned: ReadonlySet<number>;
+  /** The tokens of one byte that are not banned, by that byte. */
+  readonly byteTokens: ReadonlyMap<number, number>;
   readonly #index: TrieIndex;
   readonly #bannedKey: string;
   /** Not shared: the endings that one request found would change what the next writes for the same seed. */
@@ -39,6 +41,7 @@ export class Lookahead {
     this.#index = indices.get(table) ?? new TrieIndex(table.trie);
     indices.set(table, this.#index);
     this.banned = banned;
+    this.byteTokens = this.#index.singleBytes(banned);
     this.#bannedKey = [...banned].join();
   }
 
@@ -46,6 +49,12 @@ export class Lookahead {
   isFinished(position: Position): boolean {
     const { ends, parts, tokens } = enter(position).state;
     return ends && parts.length + tokens.length === 0;
+  }
+
+  /** Every byte that may come next, and perhaps some that may not. */
+  nextBytes(position: Position): Uint8Array {
+    const { caches, state } = enter(position);
+    return caches.steps.candidates(state);
   }
 
   forcedText(position: Position): ForcedText {
