@@ -82,13 +82,17 @@ function namesOf({ cells, line }: CsvRecord): string[] {
 export async function* csvRows(pieces: AsyncIterable<string>, separator = NO_SEPARATOR): AsyncGenerator<Row> {
   let names: string[] | undefined;
   let width = 0;
+  let isSpaced = false;
   for await (const record of recordsOf(pieces, separator)) {
     if (!names) {
       names = namesOf(record);
       width = names.findLastIndex(Boolean) + 1;
+      // A file typed as `a, b` has that space after every separator, and it is no part of a cell.
+      isSpaced = record.cells.slice(1, width).every((cell) => cell.startsWith(' '));
       continue;
     }
-    const { cells, line } = record;
+    const { line } = record;
+    const cells = record.cells.map((cell, index) => (isSpaced && index > 0 ? cell.replace(/^ /, '') : cell));
     const stray = cells.findIndex((cell, index) => !names?.[index] && !isBlank(cell));
     if (cells.length < width || stray >= names.length) {
       const count = `This row has ${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
@@ -96,7 +100,10 @@ export async function* csvRows(pieces: AsyncIterable<string>, separator = NO_SEP
       throw faultAt(line, `${count}, but the first row names ${names.length} columns. ${advice}`);
     }
     if (stray >= 0) {
-      throw faultAt(line, `Column ${stray + 1} has a value here, but no name. The first row must name it.`);
+      throw faultAt(
+        line,
+        `Column ${stray + 1} has a value here, but no name. The first row must name every column, with no title above it.`,
+      );
     }
     yield Object.fromEntries(names.flatMap((name, index) => (name ? [[name, cells[index]]] : [])));
   }

@@ -40,6 +40,7 @@ describe('readTable', () => {
   it('takes the separator from the header, not from the text in the cells', async () => {
     expect(await read('Text\na, b\nc; d, e\n')).toEqual([{ Text: 'a, b' }, { Text: 'c; d, e' }]);
     expect(await read('Price, net;Name\n1,5;a\n')).toEqual([{ 'Price, net': '1,5', Name: 'a' }]);
+    expect(await read('a, b\n1, 2\n')).toEqual([{ a: '1', b: '2' }]);
     expect(await read('a;b,c\n1,2\n')).toEqual([{ 'a;b': '1', c: '2' }]);
   });
 

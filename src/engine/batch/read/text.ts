@@ -35,14 +35,14 @@ export async function* piecesOf(file: Bytes): AsyncGenerator<string> {
 }
 
 function decode(decoder: TextDecoder, bytes: ArrayBuffer, stream: boolean): string {
-  const notText = (): Error =>
-    invalidRequest('This is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".');
+  const advice = 'In a spreadsheet, save it as "CSV UTF-8".';
   let text: string;
   try {
     text = decoder.decode(bytes, { stream });
   } catch {
-    throw notText();
+    throw invalidRequest(`This is not UTF-8 text. ${advice}`);
   }
-  if (text.includes('\0')) throw notText();
+  if (text.includes('\0'))
+    throw invalidRequest(`This file holds a NUL character, so it is not plain text. ${advice}`);
   return text;
 }
