@@ -98,7 +98,8 @@ export class Grammar {
   }
 
   /**
-   * GBNF with the same sentences, which llama.cpp loads.
+   * GBNF with the same sentences, which llama.cpp loads. A schema's keys keep their declared order, unless
+   * `keyOrder: 'any'` was asked for; a comment then says so.
    * @throws {GrammarError} if there is none within the export limits.
    */
   toGbnf(): string {

@@ -33,7 +33,7 @@ export function addSchemaOptions(command: Command): Command {
     .addOption(choice('--as <syntax>', 'how the value is written', 'json', 'yaml'))
     .addOption(choice('--whitespace <style>', 'between tokens', 'flexible', 'spaced', 'compact', 'indented'))
     .addOption(choice('--extra-properties <rule>', 'where the schema is silent', 'allow', 'forbid'))
-    .addOption(choice('--key-order <order>', "of an object's keys", 'declared', 'fixed', 'any'))
+    .addOption(choice('--key-order <order>', "of an object's keys", 'any', 'loose', 'declared', 'fixed'))
     .addOption(choice('--unsupported <rule>', 'for what cannot be enforced', 'refuse', 'ignore'));
 }
 

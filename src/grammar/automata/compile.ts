@@ -106,7 +106,9 @@ class Compiler {
 
   #defer(deferred: Deferred): Term {
     const shortest = this.#shortest.of(deferred);
+    let menu: Term | undefined;
     const body = (): Term => {
+      if (deferred.menu) return (menu ??= this.#menus.compileMenu(deferred.menu()));
       const expansion = deferred.expand();
       if (!this.#terms.has(expansion)) {
         this.#pool.meter.spend(WORK_PER_BUILDING_STEP * deferred.steps);
@@ -115,6 +117,7 @@ class Compiler {
       return this.#term(expansion);
     };
     body.standIn = (): Term => this.#term(deferred.standIn);
+    body.isStandInExact = deferred.menu !== undefined;
     return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
   }
 

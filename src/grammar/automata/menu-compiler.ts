@@ -1,23 +1,38 @@
-import { choice, sequence } from '../ir/build.ts';
-import { EMPTY, type Expression, type Rule } from '../ir/expression.ts';
+import { choice, literal, sequence } from '../ir/build.ts';
+import type { Expression, Menu, Rule } from '../ir/expression.ts';
+import { calleesOf } from '../ir/rule-graph.ts';
 import type { Shortest } from '../ir/shortest.ts';
-import type { Term } from './terms/term.ts';
+import { menuOf } from './terms/menus.ts';
+import type { Offer, Term } from './terms/term.ts';
 import type { TermPool } from './terms/term-pool.ts';
 
 const NARROWEST_MENU = 3;
-/** An option's closure, beside its terms. */
-const CALLEE_BYTES = 320;
-const ASCII = /^\p{ASCII}+$/u;
+/** An option's entry, and an offer's closures, beside their terms. */
+const OPTION_BYTES = 200;
+const OFFER_BYTES = 900;
+const ASCII_START = /^\p{ASCII}*/u;
 
 /** An option that starts with fixed text and goes on. */
 interface Listed {
-  text: string;
-  option: Expression;
+  readonly text: string;
+  readonly option: Expression;
+  /** Of the option in its menu, or of its rule in a chain. */
+  readonly index: number;
+  /** What follows the text. */
+  rest?: Term;
+}
+
+/** Options in the order of their texts. */
+interface Listing {
+  readonly listed: readonly Listed[];
+  readonly texts: readonly string[];
+  /** The indices of those that start otherwise. */
+  readonly unlisted: readonly number[];
 }
 
 /** A rule's options, with those of the rules that it falls through to. */
-interface Options {
-  menu: Term | undefined;
+interface Link {
+  menu: () => Term;
   width: number;
   others: Expression;
 }
@@ -29,10 +44,11 @@ export interface RuleCompiler {
   termOf: (expression: Expression) => Term;
 }
 
-/** Gathers into a menu the options of a rule, and of chains such as `a ::= "x" y | b`. */
+/** Makes menus of the options that a front end marks as such, of a rule's, and of chains such as `a ::= "x" y | b`. */
 export class MenuCompiler {
   readonly #compiler: RuleCompiler;
-  readonly #known = new Map<Rule, Options>();
+  readonly #links = new Map<Rule, Link>();
+  readonly #listings = new Map<readonly Expression[], Listing>();
 
   constructor(compiler: RuleCompiler) {
     this.#compiler = compiler;
@@ -41,56 +57,132 @@ export class MenuCompiler {
   /** The rule's body, if enough of its options can go on a menu. */
   compile(rule: Rule): Term | undefined {
     const { pool, termOf } = this.#compiler;
-    const { menu, width, others } = this.#optionsFrom(rule);
-    return menu && width >= NARROWEST_MENU ? pool.or([menu, termOf(others)]) : undefined;
+    if (!this.#links.has(rule)) this.#readChain(rule);
+    const { menu, width, others } = this.#links.get(rule) as Link;
+    return width >= NARROWEST_MENU ? pool.or([menu(), termOf(others)]) : undefined;
+  }
+
+  compileMenu(menu: Menu): Term {
+    const { pool, shortest, termOf } = this.#compiler;
+    const { options, isOffered } = menu;
+    let listing = this.#listings.get(options);
+    if (!listing) this.#listings.set(options, (listing = this.#list(options)));
+    const { listed, texts, unlisted } = listing;
+
+    const termOfNew = (expression: Expression): Term => {
+      shortest.add(calleesOf(expression));
+      return termOf(expression);
+    };
+    const followed = (option: number, tail: Expression): Term =>
+      pool.cat(this.#restOf(listed[option]), termOfNew(tail));
+    const afters = new Map<number, Term>();
+    const offer: Offer = {
+      id: pool.nextOfferId(),
+      texts,
+      has: (option) => isOffered[listed[option].index] === 1,
+      after(option) {
+        let after = afters.get(option);
+        if (!after) afters.set(option, (after = followed(option, menu.after(listed[option].index))));
+        return after;
+      },
+      least: (option) => followed(option, menu.leastAfter(listed[option].index)),
+    };
+    pool.meter.hold(OFFER_BYTES + options.length, false);
+    const choices = [menuOf(pool, offer), termOfNew(menu.others)];
+    for (const index of unlisted)
+      if (isOffered[index]) choices.push(pool.cat(termOf(options[index]), termOfNew(menu.after(index))));
+    return pool.cat(termOf(menu.lead), pool.or(choices));
+  }
+
+  /** Options that match nothing are left out. */
+  #list(options: readonly Expression[]): Listing {
+    const { shortest } = this.#compiler;
+    shortest.add(calleesOf(choice(options)));
+    const listed: Listed[] = [];
+    const unlisted: number[] = [];
+    options.forEach((option, index) => {
+      const text = this.#openingOf(option);
+      if (text) listed.push({ text, option, index });
+      else if (shortest.of(option) < Infinity) unlisted.push(index);
+    });
+    return { listed, texts: this.#sort(listed), unlisted };
   }
 
   /** A loop, since a chain is as long as an object has keys. */
-  #optionsFrom(start: Rule): Options {
-    const chain = new Map<Rule, { listed: Listed[]; others: Expression }>();
-    let rule: Rule | undefined = start;
-    while (rule && !this.#known.has(rule) && !chain.has(rule)) {
-      const link = this.#divide(rule.body);
-      chain.set(rule, link);
-      rule = link.listed.length > 0 && link.others.kind === 'reference' ? link.others.rule : undefined;
-    }
-    let tail = rule && this.#known.get(rule);
-    for (const [link, { listed, others }] of [...chain].reverse()) {
-      const rest = tail?.menu ? tail : { menu: undefined, width: 0, others };
-      const menu = listed.reduceRight((next, option) => this.#prepend(option, next), rest.menu);
-      this.#known.set(link, (tail = { menu, width: rest.width + listed.length, others: rest.others }));
-    }
-    return tail as Options;
-  }
-
-  #divide(body: Expression): { listed: Listed[]; others: Expression } {
-    const { shortest, namesToken } = this.#compiler;
-    const listed: Listed[] = [];
-    const others: Expression[] = [];
-    for (const option of body.kind === 'choice' ? body.items : [body]) {
-      const text = openingText(option);
-      if (text && shortest.of(option) < Infinity && !namesToken(text)) listed.push({ text, option });
-      else others.push(option);
-    }
-    return { listed, others: choice(others) };
-  }
-
-  #prepend({ text, option }: Listed, next: Term | undefined): Term {
+  #readChain(start: Rule): void {
     const { pool, shortest, termOf } = this.#compiler;
-    pool.meter.hold(CALLEE_BYTES, false);
-    pool.meter.spend(0);
-    let rest: Term | undefined;
-    const callee = (): Term => (rest ??= termOf(withoutOpening(option)));
-    return pool.menu(text, pool.call(callee, shortest.of(option) === text.length), next);
+    const chain = new Map<Rule, Listed[]>();
+    let others: Expression | undefined;
+    for (let rule: Rule | undefined = start; rule && !this.#links.has(rule) && !chain.has(rule);) {
+      const own: Listed[] = [];
+      const unlisted: Expression[] = [];
+      for (const option of rule.body.kind === 'choice' ? rule.body.items : [rule.body]) {
+        const text = this.#openingOf(option);
+        if (text) own.push({ text, option, index: chain.size });
+        else unlisted.push(option);
+      }
+      chain.set(rule, own);
+      others = choice(unlisted);
+      rule = own.length > 0 && others.kind === 'reference' ? others.rule : undefined;
+    }
+    const listed = [...chain.values()].flat();
+    const texts = this.#sort(listed);
+    const after = (entry: Listed): Term => {
+      let rest: Term | undefined;
+      const callee = (): Term => (rest ??= termOf(withoutOpening(entry.option, entry.text.length)));
+      return (entry.rest ??= pool.call(callee, shortest.of(entry.option) === entry.text.length));
+    };
+    const afterOption = (option: number): Term => after(listed[option]);
+
+    let next: Link | undefined;
+    for (const [index, [rule, own]] of [...[...chain].entries()].reverse()) {
+      const following = next;
+      let menu: Term | undefined;
+      const offer = (): Offer => ({
+        id: pool.nextOfferId(),
+        texts,
+        has: (option) => listed[option].index >= index,
+        after: afterOption,
+        least: afterOption,
+        unfolded: () =>
+          pool.or([
+            ...own.map((entry) => pool.text(entry.text, after(entry))),
+            following?.menu() ?? pool.nothing,
+          ]),
+      });
+      next = {
+        menu: () => (menu ??= menuOf(pool, offer())),
+        width: own.length + (following?.width ?? 0),
+        others: others as Expression,
+      };
+      this.#links.set(rule, next);
+    }
+  }
+
+  /** Sorts in place, and gives the texts. */
+  #sort(listed: Listed[]): string[] {
+    const { meter } = this.#compiler.pool;
+    meter.hold(OPTION_BYTES * listed.length, false);
+    meter.spend(0);
+    return listed.sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text))).map(({ text }) => text);
+  }
+
+  #restOf(entry: Listed): Term {
+    return (entry.rest ??= this.#compiler.termOf(withoutOpening(entry.option, entry.text.length)));
+  }
+
+  /** Empty unless the option can go on a menu. */
+  #openingOf(option: Expression): string {
+    const { shortest, namesToken } = this.#compiler;
+    let first = option;
+    while (first.kind === 'sequence' && first.items.length > 0) first = first.items[0];
+    if (first === option || first.kind !== 'literal' || namesToken(first.text)) return '';
+    return shortest.of(option) < Infinity ? (ASCII_START.exec(first.text) as string[])[0] : '';
   }
 }
 
-function openingText(option: Expression): string | undefined {
-  let first = option;
-  while (first.kind === 'sequence' && first.items.length > 0) first = first.items[0];
-  return first !== option && first.kind === 'literal' && ASCII.test(first.text) ? first.text : undefined;
-}
-
-function withoutOpening(option: Expression): Expression {
-  return option.kind === 'sequence' ? sequence(option.items.with(0, withoutOpening(option.items[0]))) : EMPTY;
+function withoutOpening(option: Expression, length: number): Expression {
+  if (option.kind === 'sequence')
+    return sequence(option.items.with(0, withoutOpening(option.items[0], length)));
+  return literal(option.kind === 'literal' ? option.text.slice(length) : '');
 }

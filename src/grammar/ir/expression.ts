@@ -92,6 +92,23 @@ export interface Deferred extends Node {
   expand(): Expression;
   /** What building the expansion took, for the limit of whoever asks for it. */
   steps: number;
+  /** The expansion's non-empty texts, in a form that is quick to match. The stand-in then holds its shortest texts, and no others than its own. */
+  menu?: () => Menu;
+  /** Those of its texts whose keys keep their declared order. Samples and exports show these in its place. */
+  inOrder?: () => Expression;
+}
+
+/** `lead`, and then either `others`, or one of the offered options and what comes after it. */
+export interface Menu {
+  readonly lead: Expression;
+  /** The menus of one object share this array. */
+  readonly options: readonly Expression[];
+  /** 1 for each offered option. Whatever comes after one matches something. */
+  readonly isOffered: Uint8Array;
+  readonly others: Expression;
+  after(option: number): Deferred;
+  /** What stands in for `after`, without making that. */
+  leastAfter(option: number): Expression;
 }
 
 /** The one form of every constraint. Nodes may be shared; only references and deferred parts make cycles. */

@@ -1,11 +1,11 @@
 import { afterByte, firstByte } from '../automata/terms/bytes.ts';
 import { edgesOf } from '../automata/terms/derivatives.ts';
 import type { Frame, State } from '../automata/earley/frame.ts';
-import { afterOpening, nextOption, openingOf } from '../automata/terms/menus.ts';
+import { rangeOf, sharedLength } from '../automata/terms/menus.ts';
 import type { Recogniser } from '../automata/earley/recogniser.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { Frontier } from './frontier.ts';
-import { MenuPages, startsPage } from './menu-pages.ts';
+import { MenuSpellings } from './menu-spellings.ts';
 import { walkWithParser } from './parser-walk.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import type { Splitter } from './splitter.ts';
@@ -22,7 +22,7 @@ export class TextTokens {
   readonly #recogniser: Recogniser;
   readonly #splitter: Splitter;
   readonly #shared: SharedMasks;
-  readonly #pages: MenuPages;
+  readonly #spellings: MenuSpellings;
   #stamp = 0;
   #sets: TokenSet[] = [];
   /** The frontiers that are waiting to be advanced in this search, each with what follows there. */
@@ -34,7 +34,7 @@ export class TextTokens {
     this.#recogniser = recogniser;
     this.#splitter = shared.splitter;
     this.#shared = shared;
-    this.#pages = new MenuPages(tokens.trie, shared.pool.meter);
+    this.#spellings = new MenuSpellings(tokens.trie, shared.pool.meter);
   }
 
   /** None of the sets is empty. */
@@ -103,26 +103,18 @@ export class TextTokens {
   }
 
   #spellMenu(menu: Term, frame: Frame, frontier: Frontier): void {
-    const shared = Math.max(menu.min, menu.max);
-    const fork = this.#spellText(openingOf(menu), menu.min, shared, frontier);
+    const range = rangeOf(menu);
+    const { offer, first, last, read } = range;
+    const leave = (option: number, end: Frontier): void => {
+      this.#reach(end);
+      this.#leave(this.#recogniser.frameOf(offer.after(option), frame), end);
+    };
+    const shared = first === last ? offer.texts[first].length : sharedLength(range);
+    const fork = this.#spellText(offer.texts[first], read, shared, frontier);
     if (!fork?.goesOn(this.#trie)) return;
-    let option: Term | undefined = menu;
-    for (; option && !startsPage(option); option = nextOption(option)) {
-      const text = openingOf(option);
-      const end = this.#spellText(text, shared, text.length, fork);
-      if (end?.goesOn(this.#trie)) this.#leaveOpening(option, frame, end);
-    }
-    while (option) {
-      const { inside, exits, next } = this.#pages.from(option, shared, fork);
-      if (inside.length > 0) this.#sets.push(inside);
-      for (const exit of exits) this.#leaveOpening(exit.option, frame, exit.frontier);
-      option = next;
-    }
-  }
-
-  #leaveOpening(option: Term, frame: Frame, end: Frontier): void {
-    this.#reach(end);
-    this.#leave(this.#recogniser.frameOf(afterOpening(option), frame), end);
+    if (first === last) return leave(first, fork);
+    const inside = this.#spellings.inside(range, shared, fork, leave);
+    if (inside.length > 0) this.#sets.push(inside);
   }
 
   #spellText(text: string, from: number, to: number, start: Frontier): Frontier | undefined {

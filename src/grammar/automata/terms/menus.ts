@@ -1,54 +1,77 @@
-import type { Edge, Term } from './term.ts';
+import type { Edge, MenuRange, Offer, Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
-// A menu is a choice whose options each start with fixed ASCII text, as an object's optional keys do.
-// It is one part however wide it is, and nothing behind a text is compiled until that text is read.
-// Menus are linked lists, so the keys after one key share all their terms with the keys after the next.
+// A menu is a choice whose options each start with fixed ASCII text, as an object's keys do. It is one
+// part however wide it is, and nothing behind a text is compiled until that text is read. All the menus
+// of one object share a sorted list of texts, and differ only in which of them they offer.
 
-export const openingOf = (menu: Term): string => menu.payload as string;
-export const afterOpening = (menu: Term): Term => menu.items[0];
-export const nextOption = (menu: Term): Term | undefined => menu.items.at(1);
+export const rangeOf = (menu: Term): MenuRange => menu.payload as MenuRange;
 
-/** The same options with `read` characters of each behind us. */
-function having(pool: TermPool, menu: Term, read: number): Term {
-  return pool.menu(openingOf(menu), afterOpening(menu), nextOption(menu), read);
+export function menuOf(
+  pool: TermPool,
+  offer: Offer,
+  first = 0,
+  last = offer.texts.length - 1,
+  read = 0,
+): Term {
+  pool.meter.spend((last - first) >> 4);
+  while (first <= last && !offer.has(first)) first++;
+  while (last > first && !offer.has(last)) last--;
+  return first > last ? pool.nothing : pool.menu({ offer, first, last, read });
+}
+
+/** How many characters all the texts start with, short of any one's end. */
+export function sharedLength({ offer: { texts }, first, last, read }: MenuRange): number {
+  let length = read;
+  while (
+    length + 1 < texts[first].length &&
+    texts[first].charCodeAt(length) === texts[last].charCodeAt(length)
+  )
+    length++;
+  return length;
+}
+
+/** The first option whose next character is `char` or above. */
+function seek({ offer: { texts }, first, last, read }: MenuRange, char: number): number {
+  let end = last + 1;
+  while (first < end) {
+    const middle = (first + end) >> 1;
+    if (texts[middle].charCodeAt(read) < char) first = middle + 1;
+    else end = middle;
+  }
+  return first;
 }
 
 export function afterMenuChar(pool: TermPool, menu: Term, char: number): Term {
-  const { min: read, max: shared } = menu;
-  if (read < shared)
-    return openingOf(menu).charCodeAt(read) === char ? having(pool, menu, read + 1) : pool.nothing;
-  const open: Term[] = [];
-  const targets: Term[] = [];
-  let count = 0;
-  for (let option: Term | undefined = menu; option; option = nextOption(option), count++) {
-    const text = openingOf(option);
-    if (text.charCodeAt(read) !== char) continue;
-    if (text.length > read + 1) open.push(option);
-    else targets.push(afterOpening(option));
-  }
-  pool.meter.spend(count >> 2);
-  let left: Term | undefined;
-  for (let i = open.length - 1; i >= 0; i--)
-    left = pool.menu(openingOf(open[i]), afterOpening(open[i]), left);
-  if (left) targets.push(having(pool, left, read + 1));
-  return pool.or(targets);
+  const range = rangeOf(menu);
+  const { offer, read } = range;
+  const end = seek(range, char + 1);
+  const ended: Term[] = [];
+  let option = seek(range, char);
+  for (; option < end && offer.texts[option].length === read + 1; option++)
+    if (offer.has(option)) ended.push(offer.after(option));
+  const left = option < end ? menuOf(pool, offer, option, end - 1, read + 1) : pool.nothing;
+  return ended.length === 0 ? left : pool.or(left === pool.nothing ? ended : [left, ...ended]);
 }
 
 export function menuEdges(pool: TermPool, menu: Term): Edge[] {
-  const chars = new Set<number>();
-  for (let option: Term | undefined = menu; option; option = nextOption(option))
-    chars.add(openingOf(option).charCodeAt(menu.min));
-  return Array.from(Uint8Array.from(chars).sort(), (char) => ({
-    from: char,
-    to: char,
-    target: afterMenuChar(pool, menu, char),
-  }));
+  const range = rangeOf(menu);
+  const edges: Edge[] = [];
+  for (let option = range.first; option <= range.last;) {
+    const char = range.offer.texts[option].charCodeAt(range.read);
+    const target = afterMenuChar(pool, menu, char);
+    if (target !== pool.nothing) edges.push({ from: char, to: char, target });
+    option = seek(range, char + 1);
+  }
+  return edges;
 }
 
-/** A menu as an ordinary choice between its first option and the others. */
+/** An ordinary choice that is as dear to finish as the menu. */
 export function unfoldMenu(pool: TermPool, menu: Term): Term {
-  const next = nextOption(menu);
-  const first = pool.text(openingOf(menu).slice(menu.min), afterOpening(menu));
-  return next ? pool.or([first, having(pool, next, menu.min)]) : first;
+  const { offer, first, last, read } = rangeOf(menu);
+  if (read === 0 && offer.unfolded) return offer.unfolded();
+  const options: Term[] = [];
+  for (let option = first; option <= last; option++)
+    if (offer.has(option)) options.push(pool.text(offer.texts[option].slice(read), offer.least(option)));
+  return pool.or(options);
 }

@@ -3,7 +3,7 @@ import type { Expression, StateMachine } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { Meter } from '../meter.ts';
 import { sortDistinct } from '../sort.ts';
-import { byId, TermKind, Term, Trait, type Callee, type TokenTest } from './term.ts';
+import { byId, TermKind, Term, Trait, type Callee, type MenuRange, type TokenTest } from './term.ts';
 import { TermTable } from './term-table.ts';
 
 const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
@@ -12,12 +12,6 @@ const WIDEST_NARROW_SET = 3;
 const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
 export const UNBOUNDED = 2 ** 30 - 1;
-
-function sharedLength(a: string, b: string, most: number): number {
-  let length = 0;
-  while (length < most && a.charCodeAt(length) === b.charCodeAt(length)) length++;
-  return length;
-}
 
 /** Makes terms. Its constructors simplify, which keeps the derivatives of any term finite in number. */
 export class TermPool {
@@ -34,6 +28,7 @@ export class TermPool {
   readonly #regular = new TermTable(0);
   #irregular = new TermTable(1);
   readonly #ascii: (Term | undefined)[] = new Array(128);
+  #offers = 0;
 
   constructor() {
     this.nothing = this.#combine(TermKind.Nothing, [], Regular, UNBOUNDED, 0);
@@ -245,21 +240,17 @@ export class TermPool {
     return term;
   }
 
-  /** `text` then `rest`, which is a call, or else the options of `next`. Every text is longer than `read`. */
-  menu(text: string, rest: Term, next: Term | undefined, read = 0): Term {
-    const known = this.#irregular
-      .push(TermKind.Menu)
-      .push(rest.id)
-      .push(next?.id ?? -1)
-      .push(read)
-      .find();
+  nextOfferId(): number {
+    return this.#offers++;
+  }
+
+  /** The range starts and ends with an option that is offered. */
+  menu(range: MenuRange): Term {
+    const { offer, first, read } = range;
+    const known = this.#irregular.push(TermKind.Menu).push(offer.id).push(first).push(read).find();
     if (known) return known;
-    const term = this.#add(TermKind.Menu, Plain, 1, UNBOUNDED, next ? [rest, next] : [rest]);
-    term.payload = text;
-    term.width = 1 + (next?.width ?? 0);
-    term.min = read;
-    term.max = text.length - 1;
-    if (next) term.max = sharedLength(text, next.payload as string, Math.min(term.max, next.max));
+    const term = this.#add(TermKind.Menu, Plain, 1, UNBOUNDED);
+    term.payload = range;
     return term;
   }
 

@@ -41,6 +41,29 @@ export interface Callee {
   (): Term;
   /** For a deferred part: a stand-in that can be measured without building it. */
   standIn?: () => Term;
+  /** Whether the stand-in's texts are the part's own, with the shortest among them. */
+  isStandInExact?: boolean;
+}
+
+/** The options that one place in a grammar offers. An option is an index in `texts`. See menus.ts. */
+export interface Offer {
+  readonly id: number;
+  readonly texts: readonly string[];
+  has(option: number): boolean;
+  /** What follows the option's text. It is not regular. */
+  after(option: number): Term;
+  /** A term that is as dear to finish as `after`, and quicker to make. */
+  least(option: number): Term;
+  /** The whole offer as an ordinary choice, where that takes fewer terms than one for each option. */
+  unfolded?: () => Term;
+}
+
+/** The offered options from `first` to `last`. Their texts start with the same `read` characters, and go on. */
+export interface MenuRange {
+  readonly offer: Offer;
+  readonly first: number;
+  readonly last: number;
+  readonly read: number;
 }
 
 /** A more common term that matches all that a term does. */
@@ -76,17 +99,12 @@ export class Term {
   longest = 0;
   /** How deep recursion over this term goes; the tail of a `Cat` is looped over and does not count. */
   depth = 0;
-  /**
-   * The counts of a `Repeat`. A `Machine` keeps its state in `min`. A `Menu` has read `min` characters,
-   * and up to `max` its options are spelt alike and none ends.
-   */
+  /** The counts of a `Repeat`. A `Machine` keeps its state in `min`. */
   min = 0;
   max = 0;
-  /** The options of a `Menu`. */
-  width = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | StateMachine | string | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | StateMachine | MenuRange | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;

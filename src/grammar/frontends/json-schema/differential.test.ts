@@ -42,7 +42,7 @@ function compare(
 ) {
   let compiled = 0;
   fc.assert(
-    fc.property(schemas, fc.constantFrom('declared', 'fixed', 'any'), (schema, keyOrder) => {
+    fc.property(schemas, fc.constantFrom('declared', 'fixed', 'any', 'any', 'loose'), (schema, keyOrder) => {
       const isValid = judgeOf(schema);
       let grammar: Grammar;
       try {

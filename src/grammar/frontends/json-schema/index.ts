@@ -9,7 +9,7 @@ import { SchemaPlace } from './document/place.ts';
 import { References } from './document/references.ts';
 import { SchemaDocument } from './document/schema-document.ts';
 import { Normaliser } from './normaliser.ts';
-import { optionFault, settingsOf, type SchemaOptions, type SchemaSettings } from './options.ts';
+import { optionFault, settingsOf, type SchemaOptions } from './options.ts';
 import { SchemaReport, type SchemaBudget } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
@@ -59,7 +59,7 @@ export function readJsonSchema(schema: unknown, options: SchemaOptions, spelling
 export function readJsonSchemaAt(
   place: SchemaPlace,
   references: References,
-  options: Partial<SchemaSettings>,
+  options: SchemaOptions,
   spelling: Spelling,
 ): Reading {
   return withinStack(() => read(place, references, options, spelling));
@@ -68,7 +68,7 @@ export function readJsonSchemaAt(
 function read(
   place: SchemaPlace,
   references: References,
-  options: Partial<SchemaSettings>,
+  options: SchemaOptions,
   spelling: Spelling,
 ): Reading {
   const settings = settingsOf(options);

@@ -6,8 +6,11 @@ export interface SchemaOptions {
   whitespace?: 'flexible' | 'spaced' | 'compact' | 'indented';
   /** For objects that declare properties and say nothing of others. Default: 'allow', but 'forbid' in YAML. */
   extraProperties?: 'allow' | 'forbid';
-  /** 'declared', the default, takes the order of `properties` or of `required`; 'fixed' only the first. */
-  keyOrder?: 'declared' | 'fixed' | 'any';
+  /**
+   * 'loose' keeps required keys in the order of `properties`, and takes the others anywhere. 'fixed' keeps all in that
+   * order, and 'declared' takes the order of `required` too. Default: any order, but 'declared' in samples and exports.
+   */
+  keyOrder?: 'any' | 'loose' | 'declared' | 'fixed';
   /** With 'ignore', what cannot be enforced is a warning in `grammar.diagnostics`. Default: 'refuse'. */
   unsupported?: 'refuse' | 'ignore';
   /** The documents that `$ref`s name, by URI. Nothing is ever fetched. */
@@ -16,19 +19,22 @@ export interface SchemaOptions {
   as?: 'json' | 'yaml';
 }
 
-export type SchemaSettings = Required<Omit<SchemaOptions, 'documents'>>;
+export interface SchemaSettings extends Required<Omit<SchemaOptions, 'documents'>> {
+  /** Whether samples and exports have every order of keys, at the price of a rule for each subset of them. */
+  showsEveryOrder: boolean;
+}
 
 /** The defaults when a model writes: small models wander less, and more tokens are forced. */
 export const NARROW_OPTIONS: SchemaOptions = {
   whitespace: 'spaced',
   extraProperties: 'forbid',
-  keyOrder: 'fixed',
+  keyOrder: 'loose',
 };
 
 const CHOICES: Record<string, string[]> = {
   whitespace: ['flexible', 'spaced', 'compact', 'indented'],
   extraProperties: ['allow', 'forbid'],
-  keyOrder: ['declared', 'fixed', 'any'],
+  keyOrder: ['any', 'loose', 'declared', 'fixed'],
   unsupported: ['refuse', 'ignore'],
   as: ['json', 'yaml'],
 };
@@ -51,7 +57,8 @@ export function settingsOf(options: SchemaOptions): SchemaSettings {
   return {
     whitespace: options.whitespace ?? 'flexible',
     extraProperties: options.extraProperties ?? (options.as === 'yaml' ? 'forbid' : 'allow'),
-    keyOrder: options.keyOrder ?? 'declared',
+    keyOrder: options.keyOrder ?? 'any',
+    showsEveryOrder: options.keyOrder === 'any',
     unsupported: options.unsupported ?? 'refuse',
     as: options.as ?? 'json',
   };

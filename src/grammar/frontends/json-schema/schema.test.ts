@@ -56,6 +56,24 @@ describe('what is written', () => {
       pair,
       ['{"b":[],"a":1}', '{"z":0,"a":1,"y":0,"b":[],"x":0}'],
       ['{"a":1,"b":[],"a":1}', raw`{"a":1,"b":[],"\u0061":2}`],
+      { keyOrder: 'declared' },
+    ],
+    [
+      'loose order',
+      { properties: { x: {}, a: {}, y: {}, b: {} }, required: ['b', 'a'] },
+      ['{"y":0,"a":0,"z":0,"b":0,"x":0}', '{"a":0,"b":0}'],
+      ['{"b":0,"a":0}', '{"x":0,"a":0,"b":0,"x":0}', '{"y":0,"a":0}'],
+      { keyOrder: 'loose' },
+    ],
+    [
+      'any order by default, under counts and exclusions too',
+      {
+        properties: { a: {}, b: {}, é: {} },
+        maxProperties: 2,
+        oneOf: [{ required: ['a', 'b'] }, { required: ['é'] }],
+      },
+      ['{"b":0,"a":0}', '{"é":0,"a":0}', '{"z":0,"é":0}'],
+      ['{"b":0}', '{"é":0,"b":0,"a":0}', '{"é":0,"é":0}'],
     ],
     [
       'fixed order',
@@ -69,6 +87,7 @@ describe('what is written', () => {
       '{"properties": {"z": {}, "404": {}, "200": {}}}',
       ['{"z":0,"404":0,"200":0}'],
       ['{"200":0,"404":0}'],
+      { keyOrder: 'fixed' },
     ],
     [
       'no silent extras',
@@ -171,6 +190,19 @@ describe('what is written', () => {
     judge('', schema, [text(names.toReversed())], [text(['k7', 'k1', 'k7']), text(['k9'])], {
       keyOrder: 'any',
     });
+  });
+
+  test('an export keeps the declared order and says so, unless every order is asked for', () => {
+    const schema = { properties: { a: {}, b: {} }, additionalProperties: false };
+    const [usual, whole] = [{}, { keyOrder: 'any' } as const].map((options) =>
+      Grammar.fromJsonSchema(schema, options).toGbnf(),
+    );
+    const verdicts = (gbnf: string) => [
+      gbnf.startsWith('# Keys keep their declared order'),
+      ...['{"a":0,"b":0}', '{"b":0,"a":0}'].map((text) => Grammar.fromGbnf(gbnf).accepts(text)),
+    ];
+    expect(verdicts(usual)).toEqual([true, true, false]);
+    expect(verdicts(whole)).toEqual([false, true, true]);
   });
 
   test('samples keep to declared keys, and to multiples that survive division', () => {

@@ -23,8 +23,7 @@ const STRING = quoted(ANY_TEXT);
 export function compileTools(given: ToolSetup): CompiledTools {
   const setup = withPropertiesOrder(given);
   const plan = planReply(setup);
-  // Models have their own ideas of order, and an optional argument that is passed over must not be lost.
-  const options: SchemaOptions = { ...NARROW_OPTIONS, keyOrder: 'any', ...setup.schemaOptions, as: 'json' };
+  const options: SchemaOptions = { ...NARROW_OPTIONS, ...setup.schemaOptions, as: 'json' };
   const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options);
   const answer =
     setup.answer && readJsonSchema(setup.answer.source, { ...NARROW_OPTIONS, ...setup.answer.options });
@@ -39,6 +38,7 @@ export function compileTools(given: ToolSetup): CompiledTools {
   return {
     ruleSet: { root: { name: 'root', body }, source: '' },
     diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? []), ...locate(warnings, '')],
+    plan,
     createParser: () => createReplyParser(plan, judges, answer !== undefined),
   };
 }

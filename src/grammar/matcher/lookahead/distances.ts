@@ -70,7 +70,8 @@ export class Distances {
       case TermKind.Call: {
         const callee = term.payload as Callee;
         // Deferred parts lead to more of their kind, without end.
-        if (callee.standIn) return this.#prices.trustsStandIns ? costOf(callee.standIn()) : Infinity;
+        if (callee.standIn)
+          return this.#prices.trustsStandIns || callee.isStandInExact ? costOf(callee.standIn()) : Infinity;
         return costOf(callee());
       }
       case TermKind.Or:

@@ -7,15 +7,17 @@ import { lower } from './lower.ts';
 import { dropHollowRules, NonEmpty, removeEmptyLoops } from './non-empty.ts';
 import { print } from './printer.ts';
 
-/** GBNF that llama.cpp loads, with exactly the sentences of `source`. */
+const ORDER_NOTE = '# Keys keep their declared order here, although the schema allows other orders too.\n';
+
+/** GBNF that llama.cpp loads, with exactly the sentences of `source`, or a comment on those that it leaves out. */
 export function writeGbnf(source: Rule): string {
   const builder = new Builder();
   const nonEmpty = new NonEmpty(builder);
   // The passes change this copy in place.
-  const root = withinStack(() => lower(builder, source));
+  const { root, ordersKeys } = withinStack(() => lower(builder, source));
   dropHollowRules(builder, root);
   removeLeftRecursion(builder, nonEmpty, root);
   removeEmptyLoops(builder, nonEmpty, root);
   splitLargeCounts(builder, root);
-  return print(root);
+  return (ordersKeys ? ORDER_NOTE : '') + print(root);
 }

@@ -18,8 +18,14 @@ import { JsonSpelling } from './json-spelling.ts';
 import { withinLength } from './length-bound.ts';
 import { rightLinear } from './right-linear.ts';
 
+export interface Lowered {
+  root: Rule;
+  /** Whether it leaves out the texts whose keys are not in their declared order. */
+  ordersKeys: boolean;
+}
+
 /** A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. */
-export function lower(builder: Builder, root: Rule): Rule {
+export function lower(builder: Builder, root: Rule): Lowered {
   return new Lowering(builder).run(root);
 }
 
@@ -37,6 +43,7 @@ class Lowering {
   readonly #copies = new Map<Rule | Deferred, Copy>();
   readonly #lowered = new Map<Expression | Term, Expression>();
   #expansions = 0;
+  #ordersKeys = false;
   /** Of the copy whose body is being made. */
   #depth = 0;
 
@@ -45,15 +52,15 @@ class Lowering {
     this.#spelling = new JsonSpelling(builder, this.#pool);
   }
 
-  run(root: Rule): Rule {
+  run(root: Rule): Lowered {
     this.#shortest.add([root]);
     const start = this.#copy(root);
     // Lowering a body adds the rules that it calls.
     for (const [source, { rule, depth }] of this.#copies) {
       this.#depth = depth;
-      rule.body = this.#lower('body' in source ? source.body : this.#expand(source));
+      rule.body = this.#lower('body' in source ? source.body : this.#measured(source.expand()));
     }
-    return start;
+    return { root: start, ordersKeys: this.#ordersKeys };
   }
 
   #copy(source: Rule | Deferred): Rule {
@@ -76,8 +83,7 @@ class Lowering {
     return { rule: this.#builder.declare('', this.#shortest.of(deferred) === 0), depth: this.#depth + 1 };
   }
 
-  #expand(deferred: Deferred): Expression {
-    const expansion = deferred.expand();
+  #measured(expansion: Expression): Expression {
     this.#shortest.add(calleesOf(expansion));
     return expansion;
   }
@@ -115,7 +121,9 @@ class Lowering {
       case 'reference':
         return builder.reference(this.#copy(node.rule));
       case 'deferred':
-        return builder.reference(this.#copy(node));
+        if (!node.inOrder) return builder.reference(this.#copy(node));
+        this.#ordersKeys = true;
+        return this.#lower(this.#measured(node.inOrder()));
       case 'quoted':
         return this.#spelling.quote(this.#lower(node.item));
       case 'intersection':

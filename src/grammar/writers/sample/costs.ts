@@ -33,6 +33,7 @@ function isBetter(a: Cost, b: Cost): boolean {
 
 function partsOf(node: Expression): readonly Expression[] {
   if (node.kind === 'reference') return [node.rule.body];
+  if (node.kind === 'deferred' && node.inOrder) return [node.inOrder()];
   return node.kind === 'intersection' || node.kind === 'complement' ? [] : childrenOf(node);
 }
 
@@ -130,6 +131,7 @@ export class Costs {
       case 'quoted':
         return capped(2 + costOf(node.item).length);
       case 'deferred': {
+        if (node.inOrder) return costOf(node.inOrder());
         const { length } = costOf(node.standIn);
         return length === 0 ? FREE : capped(length, 1);
       }

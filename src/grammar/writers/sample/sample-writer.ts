@@ -88,7 +88,7 @@ class SampleWriter {
         if (node.rule.incidental && this.#guide.costs.of(node).length === 0) return;
         return void tasks.push(node.rule.body);
       case 'deferred':
-        tasks.push(node.expand());
+        tasks.push(node.inOrder?.() ?? node.expand());
         this.#steps += node.steps;
         return;
       case 'quoted':

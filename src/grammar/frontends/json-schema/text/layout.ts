@@ -6,6 +6,8 @@ export type Collection = 'object' | 'array';
 export interface Layout {
   /** A number or a word. */
   scalar(text: Expression): Expression;
+  /** What a number with an exponent must fit, where not all of JSON's are numbers. */
+  readonly exponentForm?: Expression;
   /** Where `true`, `false` and `null` have other spellings. */
   word?(json: string): Expression;
   /** A string value: one known string, or any that fits an expression. */

@@ -10,7 +10,6 @@ function digit(from: number, to: number): Expression {
 }
 
 export const DIGIT = digit(0, 9);
-const DIGITS = repeat(DIGIT);
 
 /** `low` and `high` have the same length. */
 function digitsBetween(low: string, high: string): Expression {
@@ -42,37 +41,45 @@ export function wholeNumbers(low: bigint, high: bigint | undefined, longest = In
   ]);
 }
 
-/** One or more digits after the point. The bounds are such digits too, with no trailing zeros. */
-function fractionDigits(low: string, high: string | undefined): Expression {
-  if (high === '') return repeat('0', 1);
+/** From one to `places` digits after the point. The bounds are such digits too, with no trailing zeros. */
+function fractionDigits(low: string, high: string | undefined, places: number): Expression {
+  if (high === '') return repeat('0', 1, places);
   const zeros = low.search(/[1-9]/);
-  if (high === undefined && zeros < 0) return repeat(DIGIT, 1);
+  if (high === undefined && zeros < 0) return repeat(DIGIT, 1, places);
   if (high === undefined && zeros > 1) {
-    const larger = sequence([repeat('0', 0, zeros - 1), digit(1, 9), DIGITS]);
+    const larger = sequence([repeat('0', 0, zeros - 1), digit(1, 9), repeat(DIGIT, 0, places - 1)]);
     return choice([
       larger,
-      sequence([repeat('0', zeros, zeros), fractionDigits(low.slice(zeros), undefined)]),
+      sequence([repeat('0', zeros, zeros), fractionDigits(low.slice(zeros), undefined, places - zeros)]),
     ]);
   }
   const then = (value: number, lowRest: string, highRest: string | undefined): Expression => {
-    const rest = fractionDigits(lowRest, highRest);
+    const rest = fractionDigits(lowRest, highRest, places - 1);
     return sequence([`${value}`, lowRest === '' ? optional(rest) : rest]);
   };
   const [first, last] = [Number(low[0] ?? 0), Number(high?.[0] ?? 10)];
   if (first === last) return then(first, low.slice(1), high?.slice(1));
   return choice([
     then(first, low.slice(1), undefined),
-    sequence([digit(first + 1, last - 1), DIGITS]),
+    sequence([digit(first + 1, last - 1), repeat(DIGIT, 0, places - 1)]),
     high ? then(last, '', high.slice(1)) : NOTHING,
   ]);
 }
 
-function fraction(low: string, high: string | undefined): Expression {
-  return choice([low === '' ? EMPTY : NOTHING, sequence(['.', fractionDigits(low, high)])]);
+interface DecimalForm {
+  /** Digits before the point, where there is no upper bound. */
+  longest?: number;
+  /** Digits after the point. Neither bound has more. */
+  places?: number;
+  /** Only for a whole number above `low`. */
+  excludesHigh?: boolean;
 }
 
 /** Signs are ignored. */
-export function decimals(low: Decimal, high: Decimal | undefined, longest = Infinity): Expression {
+export function decimals(low: Decimal, high: Decimal | undefined, form: DecimalForm = {}): Expression {
+  const { longest, places = Infinity, excludesHigh } = form;
+  const fraction = (from: string, to: string | undefined): Expression =>
+    choice([from === '' ? EMPTY : NOTHING, sequence(['.', fractionDigits(from, to, places)])]);
   const [lowWhole, lowFraction] = digitsOf(low);
   const [highWhole, highFraction] = high ? digitsOf(high) : [];
   if (lowWhole === highWhole) return sequence([lowWhole, fraction(lowFraction, highFraction)]);
@@ -84,6 +91,6 @@ export function decimals(low: Decimal, high: Decimal | undefined, longest = Infi
   return choice([
     lowFraction ? sequence([lowWhole, fraction(lowFraction, undefined)]) : NOTHING,
     sequence([between, fraction('', undefined)]),
-    highWhole ? sequence([highWhole, fraction('', highFraction)]) : NOTHING,
+    highWhole && !excludesHigh ? sequence([highWhole, fraction('', highFraction)]) : NOTHING,
   ]);
 }

@@ -1,5 +1,6 @@
 import { choice, repeat, sequence } from '../../../ir/build.ts';
 import { EMPTY, type Expression } from '../../../ir/expression.ts';
+import type { SchemaSettings } from '../options.ts';
 import type { Formula } from '../values/formula.ts';
 import type { ObjectShape, Property } from '../values/objects.ts';
 import { keyRegions, type KeyRegion } from './key-regions.ts';
@@ -14,6 +15,7 @@ export interface ObjectPlan {
   shape: ObjectShape;
   layout: Layout;
   name: string;
+  keyOrder: SchemaSettings['keyOrder'];
   /** In declared order. */
   keys: Keys;
   regions: KeyRegion[];
@@ -51,6 +53,7 @@ export function planObject(
   shape: ObjectShape,
   layout: Layout,
   name: string,
+  keyOrder: ObjectPlan['keyOrder'],
 ): ObjectPlan {
   const { reader, settings } = valueWriter;
   const properties = [...shape.properties];
@@ -63,13 +66,11 @@ export function planObject(
     ([key, { declared, required }]) => !forbids || declared || required || isMentioned(key),
   );
   const regions = keyRegions(reader, shape, forbids);
-  if (regions.length === 0) return { valueWriter, shape, layout, name, keys, regions, gap: EMPTY };
+  if (regions.length === 0) return { valueWriter, shape, layout, name, keyOrder, keys, regions, gap: EMPTY };
 
   // Members in a gap are not counted, which is safe only where more members can do no harm.
   const hasGaps =
-    settings.keyOrder === 'declared' &&
-    shape.max === Infinity &&
-    shape.excluded.every(({ min }) => min === 0);
+    keyOrder === 'declared' && shape.max === Infinity && shape.excluded.every(({ min }) => min === 0);
   const others = (): Expression =>
     repeat(
       sequence([
@@ -83,6 +84,7 @@ export function planObject(
     shape: { ...shape, min: checkRepeats(valueWriter, shape) },
     layout,
     name,
+    keyOrder,
     keys,
     regions,
     gap,

@@ -3,7 +3,8 @@ import type { Expression } from '../../../ir/expression.ts';
 import type { ObjectShape } from '../values/objects.ts';
 import type { Layout } from './layout.ts';
 import { MemberWriter } from './members.ts';
-import { planObject, type Keys } from './object-plan.ts';
+import { planObject, type Keys, type ObjectPlan } from './object-plan.ts';
+import { UnorderedMemberWriter } from './unordered-members.ts';
 import type { ValueWriter } from './value-writer.ts';
 
 /** Many generators sort `properties` by name, which leaves the author's order only in `required`. */
@@ -13,18 +14,31 @@ function requiredFirst(keys: Keys, { listedAsRequired }: ObjectShape): Keys | un
   return sorted.some((key, index) => key !== keys[index]) ? sorted : undefined;
 }
 
+function inOrder(plan: ObjectPlan, writer = new MemberWriter(plan, plan.keys)): Expression {
+  const other = plan.keyOrder === 'declared' ? requiredFirst(plan.keys, plan.shape) : undefined;
+  return other ? choice([writer.inOrder(), new MemberWriter(plan, other).inOrder()]) : writer.inOrder();
+}
+
+function hasOneOrder({ keyOrder, keys, regions }: ObjectPlan): boolean {
+  if (keyOrder === 'declared' || keyOrder === 'fixed' || keys.length + Math.sign(regions.length) < 2)
+    return true;
+  return keyOrder === 'loose' && regions.length === 0 && keys.every(([, { required }]) => required);
+}
+
 export function writeObjects(
   valueWriter: ValueWriter,
   shape: ObjectShape,
   layout: Layout,
   name: string,
 ): Expression {
-  const { keyOrder } = valueWriter.settings;
-  const plan = planObject(valueWriter, shape, layout, name);
-  const writer = new MemberWriter(plan, plan.keys);
-  // Built for any order too, so that whatever must be refused is met now.
-  const inOrder = writer.inOrder();
-  const other = keyOrder === 'declared' ? requiredFirst(plan.keys, shape) : undefined;
-  const ordered = other ? choice([inOrder, new MemberWriter(plan, other).inOrder()]) : inOrder;
-  return layout.collection('object', keyOrder === 'any' ? writer.inAnyOrder() : ordered, writer.mayBeEmpty);
+  const { keyOrder, showsEveryOrder } = valueWriter.settings;
+  const plan = planObject(valueWriter, shape, layout, name, keyOrder);
+  if (hasOneOrder(plan)) {
+    const writer = new MemberWriter(plan, plan.keys);
+    return layout.collection('object', inOrder(plan, writer), writer.mayBeEmpty);
+  }
+  const shown = (): Expression =>
+    inOrder(keyOrder === 'any' ? planObject(valueWriter, shape, layout, name, 'declared') : plan);
+  const writer = new UnorderedMemberWriter(plan, keyOrder === 'loose');
+  return layout.collection('object', writer.write(showsEveryOrder ? undefined : shown), writer.mayBeEmpty);
 }

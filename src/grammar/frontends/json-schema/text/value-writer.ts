@@ -14,6 +14,8 @@ export interface ValueWriter {
   rule(name: string, build: () => Expression, incidental?: boolean): Expression;
   /** A part that is built only if output reaches it. */
   later(standIn: Expression, build: () => Expression): Expression;
+  /** Runs work that output asks for once the schema is compiled, and builds the rules that it makes. */
+  afterwards<Result>(work: () => Result): Result;
 }
 
 /** What one rule counts towards the schema's work limit. */

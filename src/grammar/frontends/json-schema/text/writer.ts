@@ -1,4 +1,4 @@
-import { choice, deferred, reference } from '../../../ir/build.ts';
+import { ANY_TEXT, choice, deferred, reference } from '../../../ir/build.ts';
 import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
 import { withinStack } from '../../../ir/limits.ts';
 import type { SchemaPlace } from '../document/place.ts';
@@ -56,19 +56,23 @@ export class Writer implements ValueWriter {
   later(standIn: Expression, build: () => Expression): Expression {
     if (standIn === NOTHING) return standIn;
     const part = deferred(standIn, () => {
-      this.reader.report.renewWork();
-      this.reader.judge.renewWork();
-      const expansion = withinStack(() => this.#finish(build()));
+      const expansion = this.afterwards(build);
       part.steps = this.reader.report.spent;
       return expansion;
     });
     return part;
   }
 
-  #finish(expression: Expression): Expression {
+  afterwards<Result>(work: () => Result): Result {
+    this.reader.report.renewWork();
+    this.reader.judge.renewWork();
+    return withinStack(() => this.#finish(work()));
+  }
+
+  #finish<Result>(result: Result): Result {
     for (let next = this.#unbuilt.pop(); next; next = this.#unbuilt.pop())
       next.rule.body = this.#at(next.here, next.build);
-    return expression;
+    return result;
   }
 
   #at(place: SchemaPlace | undefined, build: () => Expression): Expression {
@@ -99,9 +103,12 @@ export class Writer implements ValueWriter {
   }
 
   #scalars({ words, numbers, strings }: Values, layout: Layout): Expression {
-    const exact = this.settings.whitespace !== 'flexible';
+    const style = {
+      exact: this.settings.whitespace !== 'flexible',
+      exponentForm: layout.exponentForm ?? ANY_TEXT,
+    };
     const unquoted = [
-      ...numbers.map((range) => spellNumbers(this.reader, range, exact)),
+      ...numbers.map((range) => spellNumbers(this.reader, range, style)),
       ...words.map(String).map((word) => layout.word?.(word) ?? word),
     ];
     const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];

@@ -1,6 +1,7 @@
 import {
   anyOf,
   ANY_CHARACTER,
+  ANY_TEXT,
   choice,
   complement,
   intersection,
@@ -33,6 +34,16 @@ const PLAIN = intersection([
   ),
 ]);
 
+/** YAML 1.1 takes `1e5` for a string: it wants a point, and a sign on the exponent. */
+const EXPONENT_FORM = sequence([
+  ANY_TEXT,
+  '.',
+  repeat(anyOf('0-9'), 1),
+  anyOf('eE'),
+  anyOf('+-'),
+  repeat(anyOf('0-9'), 1),
+]);
+
 /** YAML takes a key of up to 1,024 characters without a `?`, and an escaped character takes up to 12. */
 const LONGEST_KEY = 1000;
 const SHORT_KEY = repeat(ANY_CHARACTER, 0, 80);
@@ -52,6 +63,7 @@ function block(indent: string, lead: string, blockLead: string): Layout {
   const deeper = `${indent}  `;
   return {
     scalar: (text) => sequence([lead, text]),
+    exponentForm: EXPONENT_FORM,
     string: (value) => sequence([lead, spellString(value)]),
     key(name) {
       if (typeof name !== 'string') return sequence([spellString(intersection([name, SHORT_KEY])), ':']);

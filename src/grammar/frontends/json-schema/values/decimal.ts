@@ -39,6 +39,16 @@ export function negate({ units, scale }: Decimal): Decimal {
   return { units: -units, scale };
 }
 
+/** `value` times ten to the power of `places`. */
+export function shifted({ units, scale }: Decimal, places: number): Decimal {
+  return decimal(units, scale - places);
+}
+
+/** The power of ten of the first digit that is not zero. */
+export function orderOf({ units, scale }: Decimal): number {
+  return `${units < 0n ? -units : units}`.length - 1 - scale;
+}
+
 export function isMultiple(value: Decimal, step: Decimal): boolean {
   const [x, y] = align(value, step);
   return x % y === 0n;
