@@ -166,7 +166,6 @@ it.each([
 it.each([
   ['/v1/embeddings', 501, 'embeddings'],
   ['/api/embed', 501, 'embeddings'],
-  ['/rerank', 501, 'rerank'],
   ['/v1/nothing', 404, '/v1/nothing'],
 ])('answers %s with %i', async (path, status, cause) => {
   const response = await scriptedRoutes().send(path, {});

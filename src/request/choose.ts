@@ -8,6 +8,8 @@ export interface ChooseRequest<Label extends string = string> extends Partial<Sa
   messages?: readonly Message[];
   /** The labels, or an object that gives each label's description. */
   choices: readonly Label[] | Readonly<Record<Label, string>>;
+  /** Lists the labels in the system message. Default true. */
+  showChoices?: boolean;
   /** Reuses what earlier requests left in the model's cache. Default true. */
   cachePrompt?: boolean;
   signal?: AbortSignal;
@@ -17,5 +19,7 @@ export interface ChooseResult<Label extends string = string> {
   choice: Label;
   /** Of each whole label, among these labels. They add up to 1. */
   probabilities: Record<Label, number>;
+  /** The natural logarithm of each label's probability among all that the model could have written. */
+  logprobs: Record<Label, number>;
   usage: { promptTokens: number };
 }

@@ -14,7 +14,7 @@ const OPENING = '{"answer":';
 
 /** Scores each label as a whole reply. The reply closes the label, so one that starts another has no advantage. */
 export async function choose(
-  { chat, choices, sampler }: ParsedChooseRequest,
+  { chat, choices, showChoices, sampler }: ParsedChooseRequest,
   format: ChatFormat,
   sequence: Sequence,
   signal: AbortSignal,
@@ -22,7 +22,7 @@ export async function choose(
   const { contextSize } = sequence;
   const texts = choices.map(({ label }) => `${OPENING} ${JSON.stringify(label)}}`);
   const note = `Answer in JSON, with the one of these that fits best:\n${texts.map((text, index) => `${text} ${choices[index].description}`.trim()).join('\n')}`;
-  const isShown = format.encodeText(note).length <= contextSize / 2;
+  const isShown = showChoices && format.encodeText(note).length <= contextSize / 2;
   const { tokens } = promptOf(
     { ...chat, messages: withSystemText(chat.messages, isShown ? note : '') },
     format,
@@ -50,6 +50,7 @@ export async function choose(
   return {
     choice: choices[chosen].label,
     probabilities: Object.fromEntries(choices.map(({ label }, index) => [label, weights[index] / total])),
+    logprobs: Object.fromEntries(choices.map(({ label }, index) => [label, scores[index]])),
     usage: { promptTokens: tokens.length },
   };
 }

@@ -29,6 +29,7 @@ export interface ParsedChooseRequest {
   /** The conversation, as a request for free text. */
   chat: ParsedRequest;
   choices: Choice[];
+  showChoices: boolean;
   sampler: SamplerSettings;
 }
 
@@ -40,6 +41,7 @@ const aRequest = closedObject({
     (given) => Array.isArray(given) || (isRecord(given) && !(Symbol.iterator in given)),
     "an array of labels, or a plain object with each label's description",
   ),
+  showChoices: v.optional(aBoolean, true),
   cachePrompt: v.optional(aBoolean),
   signal: v.optional(anAbortSignal),
   ...samplerFields,
@@ -52,7 +54,7 @@ export function parseChooseRequest(input: unknown): {
   signal: AbortSignal | undefined;
 } {
   const fields = validate(aRequest, input);
-  const { prompt, messages, cachePrompt, signal } = fields;
+  const { prompt, messages, showChoices, cachePrompt, signal } = fields;
   if (prompt === undefined && !messages) throw invalidRequest('A request needs "prompt" or "messages".');
   const choices = parseChoices(fields.choices);
   const { request: chat } = parseRequest({ prompt, messages: messages as Message[], cachePrompt });
@@ -60,7 +62,7 @@ export function parseChooseRequest(input: unknown): {
     throw invalidRequest(
       words`${field('messages')} must not end with an assistant message: the choice is the reply.`,
     );
-  return { request: { chat, choices, sampler: parseSampler(fields, true) }, signal };
+  return { request: { chat, choices, showChoices, sampler: parseSampler(fields, true) }, signal };
 }
 
 function parseChoices(given: object): Choice[] {
