@@ -1,4 +1,5 @@
 import { PreTokenizer, type Tokenizer } from '@huggingface/tokenizers';
+import { speedUpLongWords } from './long-words.ts';
 import { openTokenizer } from './pair-ranks.ts';
 import { unquote } from './quoting.ts';
 
@@ -11,6 +12,7 @@ export class TextTokenizer {
   constructor(tokenizerJson: object, tokenizerConfig: object) {
     const tokenizer = openTokenizer(tokenizerJson, tokenizerConfig);
     tokenizer.pre_tokenizer = new UnquotingPreTokenizer(tokenizer.pre_tokenizer);
+    speedUpLongWords(tokenizer);
     this.#tokenizer = tokenizer;
     this.addedTokens = new Map(
       [...tokenizer.get_added_tokens_decoder()].map(([id, token]) => [id, token.content]),
