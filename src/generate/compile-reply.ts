@@ -1,6 +1,7 @@
 import type { ChatFormat } from './prompt/chat-format.ts';
 import { NARROW_OPTIONS } from '../grammar/frontends/json-schema/options.ts';
 import { compileTools, type ReplyParser, type ToolSetup } from '../grammar/frontends/tools/index.ts';
+import type { ReplyPlan } from '../grammar/frontends/tools/plan.ts';
 import { grammarOf } from '../grammar/grammar.ts';
 import { Grammar } from '../grammar/index.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
@@ -25,6 +26,7 @@ export interface CompiledReply {
   grammar: Grammar;
   /** Present where the reply may hold calls. */
   createParser?: () => ReplyParser;
+  plan?: ReplyPlan;
 }
 
 export function replySpecOf(request: ParsedRequest, format: ChatFormat): ReplySpec | undefined {
@@ -48,5 +50,6 @@ export function compileReply(spec: ReplySpec): CompiledReply {
   return {
     grammar: grammarOf(tools.ruleSet, () => tools.diagnostics()),
     createParser: () => tools.createParser(),
+    plan: tools.plan,
   };
 }

@@ -17,6 +17,7 @@ import { noRoomError } from './decode/no-room-error.ts';
 import { promptOf, promptTooLong } from './prompt/prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './decode/reasoning-tokens.ts';
 import { Reasoning } from './decode/reasoning.ts';
+import { valueLayoutOf } from './values/value-layout.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
 /** Turns requests into jobs for one model, and refuses those that it cannot run. */
@@ -24,12 +25,14 @@ export class JobFactory {
   readonly #format: ChatFormat;
   readonly #contextSize: number;
   readonly #freeMask: Uint32Array;
+  readonly #writable: Uint32Array;
   #reasoningTokens: ReasoningTokens | undefined;
 
   constructor(format: ChatFormat, contextSize: number) {
     this.#format = format;
     this.#contextSize = contextSize;
     this.#freeMask = freeMask(format.vocabulary);
+    this.#writable = withTokens(this.#freeMask, [...cacheOf(format.vocabulary).tokens.controls.values()]);
   }
 
   /** `compiled` is what the request's constraint and tools compile to. */
@@ -43,7 +46,8 @@ export class JobFactory {
     const maxTokens = Math.min(request.maxTokens, this.#roomAfter(prompt));
     const start = { sampler, ...(compiled && this.#constrain(request, compiled.grammar, biases, maxTokens)) };
     const freeMask = withTokens(this.#freeMask, compiled ? [] : this.#preservedOf(request));
-    const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, start };
+    const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, writable: this.#writable, start };
+    job.values = valueLayoutOf(request, compiled);
     job.start.reasoning = this.#reasoningOf(job, phase);
     format.checkIds('replay', request.replay);
     if (compiled?.createParser)

@@ -4,6 +4,7 @@ import type { Sampler } from './sampling/sampler.ts';
 import type { AnswerMatcher } from './decode/answer-matcher.ts';
 import type { CloseInTime } from './decode/close-in-time.ts';
 import type { Reasoning } from './decode/reasoning.ts';
+import type { ValueLayout } from './values/value-layout.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
 /** A request in the model's own terms. */
@@ -15,7 +16,11 @@ export interface Job {
   maxTokens: number;
   /** What may be written where there is no grammar. */
   freeMask: Uint32Array;
+  /** Every token that the model can write at all, control tokens too. */
+  writable: Uint32Array;
   start: ChoosingState;
+  /** Present where the reply holds values: under a schema or tools, with no triggers. */
+  values?: ValueLayout;
   tools?: { parser: ReplyParser; nextCallId: () => string };
 }
 

@@ -1,4 +1,4 @@
-import { WordedError, type Wording } from './wording.ts';
+import { field, WordedError, words, type Wording } from './wording.ts';
 
 /** A value, or a stretch of text, that is not what the model meant. */
 export interface Overruled {
@@ -37,4 +37,17 @@ export class OverruledError extends WordedError {
     this.pointer = pointer;
     this.wanted = wanted;
   }
+}
+
+/** `isOutOfRange` is for a required number that the model was copying from the input. */
+export function overruledError(overruled: Overruled, isOutOfRange = false): OverruledError {
+  const { pointer, call, span, wanted } = overruled;
+  const whole = call === undefined ? 'the answer' : 'the arguments';
+  const where = span ? `at offset ${span[0]}` : `for ${pointer || whole}`;
+  const wish = isOutOfRange ? wanted : JSON.stringify(wanted);
+  const report = { ...field('whenOverruled'), value: 'report' };
+  const wording = isOutOfRange
+    ? words`The input gives ${wish} ${where}, which the schema does not allow. Widen the schema, let the field be null or left out, or use ${report} to get a valid value anyway.`
+    : words`The model wanted ${wish} ${where}, which the constraint does not allow. Loosen the constraint, or use ${report} to get a valid answer anyway.`;
+  return new OverruledError(isOutOfRange ? 'value_out_of_range' : 'value_overruled', wording, overruled);
 }

@@ -26,11 +26,12 @@ export interface Step extends Piece {
   /**
    * - `chosen`: drawn, with the model's likeliest token allowed.
    * - `overruled`: drawn, with the model's likeliest token blocked.
+   * - `revised`: part of a value or key that was respelt, or decided as a whole.
    * - `forced`: written without asking the model.
    * - `steered`: took the place of the token drawn, so that the output can end in time.
    * - `replayed`: given in the request's `replay`.
    */
-  origin: 'chosen' | 'overruled' | 'forced' | 'steered' | 'replayed';
+  origin: 'chosen' | 'overruled' | 'revised' | 'forced' | 'steered' | 'replayed';
   /** `free` is with no constraint, or up to and including the token that fires a trigger. */
   phase: 'reasoning' | 'free' | 'constrained';
   /** The constraint had read this many UTF-16 units, from the end, of the earlier steps' text. */

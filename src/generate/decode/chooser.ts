@@ -1,5 +1,8 @@
 import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
+import { paint } from '../../grammar/matcher/token-set.ts';
+import type { Position } from '../../grammar/matcher/position.ts';
 import { modelOdds } from '../sampling/odds.ts';
+import { weigh, type Weighing } from '../sampling/weigh.ts';
 import type { ChosenToken, Ending } from '../output/chosen-token.ts';
 import { CloseInTime } from './close-in-time.ts';
 import type { ChoosingState, Job } from '../job.ts';
@@ -11,7 +14,7 @@ const NEW_LINE = 0x0a;
 
 /**
  * Chooses the tokens of one output. It neither runs the model nor writes text, so within the answer it can be cut
- * back or forked, and nothing has to be unsaid.
+ * back, and nothing has to be unsaid.
  */
 export class Chooser implements Ending {
   readonly #job: Job;
@@ -50,6 +53,11 @@ export class Chooser implements Ending {
     return this.#steeredAt < Infinity || this.#state.reasoning?.wasHurried === true;
   }
 
+  /** Whether the next token is the grammar's to allow. */
+  get isConstrained(): boolean {
+    return !this.#isReasoning && this.#state.matcher?.isInForce === true;
+  }
+
   get #isReasoning(): boolean {
     return this.#state.reasoning?.isOver === false;
   }
@@ -67,6 +75,18 @@ export class Chooser implements Ending {
     const { reasoning, matcher } = this.#state;
     const answerMask = (): Uint32Array => matcher?.mask() ?? this.#job.freeMask;
     return reasoning?.isOver === false ? reasoning.mask(answerMask) : answerMask();
+  }
+
+  /** What the grammar's mask does to the logits that follow the first `length` tokens. */
+  weighAt(length: number, logits: Float32Array): Weighing {
+    const { sampler, matcher } = this.#state;
+    let mask = this.mask();
+    if (matcher && length < this.#tokens.length) {
+      let { position } = matcher;
+      for (let count = length; count < this.#tokens.length; count++) position = position.previous as Position;
+      paint((mask = new Uint32Array(mask.length)), position.allowed);
+    }
+    return weigh(sampler.biased(logits), mask, this.#job.writable);
   }
 
   /** Takes the next of the tokens that the request starts the output with, or refuses it. */
@@ -91,8 +111,9 @@ export class Chooser implements Ending {
   }
 
   /** The model's choice, or what takes its place so that the output can be finished. Undefined if it ends here. */
-  sample(logits: Float32Array, mask: Uint32Array): ChosenToken | undefined {
+  sample(logits: Float32Array): ChosenToken | undefined {
     const { request, vocabulary } = this.#job;
+    const mask = this.mask();
     const { sampler, reasoning, closeInTime } = this.#state;
     const { trace, nProbs, postSamplingProbs } = request;
     this.#deadlineMs ??= performance.now() + request.maxPredictMs;
@@ -119,6 +140,27 @@ export class Chooser implements Ending {
     return { ...this.#take(token, origin), offer, probability };
   }
 
+  /**
+   * Takes an allowed token of a value that was decided as a whole. `logits` are the model's before it, if known.
+   * Undefined if it leaves no room to finish, after which the output counts as steered.
+   */
+  takeRevised(token: number, logits: Float32Array | undefined): ChosenToken | undefined {
+    const { request, vocabulary } = this.#job;
+    if (this.isOver || this.#state.closeInTime?.admit(token) === false) {
+      if (this.#state.closeInTime) this.#steeredAt = Math.min(this.#steeredAt, this.#tokens.length);
+      return undefined;
+    }
+    const { trace, nProbs, postSamplingProbs } = request;
+    const odds = logits && (trace || nProbs !== undefined) ? modelOdds(logits) : undefined;
+    const offer = trace && odds ? { odds, mask: this.mask().slice() } : undefined;
+    const reported = postSamplingProbs ? oddsAfterSampling(token, false) : odds;
+    const probability =
+      nProbs !== undefined && reported && !vocabulary.isEnd(token)
+        ? probabilityOf(token, reported, nProbs, vocabulary)
+        : undefined;
+    return { ...this.#take(token, 'revised'), offer, probability };
+  }
+
   /** Takes the tokens that leave the model no choice, one by one, for as long as it is asked. */
   *forced(): Generator<ChosenToken, void> {
     const { nProbs, jumpForward, ignoreEos } = this.#job.request;
@@ -126,7 +168,7 @@ export class Chooser implements Ending {
     // A token that the model was not asked about has no probability to report.
     const maySkipModel = nProbs === undefined;
     while (maySkipModel && !this.isOver && reasoning?.forcedToken !== undefined)
-      yield this.#take(reasoning.forcedToken, 'forced');
+      yield { ...this.#take(reasoning.forcedToken, 'forced'), isUnasked: true };
     if (this.#isReasoning || !matcher?.isInForce) return;
 
     for (let queued: number[] = []; maySkipModel && jumpForward && !this.isOver;) {
@@ -135,7 +177,7 @@ export class Chooser implements Ending {
       if (token === undefined) this.#hasEnded = isEndForced(matcher);
       // Where the tokenizer's spelling is too long for the limit, a shorter one is steered to.
       if (token === undefined || closeInTime?.admit(token) === false) break;
-      yield this.#take(token, 'forced');
+      yield { ...this.#take(token, 'forced'), isUnasked: true };
     }
     this.#hasEnded ||= ignoreEos && matcher.isExhausted;
   }
@@ -152,27 +194,6 @@ export class Chooser implements Ending {
     else state.closeInTime = undefined;
     if (this.#steeredAt >= length) this.#steeredAt = Infinity;
     this.#hasEnded = this.#isLate = false;
-  }
-
-  /** An independent chooser at the same place, whose next draws would be the same. */
-  fork(): Chooser {
-    this.#refuseReasoning(this.#tokens.length);
-    const { sampler, closeInTime, reasoning } = this.#state;
-    const matcher = this.#state.matcher?.fork();
-    const state = {
-      sampler: sampler.fork(),
-      matcher,
-      closeInTime: matcher && closeInTime?.fork(matcher),
-      reasoning,
-    };
-    const fork = new Chooser(this.#job, state);
-    fork.#tokens = [...this.#tokens];
-    fork.#phases = [...this.#phases];
-    fork.#steeredAt = this.#steeredAt;
-    fork.#hasEnded = this.#hasEnded;
-    fork.#deadlineMs = this.#deadlineMs;
-    fork.#isLate = this.#isLate;
-    return fork;
   }
 
   #refuseReasoning(length: number): void {

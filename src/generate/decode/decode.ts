@@ -1,10 +1,14 @@
 import { nextTask } from '../../async/next-task.ts';
 import type { Sequence } from '../../model/sequence.ts';
-import { Chooser } from './chooser.ts';
+import type { Completion, DecodeEvent } from '../../request/result.ts';
 import type { Job } from '../job.ts';
 import { OutputWriter } from '../output/output-writer.ts';
-import type { Completion, DecodeEvent } from '../../request/result.ts';
+import { ValueReview } from '../values/value-review.ts';
+import { Chooser } from './chooser.ts';
+import { ModelReader } from './model-reader.ts';
 import { StatsMeter } from './stats-meter.ts';
+import { StretchReview } from './stretch-review.ts';
+import type { Review } from './review.ts';
 
 /** The decode loop. However it ends, no forward pass is left running. */
 export async function decode(
@@ -17,53 +21,75 @@ export async function decode(
   const meter = new StatsMeter();
   const chooser = new Chooser(job);
   const output = new OutputWriter(job);
-  let forwardPasses = 0;
+  const model = new ModelReader(sequence, prompt, signal, request.replay);
+  const review: Review = job.values
+    ? new ValueReview(job, job.values, chooser, model)
+    : new StretchReview(job, chooser);
   const report = (): void =>
     output.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
-  /** Writes what is forced and reports the step. Returns the tokens that the model has yet to read. */
-  const finishStep = (): number[] => {
-    for (const token of output.isCut ? [] : chooser.forced()) {
-      output.write(token);
-      meter.passesSaved++;
+  const release = (length?: number): void => {
+    for (const token of review.release(length)) {
       if (output.isCut) break;
+      output.write(token);
+      meter.countWritten(token.isUnasked === true);
     }
-    const unread = chooser.tokens.slice(meter.outputTokens);
-    meter.countStep(unread.length, forwardPasses > 0);
-    report();
-    return unread;
   };
 
   // A grammar that no token can start is refused before the prompt costs anything.
   meter.timeMask(() => job.start.matcher?.mask() ?? job.freeMask);
-  for (const token of request.replay) output.write(chooser.replay(token, output.isCut));
+  for (const token of request.replay) {
+    review.follow(chooser.replay(token, output.isCut));
+    release();
+  }
   sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
   meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 
-  let pending = [...prompt, ...finishStep()].slice(sequence.length);
-  while (!chooser.isOver && !output.isCut) {
-    const [logits, mask] = await maskDuring(sequence.append(pending, signal), () =>
-      meter.timeMask(() => chooser.mask()),
+  for (let isDrawn = false; ;) {
+    const { length } = chooser.tokens;
+    const mayBeForced = isDrawn && !chooser.isOver;
+    for (const token of output.isCut ? [] : chooser.forced()) review.follow(token);
+    // The pass that reads forced tokens also tells, at no cost, whether the model would have written them.
+    const isDoubted =
+      mayBeForced && (chooser.tokens.length > length || chooser.isOver) && review.doubts(length);
+    release(isDoubted ? length : chooser.isOver ? undefined : chooser.tokens.length);
+    meter.countStep(chooser.tokens.length, model.passes > 0);
+    report();
+    if (output.isCut || (chooser.isOver && !isDoubted)) break;
+
+    const first = isDoubted ? length : chooser.tokens.length;
+    const rows = await maskDuring(model.read(chooser.tokens, chooser.tokens.length - first + 1), () =>
+      chooser.isOver ? undefined : meter.timeMask(() => chooser.mask()),
     );
-    forwardPasses += forwardPasses === 0 ? 1 : sequence.passesFor(pending.length);
-    const token = chooser.sample(logits, mask);
-    if (token) output.write(token);
-    pending = finishStep();
+    if (isDoubted) review.hear(first, rows);
+    isDrawn = false;
+    if (chooser.isOver) continue;
+
+    const logits = rows[chooser.tokens.length - first];
+    const weighing = chooser.isConstrained ? chooser.weighAt(chooser.tokens.length, logits) : undefined;
+    if (weighing && (await review.revise(logits, weighing))) continue;
+    const token = chooser.sample(logits);
+    if (token) review.follow(token, weighing);
+    isDrawn = true;
   }
 
-  const usage = { promptTokens: prompt.length, outputTokens: meter.outputTokens, forwardPasses };
-  const result: Completion = { ...output.finish(chooser), overruled: [], usage };
+  const usage = {
+    promptTokens: prompt.length,
+    outputTokens: meter.outputTokens,
+    forwardPasses: model.passes,
+  };
+  const written = output.finish(chooser);
+  const result: Completion = { ...written, ...review.finish(written.text), usage };
   report();
   onEvent({ type: 'done', result, stats: meter.read() });
   return result;
 }
 
-async function maskDuring(
-  pass: Promise<Float32Array>,
-  computeMask: () => Uint32Array,
-): Promise<[logits: Float32Array, mask: Uint32Array]> {
+async function maskDuring<Logits>(pass: Promise<Logits>, computeMask: () => unknown): Promise<Logits> {
   // A runtime awaits a few times before it hands work to its threads or the GPU, so the mask lets it go first.
   const mask = nextTask().then(computeMask);
   // Even if the mask fails, the pass must end before the next request may use the model.
   await Promise.allSettled([pass, mask]);
-  return [await pass, await mask];
+  const logits = await pass;
+  await mask;
+  return logits;
 }

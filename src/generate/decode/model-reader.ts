@@ -22,6 +22,11 @@ export class ModelReader {
     this.#output = [...output];
   }
 
+  /** The most tokens of output that the context holds. */
+  get room(): number {
+    return this.#sequence.contextSize - this.#prompt.length;
+  }
+
   /** One row for each of the last `rowCount` tokens, of which the prompt's last may be the first. */
   async read(output: readonly number[], rowCount = 1): Promise<Float32Array[]> {
     const sequence = this.#sequence;

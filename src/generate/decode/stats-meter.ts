@@ -3,9 +3,10 @@ import type { GenerateStats } from '../../request/result.ts';
 /** Counts and times the tokens of one generation, from when it is made. */
 export class StatsMeter {
   cachedTokens = 0;
-  passesSaved = 0;
+  #passesSaved = 0;
   #maskMs = 0;
   #outputTokens = 0;
+  #chosenTokens = 0;
   #timedTokens = 0;
   #isTiming = false;
   readonly #startMs = performance.now();
@@ -16,12 +17,17 @@ export class StatsMeter {
     return this.#outputTokens;
   }
 
+  countWritten(isUnasked: boolean): void {
+    this.#outputTokens++;
+    if (isUnasked) this.#passesSaved++;
+  }
+
   /** Speed is measured from the end of the first pass, so that reading the prompt has no part in it. */
-  countStep(tokens: number, followsPass: boolean): void {
+  countStep(chosenTokens: number, followsPass: boolean): void {
     this.#lastTokenAtMs = performance.now();
-    this.#outputTokens += tokens;
-    if (this.#isTiming) this.#timedTokens += tokens;
+    if (this.#isTiming) this.#timedTokens += chosenTokens - this.#chosenTokens;
     else this.#firstTokenAtMs = this.#lastTokenAtMs;
+    this.#chosenTokens = chosenTokens;
     this.#isTiming = followsPass;
   }
 
@@ -38,9 +44,9 @@ export class StatsMeter {
       cachedTokens: this.cachedTokens,
       outputTokens: this.#outputTokens,
       firstTokenMs: this.#firstTokenAtMs - this.#startMs,
-      tokensPerSecond: seconds > 0 ? this.#timedTokens / seconds : 0,
+      tokensPerSecond: seconds > 0 ? Math.max(0, this.#timedTokens) / seconds : 0,
       maskMs: this.#maskMs,
-      passesSaved: this.passesSaved,
+      passesSaved: this.#passesSaved,
     };
   }
 }

@@ -9,6 +9,8 @@ export interface ChosenToken {
   phase: Step['phase'];
   /** Whether the output, up to and with this token, has been hurried to end in time. */
   isSteered: boolean;
+  /** Whether it took no pass of its own. */
+  isUnasked?: boolean;
   /** On the first token under a grammar: the text that the grammar had read by then. */
   triggerText?: string;
   /** The reasoning that this token makes certain. */

@@ -45,7 +45,7 @@ export class OutputWriter {
   }
 
   /** This may leave more deltas to read. */
-  finish(ending: Ending): Omit<Completion, 'usage' | 'overruled'> {
+  finish(ending: Ending): Omit<Completion, 'usage' | 'overruled' | 'fields'> {
     const answer = this.#answer;
     this.#isSteered = ending.isSteered;
     this.#add({ type: 'reasoning', text: ending.flushReasoning() }, ...answer.flush());

@@ -26,7 +26,8 @@ export class Tracer {
   record({ id, origin, phase, triggerText, offer }: ChosenToken): void {
     const piece = this.#pieceOf(id);
     const choice = offer && this.#choiceOf(id, offer);
-    const isOverruled = origin === 'chosen' && choice?.candidates[0].allowed === false;
+    const isOverruled =
+      (origin === 'chosen' || origin === 'revised') && choice?.candidates[0].allowed === false;
     const readLength = triggerText?.length ?? this.#readLength;
     this.steps.push({
       ...piece,

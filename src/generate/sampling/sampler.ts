@@ -5,6 +5,7 @@ import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { EngineError } from '../../request/engine-error.ts';
 import { adjustLogit, Candidates } from './candidates.ts';
 import { Chain } from './chain.ts';
+import { withTokens } from './mask-bits.ts';
 import { Mirostat } from './mirostat.ts';
 import { oddsAmong, type Odds } from './odds.ts';
 import type { SamplerSettings } from '../../request/sampler-settings.ts';
@@ -79,6 +80,23 @@ export class Sampler {
     const candidates = this.#select(logits, mask);
     if (candidates.count === 0) throw this.#noCandidateError(mask);
     return candidates;
+  }
+
+  /** The logits with the request's biases added. It leaves them as they are. */
+  biased(logits: Float32Array): Float32Array {
+    if (this.#biases.size === 0) return logits;
+    const copy = logits.slice();
+    this.#applyBiases(copy);
+    return copy;
+  }
+
+  /** Draws one of several whole values by their log-probabilities, as it would draw one of several tokens. */
+  drawAmong(logprobs: readonly number[]): number {
+    const logits = new Float32Array(this.#logitCount).fill(-Infinity);
+    const likeliest = [...logprobs.keys()].sort((a, b) => logprobs[b] - logprobs[a]).slice(0, logits.length);
+    likeliest.forEach((index, rank) => (logits[rank] = logprobs[index]));
+    const mask = withTokens(new Uint32Array((logits.length + 31) >> 5), [...likeliest.keys()]);
+    return likeliest[this.resample(logits, mask) ?? 0];
   }
 
   /** The odds of the last draw, after the mask and every sampler; good until the next one. */

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../ir/diagnostic.ts';
+import type { ReplyPlan } from './plan.ts';
 import type { RuleSet } from '../../ir/rule-set.ts';
 import type { SchemaOptions } from '../json-schema/index.ts';
 import type { ToolFormatName } from './formats/index.ts';
@@ -66,5 +67,6 @@ export interface CompiledTools {
   /** For the whole reply, after any reasoning. */
   ruleSet: RuleSet;
   diagnostics(): Diagnostic[];
+  plan: ReplyPlan;
   createParser(): ReplyParser;
 }

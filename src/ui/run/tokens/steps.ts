@@ -7,6 +7,10 @@ export const ORIGINS: Record<Step['origin'], { name: string; meaning: string }> 
   chosen: { name: 'chosen', meaning: "The model's likeliest token was allowed." },
   forced: { name: 'forced', meaning: 'Only one text could come next, so the model was not asked.' },
   overruled: { name: 'overruled', meaning: "The model's likeliest token was blocked." },
+  revised: {
+    name: 'revised',
+    meaning: 'The model was blocked nearby, so this part was decided again as a whole.',
+  },
   steered: { name: 'steered', meaning: 'The token drawn left no room to finish, so this took its place.' },
   replayed: { name: 'picked', meaning: 'You picked this token, and the branch starts here.' },
 };

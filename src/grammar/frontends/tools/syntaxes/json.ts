@@ -52,6 +52,7 @@ export function writeJson(value: Json): string {
 }
 
 export const JSON_SYNTAX: ArgumentSyntax = {
+  name: 'json',
   *read(input, emit) {
     // LocalAI's prompts ask for doubled braces.
     const isDoubled = yield* input.has('{{');

@@ -67,6 +67,7 @@ function write(value: Json): string {
 
 /** Python's keyword arguments, in brackets. Values are JSON, in which Python's three words may stand too. */
 export const KEYWORDS: ArgumentSyntax = {
+  name: 'keywords',
   layout,
   read,
   write(values) {

@@ -68,6 +68,8 @@ function write(mark: string, value: Json): string {
 /** Gemma's: like compact JSON, but keys are bare, and strings stand unescaped between two `mark`s. */
 export function markedStrings(mark: string): ArgumentSyntax {
   return {
+    name: 'marked',
+    mark,
     layout: (refuse) => layoutOf(mark, refuse),
     read: (input, emit) => read(mark, input, emit),
     write: (values) => write(mark, values),

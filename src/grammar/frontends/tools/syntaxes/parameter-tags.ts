@@ -82,6 +82,7 @@ function* read(input: Input, emit: (json: string) => void, judge: ArgumentJudge)
 
 /** Qwen's: a tag for each argument, holding a string as it is or any other value as JSON. */
 export const PARAMETER_TAGS: ArgumentSyntax = {
+  name: 'tags',
   layout,
   read,
   write: (values) =>

@@ -12,6 +12,9 @@ export interface ArgumentJudge {
 
 /** How a format spells the arguments of a call. */
 export interface ArgumentSyntax {
+  name: 'json' | 'keywords' | 'marked' | 'tags';
+  /** What stands around a string, if that is no quote. */
+  mark?: string;
   /** Absent for JSON. */
   layout?: Spelling['layout'];
   /** Reads what the layout allows, and hands it on as JSON text. */

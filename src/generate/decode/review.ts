@@ -1,0 +1,22 @@
+import type { Completion } from '../../request/result.ts';
+import type { ChosenToken } from '../output/chosen-token.ts';
+import type { Weighing } from '../sampling/weigh.ts';
+
+/** Stands between the chooser and the output, and sees to it that the mask changes nothing unnoticed. */
+export interface Review {
+  /** Takes each token that the chooser has taken, with the weighing of its step if the model was asked. */
+  follow(token: ChosenToken, weighing?: Weighing): void;
+  /** Whether the model should be heard on what the grammar forces after the first `length` tokens. */
+  doubts(length: number): boolean;
+  /**
+   * Hears the model on the forced tokens from `first` on, given the logits before each. Where it must be asked
+   * again, this cuts the chooser back.
+   */
+  hear(first: number, rows: readonly Float32Array[]): void;
+  /** Whether it took tokens of its own in place of a draw from these logits. */
+  revise(logits: Float32Array, weighing: Weighing): Promise<boolean>;
+  /** Gives up those of the first `length` tokens that will not be taken back, or with no length all. */
+  release(length?: number): ChosenToken[];
+  /** `text` is the answer as it was written out. */
+  finish(text: string): Pick<Completion, 'overruled' | 'fields'>;
+}

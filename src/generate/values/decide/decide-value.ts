@@ -1,0 +1,148 @@
+import { overruledError } from '../../../request/overruled.ts';
+import type { Cursor } from '../cursor.ts';
+import type { ContainerKind } from '../place.ts';
+import type { DraftState, ScalarReading } from '../notations/notation.ts';
+import { pointerAt } from '../place.ts';
+import { isAbsent } from '../respell/index.ts';
+import { holdsNumber } from '../respell/numbers.ts';
+import { bestValue } from './best-value.ts';
+import { chooseWhole } from './choose-whole.ts';
+import { continuesArray, decideMember } from './decide-member.ts';
+import { memberId, noteOverruled, type Decision, type Revision } from './decision.ts';
+import { requiredKeys } from './required-keys.ts';
+import { respell } from './respell-scalar.ts';
+import { ScalarSlot } from './scalar-slot.ts';
+import { wholeScalars } from './whole-texts.ts';
+
+const KINDS: ContainerKind[] = ['object', 'array'];
+
+/** A value's place in the output, and where the draft has the model's own value for it. */
+export interface Subject {
+  /** Where its member starts. Absent for the outermost value. */
+  member: Cursor | undefined;
+  lead: Cursor;
+  draftOffset: number;
+}
+
+/** Lets the model write a value freely, and writes that value if it is valid in any spelling. */
+export async function decideValue(decision: Decision, subject: Subject): Promise<Revision | undefined> {
+  const { draft, ledger, leftOut } = decision;
+  const { member, lead, draftOffset } = subject;
+  const { notation, container, key } = lead.place;
+  let reading = await draft.read(draftOffset, (text, state) => notation.readValue(text, state, lead.place));
+  const slot = new ScalarSlot(lead, ledger.releasedEnd);
+  const isLeftOut = member && container?.kind === 'object' && leftOut.has(memberId(lead.place, key));
+  if (reading.kind !== 'scalar') {
+    const inside = isLeftOut ? undefined : notation.enter(lead, reading.kind);
+    if (inside) return decideMember(decision, inside, draftOffset + reading.length);
+    reading = await draft.read(draftOffset, readBracketed);
+  }
+  const next = reading.length === undefined ? undefined : draftOffset + reading.length;
+  if (isLeftOut) return decideMember(decision, member, next);
+
+  const start = next === undefined ? slot.begin(reading.text, 'string') : undefined;
+  if (start) return { cursor: start };
+  const respelt = next === undefined ? undefined : await respell(decision, slot, subject, reading);
+  if (respelt) return goOn(decision, respelt, next);
+
+  const isMeantAbsent = isAbsent(reading);
+  const inside = KINDS.map((kind) => notation.enter(lead, kind)).find(Boolean);
+  const mayBeLeftOut = member !== undefined && slot.isHeld && isOptional(member, lead);
+  const nothing = slot.write('null', 'word');
+  if (isMeantAbsent && nothing) return goOn(decision, nothing, next);
+  if (isMeantAbsent && mayBeLeftOut) return leaveOut(decision, member, lead, next);
+  // The model starts again inside the object or array that is asked for.
+  if (inside)
+    return isMeantAbsent
+      ? decideMember(decision, inside, { kind: 'close', length: 0 })
+      : enterAnew(decision, inside);
+
+  const overruled = noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+  const written = slot.writeFirstWords(reading.text) ?? nothing;
+  decision.value = { offset: lead.text.length, confidence: 1 - decision.removed };
+  if (written) return goOn(decision, written, next);
+  const isCopied = slot.takesNumbers && holdsNumber(inputOf(decision), reading.text);
+  // An array that lacks a number shifts the others, so an item counts as required.
+  if (mayBeLeftOut && !(isCopied && container?.kind === 'array'))
+    return leaveOut(decision, member, lead, next);
+  if (isCopied && decision.job.request.whenOverruled !== 'report') throw overruledError(overruled, true);
+  return writeBest(decision, slot, lead, next);
+}
+
+async function writeBest(
+  decision: Decision,
+  slot: ScalarSlot,
+  lead: Cursor,
+  next: number | undefined,
+): Promise<Revision | undefined> {
+  const options = slot.isHeld ? wholeScalars(lead) : undefined;
+  if (options?.length) {
+    const { option, confidence } = await chooseWhole(decision, options);
+    decision.value = { offset: lead.text.length, confidence };
+    return goOn(decision, option.cursor, next);
+  }
+  decision.abandoned = lead.text.length;
+  // A search would give every seed the same value.
+  const isDrawn = decision.job.request.sampler.temperature > 0;
+  return slot.isHeld && !isDrawn ? bestValue(decision, lead) : undefined;
+}
+
+/** After a scalar, the draft also says how the model goes on. */
+function goOn(
+  decision: Decision,
+  cursor: Cursor,
+  next: number | undefined,
+): Promise<Revision | undefined> | Revision {
+  if (cursor.place.container)
+    return decideMember(decision, cursor, next, !decision.agreed.text.startsWith(cursor.text));
+  return cursor.position.ends ? { cursor, isEnd: true } : { cursor: cursor.after('}') ?? cursor };
+}
+
+function leaveOut(
+  decision: Decision,
+  member: Cursor,
+  { place }: Cursor,
+  next: number | undefined,
+): Promise<Revision | undefined> {
+  decision.value = undefined;
+  if (place.container?.kind === 'object') decision.leftOut.add(memberId(place, place.key));
+  return decideMember(decision, member, next);
+}
+
+function enterAnew(decision: Decision, inside: Cursor): Promise<Revision | undefined> | Revision {
+  const item = inside.place.notation.openings(inside).find(({ kind }) => kind === 'item');
+  return item ? { cursor: item.cursor } : decideMember(decision, inside, undefined);
+}
+
+function isOptional(member: Cursor, { place }: Cursor): boolean {
+  const { container, notation, key } = place;
+  if (container?.kind === 'object') return !requiredKeys(member, container).includes(key);
+  return notation.openings(member).some((opening) => !continuesArray(opening, container));
+}
+
+/** An object or array where only a scalar is valid, as text. A list of one scalar stands for that scalar. */
+function readBracketed(draft: string, state: DraftState): ScalarReading | undefined {
+  let depth = 0;
+  const from = draft.search(/\S/);
+  const end = [...draft.matchAll(/"(?:[^"\\]|\\.)*"?|[[\]{}\n]/g)].find(({ 0: mark, index }) => {
+    depth += Number('{['.includes(mark)) - Number('}]'.includes(mark));
+    return depth === 0 && index > from && mark[0] !== '"';
+  });
+  if (!end && state === 'open') return undefined;
+  const length = end && end.index + end[0].trim().length;
+  const text = draft.slice(0, length).trim();
+  const only = /^\[\s*(?:"([^"\\]*)"|([^\s,"[\]{}]*))\s*\]$/.exec(text);
+  return {
+    kind: 'scalar',
+    text: only?.[1] ?? only?.[2] ?? text,
+    isQuoted: only?.[1] !== undefined,
+    length: /^[{[]/.test(text) ? length : undefined,
+  };
+}
+
+function inputOf({ job: { request } }: Decision): string {
+  return [
+    ...request.messages.map(({ content }) => content),
+    ...(request.completion ?? []).filter((part) => typeof part === 'string'),
+  ].join('\n');
+}

@@ -1,0 +1,81 @@
+import { NAME_CHARACTER } from '../../../grammar/frontends/tools/parts.ts';
+import type { Weighing } from '../../sampling/weigh.ts';
+import type { Cursor } from '../cursor.ts';
+import { pastScalar, scalarJustFinished, type Place } from '../place.ts';
+import { chooseWhole } from './choose-whole.ts';
+import { decideMember } from './decide-member.ts';
+import { decideValue } from './decide-value.ts';
+import type { Decision, Revision } from './decision.ts';
+
+/** Finds what the mask has blocked the model in, and decides that again. Undefined leaves the step to the mask. */
+export async function decide(
+  decision: Decision,
+  weighing: Weighing,
+  abandoned: number | undefined,
+): Promise<Revision | undefined> {
+  const { ledger, draft, agreed } = decision;
+  const { place } = agreed;
+  const cursorAt = (offset: number): Cursor | undefined => {
+    const cursor = ledger.cursorAt(offset, draft.text);
+    // Only what follows a bare scalar shows that it has ended.
+    return cursor?.place.part === 'scalar' ? cursor.at(pastScalar(cursor.place)) : cursor;
+  };
+
+  const value = place.part === 'lead' || place.part === 'scalar' ? place : scalarJustFinished(place)?.place;
+  if (value && value.leadFrom !== abandoned) {
+    const lead = leadOf(value, cursorAt(value.leadFrom));
+    if (isPreamble(decision, value)) return withoutPreamble(agreed, weighing);
+    const member = value.container && cursorAt(value.memberFrom);
+    return lead && decideValue(decision, { member, lead, draftOffset: value.leadFrom });
+  }
+  if (place.part === 'outside') return chooseTool(decision);
+  const member = value === place || !place.container ? undefined : cursorAt(place.memberFrom);
+  return member && decideMember(decision, member, place.memberFrom);
+}
+
+/** YAML's bullet is known for one only at the space after it, so its place is taken from the value's own. */
+function leadOf(value: Place, cursor: Cursor | undefined): Cursor | undefined {
+  const part = cursor?.place.part === 'gap' ? 'gap' : 'lead';
+  return cursor?.at({ ...value, part, offset: value.leadFrom, raw: '', closer: '', isEscaped: false });
+}
+
+/** Whether the model wants a fence or a sentence before an answer that can only be an object or array. */
+function isPreamble({ draft, agreed }: Decision, { container, part, leadFrom, notation }: Place): boolean {
+  if (container || part !== 'lead') return false;
+  const wanted = draft.text.slice(leadFrom).trim();
+  const start = notation.pastLead(agreed);
+  const takesScalars = [...'"-0123456789tfn'].some((first) => start?.after(first));
+  return wanted !== '' && !/^[{[]/.test(wanted) && !takesScalars;
+}
+
+/** The mask picks the first token as usual, unless that could be one that leaves the answer empty. */
+function withoutPreamble(cursor: Cursor, { shares }: Weighing): Revision | undefined {
+  const { notation } = cursor.place;
+  const starts = [...shares].sort((a, b) => b[1] - a[1]).flatMap(([token]) => cursor.afterToken(token) ?? []);
+  const isEmpty = ({ text }: Cursor): boolean => notation.emptyStart.test(text.slice(cursor.text.length));
+  if (!starts.some(isEmpty)) return undefined;
+  const start =
+    starts.find((start) => !isEmpty(start)) ??
+    notation.enter(cursor, 'object') ??
+    notation.enter(cursor, 'array');
+  return start && { cursor: start };
+}
+
+/** If the model was naming a tool, compares the whole names. */
+async function chooseTool(decision: Decision): Promise<Revision | undefined> {
+  const { ledger, agreed, job } = decision;
+  let from = agreed.text.length;
+  const least = ledger.releasedEnd.text.length;
+  while (from > least && NAME_CHARACTER.test(agreed.text[from - 1])) from--;
+  for (; from <= agreed.text.length; from++) {
+    const start = ledger.cursorAt(from, agreed.text);
+    const options = (job.values?.tools?.names ?? []).flatMap((name) => {
+      const cursor = start?.after(name);
+      const ends = [...'"({>[<\n'].flatMap((char) => cursor?.after(char) ?? []);
+      // Free text could go on with any of these.
+      return ends.length === 1 ? [{ cursor: ends[0] }] : [];
+    });
+    if (options.length > 1) return (await chooseWhole(decision, options)).option;
+  }
+  return undefined;
+}

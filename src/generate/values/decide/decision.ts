@@ -1,0 +1,47 @@
+import type { Overruled } from '../../../request/overruled.ts';
+import type { ModelReader } from '../../decode/model-reader.ts';
+import type { Job } from '../../job.ts';
+import type { Cursor } from '../cursor.ts';
+import type { Draft } from '../draft.ts';
+import type { Ledger } from '../ledger.ts';
+import type { Place } from '../place.ts';
+
+/** What is at hand, and what is found, while the output is decided again from one step that the mask blocked. */
+export interface Decision {
+  readonly job: Job;
+  readonly model: ModelReader;
+  readonly ledger: Ledger;
+  readonly draft: Draft;
+  /** The output, and as much of the blocked token as the grammar allows. */
+  readonly agreed: Cursor;
+  /** The probability that the mask removed at that step. */
+  readonly removed: number;
+  /** The members that were left out of this reply, by `memberId`. */
+  readonly leftOut: Set<string>;
+  readonly overruled: Overruled[];
+  /** The value that was decided, if one was: an offset inside it, and how sure the model is of it. */
+  value?: { offset: number; confidence: number };
+  /** The lead of a value that is now the mask's to finish. */
+  abandoned?: number;
+}
+
+/** The output to go on from. */
+export interface Revision {
+  cursor: Cursor;
+  isEnd?: boolean;
+}
+
+export function memberId({ container }: Place, key: string): string {
+  return `${container?.from} ${key}`;
+}
+
+export function noteOverruled(
+  { overruled, removed }: Decision,
+  { call }: Place,
+  pointer: string,
+  wanted: string,
+): Overruled {
+  const entry = { pointer, ...(call !== undefined && { call }), wanted, probability: removed };
+  overruled.push(entry);
+  return entry;
+}

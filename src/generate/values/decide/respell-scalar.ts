@@ -1,0 +1,53 @@
+import type { Cursor } from '../cursor.ts';
+import type { ScalarReading } from '../notations/notation.ts';
+import { pointerAt } from '../place.ts';
+import { folded, respellings, separatorSpellings, type Respelling } from '../respell/index.ts';
+import { chooseWhole } from './choose-whole.ts';
+import type { Subject } from './decide-value.ts';
+import { noteOverruled, type Decision } from './decision.ts';
+import type { ScalarSlot } from './scalar-slot.ts';
+import { wholeScalars } from './whole-texts.ts';
+
+/** Past a valid spelling of the value that the model meant, if it has one. */
+export async function respell(
+  decision: Decision,
+  slot: ScalarSlot,
+  { lead, draftOffset }: Subject,
+  reading: ScalarReading,
+): Promise<Cursor | undefined> {
+  const own = ownSpelling(lead, decision.draft.text.slice(draftOffset, draftOffset + (reading.length ?? 0)));
+  if (own && decision.ledger.canReach(own)) return own;
+
+  const choose = async (cursors: Cursor[]): Promise<Cursor> => {
+    const { option, confidence } = await chooseWhole(
+      decision,
+      cursors.map((cursor) => ({ cursor })),
+    );
+    if (cursors.length > 1) decision.value = { offset: lead.text.length, confidence };
+    return option.cursor;
+  };
+  const first = (candidates: Iterable<Respelling>): Promise<Cursor> | undefined => {
+    for (const { as, texts, isGuess } of candidates) {
+      const valid = texts.map((text) => slot.write(text, as)).filter((cursor) => cursor !== undefined);
+      if (valid.length === 0) continue;
+      if (isGuess) noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+      return choose(valid);
+    }
+  };
+  const plain = first(respellings(reading));
+  if (plain || !slot.isHeld) return plain;
+  const alike = wholeScalars(lead)?.filter(({ text }) => folded(text) === folded(reading.text));
+  if (alike) return alike.length > 0 ? choose(alike.map(({ cursor }) => cursor)) : undefined;
+  // Closing up a string that is too long would change its words.
+  return slot.writeFirstWords(reading.text) ? undefined : first(separatorSpellings(reading.text));
+}
+
+/** Past `raw`, if that is one valid scalar as it stands. */
+function ownSpelling(lead: Cursor, raw: string): Cursor | undefined {
+  const { notation, last, container } = lead.place;
+  const written = lead.after(raw.trimEnd()) ?? notation.pastLead(lead)?.after(raw.trim());
+  const cursor = written?.place.part === 'scalar' ? written.ended() : written;
+  const value = cursor?.place.last;
+  const isOne = value?.isScalar && value.previous?.to === last?.to && value.to === cursor?.text.length;
+  return isOne && cursor?.place.container?.from === container?.from ? cursor : undefined;
+}

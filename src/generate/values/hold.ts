@@ -1,0 +1,37 @@
+import type { Cursor } from './cursor.ts';
+import { scalarFrom, scalarJustFinished, type Place } from './place.ts';
+
+/** A string of free text that has grown past this is streamed, and can no longer become null or be left out. */
+const HELD_LENGTH = 48;
+/** So is any other scalar, past this. */
+const LONGEST_HELD = 2000;
+/** A string that takes each of these next has no pattern to speak of. */
+const PROBES = ['Z', 'z', '7', ' ', '#', 'é'];
+
+/** The offset from which the output might still be taken back, were the model to be overruled next. */
+export function holdFrom(cursor: Cursor, isStreaming: boolean, toolNames: readonly string[]): number {
+  const { place } = cursor;
+  const { part, offset, raw, closer } = place;
+  const finished = scalarJustFinished(place);
+  if (finished) return memberHold(finished.place);
+  if (part === 'envelope') return offset;
+  if (part === 'outside') return offset - nameStartLength(cursor, toolNames);
+  const isLong = part === 'scalar' && raw.length > (closer ? HELD_LENGTH : LONGEST_HELD);
+  if (!isLong || !(isStreaming || raw.length > LONGEST_HELD || PROBES.every((char) => cursor.after(char))))
+    return memberHold(place);
+  // The last word is held, since a string that proves too long ends before it.
+  return Math.max(scalarFrom(place) + raw.lastIndexOf(' '), offset - HELD_LENGTH);
+}
+
+/** An opening bracket is held with the first member, since the two may be one token. */
+function memberHold({ memberFrom, count }: Place): number {
+  return count === 0 ? memberFrom - 1 : memberFrom;
+}
+
+/** The length of the start of a tool's name that the output ends in, where the grammar takes only names. */
+function nameStartLength(cursor: Cursor, toolNames: readonly string[]): number {
+  if (toolNames.length < 2 || PROBES.every((char) => cursor.after(char))) return 0;
+  const tail = cursor.text.slice(-Math.max(...toolNames.map(({ length }) => length)));
+  const from = [...tail].findIndex((_, at) => toolNames.some((name) => name.startsWith(tail.slice(at))));
+  return from < 0 ? 0 : tail.length - from;
+}

@@ -1,0 +1,190 @@
+import { verbatimDecoder } from '../../grammar/vocabulary/utf8.ts';
+import { overruledError, type Overruled } from '../../request/overruled.ts';
+import type { AnswerMatcher } from '../decode/answer-matcher.ts';
+import type { Chooser } from '../decode/chooser.ts';
+import { sharedLength, type ModelReader } from '../decode/model-reader.ts';
+import type { Review } from '../decode/review.ts';
+import type { Job } from '../job.ts';
+import type { ChosenToken } from '../output/chosen-token.ts';
+import type { Weighing } from '../sampling/weigh.ts';
+import { TERMINATORS, type Cursor } from './cursor.ts';
+import { decide } from './decide/decide.ts';
+import { memberId, type Decision, type Revision } from './decide/decision.ts';
+import { isDoubtful } from './doubts.ts';
+import { Draft } from './draft.ts';
+import { fieldsOf, setConfidence, shareOf } from './fields.ts';
+import { holdFrom } from './hold.ts';
+import { Ledger } from './ledger.ts';
+import type { ValueLayout } from './value-layout.ts';
+
+/** Decisions that start from one length of output, after which the mask has its way. It makes the loop end. */
+const MOST_DECISIONS = 4;
+
+/** Keeps a schema's mask from changing values: where it blocks the model, the value is decided again as a whole. */
+export class ValueReview implements Review {
+  readonly #job: Job;
+  readonly #layout: ValueLayout;
+  readonly #chooser: Chooser;
+  readonly #model: ModelReader;
+  readonly #ledger: Ledger;
+  readonly #overruled: Overruled[] = [];
+  readonly #leftOut = new Set<string>();
+  readonly #decisions = new Map<number, number>();
+  #abandoned: Decision['abandoned'];
+
+  constructor(job: Job, layout: ValueLayout, chooser: Chooser, model: ModelReader) {
+    const { setting, position } = job.start.matcher as AnswerMatcher;
+    this.#job = job;
+    this.#layout = layout;
+    this.#chooser = chooser;
+    this.#model = model;
+    this.#ledger = new Ledger(setting, position, layout);
+  }
+
+  follow(token: ChosenToken, weighing?: Weighing): void {
+    const before = this.#ledger.end;
+    const entry = this.#ledger.push(token);
+    if (weighing) entry.share = shareOf(token.id, weighing, before, entry.cursor);
+  }
+
+  doubts(length: number): boolean {
+    return !this.#chooser.isSteered && isDoubtful(this.#ledger.after(length).place);
+  }
+
+  hear(first: number, rows: readonly Float32Array[]): void {
+    const ledger = this.#ledger;
+    const { leadFrom } = ledger.after(first).place;
+    const last = ledger.entries.length - Number(!this.#chooser.isOver);
+    for (let length = first; length <= last; length++) {
+      const cursor = ledger.after(length);
+      if (length > first && (cursor.place.part !== 'scalar' || cursor.place.leadFrom !== leadFrom)) return;
+      const weighing = this.#chooser.weighAt(length, rows[length - first]);
+      if (!this.#bites(weighing) || !this.#changesValue(cursor, weighing.favourite)) continue;
+      return this.#cutBack(length);
+    }
+  }
+
+  async revise(logits: Float32Array, weighing: Weighing): Promise<boolean> {
+    const [job, model, ledger, chooser] = [this.#job, this.#model, this.#ledger, this.#chooser];
+    const { end } = ledger;
+    const { length } = chooser.tokens;
+    const isRepeat = end.place.part === 'lead' && this.#leftOut.has(memberId(end.place, end.place.key));
+    const count = this.#decisions.get(length) ?? 0;
+    if (!(isRepeat || this.#bites(weighing)) || chooser.isSteered || count >= MOST_DECISIONS) return false;
+    this.#decisions.set(length, count + 1);
+
+    const draft = new Draft(job, model, chooser.tokens, end, weighing.favourite);
+    const agreed = isRepeat ? end : this.#agreedOf(end, weighing.favourite);
+    const { removed } = weighing;
+    const decision: Decision = {
+      job,
+      model,
+      ledger,
+      draft,
+      agreed,
+      removed,
+      leftOut: this.#leftOut,
+      overruled: [],
+    };
+    const revision = await decide(decision, weighing, this.#abandoned).finally(() => draft.discard());
+    this.#abandoned = decision.abandoned ?? this.#abandoned;
+    this.#list(decision.overruled);
+    if (!revision || !ledger.canReach(revision.cursor)) return false;
+    return this.#apply(revision, decision, logits);
+  }
+
+  release(length?: number): ChosenToken[] {
+    const ledger = this.#ledger;
+    if (length === undefined) return ledger.release(ledger.entries.length, () => true);
+    const cursor = ledger.after(length);
+    const sent = ledger.releasedEnd;
+    const hasStop = this.#job.request.stop.some((stop) =>
+      cursor.text.includes(stop, sent.text.length - stop.length + 1),
+    );
+    const isStreaming = sent.place.part === 'scalar' && sent.place.leadFrom === cursor.place.leadFrom;
+    const offset = hasStop ? Infinity : holdFrom(cursor, isStreaming, this.#layout.tools?.names ?? []);
+    return ledger.release(
+      length,
+      (entry) => entry.token.phase === 'reasoning' || entry.cursor.text.length <= offset,
+    );
+  }
+
+  finish(): ReturnType<Review['finish']> {
+    const { entries, end } = this.#ledger;
+    const hasFields = this.#layout.answer && end.place.call === undefined;
+    return {
+      overruled: this.#overruled,
+      ...(hasFields && { fields: fieldsOf(entries, end.place, end.position.ends) }),
+    };
+  }
+
+  /** A sampler that draws at random has a fair chance of what the model means, unless most of that is blocked. */
+  #bites({ isBlocked, removed }: Weighing): boolean {
+    return isBlocked && (this.#job.request.sampler.temperature <= 0 || removed > 0.5);
+  }
+
+  #agreedOf(cursor: Cursor, favourite: number): Cursor {
+    const { vocabulary } = this.#job;
+    const isText = !vocabulary.isEnd(favourite) && cursor.pending.length === 0;
+    return isText
+      ? cursor.along(verbatimDecoder().decode(vocabulary.bytesOf(favourite), { stream: true }))
+      : cursor;
+  }
+
+  /** Whether a blocked favourite says more than that the model would go on otherwise after the same value. */
+  #changesValue(cursor: Cursor, favourite: number): boolean {
+    const { vocabulary } = this.#job;
+    const agreed = this.#agreedOf(cursor, favourite);
+    const { part, closer, container } = agreed.place;
+    if (part !== 'scalar' || closer || container?.kind === 'array') return isDoubtful(agreed.place);
+    const rest = verbatimDecoder()
+      .decode(vocabulary.bytesOf(favourite))
+      .slice(agreed.text.length - cursor.text.length);
+    const isEnding = vocabulary.isEnd(favourite) || (TERMINATORS.includes(rest[0]) && rest[0] !== ',');
+    return !(isEnding && agreed.ended());
+  }
+
+  #list(overruled: readonly Overruled[]): void {
+    if (overruled.length > 0 && this.#job.request.whenOverruled === 'fail')
+      throw overruledError(overruled[0]);
+    const isSame = (a: Overruled, b: Overruled): boolean => a.pointer === b.pointer && a.call === b.call;
+    for (const entry of overruled)
+      if (!this.#overruled.some((other) => isSame(entry, other))) this.#overruled.push(entry);
+  }
+
+  /** Whether it changed the output. `logits` are those after the output as it stands. */
+  async #apply({ cursor, isEnd }: Revision, { value }: Decision, logits: Float32Array): Promise<boolean> {
+    const [ledger, chooser] = [this.#ledger, this.#chooser];
+    const { table, banned } = cursor.lookahead;
+    const old = [...chooser.tokens];
+    const start = ledger.keptBy([cursor]);
+    const ends = isEnd ? table.ends.filter((token) => !banned.has(token)).slice(0, 1) : [];
+    const tokens = [...old.slice(0, start), ...ledger.tokensOf(cursor, start), ...ends].slice(
+      0,
+      this.#model.room,
+    );
+    const kept = sharedLength(tokens, old);
+    if (kept === old.length && kept === tokens.length) return false;
+
+    const added = tokens.slice(kept);
+    const needsOdds = this.#job.request.nProbs !== undefined && added.length > 0;
+    const rows = needsOdds
+      ? await this.#model.read(tokens.slice(0, -1), added.length)
+      : kept === old.length
+        ? [logits]
+        : [];
+    this.#cutBack(kept);
+    for (const [index, id] of added.entries()) {
+      const token = chooser.takeRevised(id, rows.at(index));
+      if (!token) break;
+      this.follow(token);
+    }
+    if (value) setConfidence(ledger.entries, value.offset, value.confidence);
+    return true;
+  }
+
+  #cutBack(length: number): void {
+    this.#chooser.cutBack(length);
+    this.#ledger.cutBack(length);
+  }
+}
