@@ -25,6 +25,8 @@ export interface ModelProperties {
   toolFormat: string;
   /** Whether the template has a reasoning block. */
   canReason: boolean;
+  /** What the model's files hold. Absent under web-llm. */
+  weights?: { architecture: string; count: number; bytes: number; quantisation: string };
 }
 
 export interface Detokenized {
@@ -53,7 +55,7 @@ export interface Engine {
   /** Control tokens are spelled out. Refuses an id that the model lacks. */
   detokenize(tokens: readonly number[]): Promise<Detokenized>;
   properties(): Promise<ModelProperties>;
-  /** Answers the routes of OpenAI, llama.cpp and Ollama with no server. Give it to a client as its `fetch`. */
+  /** Answers the routes of OpenAI, Anthropic, llama.cpp and Ollama with no server. Give it to a client as its `fetch`. */
   readonly fetch: typeof fetch;
   /** Rejects the open requests and frees the model. */
   dispose(): Promise<void>;

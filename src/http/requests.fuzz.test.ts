@@ -98,7 +98,7 @@ const WIRE_FIELDS =
   tool_choice function_call parallel_tool_calls tool_format function grammar_lazy grammar_triggers preserved_tokens
   logit_bias stop n n_probs logprobs top_logprobs post_sampling_probs ignore_eos n_indent stream_options
   response_fields return_tokens reasoning_format reasoning_effort chat_template_kwargs think raw system options
-  add_generation_prompt content tokens with_pieces`);
+  add_generation_prompt content tokens with_pieces guided_json guided_choice structured_outputs reasoning thinking input`);
 const history = [
   { role: 'user', content: [{ type: 'text', text: 'Hi' }] },
   { role: 'assistant', tool_calls: [{ id: 'c', type: 'function', function: call }] },
@@ -121,6 +121,38 @@ const BODIES: Record<string, object[]> = {
   ],
   '/api/chat': [{ messages: history, tools: [WEATHER], options }],
   '/api/generate': [{ prompt: 'Hi', format: schema, options }],
+  '/v1/responses': [
+    {
+      input: 'Hi',
+      instructions: 'a',
+      text: { format: { type: 'json_schema', schema } },
+      reasoning: { effort: 'low' },
+    },
+    {
+      input: [
+        history[0],
+        { type: 'function_call', call_id: 'c', ...call },
+        { type: 'function_call_output', call_id: 'c', output: '1' },
+      ],
+      tools: [
+        { type: 'function', ...WEATHER.function },
+        { type: 'custom', name: 'f', format: { type: 'grammar', syntax: 'regex', definition: 'a' } },
+      ],
+      tool_choice: { type: 'allowed_tools', mode: 'required', tools: [{ type: 'custom', name: 'f' }] },
+    },
+  ],
+  '/v1/messages': [
+    {
+      system: 'a',
+      messages: [
+        history[0],
+        { role: 'assistant', content: [{ type: 'tool_use', id: 'c', name: 'weather', input: {} }] },
+        { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c', content: '1' }] },
+      ],
+      tools: [{ name: 'weather', input_schema: schema }],
+      tool_choice: { type: 'tool', name: 'weather' },
+    },
+  ],
   '/apply-template': chats,
   '/tokenize': [{ content: ['a', 98], with_pieces: true }],
   '/detokenize': [{ tokens: [97, 98] }],
@@ -161,6 +193,7 @@ fuzz('route requests', {
     if (request.stream !== false || !/complet|api/.test(path) || request.response_fields) return 'read';
 
     const [reply] = chunks;
+    if (Array.isArray(reply) || reply.choices?.length > 1) return 'read';
     expectFit(textOf(reply), reply.choices?.[0].finish_reason === 'stop' || reply.stop_type === 'eos');
     const streamed = await chunksOf(await send(path, { ...request, stream: true }));
     const pieces = streamed.filter((chunk) => chunk !== '[DONE]');

@@ -47,6 +47,13 @@ const TYPE_BY_STATUS: Record<number, string> = {
   503: 'unavailable_error',
 };
 
+/** Where Anthropic's names differ. */
+const ANTHROPIC_TYPE_BY_STATUS: Record<number, string> = {
+  413: 'request_too_large',
+  500: 'api_error',
+  503: 'overloaded_error',
+};
+
 export function toRouteError(error: unknown, names = new WireNames()): RouteError {
   if (error instanceof RouteError) return error;
   if (error instanceof GrammarError) {
@@ -72,7 +79,11 @@ export function errorBody(path: string, fault: RouteError): object {
   const { status, message, code = null, value } = fault;
   if (path.startsWith('/api/')) return { error: message, ...(value && { code, ...value }) };
   const type = TYPE_BY_STATUS[status] ?? 'invalid_request_error';
-  const isOpenAi = /^\/(v1|chat)\//.test(path);
+  if (path.startsWith('/v1/messages')) {
+    const error = { type: ANTHROPIC_TYPE_BY_STATUS[status] ?? type, message, code, ...value };
+    return { type: 'error', error };
+  }
+  const isOpenAi = /^\/(v1\/|chat\/|responses$)/.test(path);
   const param = fault.path ? spellPath(fault.path) : null;
   return {
     error: isOpenAi

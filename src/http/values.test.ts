@@ -53,6 +53,8 @@ const ROUTES = [
   ['/completion', { prompt: PROMPT }],
   ['/v1/completions', { prompt: PROMPT }],
   ['/v1/chat/completions', { messages: HI }],
+  ['/v1/responses', { input: 'Hi' }],
+  ['/v1/messages', { messages: HI }],
   ['/api/generate', { prompt: 'Hi' }],
   ['/api/chat', { messages: HI }],
 ] as const;
@@ -81,14 +83,15 @@ describe('an overruled value', () => {
       overruled,
     );
     expect(lastRequest().whenOverruled).toBe('report');
-    expect((await chunks(path, body)).findLast((chunk) => chunk !== '[DONE]').overruled).toEqual(overruled);
+    const last = (await chunks(path, body)).findLast((chunk) => chunk !== '[DONE]');
+    expect((path === '/v1/responses' ? last.response : last).overruled).toEqual(overruled);
   });
 
   it.each(ROUTES)('fails %s with its pointer, in a stream too', async (path, body) => {
     const { send, chunks } = endingWith(fail);
     const reply = await send(path, { ...body, stream: false });
     expect(reply.status).toBe(422);
-    for (const fault of [await reply.json(), (await chunks(path, body)).at(-1)]) {
+    for (const fault of [await reply.json(), (await chunks(path, body)).find(({ error }) => error)]) {
       expect(path.startsWith('/api/') ? fault : fault.error).toMatchObject(VALUE_AT_FAULT);
       expect(JSON.stringify(fault)).toContain('"value_out_of_range"');
     }

@@ -1,6 +1,7 @@
 import type { RuntimeName } from '../hub/format-names.ts';
 import type { ComputeDevice } from '../hub/load-options.ts';
 import type { Sequence } from './sequence.ts';
+import type { WeightsSummary } from './weights/summary.ts';
 
 /** What turns text into a model's tokens and back. */
 export interface TokenizerFiles {
@@ -20,6 +21,7 @@ export interface Placement {
 /** A model as its runtime hands it over. */
 export interface OpenedModel extends TokenizerFiles {
   sequence: Sequence;
+  weights?: WeightsSummary;
   /** Where the model runs now. */
   placement(): Placement;
 }

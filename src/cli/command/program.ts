@@ -67,11 +67,12 @@ export function createProgram(terminal: Terminal, setExitCode: (code: ExitCode) 
 
   const serve = program
     .command('serve')
-    .description("serve OpenAI's, llama.cpp's and Ollama's routes")
+    .description("serve OpenAI's, Anthropic's, llama.cpp's and Ollama's routes")
     .argument('<model>', MODEL)
     .option('--port <n>', '0 takes any free port (default: 8080)', wholeNumber(65535))
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .addOption(new Option('--api-key <key>', 'the key that clients must send').env('BRIDLE_API_KEY'))
+    .option('-a, --alias <name>', 'a name to list the model under, in place of its id; repeatable', collect)
     .option('--origin <origin>', 'an origin whose pages may call the server; repeatable', collect)
     .option('--max-queue <n>', 'how many requests may wait (default: 16)', wholeNumber(2 ** 16))
     .option('--max-body <bytes>', 'the largest request (default: 4 MiB)', wholeNumber(2 ** 28));

@@ -12,6 +12,7 @@ interface ListenOptions extends ModelOptions {
   host?: string;
   apiKey?: string;
   origin?: string[];
+  alias?: string[];
   maxQueue?: number;
   maxBody?: number;
 }
@@ -19,6 +20,8 @@ interface ListenOptions extends ModelOptions {
 /** `bridle serve`: runs until it is interrupted. */
 export async function listen(model: string, options: ListenOptions, terminal: Terminal): Promise<void> {
   const { port, host, apiKey, origin: origins, maxQueue, maxBody: maxBodyBytes } = options;
+  // As in llama.cpp, one flag may give several.
+  const aliases = options.alias?.flatMap((names) => names.split(',').flatMap((name) => name.trim() || []));
   const modelFile = await readModelFile(options.localAi, terminal);
   const defaults = { ...modelFile.settings, ...settingsOfFlags(options) };
   const engine = await openEngine(model, { ctxSize: modelFile.contextSize, ...options }, terminal);
@@ -31,6 +34,7 @@ export async function listen(model: string, options: ListenOptions, terminal: Te
       maxQueue,
       maxBodyBytes,
       defaults,
+      aliases,
     }).catch((error: NodeJS.ErrnoException) => {
       if (!error.syscall) throw error;
       throw new Failure(`error: Could not listen (${messageOf(error)}). Choose another --port or --host.`);
@@ -38,7 +42,7 @@ export async function listen(model: string, options: ListenOptions, terminal: Te
     await new Promise<void>((resolve) => {
       terminal.once('SIGINT', resolve);
       terminal.once('SIGTERM', resolve);
-      terminal.stdout.write(`Serving ${engine.model.id} at ${server.url}\n`);
+      terminal.stdout.write(`Serving ${aliases?.[0] ?? engine.model.id} at ${server.url}\n`);
     });
     await server.close();
   } finally {

@@ -12,15 +12,20 @@ export interface AccessRules {
 
 const LOOPBACK_NAME = /^(localhost|127(\.\d{1,3}){3}|::1)$/i;
 
+/** How a container reaches its host, under Docker, Podman and the like. Nobody can register a name under `.internal`. */
+const CONTAINER_HOST_NAME = /^(host|gateway)\.[a-z-]+\.internal$/;
+/** Names that public DNS never answers for: one with no dot, as a Compose service has, and the reserved endings. */
+const PRIVATE_NAME = /^[\w-]+$|\.(internal|local|localhost|home\.arpa)$/;
+
 /** A name that is not ours may be a site that has pointed its DNS at this machine. */
 export function checkHost(header: string | undefined, { host, apiKey }: AccessRules): void {
   const name = hostnameOf(`http://${header ?? ''}`);
-  if (LOOPBACK_NAME.test(name) || name === host.toLowerCase()) return;
+  if (LOOPBACK_NAME.test(name) || CONTAINER_HOST_NAME.test(name) || name === host.toLowerCase()) return;
   if (LOOPBACK_NAME.test(host)) {
     throw new RouteError(403, `The host "${header}" is refused. Call this server as 127.0.0.1 or localhost.`);
   }
-  // Such a site can neither use a bare address nor know the key.
-  if (isIP(name) || apiKey !== undefined) return;
+  // Such a site can neither use a bare address or a private name, nor know the key.
+  if (isIP(name) || PRIVATE_NAME.test(name) || apiKey !== undefined) return;
   throw new RouteError(403, `The host "${header}" is refused. Use the IP address, or set an API key.`);
 }
 

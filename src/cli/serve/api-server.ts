@@ -1,7 +1,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { errorResponse, RouteError } from '../../http/route-error.ts';
 import { checkApiKey, checkHost, checkOrigin, type AccessRules } from './access.ts';
-import { readBody, sendReply } from './node-http.ts';
+import { Uploads } from './uploads.ts';
 
 export interface ServerRules extends AccessRules {
   maxBodyBytes: number;
@@ -13,6 +14,7 @@ const PUBLIC_PATHS = ['/health', '/v1/health'];
 
 /** Puts a fetch handler on HTTP, behind the checks that a handler in a page does not need. */
 export function createApiServer(handle: typeof fetch, rules: ServerRules): Server {
+  const uploads = new Uploads(rules.maxBodyBytes, rules.maxBodyBytes * (rules.maxQueue + 1));
   let openPosts = 0;
 
   function joinQueue(response: ServerResponse): void {
@@ -42,8 +44,10 @@ export function createApiServer(handle: typeof fetch, rules: ServerRules): Serve
 
     const clientLeft = new AbortController();
     response.once('close', () => clientLeft.abort());
-    if (method === 'POST') joinQueue(response);
-    const body = method === 'POST' ? await readBody(request, rules.maxBodyBytes) : undefined;
+    const body = method === 'POST' ? await uploads.read(request) : undefined;
+    // A response that has closed would never give its place back.
+    clientLeft.signal.throwIfAborted();
+    if (body) joinQueue(response);
     return handle(`http://localhost${path}`, { method, body, signal: clientLeft.signal });
   }
 
@@ -56,6 +60,12 @@ export function createApiServer(handle: typeof fetch, rules: ServerRules): Serve
       // The client has left, so there is nobody to tell.
       .catch(() => response.destroy());
   });
+}
+
+async function sendReply(reply: Response, response: ServerResponse): Promise<void> {
+  response.writeHead(reply.status, Object.fromEntries(reply.headers));
+  if (reply.body) await pipeline(reply.body, response);
+  else response.end();
 }
 
 function preflight({ headers }: IncomingMessage): Response {

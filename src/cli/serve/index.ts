@@ -2,11 +2,10 @@ import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Engine } from '../../engine/engine.ts';
 import { invalidRequest } from '../../request/wording.ts';
-import type { GenerateRequest } from '../../request/request.ts';
-import { createFetchHandler } from '../../http/index.ts';
+import { createFetchHandler, type HandlerOptions } from '../../http/index.ts';
 import { createApiServer } from './api-server.ts';
 
-export interface ServeOptions {
+export interface ServeOptions extends HandlerOptions {
   /** Default 127.0.0.1. */
   host?: string;
   /** Default 8080; 0 takes any free port. */
@@ -18,8 +17,6 @@ export interface ServeOptions {
   maxBodyBytes?: number;
   /** How many requests may wait behind the one that runs. Default 16. */
   maxQueue?: number;
-  /** For what a request leaves unsaid, such as the settings of a LocalAI model file. */
-  defaults?: GenerateRequest;
 }
 
 export interface RunningServer {
@@ -38,12 +35,12 @@ export async function serve(engine: Engine, options: ServeOptions = {}): Promise
     maxBodyBytes = 4 * 2 ** 20,
     maxQueue = 16,
   } = options;
-  const { apiKey, defaults } = options;
+  const { apiKey, defaults, aliases } = options;
   // An unset shell variable would otherwise open the server to everyone.
   if (host === '') throw invalidRequest('The host is empty.');
   if (apiKey === '') throw invalidRequest('The API key is empty.');
 
-  const handle = createFetchHandler(engine, defaults, maxBodyBytes);
+  const handle = createFetchHandler(engine, { defaults, maxBodyBytes, aliases });
   const server = createApiServer(handle, { host, apiKey, origins, maxBodyBytes, maxQueue });
   await once(server.listen(port, host), 'listening');
   return {

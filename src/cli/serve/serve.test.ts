@@ -36,6 +36,16 @@ it('listens on loopback and streams', async () => {
   expect(chunks.map(({ message }) => message.content)).toEqual(['a', 'b', 'c', '']);
 });
 
+it('goes by its aliases', async () => {
+  const { url, post } = await start({ aliases: ['small', 'tiny'] });
+  const read = async (path: string) => (await fetch(url + path)).json();
+  expect((await read('/v1/models')).data).toMatchObject([{ id: 'small' }, { id: 'tiny' }]);
+  expect((await read('/v1/models/tiny')).id).toBe('tiny');
+  expect((await read('/api/tags')).models).toMatchObject([{ name: 'small' }, { name: 'tiny' }]);
+  for (const path of ['/v1/chat/completions', '/v1/messages', '/api/chat'])
+    expect((await (await post(path, { messages: HI, stream: false })).json()).model).toBe('small');
+});
+
 it('fills in its own settings', async () => {
   const { post, lastRequest } = await start({ defaults: { stop: ['c'], topK: 3, topP: 0.5, minP: 0.2 } });
   await post('/api/generate', { prompt: 'Hi', stream: false, options: { stop: ['x'], min_p: 0.1 } });
@@ -66,6 +76,10 @@ describe('the Host', () => {
   it.each([
     ['localhost:1', 200],
     ['[::1]', 200],
+    ['host.docker.internal:8080', 200],
+    ['host.containers.internal', 200],
+    ['host.docker.internal.site.example', 403],
+    ['bridle', 403],
     ['site.example', 403],
     ['localhost.site.example', 403],
   ])('%s gets %i', async (Host, status) => {
@@ -76,9 +90,10 @@ describe('the Host', () => {
     ]);
   });
 
-  it('of a server on the network is an address, unless there is a key', () => {
+  it('of a server on the network is an address or a private name, unless there is a key', () => {
     const rules = { host: '0.0.0.0', apiKey: undefined, origins: [] };
-    expect(() => checkHost('192.0.2.1:8080', rules)).not.toThrow();
+    for (const name of ['192.0.2.1:8080', 'bridle:8080', 'bridle.default.svc.cluster.local'])
+      expect(() => checkHost(name, rules)).not.toThrow();
     expect(() => checkHost('site.example', rules)).toThrow('API key');
     expect(() => checkHost('site.example', { ...rules, apiKey: 'key' })).not.toThrow();
   });
@@ -133,6 +148,22 @@ it('caps its queue, and still answers for its health', async () => {
   release();
   expect((await Promise.all(replies)).map(({ status }) => status).sort()).toEqual([200, 200, 503]);
   expect((await post('/completion', { prompt: PROMPT })).status).toBe(200);
+});
+
+it('answers while uploads are unfinished, and drops the one silent longest when it needs the room', async () => {
+  const { url, post } = await start({ maxQueue: 1, maxBodyBytes: 100 });
+  const statuses = [];
+  for (const index of [0, 1, 2]) {
+    const upload = request(
+      `${url}/completion`,
+      { method: 'POST' },
+      (reply) => (statuses[index] = reply.statusCode),
+    );
+    await new Promise((resolve) => upload.on('error', () => {}).write(' '.repeat(60), resolve));
+    await fetch(`${url}/health`);
+  }
+  expect((await post('/completion', { prompt: PROMPT })).status).toBe(200);
+  await vi.waitFor(() => expect(statuses).toEqual([408]));
 });
 
 it.each([true, false])('stops generating when the client leaves, with stream %s', async (stream) => {

@@ -18,15 +18,15 @@ import type { Host, HostResult, StreamListener } from './host.ts';
 /** A loaded model in this thread. */
 export class ModelHost implements Host {
   hasEnded = false;
-  readonly #loaded: Pick<LoadedModel, 'id' | 'runtime' | 'placement' | 'sequence'>;
+  readonly #loaded: Pick<LoadedModel, 'id' | 'runtime' | 'placement' | 'sequence' | 'weights'>;
   readonly #format: ChatFormat;
   readonly #jobs: JobFactory;
   /** So that a run of requests with one constraint compiles it once. */
   #lastCompiled: { key: string; compiled: CompiledReply } | undefined;
 
   constructor(loaded: LoadedModel) {
-    const { id, runtime, placement, sequence } = loaded;
-    this.#loaded = { id, runtime, placement, sequence };
+    const { id, runtime, placement, sequence, weights } = loaded;
+    this.#loaded = { id, runtime, placement, sequence, weights };
     this.#format = new ChatFormat(loaded, sequence.logitCount);
     this.#jobs = new JobFactory(this.#format, sequence.contextSize);
   }
@@ -65,6 +65,7 @@ export class ModelHost implements Host {
       vocabularySize: vocabulary.size,
       toolFormat,
       canReason: reasoningStyle !== undefined,
+      weights: this.#loaded.weights,
     };
   }
 

@@ -18,17 +18,17 @@ export const llamaCppRoutes: Routes = {
 
 async function applyTemplate(call: RouteRequest): Promise<object> {
   const chat = await readChatRequest(call);
-  call.body.skip('stream_options');
+  call.body.skip('stream_options', 'n');
   return { prompt: await call.engine.applyTemplate(withDefaults(chat.request, call.defaults)) };
 }
 
-async function props({ engine, defaults }: RouteRequest): Promise<object> {
+async function props({ engine, defaults, modelNames }: RouteRequest): Promise<object> {
   const { chatTemplate, toolTemplate, bosToken, eosToken } = await engine.properties();
   return {
     default_generation_settings: { params: settingsOf(defaults), n_ctx: engine.model.contextSize },
     total_slots: 1,
     model_path: engine.model.id,
-    model_alias: engine.model.id,
+    model_alias: modelNames[0],
     modalities: { vision: false, audio: false },
     chat_template: chatTemplate,
     chat_template_tool_use: toolTemplate,

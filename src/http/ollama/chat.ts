@@ -24,7 +24,8 @@ const word: Wording = (content, thinking, calls = []) => ({
 
 export async function chat(call: RouteRequest): Promise<object> {
   const { body } = call;
-  const messages = body.has('messages') ? readMessages(body) : [];
+  // Ollama's Python client leaves out content that is empty.
+  const messages = body.has('messages') ? readMessages(body, { needsContent: false }) : [];
   const request = {
     messages,
     ...readOllamaFields(call, await readOllamaTools(call)),

@@ -14,9 +14,9 @@ export const ollamaRoutes: Routes = {
   'GET /api/version': () => ({ version: OLLAMA_VERSION }),
 };
 
-function list(call: RouteRequest): object {
-  const { id } = call.engine.model;
-  return { models: [{ name: id, model: id, size: 0, digest: '', ...describe(call) }] };
+async function list(call: RouteRequest): Promise<object> {
+  const about = await describe(call);
+  return { models: call.modelNames.map((name) => ({ name, model: name, digest: '', ...about })) };
 }
 
 async function show(call: RouteRequest): Promise<object> {
@@ -25,14 +25,14 @@ async function show(call: RouteRequest): Promise<object> {
   body.ignore('verbose', 'there is no more to show', false);
   const { chatTemplate, canReason, vocabularySize } = await engine.properties();
   return {
-    ...describe(call),
+    ...(await describe(call)),
     modelfile: '',
     parameters: `num_ctx ${engine.model.contextSize}`,
     template: chatTemplate,
     // Clients find the context's length under the architecture's name.
     model_info: {
       'general.architecture': 'bridle',
-      'general.basename': engine.model.id,
+      'general.basename': call.modelNames[0],
       'bridle.context_length': engine.model.contextSize,
       'bridle.vocab_size': vocabularySize,
     },
@@ -40,16 +40,23 @@ async function show(call: RouteRequest): Promise<object> {
   };
 }
 
-function describe({ engine, startedAt }: RouteRequest): object {
+async function describe({ engine, startedAt }: RouteRequest): Promise<object> {
+  const { weights } = await engine.properties();
   return {
+    size: weights?.bytes ?? 0,
     modified_at: startedAt.toISOString(),
     details: {
       parent_model: '',
       format: engine.model.runtime,
-      family: '',
-      families: [],
-      parameter_size: '',
-      quantization_level: '',
+      family: weights?.architecture ?? '',
+      families: weights ? [weights.architecture] : [],
+      parameter_size: weights ? spellCount(weights.count) : '',
+      quantization_level: weights?.quantisation ?? '',
     },
   };
+}
+
+/** As in "134.52M" and "1.7B". */
+function spellCount(count: number): string {
+  return count < 1e9 ? `${(count / 1e6).toFixed(2)}M` : `${(count / 1e9).toFixed(1)}B`;
 }

@@ -1,6 +1,13 @@
 import { Ollama } from 'ollama';
 import { expect, it } from 'vitest';
-import { HI, PROMPT, scriptedRoutes, TEMPLATE, WEATHER } from '../testing/scripted-routes.ts';
+import {
+  HI,
+  PROMPT,
+  scriptedRoutes,
+  TEMPLATE,
+  THINKING_TEMPLATE,
+  WEATHER,
+} from '../testing/scripted-routes.ts';
 
 const model = 'any';
 
@@ -85,9 +92,15 @@ it('calls a tool, whole and streamed, and takes its result', async () => {
 });
 
 it('applies the format after the thinking', async () => {
-  const { ollama } = ollamaOn('<think>hm</think>\n\nyes', `{# </think> #}${TEMPLATE}`);
+  const { ollama } = ollamaOn('<think>hm</think>\n\nyes', THINKING_TEMPLATE);
   const { message } = await ollama.chat({ model, messages: HI, think: true, format: { const: true } });
   expect(message).toEqual({ role: 'assistant', thinking: 'hm', content: 'true' });
+});
+
+it("takes what Ollama's Python client sends for empty content and for no limit", async () => {
+  const messages = [{ role: 'system' }, ...HI, { role: 'assistant' }, { role: 'user' }];
+  const { message } = await ollamaOn().ollama.chat({ model, messages, options: { num_predict: 0 } });
+  expect(message.content).toBe('abc');
 });
 
 it('gives logprobs', async () => {

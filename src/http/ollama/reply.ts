@@ -20,7 +20,7 @@ export async function reply(
   const startMs = performance.now();
   const isStream = call.body.get('stream', aBoolean) ?? true;
   const chunkOf = (fields: object, tokens: OutputToken[] = []): object => ({
-    model: call.engine.model.id,
+    model: call.modelNames[0],
     created_at: new Date().toISOString(),
     done: false,
     ...fields,
@@ -35,7 +35,7 @@ export async function reply(
 
   const shape: ReplyShape = {
     framing: jsonLines,
-    whole(ending) {
+    whole([ending]) {
       const { text, reasoning, tokens } = ending.result;
       return chunkOf({ ...word(text, reasoning, ending.calls), ...summaryOf(ending, startMs) }, tokens);
     },
@@ -45,7 +45,7 @@ export async function reply(
       chunkOf({ ...word(''), ...summaryOf(ending, startMs) }),
     ],
   };
-  return generate(call, request, shape, isStream);
+  return generate(call, [request], shape, isStream);
 }
 
 function summaryOf(ending: ReplyEnding, startMs: number): object {

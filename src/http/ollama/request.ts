@@ -24,6 +24,8 @@ export function readOllamaFields(
   const sampling = readSampling(options, 'num_predict', { truncates: true });
   return {
     ...sampling,
+    // Ollama reads 0 as no limit given.
+    maxTokens: sampling.maxTokens === 0 ? undefined : sampling.maxTokens,
     topP: sampling.topP ?? defaults.topP ?? TOP_P,
     minP: sampling.minP ?? defaults.minP ?? MIN_P,
     ...readConstraint(body, [readFormat(body), readText(options, 'grammar')]),

@@ -2,14 +2,19 @@ import type { IdentifiedCall, OutputToken } from '../../request/result.ts';
 import { generate } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
 import type { ReplyEnding } from '../reply/steps.ts';
+import { readAnswers } from '../request/answers.ts';
 import type { RouteRequest } from '../route.ts';
 import { readChatRequest, type ChatRequest } from './chat-request.ts';
 import { envelope, type ChoiceShape } from './envelope.ts';
 import { InlineReasoning } from './inline-reasoning.ts';
 
+const NAMES = { idPrefix: 'chatcmpl-', whole: 'chat.completion', chunk: 'chat.completion.chunk' };
+
 export async function chatCompletions(call: RouteRequest): Promise<object> {
   const chat = await readChatRequest(call);
-  return generate(call, chat.request, envelope(call, chatChoice(chat)), chat.isStream);
+  const { requests, perPrompt } = readAnswers(call, [chat.request]);
+  const choices = requests.map(() => chatChoice(chat));
+  return generate(call, requests, envelope(call, NAMES, choices, perPrompt), chat.isStream);
 }
 
 function chatChoice({ request, reasoningFormat, isLegacy, isStream }: ChatRequest): ChoiceShape {
@@ -42,9 +47,6 @@ function chatChoice({ request, reasoningFormat, isLegacy, isStream }: ChatReques
 
   const unsentRole = [{ delta: { role: 'assistant', content: '' } }];
   return {
-    idPrefix: 'chatcmpl-',
-    wholeName: 'chat.completion',
-    chunkName: 'chat.completion.chunk',
     whole(ending) {
       const {
         result: { text, reasoning = '', tokens },

@@ -3,20 +3,26 @@ import type { GenerateRequest } from '../../request/request.ts';
 import type { OutputToken } from '../../request/result.ts';
 import { generate } from '../reply/generate.ts';
 import { logprobsOf, probsOf } from '../reply/probabilities.ts';
-import { readPrompt } from '../request/prompt.ts';
+import { readAnswers } from '../request/answers.ts';
+import { readPrompts } from '../request/prompt.ts';
 import { readSharedFields } from '../request/shared-fields.ts';
 import type { RouteRequest } from '../route.ts';
 import { envelope, type ChoiceShape } from './envelope.ts';
+
+const NAMES = { idPrefix: 'cmpl-', whole: 'text_completion', chunk: 'text_completion' };
 
 export async function completions(call: RouteRequest): Promise<object> {
   const { body } = call;
   body.refuse('echo', 'the reply holds only the new text', false);
   body.refuse('suffix', 'the model only continues a text');
-  const request = {
-    completion: readPrompt(body),
-    ...(await readSharedFields(call, 'max_tokens', body.pass('nProbs', 'logprobs'))),
-  };
-  return generate(call, request, envelope(call, textChoice(request)), body.get('stream', aBoolean) ?? false);
+  const prompts = await readPrompts(call);
+  const shared = await readSharedFields(call, 'max_tokens', body.pass('nProbs', 'logprobs'));
+  const { requests, perPrompt } = readAnswers(
+    call,
+    prompts.map((completion) => ({ ...shared, completion })),
+  );
+  const shape = envelope(call, NAMES, requests.map(textChoice), perPrompt);
+  return generate(call, requests, shape, body.get('stream', aBoolean) ?? false);
 }
 
 function textChoice({ nProbs, postSamplingProbs }: GenerateRequest): ChoiceShape {
@@ -35,9 +41,6 @@ function textChoice({ nProbs, postSamplingProbs }: GenerateRequest): ChoiceShape
     };
   }
   return {
-    idPrefix: 'cmpl-',
-    wholeName: 'text_completion',
-    chunkName: 'text_completion',
     whole: ({ result }) => ({
       text: result.text,
       logprobs: logprobs(result.tokens),

@@ -1,62 +1,79 @@
 import { aBoolean } from '../../request/validate.ts';
 import { openAiEvents } from '../reply/framing.ts';
-import type { ReplyShape } from '../reply/generate.ts';
+import { findingsOf, type ReplyShape } from '../reply/generate.ts';
+import { randomId } from '../reply/random-id.ts';
 import type { ReplyDelta, ReplyEnding } from '../reply/steps.ts';
 import { timingsOf } from '../reply/timings.ts';
 import type { RouteRequest } from '../route.ts';
 
-/** How a route words its one choice. */
-export interface ChoiceShape {
+/** What a route calls its replies. */
+export interface ReplyNames {
   idPrefix: string;
-  wholeName: string;
-  chunkName: string;
+  whole: string;
+  chunk: string;
+}
+
+/** How a route words one choice. */
+export interface ChoiceShape {
   whole(ending: ReplyEnding): object;
   chunks(delta: ReplyDelta): object[];
   lastChunks(ending: ReplyEnding): object[];
 }
 
-/** What OpenAI puts around the choice, in chat and in plain completions. */
-export function envelope({ body, engine }: RouteRequest, choice: ChoiceShape): ReplyShape {
+/** What OpenAI puts around the choices, in chat and in plain completions. `perPrompt` of them share each prompt. */
+export function envelope(
+  { body, modelNames }: RouteRequest,
+  names: ReplyNames,
+  choices: ChoiceShape[],
+  perPrompt: number,
+): ReplyShape {
   const hasUsageChunk = body.object('stream_options').get('include_usage', aBoolean);
-  // `randomUUID` is missing from pages served over plain HTTP.
-  const id =
-    choice.idPrefix +
-    Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join('');
   const head = {
-    id,
+    id: randomId(names.idPrefix),
     created: Math.floor(Date.now() / 1000),
-    model: engine.model.id,
+    model: modelNames[0],
     system_fingerprint: 'bridle',
   };
-  const wrap = (object: string, fields: object): object => ({
-    ...head,
-    object,
-    choices: [{ index: 0, logprobs: null, finish_reason: null, ...fields }],
+  const choiceOf = (fields: object, index: number): object => ({
+    index,
+    logprobs: null,
+    finish_reason: null,
+    ...fields,
   });
-  const chunkOf = (fields: object): object => wrap(choice.chunkName, fields);
+  const chunkOf = (...parts: object[]): object => ({ ...head, object: names.chunk, choices: parts });
+  const summaryOf = (endings: ReplyEnding[]): object => ({
+    usage: usageOf(endings, perPrompt),
+    timings: timingsOf(endings[endings.length - 1]),
+  });
 
   return {
     framing: openAiEvents,
-    whole: (ending) => ({
-      ...wrap(choice.wholeName, choice.whole(ending)),
-      usage: usageOf(ending),
-      timings: timingsOf(ending),
+    whole: (endings) => ({
+      ...head,
+      object: names.whole,
+      choices: endings.map((ending, index) =>
+        choiceOf({ ...choices[index].whole(ending), ...(endings.length > 1 && findingsOf(ending)) }, index),
+      ),
+      ...summaryOf(endings),
     }),
-    chunks: (delta) => choice.chunks(delta).map(chunkOf),
-    lastChunks(ending) {
-      const chunks = choice.lastChunks(ending).map(chunkOf);
-      if (hasUsageChunk) chunks.push({ ...chunkOf({}), choices: [], usage: usageOf(ending) });
-      chunks.push({ ...chunks.pop(), timings: timingsOf(ending) });
-      return chunks;
+    chunks: (delta, index) => choices[index].chunks(delta).map((fields) => chunkOf(choiceOf(fields, index))),
+    lastChunks(ending, index) {
+      const chunks = choices[index].lastChunks(ending).map((fields) => chunkOf(choiceOf(fields, index)));
+      return hasUsageChunk ? chunks : chunks.with(-1, { ...chunks.at(-1), timings: timingsOf(ending) });
     },
+    closingChunks: (endings) => (hasUsageChunk ? [{ ...chunkOf(), ...summaryOf(endings) }] : []),
   };
 }
 
-function usageOf({ result: { usage }, stats }: ReplyEnding): object {
+/** A prompt counts once, however many answers it has. */
+function usageOf(endings: ReplyEnding[], perPrompt: number): object {
+  const firsts = endings.filter((_, index) => index % perPrompt === 0);
+  const promptTokens = firsts.reduce((sum, { result }) => sum + result.usage.promptTokens, 0);
+  const outputTokens = endings.reduce((sum, { result }) => sum + result.usage.outputTokens, 0);
   return {
-    prompt_tokens: usage.promptTokens,
-    completion_tokens: usage.outputTokens,
-    total_tokens: usage.promptTokens + usage.outputTokens,
-    prompt_tokens_details: { cached_tokens: stats.cachedTokens },
+    prompt_tokens: promptTokens,
+    completion_tokens: outputTokens,
+    total_tokens: promptTokens + outputTokens,
+    prompt_tokens_details: { cached_tokens: firsts.reduce((sum, { stats }) => sum + stats.cachedTokens, 0) },
   };
 }

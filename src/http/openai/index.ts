@@ -13,17 +13,30 @@ export const openAiRoutes: Routes = {
 };
 
 function listModels(call: RouteRequest): object {
-  return { object: 'list', data: [describeModel(call)] };
+  return { object: 'list', data: call.modelNames.map((name) => describeModel(call, name)) };
 }
 
 function findModel(call: RouteRequest): object {
-  const { id } = call.engine.model;
-  if ([id, encodeURIComponent(id)].includes(call.path.slice('/v1/models/'.length)))
-    return describeModel(call);
-  throw new RouteError(404, `The only model here is "${id}".`, 'model_not_found');
+  const { engine, modelNames, path } = call;
+  const asked = path.slice('/v1/models/'.length);
+  const name = [...modelNames, engine.model.id].find((known) =>
+    [known, encodeURIComponent(known)].includes(asked),
+  );
+  if (name !== undefined) return describeModel(call, name);
+  throw new RouteError(404, `The only model here is "${modelNames[0]}".`, 'model_not_found');
 }
 
-function describeModel({ engine: { model }, startedAt }: RouteRequest): object {
+function describeModel({ engine: { model }, startedAt }: RouteRequest, id: string): object {
   const created = Math.floor(startedAt.getTime() / 1000);
-  return { id: model.id, object: 'model', created, owned_by: 'bridle', meta: { n_ctx: model.contextSize } };
+  return {
+    id,
+    object: 'model',
+    created,
+    owned_by: 'bridle',
+    meta: { n_ctx: model.contextSize },
+    // Anthropic's clients ask at the same path.
+    type: 'model',
+    display_name: id,
+    created_at: startedAt.toISOString(),
+  };
 }

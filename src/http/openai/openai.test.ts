@@ -1,6 +1,13 @@
 import OpenAI from 'openai';
 import { describe, expect, it } from 'vitest';
-import { HI, PROMPT, scriptedRoutes, TEMPLATE, WEATHER } from '../testing/scripted-routes.ts';
+import {
+  HI,
+  PROMPT,
+  scriptedRoutes,
+  THINKING_TEMPLATE,
+  TEMPLATE,
+  WEATHER,
+} from '../testing/scripted-routes.ts';
 
 const CHAT = '/v1/chat/completions';
 const callOf = (city: string) =>
@@ -32,6 +39,42 @@ it('answers a chat', async () => {
     finish_reason: 'stop',
     usage: { prompt_tokens: 9, completion_tokens: 4, total_tokens: 13 },
   });
+});
+
+it.each([
+  [{ guided_json: '{"const": 1}', guided_decoding_backend: 'outlines' }, '1'],
+  [{ guided_regex: 'x{2}' }, 'xx'],
+  [{ guided_choice: ['a.c (1/2)\n', 'x|abc'] }, 'a.c (1/2)\n'],
+  [{ guided_grammar: 'root ::= "x"' }, 'x'],
+  [{ structured_outputs: { json: { const: 1 }, regex: null, disable_fallback: false } }, '1'],
+  [{ structured_outputs: { choice: ['x'] } }, 'x'],
+])("follows vLLM's %j", async (fields, content) => {
+  const reply = await chat(scriptedRoutes(), fields);
+  expect([reply.message.content, reply.warnings]).toEqual([content, undefined]);
+});
+
+it('calls only the allowed tools', async () => {
+  const time = { type: 'function', function: { name: 'time' } };
+  const tool_choice = { type: 'allowed_tools', allowed_tools: { mode: 'required', tools: [time] } };
+  const routes = scriptedRoutes('{"name": "weather", "arguments": {"city": "Oslo"}}');
+  const { choices } = await routes.json(CHAT, {
+    messages: HI,
+    tools: [WEATHER, time],
+    tool_choice,
+    tool_format: 'json',
+  });
+  expect(choices[0].message.tool_calls).toMatchObject([{ function: { name: 'time' } }]);
+});
+
+it.each([
+  [{}, true],
+  [{ reasoning: { effort: 'none' } }, false],
+  [{ reasoning: { enabled: false } }, false],
+  [{ thinking: { type: 'disabled' } }, false],
+])('under %j, thinking is %s', async (fields, thinking) => {
+  const { json, lastRequest } = scriptedRoutes('abc', THINKING_TEMPLATE);
+  expect((await json(CHAT, { messages: HI, ...fields })).warnings).toBeUndefined();
+  expect(lastRequest().thinking).toBe(thinking);
 });
 
 it('ends a stream with its reason, its usage and [DONE]', async () => {

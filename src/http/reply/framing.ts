@@ -16,6 +16,12 @@ export const serverSentEvents: Framing = {
 
 export const openAiEvents: Framing = { ...serverSentEvents, trailer: 'data: [DONE]\n\n' };
 
+/** Each event is named by its chunk's `type`. */
+export const namedEvents: Framing = {
+  ...serverSentEvents,
+  frame: (chunk) => `event: ${(chunk as { type: string }).type}\n${serverSentEvents.frame(chunk)}`,
+};
+
 export const jsonLines: Framing = {
   contentType: 'application/x-ndjson',
   frame: (chunk) => `${writeExactJson(chunk)}\n`,

@@ -17,23 +17,26 @@ export interface ReplyEnding {
   result: Completion;
   /** Only those that can be run. No API can mark a call as cut off, so none is sent before it is whole. */
   calls: IdentifiedCall[];
+  /** How many tokens had been written when the reasoning ended. */
+  reasoningTokens: number;
   stats: GenerateStats;
 }
 
 /** An empty step only shows that the request has passed every check. */
 export type ReplyStep = { delta?: ReplyDelta; ending?: ReplyEnding };
 
-/** Runs a request. The last step has the ending. */
-export async function* stepsOf(
-  { engine, body }: RouteRequest,
-  request: GenerateRequest,
-): AsyncGenerator<ReplyStep, void> {
+/** The last has the ending. */
+export type Steps = AsyncGenerator<ReplyStep, void>;
+
+export async function* stepsOf({ engine, body }: RouteRequest, request: GenerateRequest): Steps {
   // Tokens go with the text that they settle.
   let tokens: OutputToken[] = [];
+  let reasoningTokens = 0;
   for await (const event of steeredIfPossible(engine, request)) {
     const delta = { text: '', reasoning: '', tokens, stats: event.stats };
     if (event.type === 'text' || event.type === 'reasoning') {
       tokens = [];
+      if (event.type === 'reasoning') reasoningTokens = event.stats.outputTokens;
       yield { delta: { ...delta, [event.type]: event.text } };
     } else if (event.type === 'done') {
       const { result, stats } = event;
@@ -42,7 +45,10 @@ export async function* stepsOf(
         body.warn(`A call of "${name}" was cut off, and is left out.`);
       }
       const calls = result.toolCalls?.filter(({ complete }) => complete) ?? [];
-      yield { delta: tokens.length > 0 ? delta : undefined, ending: { result, calls, stats } };
+      yield {
+        delta: tokens.length > 0 ? delta : undefined,
+        ending: { result, calls, reasoningTokens, stats },
+      };
     } else {
       if (event.type === 'tokens') tokens.push(...event.tokens);
       yield {};

@@ -9,7 +9,7 @@ import type { Fields } from './fields.ts';
 /** A constraint, or none, with the field that it came from. */
 export type Given = [source: Field, constraint: ConstraintFields | undefined];
 
-const aSchema = v.union([anObject, aBoolean], 'an object, true or false');
+export const aSchema = v.union([anObject, aBoolean], 'an object, true or false');
 const aFormat = v.union([oneOf('json', ''), anObject], '"json" or a schema');
 // LocalAI takes the type by itself.
 const aResponseFormat = v.union(
@@ -70,7 +70,11 @@ function readResponseFormat(body: Fields): ConstraintFields | undefined {
   if (type === 'json_object') return bare ?? ANY_OBJECT;
   if (bare) return bare;
 
-  const wrapper = format.object('json_schema');
+  return readNamedSchema(format.object('json_schema'));
+}
+
+/** OpenAI's wrapper of a schema. */
+export function readNamedSchema(wrapper: Fields): ConstraintFields | undefined {
   // Every schema is strict.
   wrapper.skip('name', 'strict');
   const schema = wrapper.require('schema', aSchema);
@@ -80,7 +84,7 @@ function readResponseFormat(body: Fields): ConstraintFields | undefined {
   return constraintOf(schema);
 }
 
-function constraintOf(schema: object | boolean | undefined): ConstraintFields | undefined {
+export function constraintOf(schema: object | boolean | undefined): ConstraintFields | undefined {
   if (schema === undefined) return undefined;
   // As in llama.cpp, where `{}` is the usual way to ask for JSON.
   return isRecord(schema) && Object.keys(schema).length === 0 ? ANY_OBJECT : { schema };

@@ -21,6 +21,8 @@ const CONSTRAINT_NAMES = [
   'guided_choice',
   'guided_grammar',
   'structured_outputs',
+  'output_format',
+  'output_config',
 ];
 
 /** What the objects of one body have in common. */
@@ -106,6 +108,11 @@ export class Fields {
       (item, index) =>
         new Fields(this.#validate(anObject, item, name, index), [...this.#path, name, index], this.#notes),
     );
+  }
+
+  /** For an object in which every field is a constraint. Call it when those that are known have been read. */
+  refuseOthers(reason: string): void {
+    for (const name of this.#unread) this.refuse(name, reason, false);
   }
 
   /** For fields that ask nothing of the reply. */

@@ -8,7 +8,7 @@ import { textOrArray } from './schemas.ts';
 
 export const TEXT_ONLY = 'the model reads and writes text only';
 
-const ROLES: Record<string, Message['role']> = {
+export const ROLES: Record<string, Message['role']> = {
   system: 'system',
   developer: 'system',
   user: 'user',
@@ -19,17 +19,20 @@ const ROLES: Record<string, Message['role']> = {
 
 const aRole = oneOf(...Object.keys(ROLES));
 const aCallType = oneOf('function');
-const aPartType = v.literal('text', `"text" (${TEXT_ONLY})`);
+const aPartType = v.picklist(
+  ['text', 'input_text', 'output_text', 'summary_text', 'reasoning_text'],
+  `"text" (${TEXT_ONLY})`,
+);
 
 /** OpenAI's and Ollama's messages differ only in the names of a few fields, so one reader takes both. */
-export function readMessages(body: Fields): Message[] {
+export function readMessages(body: Fields, { needsContent = true } = {}): Message[] {
   body.require('messages');
-  return body.objects('messages').map(readMessage);
+  return body.objects('messages').map((message, index) => readMessage(message, index, needsContent));
 }
 
-function readMessage(message: Fields, index: number): Message {
+function readMessage(message: Fields, index: number, needsContent: boolean): Message {
   const role = ROLES[message.require('role', aRole)];
-  const content = readContent(message);
+  const content = readTextParts(message, 'content');
   const firstOf = (...names: string[]): string | undefined =>
     names.map((name) => message.get(name, aString)).find(Boolean);
   message.refuse('images', TEXT_ONLY);
@@ -42,7 +45,6 @@ function readMessage(message: Fields, index: number): Message {
     const reasoning = firstOf('reasoning_content', 'reasoning', 'thinking');
     return { role, content: content ?? '', reasoning, ...(toolCalls.length > 0 && { toolCalls }) };
   }
-  // Ollama's Python client leaves out a result that is empty.
   if (role === 'tool')
     return {
       role,
@@ -50,19 +52,24 @@ function readMessage(message: Fields, index: number): Message {
       toolCallId: firstOf('tool_call_id'),
       name: firstOf('name', 'tool_name'),
     };
-  if (content === undefined) throw badRequest(words`${message.field('content')} is missing.`);
+  if (content === undefined && needsContent) throw badRequest(words`${message.field('content')} is missing.`);
   message.ignore('name', 'only the messages of tools have names');
-  return { role, content };
+  return { role, content: content ?? '' };
 }
 
-function readContent(message: Fields): string | undefined {
-  const content = message.get('content', textOrArray);
+/** A string, or an array of parts that each hold one. */
+export function readTextParts(fields: Fields, name: string): string | undefined {
+  const content = fields.get(name, textOrArray);
   if (!Array.isArray(content)) return content;
-  const texts = message.objects('content').map((part) => {
-    part.require('type', aPartType);
-    return part.require('text', aString);
-  });
+  const texts = fields.objects(name).map(readTextPart);
   return texts.join('\n');
+}
+
+export function readTextPart(part: Fields): string {
+  part.require('type', aPartType);
+  // Prefixes are cached unasked, and the others come back with an earlier reply.
+  part.skip('cache_control', 'annotations', 'logprobs', 'citations', 'parsed', 'parsed_output');
+  return part.require('text', aString);
 }
 
 function readCalls(message: Fields, enginePath: Path): EarlierCall[] {

@@ -28,7 +28,13 @@ const ADJUSTMENTS: Partial<Record<keyof GenerateRequest, Adjust>> = {
   maxPredictMs: (value) => Math.max(Math.ceil(value), 0),
 };
 
-const LIMIT_NAMES = ['n_predict', 'num_predict', 'max_completion_tokens', 'max_tokens'] as const;
+const LIMIT_NAMES = [
+  'n_predict',
+  'num_predict',
+  'max_completion_tokens',
+  'max_output_tokens',
+  'max_tokens',
+] as const;
 export type LimitName = (typeof LIMIT_NAMES)[number];
 
 /** Samplers that llama.cpp has removed, and that older clients still send switched off. */
@@ -41,7 +47,7 @@ const INTEGERS = ['topK', 'repeatLastN', 'seed', 'maxTokens'];
 export function readSampling(
   fields: Fields,
   usualLimit: LimitName,
-  { truncates = false } = {},
+  { truncates = false, stopName = 'stop' } = {},
 ): GenerateRequest {
   /** What is no number is left for the engine to refuse. */
   function passAdjusted(setting: keyof GenerateRequest, name?: string): [string, unknown] {
@@ -54,7 +60,7 @@ export function readSampling(
   for (const [name, off] of Object.entries(RETIRED)) fields.ignore(name, 'there is no such sampler', off);
   for (const name of ['n_keep', 'num_keep', 'n_discard']) fields.ignore(name, 'the context never shifts', 0);
   fields.skip(...LIMIT_NAMES);
-  fields.standsFor(['stop'], 'stop');
+  fields.standsFor(['stop'], stopName);
 
   return {
     ...Object.fromEntries([
@@ -63,7 +69,7 @@ export function readSampling(
       passAdjusted('maxPredictMs', 't_max_predict_ms'),
     ]),
     samplers: readSamplerOrder(fields),
-    stop: [fields.get('stop', textOrStrings) ?? []].flat().filter((text) => text !== ''),
+    stop: [fields.get(stopName, textOrStrings) ?? []].flat().filter((text) => text !== ''),
     logitBias: fields.pass('logitBias'),
     ignoreEos: fields.pass('ignoreEos'),
     nIndent: fields.pass('nIndent'),

@@ -1,6 +1,7 @@
 import type { GenerateRequest, ToolFields } from '../../request/request.ts';
 import type { RouteRequest } from '../route.ts';
 import { readConstraint, readSchemaFields } from './constraint.ts';
+import { readGuidedFields } from './guided.ts';
 import { readSampling, type LimitName } from './sampling.ts';
 import { readTriggers } from './triggers.ts';
 
@@ -13,7 +14,6 @@ export async function readSharedFields(
 ): Promise<GenerateRequest> {
   const { body } = call;
   body.skip('model', 'user', 'safety_identifier', 'prompt_cache_key');
-  for (const name of ['n', 'n_cmpl', 'best_of']) body.refuse(name, 'a request has one answer', 1);
   body.refuse('lora', 'adapters cannot be loaded');
   body.ignore('id_slot', 'there is one slot', -1, 0);
   body.ignore('store', 'nothing is stored', false);
@@ -22,7 +22,7 @@ export async function readSharedFields(
   const postSamplingProbs = body.pass('postSamplingProbs');
   return {
     ...readSampling(body, usualLimit),
-    ...readConstraint(body, readSchemaFields(body)),
+    ...readConstraint(body, [...readSchemaFields(body), ...readGuidedFields(body)]),
     ...(await readTriggers(call)),
     ...tools,
     ...(nProbs !== undefined && { nProbs, postSamplingProbs }),

@@ -1,11 +1,11 @@
-import { isRecord } from '../../request/is-record.ts';
-import { aString, anArray, oneOf } from '../../request/validate.ts';
+import * as v from 'valibot';
+import { anArray } from '../../request/validate.ts';
 import { words } from '../../request/wording.ts';
 import { badRequest } from '../route-error.ts';
-import type { Tool, ToolChoice } from '../../grammar/frontends/tools/index.ts';
+import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import type { ToolFields } from '../../request/request.ts';
 import type { RouteRequest } from '../route.ts';
-import type { Fields } from './fields.ts';
+import { readToolChoice, type Chosen } from './tool-choice.ts';
 
 /** `tools`, or the older `functions`, and the settings that go with them. */
 export async function readTools(call: RouteRequest): Promise<ToolFields> {
@@ -15,19 +15,35 @@ export async function readTools(call: RouteRequest): Promise<ToolFields> {
   if (functions.length > 0 && tools.length > 0)
     throw badRequest(words`Give ${body.field('tools')} or ${body.field('functions')}, not both.`);
 
+  if (functions.length === 0) return withToolSettings(call, readToolChoice(body, tools));
+  body.standsFor(['tools'], 'functions');
+  const wrapped = functions.map((definition): Tool => ({ type: 'function', function: definition }));
+  // The reply has room for one call.
+  return { ...(await withToolSettings(call, readToolChoice(body, wrapped))), parallelToolCalls: false };
+}
+
+/** The other types name tools that the API's own servers run, such as a search of the web. */
+export function aToolType<const Type extends string>(...types: Type[]): v.GenericSchema<Type> {
+  return v.picklist(
+    types,
+    `${types.map((type) => `"${type}"`).join(' or ')} (the server runs no tools of its own)`,
+  );
+}
+
+/** Adds the settings that every API with tools takes. */
+export async function withToolSettings(
+  call: RouteRequest,
+  { tools, toolChoice }: Chosen,
+): Promise<ToolFields> {
+  const { body } = call;
   const settings: ToolFields = {
-    toolChoice: readChoice(body, body.has('function_call') ? 'function_call' : 'tool_choice'),
+    toolChoice,
     parallelToolCalls: body.pass('parallelToolCalls'),
     toolFormat: body.pass('toolFormat'),
     localAi: body.pass('localAi', 'function'),
   };
-  if (tools.length > 0)
-    return { ...settings, tools, parallelToolCalls: await allowsParallel(call, settings) };
-  if (functions.length === 0) return settings;
-  body.standsFor(['tools'], 'functions');
-  const wrapped = functions.map((definition): Tool => ({ type: 'function', function: definition }));
-  // The reply has room for one call.
-  return { ...settings, tools: wrapped, parallelToolCalls: false };
+  if (tools.length === 0) return settings;
+  return { ...settings, tools, parallelToolCalls: await allowsParallel(call, settings) };
 }
 
 /** As in llama.cpp, a model that has a call format of its own may make several calls unless told not to. */
@@ -39,13 +55,4 @@ async function allowsParallel(
   // LocalAI's block has its own setting for this.
   if (given !== undefined || settings.localAi || defaults.localAi) return given;
   return (await engine.properties()).toolFormat !== 'generic';
-}
-
-function readChoice(body: Fields, name: string): ToolChoice | undefined {
-  const given = body.pass('toolChoice', name);
-  if (!isRecord(given)) return given;
-  const choice = body.object(name);
-  choice.get('type', oneOf('function'));
-  const named = name === 'function_call' ? choice : choice.object('function');
-  return { type: 'function', function: { name: named.require('name', aString) } };
 }

@@ -10,6 +10,8 @@ export const PROMPT = 'Hi<|im_start|>';
 export const TEMPLATE =
   '{% for m in messages %}{{ m.role }}:{{ m.content }}<|im_end|>{% endfor %}{% if add_generation_prompt %}<|im_start|>{% endif %}';
 
+export const THINKING_TEMPLATE = `{# </think> #}${TEMPLATE}`;
+
 export const WEATHER = {
   type: 'function',
   function: {
@@ -56,6 +58,7 @@ export function scriptedRoutes(
 export async function chunksOf(response: Response) {
   const lines = (await response.text()).split('\n').filter(Boolean);
   return lines
+    .filter((line) => !line.startsWith('event: '))
     .map((line) => line.replace(/^data: /, ''))
     .map((data) => (data === '[DONE]' ? data : JSON.parse(data)));
 }

@@ -4,6 +4,7 @@ import type { LoadOptions } from '../../hub/load-options.ts';
 import { openCpuRunner } from '../cpu/open-runner.ts';
 import { openModelFiles } from '../formats/open-model-files.ts';
 import type { OpenedModel } from '../loaded-model.ts';
+import { summaryOf } from '../weights/summary.ts';
 import { gpuRefusal, place, type Devices } from './place.ts';
 import { planFor } from './plan.ts';
 import { unlessStalled } from './runtime-download.ts';
@@ -44,9 +45,10 @@ export async function openModel(id: string, probed: Device, options: LoadOptions
     };
   }
   const { sequence, placement } = await place(plan, devices, { signal, report });
-  if (options.device !== 'native') return { ...tokenizer, sequence, placement };
+  const opened = { ...tokenizer, sequence, weights: summaryOf(weights) };
+  if (options.device !== 'native') return { ...opened, placement };
 
   // Whoever asks for the fastest is told why that is not a GPU.
   const absence = devices.gpu ? {} : { fallbackReason: fault ?? 'This machine has no hardware GPU.' };
-  return { ...tokenizer, sequence, placement: () => ({ ...placement(), ...absence, device: 'native' }) };
+  return { ...opened, placement: () => ({ ...placement(), ...absence, device: 'native' }) };
 }
