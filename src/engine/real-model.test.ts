@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { z } from 'zod';
-import { createEngine, GrammarError, type Engine } from './index.ts';
+import { createEngine, GrammarError, readRows, runBatch, scoreBatch, type Engine } from './index.ts';
 import { PYTORCH } from './testing/pytorch-text.ts';
 
 const { prompt } = PYTORCH.request;
@@ -164,4 +164,17 @@ it('writes freely until a trigger starts the grammar', async () => {
   });
   expect(text).toMatch(/^The capital of France is (Lyon|Nice)!$/);
   expect(finishReason).toBe('stop');
+});
+
+it('answers and scores the rows of a file', async () => {
+  const rows = await readRows('Text;City\nIt rains in Oslo.;Oslo\n;Rome\nWe flew to Lima.;Lima\n');
+  const request = { prompt: 'Which city is named? {Text}', schema: z.object({ city: z.string() }) };
+  const results = [];
+  for await (const result of runBatch(engine, rows, request)) results.push(result);
+  expect(results.map(({ status, value }) => [status, value?.city])).toEqual([
+    ['ok', 'Oslo'],
+    ['failed', undefined],
+    ['ok', 'Lima'],
+  ]);
+  expect(scoreBatch(results, request, 'City')).toMatchObject({ scored: 3, right: 2 });
 });
