@@ -25,10 +25,8 @@
       <span>Bridle</span>
     </h1>
     <div class="group work">{@render work()}</div>
-    <div class="group rest">
-      <div class="model">{@render model()}</div>
-      {@render outlets()}
-    </div>
+    <div class="model">{@render model()}</div>
+    <div class="group">{@render outlets()}</div>
   </div>
   {@render children()}
 </header>
@@ -40,7 +38,7 @@
 
   .bar {
     display: grid;
-    grid-template-columns: auto minmax(0, auto) minmax(0, 1fr);
+    grid-template-columns: auto minmax(0, auto) minmax(0, 1fr) auto;
     align-items: center;
     gap: 4px 12px;
     padding: 8px 10px 8px 16px;
@@ -52,13 +50,9 @@
     gap: 2px;
   }
 
-  .rest {
-    justify-content: end;
-  }
-
   .model {
-    min-width: 0;
-    margin-right: 8px;
+    display: flex;
+    justify-content: end;
   }
 
   h1 {
@@ -82,20 +76,18 @@
 
   @container (width < 900px) {
     .bar {
-      grid-template-columns: auto minmax(0, 1fr);
+      grid-template-columns: auto minmax(0, 1fr) auto;
       column-gap: 4px;
     }
 
     .work {
+      grid-column: 2 / -1;
       justify-content: end;
     }
 
-    .rest {
-      grid-column: 1 / -1;
-    }
-
     .model {
-      flex: 1;
+      grid-column: 1 / 3;
+      justify-content: start;
     }
   }
 

@@ -9,6 +9,7 @@
   import { LiveCheck } from './check/live-check.svelte.ts';
   import { KINDS, type Constraint, type Span } from './constraint.ts';
   import DropZone from './controls/DropZone.svelte';
+  import { ignoreSlips } from './controls/ignore-slips.ts';
   import ExamplesMenu from './examples/ExamplesMenu.svelte';
   import ExportButton from './export/ExportButton.svelte';
   import Masthead from './Masthead.svelte';
@@ -22,7 +23,7 @@
   import TestPane from './test-pane/TestPane.svelte';
   import './theme.css';
   import Notices from './workspace/Notices.svelte';
-  import { openFile, openLink } from './workspace/open.ts';
+  import { openFile } from './workspace/open.ts';
   import ShareButton from './workspace/ShareButton.svelte';
   import type { WorkspaceStore } from './workspace/store.svelte.ts';
   import { undoOnKey } from './workspace/undo-keys.ts';
@@ -62,6 +63,7 @@
   const check = new LiveCheck(checker);
 
   const { kind, drafts, settings } = $derived(store.workspace);
+  const { id: workspaceId, linkModel } = $derived(store.view.open);
   const draft = $derived(drafts[kind]);
   const { constraint, tests } = $derived(draft);
   // Spans belong to one text, so they go when it changes.
@@ -86,10 +88,6 @@
 
   export function selectModel(id: string): void {
     if (id !== models.selected) models.select(id);
-  }
-
-  export function followLink(fragment: string): Promise<void> {
-    return openLink(store, fragment, (id) => models.select(id));
   }
 
   function editDraft(change: Partial<Draft>): void {
@@ -131,12 +129,25 @@
     await constraintPane?.open(files[0], ...files.slice(1));
   }
 
-  function runOnShortcut(event: KeyboardEvent): void {
+  async function runOnShortcut(event: KeyboardEvent): Promise<void> {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
     if ((event.target as Element).closest('dialog')) return;
     event.preventDefault();
-    void run();
+    // A download that is announced in a hidden pane is not announced.
+    const mustReadFirst = generatePane?.hidesDownload();
+    await panes.show('generate');
+    if (!mustReadFirst) generatePane?.runByShortcut();
   }
+
+  let shownId = untrack(() => workspaceId);
+  $effect(() => {
+    const [id, model] = [workspaceId, linkModel];
+    untrack(() => {
+      models.suggest(model);
+      if (id !== shownId) switchMode('prompt');
+      shownId = id;
+    });
+  });
 
   let reported = untrack(() => draft);
   $effect(() => {
@@ -164,6 +175,7 @@
   part="frame"
   data-theme={theme}
   tabindex="-1"
+  {@attach ignoreSlips}
   onkeydown={runOnShortcut}
   onkeydowncapture={(event) => readonly || undoOnKey(event, store)}
 >
@@ -210,7 +222,7 @@
 
 {#snippet constraintStep()}
   <!-- Keyed, so that the editor's own undo cannot bring one workspace's text into another. -->
-  {#key store.view.open.id}
+  {#key workspaceId}
     <ConstraintPane
       bind:this={constraintPane}
       {constraint}
@@ -240,6 +252,7 @@
 {#snippet generateStep()}
   <GeneratePane
     bind:this={generatePane}
+    {workspaceId}
     {draft}
     {settings}
     {models}

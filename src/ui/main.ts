@@ -4,6 +4,7 @@ import Playground from './Playground.svelte';
 import type { Mode } from './run/mode.ts';
 import { isLink } from './workspace/link.ts';
 import type { Notice } from './workspace/notice.ts';
+import { openLink } from './workspace/open.ts';
 import { WorkspaceStorage } from './workspace/workspace-storage.ts';
 import { WorkspaceStore } from './workspace/store.svelte.ts';
 
@@ -16,10 +17,11 @@ function editAddress(edit: (url: URL) => void): void {
   history.replaceState(null, '', url);
 }
 
-const store = new WorkspaceStore({
-  storage: new WorkspaceStorage(window),
-  onleavelink: () => editAddress((url) => (url.hash = '')),
-});
+function dropLink(): void {
+  editAddress((url) => (url.hash = ''));
+}
+
+const store = new WorkspaceStore({ storage: new WorkspaceStorage(window), onleavelink: dropLink });
 
 const welcome: Notice = {
   tone: 'info',
@@ -27,7 +29,7 @@ const welcome: Notice = {
 };
 if (store.view.open.state === 'untouched') store.notice = welcome;
 
-const playground = mount(Playground, {
+mount(Playground, {
   target: document.body,
   props: {
     store,
@@ -52,11 +54,13 @@ const playground = mount(Playground, {
   },
 });
 
-function followLink(): void {
-  if (isLink(location.hash)) void playground.followLink(location.hash);
+async function followLink(): Promise<void> {
+  const { hash } = location;
+  // Left in the address, a damaged link would be reported again after each reload.
+  if (isLink(hash) && !(await openLink(store, hash)) && location.hash === hash) dropLink();
 }
 
-followLink();
+void followLink();
 addEventListener('hashchange', followLink);
 
 for (const type of ['storage', 'pagehide', 'pageshow', 'visibilitychange']) {

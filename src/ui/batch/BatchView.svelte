@@ -104,7 +104,12 @@
     <div class="layers">
       <div class={{ covered: opened !== undefined }}>
         <StatusLine
-          status={runner.busy ? status : { ...status, detail: `${status.detail} ${models.notice ?? ''}` }}
+          status={runner.busy
+            ? status
+            : {
+                ...status,
+                detail: `${status.detail} ${models.noticeFor(asking.settings.contextSize) ?? ''}`,
+              }}
         >
           {#if progress.phase === 'loading' && models.progress?.totalBytes}
             <LoadMeter progress={models.progress} />

@@ -23,6 +23,7 @@
 
   const { runner, batch, index, onstep, onclose, ...shared }: Props = $props();
 
+  let closeButton: HTMLElement;
   let hasNoTokens = $state(false);
 
   const { rowRunner, shelf } = $derived(runner);
@@ -53,11 +54,17 @@
     return () => (isCurrent = false);
   });
 
-  $effect(() => () => rowRunner.clear());
+  $effect(() => () => rowRunner.show(undefined));
 </script>
 
 <div role="group" aria-label="Row {index + 1}">
-  <button class="bridle-button small" type="button" onclick={onclose} {@attach (button) => button.focus()}>
+  <button
+    bind:this={closeButton}
+    class="bridle-button small"
+    type="button"
+    onclick={onclose}
+    {@attach (button) => button.focus()}
+  >
     All rows
   </button>
   <strong>Row {(index + 1).toLocaleString('en')}</strong>
@@ -65,12 +72,19 @@
   <button
     class="bridle-button quiet small"
     type="button"
+    data-repeats
     aria-label="Previous row"
     onclick={() => onstep(-1)}
   >
     Previous
   </button>
-  <button class="bridle-button quiet small" type="button" aria-label="Next row" onclick={() => onstep(1)}>
+  <button
+    class="bridle-button quiet small"
+    type="button"
+    data-repeats
+    aria-label="Next row"
+    onclick={() => onstep(1)}
+  >
     Next
   </button>
 </div>
@@ -79,12 +93,13 @@
     {...shared}
     runner={rowRunner}
     asked={shown.question}
+    contextSize={shown.settings.contextSize}
     opensOn="tokens"
     ongoon={(history, mustAnswer) =>
       rowRunner.run(
         jobOf(shown.question, { ...shown.settings, toolChoice: mustAnswer ? 'none' : 'auto' }, history),
       )}
-    onleave={onclose}
+    onleave={() => closeButton.focus()}
   />
 {:else if hasNoTokens && result}
   <StatusLine

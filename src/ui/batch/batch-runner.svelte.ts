@@ -5,7 +5,7 @@ import type { BatchPlan } from '../../engine/batch/plan.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Models } from '../model/models.svelte.ts';
 import { wordsFor } from '../run/form/with-labels.ts';
-import { requireSound, RunController } from '../run/run-controller.svelte.ts';
+import { isAbort, requireSound, RunController } from '../run/run-controller.svelte.ts';
 import { limitOf } from '../run/run-spec.ts';
 import { countOf } from '../count-of.ts';
 import type { BatchJob } from './batch-store.ts';
@@ -93,7 +93,10 @@ export class BatchRunner {
       await this.#fill(batch, job, plan, engine, signal);
       this.state = { phase: 'idle' };
     } catch (error) {
-      this.state = signal.aborted ? { phase: 'idle' } : { phase: 'failed', message: wordsFor(error), batch };
+      this.state =
+        signal.aborted || isAbort(error)
+          ? { phase: 'idle' }
+          : { phase: 'failed', message: wordsFor(error), batch };
     } finally {
       this.#controller = undefined;
       this.#models.lookAgain();

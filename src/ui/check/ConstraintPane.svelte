@@ -57,24 +57,31 @@
 
 <div class="constraint">
   <PaneHeading title="Constraint" step={1}>
-    <Switcher label="Kind of constraint" options={KINDS} bind:selected={() => constraint.kind, onkind} />
+    <Switcher
+      label="Kind of constraint"
+      options={KINDS}
+      disabled={readonly}
+      bind:selected={() => constraint.kind, onkind}
+    />
   </PaneHeading>
   <Toolbar {constraint} {readonly} {onchange} oncommand={(name) => editor.run(name)} {onfile} />
   <div aria-live="assertive">
     {#if refusal}<Banner tone="error" text={refusal} ondismiss={() => (refusal = undefined)} />{/if}
   </div>
-  <div class="editor">
-    <Editor bind:this={editor} {constraint} {check} {highlight} {readonly} {onchange} />
+  <div class="shared">
+    <div class="editor">
+      <Editor bind:this={editor} {constraint} {check} {highlight} {readonly} {onchange} />
+    </div>
+    <Views
+      {constraint}
+      {check}
+      {highlight}
+      onselect={(span) => editor.select(span)}
+      onfix={readonly ? undefined : (fix) => editor.applyFix(fix)}
+      onmove={readonly ? undefined : moveToItsKind}
+      onopen={readonly ? undefined : onopen}
+    />
   </div>
-  <Views
-    {constraint}
-    {check}
-    {highlight}
-    onselect={(span) => editor.select(span)}
-    onfix={readonly ? undefined : (fix) => editor.applyFix(fix)}
-    onmove={readonly ? undefined : moveToItsKind}
-    onopen={readonly ? undefined : onopen}
-  />
 </div>
 
 <style>
@@ -86,8 +93,19 @@
     min-height: 280px;
   }
 
-  .editor {
+  /* The editor and the problems share the height evenly, and each leaves to the other what it does not need. */
+  .shared {
+    display: grid;
     flex: 1;
+    grid-template: minmax(80px, auto) minmax(104px, max-content) / minmax(0, 1fr);
+    contain: size;
+  }
+
+  .shared:has(> :global(.tall)) {
+    grid-template-rows: minmax(0, 2fr) minmax(0, 3fr);
+  }
+
+  .editor {
     min-height: 0;
   }
 </style>

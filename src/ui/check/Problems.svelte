@@ -56,7 +56,7 @@
 
 <style>
   section {
-    flex: 1;
+    flex: auto;
     min-height: 0;
     padding: 6px 0;
     overflow: auto;

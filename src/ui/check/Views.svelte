@@ -62,14 +62,9 @@
   .views {
     container-type: inline-size;
     display: grid;
-    flex: 0 0 clamp(120px, 27%, 220px);
     grid-template: auto minmax(0, 1fr) auto / auto minmax(0, 1fr);
     min-height: 0;
     border-top: 1px solid var(--bridle-border);
-  }
-
-  .tall {
-    flex-basis: 52%;
   }
 
   .views > :global([role='tabpanel']) {

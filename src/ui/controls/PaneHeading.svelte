@@ -46,4 +46,14 @@
     line-height: 18px;
     text-align: center;
   }
+
+  @container (width < 420px) {
+    div {
+      gap: 6px;
+    }
+
+    span {
+      display: none;
+    }
+  }
 </style>

@@ -3,16 +3,17 @@
     label: string;
     options: Record<Value, { name: string }>;
     selected: Value;
+    disabled?: boolean;
   }
 
-  let { label, options, selected = $bindable() }: Props = $props();
+  let { label, options, selected = $bindable(), disabled = false }: Props = $props();
 
   const group = $props.id();
 </script>
 
 <div role="radiogroup" aria-label={label}>
   {#each Object.entries<{ name: string }>(options) as [value, { name }] (value)}
-    <label><input type="radio" name={group} {value} bind:group={selected} />{name}</label>
+    <label><input type="radio" name={group} {value} {disabled} bind:group={selected} />{name}</label>
   {/each}
 </div>
 
@@ -31,7 +32,7 @@
     font-weight: 500;
   }
 
-  label:hover,
+  label:hover:has(:enabled),
   label:has(:checked) {
     color: var(--bridle-text);
   }
@@ -46,6 +47,10 @@
     appearance: none;
     outline-offset: -2px;
     cursor: pointer;
+  }
+
+  input:disabled {
+    cursor: default;
   }
 
   input:checked {

@@ -61,7 +61,9 @@
       sections[index]?.querySelector('svg'),
     ];
     if (!box || !svg) return;
-    const top = svg.getBoundingClientRect().top - scroller.getBoundingClientRect().top + box.y;
+    const drawn = svg.getBoundingClientRect();
+    const top =
+      drawn.top - scroller.getBoundingClientRect().top + (box.y * drawn.width) / drawings[index].width;
     if (top < 0 || top + box.height > scroller.clientHeight)
       scroller.scrollTop += top - scroller.clientHeight / 2;
   }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Box } from '../../grammar/explain/diagram-types.ts';
   import type { Span } from '../constraint.ts';
-  import type { Drawing, PlacedBox } from './layout.ts';
+  import { LINE_HEIGHT, type Drawing, type PlacedBox } from './layout.ts';
   import { isLit } from './lighting.ts';
 
   interface Props {
@@ -38,7 +38,12 @@
     {name}
   </button>
 </h3>
-<svg width={drawing.width} height={drawing.height} role="group" aria-label="Diagram of {name}">
+<svg
+  width={drawing.width}
+  viewBox="0 0 {drawing.width} {drawing.height}"
+  role="group"
+  aria-label="Diagram of {name}"
+>
   {#if isDrawn}
     <g aria-hidden="true">
       {#each drawing.frames as frame, index (index)}<rect class="frame" {...frame} rx="6" />{/each}
@@ -48,7 +53,7 @@
         </text>{/each}
     </g>
     {#each drawing.boxes as box, index (index)}
-      {const { kind, label, x, y, width, height } = $derived(box)}
+      {const { kind, lines, x, y, width, height } = $derived(box)}
       <g
         class="box {kind}"
         role="button"
@@ -59,8 +64,10 @@
         onclick={() => onpick(box)}
         onkeydown={(event) => onBoxKey(event, box)}
       >
-        <rect {x} {y} {width} {height} rx={kind === 'text' ? height / 2 : kind === 'rule' ? 1 : 6} />
-        <text x={x + width / 2} y={y + height / 2 + 4}>{label}</text>
+        <rect {x} {y} {width} {height} rx={kind === 'text' ? 12 : kind === 'rule' ? 1 : 6} />
+        {#each lines as line, row (row)}<text x={x + width / 2} y={y + (row + 1) * LINE_HEIGHT}>
+            {line}
+          </text>{/each}
       </g>
     {/each}
   {/if}
@@ -91,6 +98,8 @@
 
   svg {
     display: block;
+    /* What is nested too deeply to wrap is drawn smaller. */
+    max-width: 100%;
     overflow: visible;
     font: var(--bridle-code-font);
     font-size: 12px;

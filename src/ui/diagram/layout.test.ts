@@ -37,6 +37,13 @@ test('a long sequence wraps to fit', () => {
   expect(layOut(repeated({ kind: 'sequence', items }, 0, Infinity), 350).width).toBeLessThanOrEqual(350);
 });
 
+test('a long label wraps to fit, and loses nothing', () => {
+  const label = 'a long label, 日本 and all '.repeat(3);
+  const { width, boxes } = layOut({ kind: 'choice', items: [text(label), text('b')] }, 280);
+  expect(width).toBeLessThanOrEqual(280);
+  expect(boxes[0].lines.join('')).toBe(label);
+});
+
 test('says in words what the tracks show', () => {
   const { boxes } = layOut(repeated({ kind: 'choice', items: [text('a'), text('b')] }, 0, 3), 500);
   expect(boxes[1].context).toEqual(['alternative 2 of 2', 'up to 3 times', 'optional']);

@@ -10,6 +10,8 @@ export interface Rectangle {
 export interface PlacedBox extends Box, Rectangle {
   /** What the tracks around it say, in words. */
   context: string[];
+  /** Its label, in as many lines as the room asks for. */
+  lines: string[];
 }
 
 /** A railroad diagram in pixels. Boxes are in reading order. */
@@ -36,12 +38,14 @@ const CHAR_WIDTH = 7.3;
 const CAPTION_CHAR_WIDTH = 6.1;
 const CAPTION_HEIGHT = 14;
 const BOX_HEIGHT = 24;
+export const LINE_HEIGHT = 16;
+const MIN_LINE_CELLS = 8;
 const BOX_PADDING = 9;
 /** The radius of bends, and the gap between neighbours. */
 const R = 8;
 const MARGIN = 12;
 
-/** Long sequences wrap to fit `room`; what cannot wrap is wider. */
+/** Long sequences and labels wrap to fit `room`; what cannot wrap is wider. */
 export function layOut(shape: DiagramShape, room: number): Drawing {
   const block = measure(shape, room - 2 * MARGIN);
   const [width, y] = [block.width + 2 * MARGIN, Math.max(block.up, R) + 3];
@@ -66,7 +70,7 @@ function measure(shape: DiagramShape, room: number): Block {
     case 'group':
       return group(measure(shape.item, room - 2 * R), shape.label);
     default:
-      return box(shape);
+      return box(shape, room);
   }
 }
 
@@ -84,15 +88,26 @@ function widest(blocks: readonly Block[]): number {
   return Math.max(0, ...blocks.map(({ width }) => width));
 }
 
-function box(shape: Box): Block {
-  const width = Math.ceil(cellsOf(shape.label) * CHAR_WIDTH) + 2 * BOX_PADDING;
-  const half = BOX_HEIGHT / 2;
+function linesOf(label: string, mostCells: number): string[] {
+  const lines = [''];
+  for (const char of label) {
+    if (cellsOf(lines[lines.length - 1] + char) > mostCells) lines.push('');
+    lines[lines.length - 1] += char;
+  }
+  return lines;
+}
+
+function box(shape: Box, room: number): Block {
+  const lines = linesOf(shape.label, Math.max(MIN_LINE_CELLS, (room - 2 * BOX_PADDING - 1) / CHAR_WIDTH));
+  const width = Math.ceil(Math.max(...lines.map(cellsOf)) * CHAR_WIDTH) + 2 * BOX_PADDING;
+  const height = BOX_HEIGHT + (lines.length - 1) * LINE_HEIGHT;
+  const half = height / 2;
   return {
     width,
     up: half,
     down: half,
     draw: ({ boxes }, x, y, context) =>
-      boxes.push({ ...shape, x, y: y - half, width, height: BOX_HEIGHT, context }),
+      boxes.push({ ...shape, x, y: y - half, width, height, context, lines }),
   };
 }
 

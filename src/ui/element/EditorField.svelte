@@ -5,6 +5,7 @@
   import { LiveCheck } from '../check/live-check.svelte.ts';
   import Problems from '../check/Problems.svelte';
   import { sameConstraint } from '../constraint.ts';
+  import { ignoreSlips } from '../controls/ignore-slips.ts';
   import Editor from '../editor/Editor.svelte';
   import '../theme.css';
   import type { EditorHost, FieldState } from './editor-view.svelte.ts';
@@ -35,7 +36,7 @@
   });
 </script>
 
-<div class="bridle" part="frame" data-theme={field.theme} inert={field.disabled}>
+<div class="bridle" part="frame" data-theme={field.theme} inert={field.disabled} {@attach ignoreSlips}>
   <div class="text" onfocusin={passFocusOn}>
     <Editor bind:this={editor} {constraint} {check} {readonly} {onchange} />
   </div>

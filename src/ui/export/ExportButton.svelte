@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
   import Dialog from '../controls/Dialog.svelte';
+  import ShortLabel from '../controls/ShortLabel.svelte';
   import type ExportPanel from './ExportPanel.svelte';
 
   const props: ComponentProps<typeof ExportPanel> = $props();
@@ -8,7 +9,9 @@
   let open = $state(false);
 </script>
 
-<button type="button" class="bridle-button quiet" onclick={() => (open = true)}>Export</button>
+<button type="button" class="bridle-button quiet" onclick={() => (open = true)}>
+  <ShortLabel icon="code" text="Export" />
+</button>
 
 <Dialog title="Export" width={760} bind:open>
   {#await import('./ExportPanel.svelte') then { default: Panel }}

@@ -2,6 +2,7 @@
   import type { ModelInfo } from '../../engine/index.ts';
   import { pickedOf } from '../../hub/store/picked-copies.ts';
   import Dialog from '../controls/Dialog.svelte';
+  import ShortLabel from '../controls/ShortLabel.svelte';
   import type { Models } from './models.svelte.ts';
 
   const { models, disabled = false }: { models: Models; disabled?: boolean } = $props();
@@ -33,8 +34,14 @@
       <option value={choice.id}>{choice.label}{STORED_NOTES[choice.stored?.state ?? 'none']}</option>
     {/each}
   </select>
-  <button type="button" class="bridle-button quiet" aria-haspopup="dialog" onclick={() => (managing = true)}>
-    Manage<span class="bridle-unseen">&nbsp;models</span>
+  <button
+    type="button"
+    class="bridle-button quiet"
+    aria-label="Manage models"
+    aria-haspopup="dialog"
+    onclick={() => (managing = true)}
+  >
+    <ShortLabel icon="sliders" text="Manage" />
   </button>
   <span class={['summary', { loaded }]}>{summary}</span>
 </div>

@@ -20,7 +20,7 @@
   }
 
   const { models, choice, group, disabled, onleave }: Props = $props();
-  const { id, name, size, stored, obstacle, shortage } = $derived(choice);
+  const { id, name, size, stored, isUnchecked, obstacle, shortage } = $derived(choice);
   const { downloads } = $derived(models);
 
   const MISSING_SHOWN = 3;
@@ -33,7 +33,12 @@
   const downloading = $derived(downloads.progress.has(id));
   const failure = $derived(downloads.failures.get(id));
   const canDownload = $derived(
-    kept !== 'whole' && !obstacle && !progress && !pickedOf(id) && models.inventory.space !== 'none',
+    !isUnchecked &&
+      kept !== 'whole' &&
+      !obstacle &&
+      !progress &&
+      !pickedOf(id) &&
+      models.inventory.space !== 'none',
   );
   const transfer = $derived(pickedOf(id) ? 'Copying' : 'Downloading');
   const action = $derived(downloading ? 'Cancel' : 'Download');
@@ -70,7 +75,11 @@
 
   <div class={['actions', { idle: obstacle && kept === 'none' }]}>
     <span class="muted" aria-live="polite">
-      {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading ? transfer : STATE_NAMES[kept]}
+      {#if kept === 'whole'}<Mark tone="ok" />{/if}{downloading
+        ? transfer
+        : isUnchecked
+          ? 'Checking…'
+          : STATE_NAMES[kept]}
     </span>
     {#if downloading || canDownload}
       <button
@@ -82,7 +91,7 @@
         {action}
       </button>
     {/if}
-    {#if !progress && (kept !== 'none' || !findModel(id))}
+    {#if !progress && !isUnchecked && (kept !== 'none' || !findModel(id))}
       <button
         type="button"
         class={['bridle-button small', { confirming }]}

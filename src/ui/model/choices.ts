@@ -14,6 +14,8 @@ export interface Circumstances {
   wanted?: ComputeDevice;
   space?: StorageSpace | 'none';
   stored?: StoredModel;
+  /** The store has not yet been searched for it. */
+  isUnchecked?: boolean;
 }
 
 export interface ModelChoice {
@@ -24,6 +26,7 @@ export interface ModelChoice {
   /** For a menu: the name, and the size where it is known. */
   label: string;
   stored: StoredModel | undefined;
+  isUnchecked: boolean;
   /** Known for the catalogue's models and for stored ones. */
   runtime: RuntimeName | undefined;
   /** Why this device cannot run it. */
@@ -33,7 +36,7 @@ export interface ModelChoice {
 }
 
 export function describeModel(id: string, circumstances: Circumstances = {}): ModelChoice {
-  const { space, stored } = circumstances;
+  const { space, stored, isUnchecked = false } = circumstances;
   const listed = findModel(id);
   const picked = pickedOf(id);
   const name =
@@ -50,6 +53,7 @@ export function describeModel(id: string, circumstances: Circumstances = {}): Mo
     size,
     label: size ? `${name} · ${size}` : name,
     stored,
+    isUnchecked,
     runtime,
     obstacle: obstacleTo(listed, runtime, circumstances),
     shortage:
@@ -87,9 +91,10 @@ export function noticeFor(choice: ModelChoice, canStore: boolean): string | unde
   const { id, name, size, stored, obstacle, shortage } = choice;
   if (obstacle) return `${name}: ${obstacle} Choose another model.`;
   if (stored?.state === 'whole') return undefined;
-  if (pickedOf(id)) return `${name} is not stored whole yet.`;
+  if (pickedOf(id)) return choice.isUnchecked ? undefined : `${name} is not stored whole yet.`;
   if (shortage) return `${name}: ${shortage} Delete a stored model under Manage, or choose a smaller one.`;
   const what = size ? `${name} (${size})` : 'this model';
+  if (choice.isUnchecked) return `Run downloads ${what}, unless it is stored already.`;
   if (!canStore) return `Run downloads ${what}. This browser allows no storage, so it is not kept.`;
   if (stored?.state === 'partly') return `Run downloads the rest of ${what}.`;
   return `Run downloads ${what} once.${size ? '' : ' Its size shows as it starts.'}`;

@@ -1,4 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
+import { abortable } from '../../async/abortable.ts';
 import { downloadModel } from '../../model/formats/stored-models.ts';
 import type { EngineOptions, LoadProgress } from '../../engine/index.ts';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
@@ -52,14 +53,19 @@ export class Downloads {
     );
   }
 
-  /** Resolves when the download ends, in whatever way. */
-  async ended(id: string): Promise<void> {
-    await this.#running.get(id)?.ended;
+  /** Resolves when the download ends. It then belongs to the waiter too: cancelling either rejects, and ends both. */
+  async join(id: string, signal: AbortSignal): Promise<void> {
+    const running = this.#running.get(id);
+    if (!running) return;
+    await abortable(running.ended, signal).catch(() => this.cancel(id));
+    signal.throwIfAborted();
+    running.cancel.signal.throwIfAborted();
   }
 
-  cancel(id: string): Promise<void> {
-    this.#running.get(id)?.cancel.abort();
-    return this.ended(id);
+  async cancel(id: string): Promise<void> {
+    const running = this.#running.get(id);
+    running?.cancel.abort();
+    await running?.ended;
   }
 
   cancelAll(): void {

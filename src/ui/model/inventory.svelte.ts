@@ -34,6 +34,7 @@ export class Inventory {
       wanted,
       space: this.space,
       stored: this.#stored.get(id),
+      isUnchecked: !this.#stored.has(id),
     });
   }
 

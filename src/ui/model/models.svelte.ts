@@ -27,6 +27,7 @@ export class Models {
   /** While a copy is being made, what to select again if it fails. */
   #lastImport: { before: string | undefined } | undefined;
   #chosen: string | undefined = $state();
+  #suggested: string | undefined = $state();
   #device: EngineOptions['device'] = $state();
 
   constructor(options: ModelsOptions = {}) {
@@ -46,7 +47,7 @@ export class Models {
 
   /** Undefined until the device has been probed. */
   get selected(): string | undefined {
-    return this.#chosen ?? this.#offered.at(0)?.id;
+    return this.#suggested ?? this.#chosen ?? this.#offered.at(0)?.id;
   }
 
   /** The catalogue's models that this device runs, the user's own, and the selected one whatever it is. */
@@ -68,12 +69,6 @@ export class Models {
     return this.#holder.infoOn(this.selected);
   }
 
-  /** What Run would download. */
-  get notice(): string | undefined {
-    if (!this.selected || this.loaded) return undefined;
-    return noticeFor(this.describe(this.selected), this.inventory.space !== 'none');
-  }
-
   get #source(): Pick<EngineOptions, 'hub' | 'device'> {
     return { hub: this.#options.hub, device: this.#device };
   }
@@ -86,6 +81,15 @@ export class Models {
   /** The installed page opens with no model named, perhaps offline, where only a stored one runs. */
   #preferStored(): void {
     this.#chosen ??= this.choices.find(({ stored, obstacle }) => stored?.state === 'whole' && !obstacle)?.id;
+  }
+
+  /** What Run would download. Another context size loads the model again. */
+  noticeFor(contextSize?: number | null): string | undefined {
+    const model = this.selected;
+    if (!model) return 'Run downloads a model that suits this device, unless one is stored already.';
+    const choice = { ...this.#source, model, contextSize: contextSize ?? undefined };
+    if (this.loaded && this.#holder.holds(choice)) return undefined;
+    return noticeFor(this.describe(model), this.inventory.space !== 'none');
   }
 
   describe(id: string): ModelChoice {
@@ -107,9 +111,18 @@ export class Models {
 
   select(id: string): void {
     this.#chosen = id;
+    this.#suggested = undefined;
     this.inventory.include(id);
     void this.inventory.refresh();
     this.#options.onselect?.(id);
+  }
+
+  /** Selects someone else's choice for a time. With undefined, the user's own is selected again. */
+  suggest(id: string | undefined): void {
+    this.#suggested = id;
+    if (!id) return;
+    this.inventory.include(id);
+    void this.inventory.refresh();
   }
 
   /** Takes effect with the next run. A model that cannot run there gives way to one that can. */
@@ -117,19 +130,27 @@ export class Models {
     this.#device = device;
     this.#options.ondevice?.(device);
     void this.unload();
-    if (this.#chosen && this.describe(this.#chosen).obstacle) this.select(this.#offered[0].id);
+    if (this.selected && this.describe(this.selected).obstacle) this.select(this.#offered[0].id);
   }
 
   /** The held engine, or a new one. A lost worker or GPU is noticed here, and the next call replaces it. */
   async engine(options: Pick<EngineOptions, 'contextSize' | 'signal'> = {}): Promise<Engine> {
     const signal = AbortSignal.any([this.#lifetime.signal, ...(options.signal ? [options.signal] : [])]);
+    const isAnnounced = this.noticeFor(options.contextSize) !== undefined;
     await this.#opened;
     const model = this.selected ?? '';
     const choice = { ...this.#source, model, contextSize: options.contextSize };
-    await abortable(this.downloads.ended(model), signal);
+    await this.downloads.join(model, signal);
     if (this.#holder.holds(choice)) return this.#holder.engine(choice, signal);
 
-    if (this.inventory.describe(model).stored?.state !== 'whole') askToPersist();
+    // Another tab, or the browser, may have deleted it since the page last looked.
+    if (!isAnnounced) await abortable(this.inventory.refresh(), signal);
+    const { name, stored } = this.describe(model);
+    if (stored?.state !== 'whole') {
+      if (!isAnnounced && !pickedOf(model))
+        throw new Error(`${name} is no longer stored, and nothing was downloaded.`);
+      askToPersist();
+    }
     this.downloads.failures.delete(model);
     return this.#holder.engine(choice, signal).finally(() => void this.inventory.refresh());
   }

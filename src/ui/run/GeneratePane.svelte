@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
+  import { SvelteMap } from 'svelte/reactivity';
   import type { BatchRunner, BatchView } from '../batch/index.ts';
   import type { Asking } from '../batch/job.ts';
   import type { Checker } from '../check/checker.ts';
@@ -14,12 +15,13 @@
   import RunForm from './form/RunForm.svelte';
   import { MODES, type Mode } from './mode.ts';
   import Results from './Results.svelte';
-  import { jobOf, type Turn } from './run-spec.ts';
+  import { constraintOf, jobOf, type Turn } from './run-spec.ts';
   import type { RunEvent } from './run-state.ts';
   import { RunController } from './run-controller.svelte.ts';
   import type { RunSettings } from './settings.ts';
 
   interface Props {
+    workspaceId: string;
     draft: Draft;
     settings: RunSettings;
     models: Models;
@@ -37,6 +39,7 @@
   }
 
   const {
+    workspaceId,
     draft,
     settings,
     models,
@@ -52,11 +55,9 @@
     onevent,
   }: Props = $props();
 
-  // svelte-ignore state_referenced_locally (they last as long as the page)
-  const runner = new RunController(models, check, {
-    isModelTaken: (): boolean => busy,
-    onEvent: (event) => onevent?.(event),
-  });
+  /** Each workspace has its own answer or conversation, which is there again when the workspace is. */
+  const runners = new SvelteMap<string, RunController>();
+  const runner = $derived(runners.get(workspaceId) ?? newRunner());
   let form: RunForm;
   let results: HTMLElement;
 
@@ -64,8 +65,32 @@
   let loadingBatches: Promise<void> | undefined = $state.raw();
 
   const asking = $derived({ question: draft, settings, model: models.selected });
-  const busy = $derived(runner.busy || (batches?.runner.busy ?? false));
+  const busy: boolean = $derived([...runners.values(), batches?.runner].some((each) => each?.busy));
   const isLoading = $derived((runner.working?.state ?? batches?.runner.state)?.phase === 'loading');
+
+  const conversation = $derived(
+    mode === 'prompt' && runner.shown && constraintOf(runner.shown.job)?.kind === 'tools'
+      ? runner.shown
+      : undefined,
+  );
+  /** A shortcut would have ended the conversation. Any other reply takes the warning away. */
+  let wasSpared = $derived(conversation && false);
+
+  function newRunner(): RunController {
+    return new RunController(models, check, {
+      isModelTaken: () => busy,
+      onEvent: (event) => onevent?.(event),
+    });
+  }
+
+  export function runByShortcut(): void {
+    wasSpared = conversation?.holdsWork;
+    if (!wasSpared) form.submit();
+  }
+
+  export function hidesDownload(): boolean {
+    return !results.offsetParent && models.noticeFor(settings.contextSize) !== undefined;
+  }
 
   /** As the button does, so the settings are validated first. Answers at the end, or with false if none began. */
   export async function run(): Promise<boolean> {
@@ -80,8 +105,8 @@
   }
 
   export async function stop(): Promise<void> {
-    runner.stop();
-    await Promise.all([runner.idle, batches?.runner.stop()]);
+    for (const each of runners.values()) each.stop();
+    await Promise.all([...Array.from(runners.values(), ({ idle }) => idle), batches?.runner.stop()]);
   }
 
   /** Opens a file of rows as a batch. */
@@ -106,11 +131,10 @@
   function goOn(history: Turn[], mustAnswer: boolean): void {
     if (!runner.shown) return;
     const { question } = runner.shown.job;
-    const { constraint } = draft.constraint.kind === 'tools' ? draft : question;
+    const present = draft.constraint.kind === 'tools' ? draft : question;
+    const asked = history.length > 0 ? { ...question, constraint: present.constraint } : present;
     const toolChoice = mustAnswer ? 'none' : settings.toolChoice;
-    void runner.run(
-      jobOf({ ...question, constraint }, { ...settings, unconstrained: false, toolChoice }, history),
-    );
+    void runner.run(jobOf(asked, { ...settings, unconstrained: false, toolChoice }, history));
   }
 
   function runWith({ model, device }: Remedy): void {
@@ -118,8 +142,14 @@
     models.select(model);
     // The button that offered it is about to go, and would take the focus with it.
     form.focusRun();
-    form.submit();
+    const job = runner.shown?.job;
+    if (job?.history.length) void runner.run(job);
+    else form.submit();
   }
+
+  $effect(() => {
+    runners.set(workspaceId, runner);
+  });
 
   // On a phone the answer starts below the edge of the screen.
   $effect(() => {
@@ -148,11 +178,17 @@
   {busy}
   runLabel={(mode === 'batch' && batches?.runner.labelFor(asking)) || 'Run'}
   stopLabel={isLoading && !models.loaded ? 'Cancel' : 'Stop'}
+  runsOnEnter={!conversation}
   onrun={start}
   onstop={stop}
 />
 <div class="results" bind:this={results}>
   <div aria-live="polite">
+    {#if wasSpared}<Banner
+        tone="info"
+        text="The shortcut does not end a conversation. To start a new one, press Run."
+        ondismiss={() => (wasSpared = false)}
+      />{/if}
     {#if models.loaded?.fallbackReason}<Banner
         tone="warning"
         text="The model runs on the CPU. {models.loaded.fallbackReason}"
@@ -166,6 +202,7 @@
       {checker}
       onPage={draft}
       asked={draft}
+      contextSize={settings.contextSize}
       keptSeed={settings.seed}
       {onhighlight}
       ongoon={goOn}

@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
+  import Banner from '../controls/Banner.svelte';
   import LoadMeter from '../model/LoadMeter.svelte';
   import type { Models } from '../model/models.svelte.ts';
   import type { Remedy } from '../model/remedy.ts';
   import Figures from './Figures.svelte';
   import OverruledList from './marks/OverruledList.svelte';
   import type { Question } from './request.ts';
-  import { describeRun, READY } from './status.ts';
+  import { BUSY_ELSEWHERE, describeRun, READY } from './status.ts';
   import StatusLine from './StatusLine.svelte';
   import Views from './Views.svelte';
 
@@ -14,13 +15,14 @@
     models: Models;
     /** An answer to any other question is out of date. */
     asked: Question;
+    contextSize: number | null;
     /** The seed in the settings. */
     keptSeed?: number | null;
     onseed?: (seed: number | null) => void;
     onremedy?: (remedy: Remedy) => void;
   }
 
-  const { models, asked, keptSeed, onseed, onremedy, ...views }: Props = $props();
+  const { models, asked, contextSize, keptSeed, onseed, onremedy, ...views }: Props = $props();
 
   const { runner } = $derived(views);
   const reported = $derived.by(() => {
@@ -29,18 +31,42 @@
     return attempt?.state.phase === 'unavailable' && attempt.model !== models.selected ? undefined : attempt;
   });
   const status = $derived(reported ? describeRun(reported, asked, models.progress) : READY);
+  const notice = $derived(runner.isModelTaken ? undefined : models.noticeFor(contextSize));
   const state = $derived(reported?.state);
   const remedy = $derived.by(() => {
     if (reported?.model !== models.selected) return undefined;
     return state?.phase === 'unavailable' || state?.phase === 'failed' ? models.remedyFor(state) : undefined;
   });
+
+  function leaving(action: () => void): void {
+    views.onleave();
+    action();
+  }
 </script>
 
-<StatusLine status={status === READY ? { ...status, detail: models.notice } : status}>
+<div aria-live="polite">
+  {#if notice && status !== READY}<Banner tone="info" text={notice} />{/if}
+  {#if runner.setAside}
+    <Banner
+      tone="info"
+      text="The last conversation is set aside."
+      ondismiss={() => leaving(() => (runner.setAside = undefined))}
+    >
+      <button class="bridle-button small" type="button" onclick={() => leaving(() => runner.bringBack())}>
+        Bring it back
+      </button>
+    </Banner>
+  {/if}
+</div>
+<StatusLine
+  status={status !== READY ? status : runner.isModelTaken ? BUSY_ELSEWHERE : { ...READY, detail: notice }}
+>
   {#if state?.phase === 'loading' && models.progress?.totalBytes}
     <LoadMeter progress={models.progress} />
   {:else if remedy && onremedy}
-    <button class="bridle-button" type="button" onclick={() => onremedy(remedy)}>{remedy.label}</button>
+    <button class="bridle-button remedy" type="button" onclick={() => onremedy(remedy)}>
+      {remedy.label}
+    </button>
   {:else if state?.phase === 'finished' && state.result.overruled.length > 0}
     <OverruledList overruled={state.result.overruled} result={state.result} />
   {:else if state?.phase === 'overruled'}
@@ -60,7 +86,7 @@
 
 <style>
   /* In line with the status text, past its icon. */
-  button {
+  .remedy {
     margin: 0 0 6px 23px;
   }
 </style>

@@ -71,12 +71,13 @@
         {#await import('./conversation/Conversation.svelte') then { default: Conversation }}
           <Conversation
             {attempt}
-            busy={runner.busy}
+            busy={runner.isModelTaken}
             {ongoon}
             onreset={() => {
               onleave();
-              runner.clear();
+              runner.reset();
             }}
+            ontakeback={() => runner.takeBack()}
           />
         {:catch}
           {@render unloaded()}

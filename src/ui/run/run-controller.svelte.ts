@@ -10,15 +10,22 @@ import { wordsFor } from './form/with-labels.ts';
 import { constraintOf, isHeldThroughout, limitOf, requestFor, type RunSpec } from './run-spec.ts';
 import { replayedFit } from './replayed-fit.ts';
 import { readByFrame, withEvents } from './reply.ts';
-import type { RunEvent } from './run-state.ts';
+import type { RunEvent, RunState } from './run-state.ts';
 import { Attempt } from './attempt.svelte.ts';
 
 const NO_ROOM_TO_BRANCH = 'That token leaves no room to finish. Raise Max tokens and run again.';
+
+const UNANSWERED: RunState['phase'][] = ['refused', 'unavailable', 'cancelled'];
 
 interface Surroundings {
   /** Whether other work on the page is using the model. */
   isModelTaken: () => boolean;
   onEvent?: (event: RunEvent) => void;
+}
+
+/** A download that a run waits for can also be cancelled under Manage. */
+export function isAbort(error: unknown): boolean {
+  return error instanceof DOMException && error.name === 'AbortError';
 }
 
 /** @throws {GrammarError} if the constraint has an error. */
@@ -38,6 +45,8 @@ export class RunController {
   shown: Attempt | undefined = $state.raw();
   /** The same prompt with no constraint. */
   comparison: Attempt | undefined = $state.raw();
+  /** The last conversation that Run or Reset took off the screen. */
+  setAside: Attempt | undefined = $state.raw();
   /** Resolves when the latest work has ended, in whatever way. */
   idle: Promise<void> = Promise.resolve();
   #working: { attempt: Attempt; controller: AbortController } | undefined = $state.raw();
@@ -59,25 +68,36 @@ export class RunController {
     return this.#working !== undefined;
   }
 
+  get isModelTaken(): boolean {
+    return this.busy || this.#surroundings.isModelTaken();
+  }
+
   /** Why the shown reply cannot be branched from or compared with just now, if it cannot. */
   get hindrance(): string | undefined {
-    if (this.busy || this.#surroundings.isModelTaken()) return 'The model is busy.';
-    return this.shown?.model === this.#models.selected
+    if (this.isModelTaken) return 'The model is busy.';
+    if (!this.shown?.model || UNANSWERED.includes(this.shown.state.phase))
+      return 'There is no answer yet. Run first.';
+    return this.shown.model === this.#models.selected
       ? undefined
       : 'Another model wrote this. Run again first.';
   }
 
   async run(job: RunSpec): Promise<void> {
-    if (this.busy || this.#surroundings.isModelTaken()) return;
-    this.clear();
-    await this.#add(job);
+    if (this.isModelTaken) return;
+    const { shown } = this;
+    if (job.history.length === 0) {
+      this.reset();
+      return this.#add(job);
+    }
+    this.show(undefined);
+    await this.#add(job, job.history.length > (shown?.job.history.length ?? 0) ? shown : shown?.previous);
   }
 
   /** Writes the shown reply again as far as step `index`, puts `token` there, and goes on. */
   async branch(index: number, token: number): Promise<void> {
     if (!this.shown || this.hindrance) return;
-    const { job, reply } = this.shown;
-    await this.#add({ ...job, fork: { steps: reply.steps.slice(0, index + 1), token } });
+    const { job, reply, previous } = this.shown;
+    await this.#add({ ...job, fork: { steps: reply.steps.slice(0, index + 1), token } }, previous);
   }
 
   async compare(): Promise<void> {
@@ -90,8 +110,23 @@ export class RunController {
     this.#working?.controller.abort();
   }
 
-  clear(): void {
+  /** Ends the conversation, which can still be brought back. */
+  reset(): void {
+    this.setAside = [this.shown, ...this.branches].find((attempt) => attempt?.holdsWork) ?? this.setAside;
     this.show(undefined);
+  }
+
+  bringBack(): void {
+    const wanted = this.setAside;
+    this.setAside = undefined;
+    this.reset();
+    this.show(wanted);
+  }
+
+  /** Returns to the reply before, where what was sent can be edited and sent again. */
+  takeBack(): void {
+    if (this.shown?.hasDraft) this.setAside = this.shown;
+    this.show(this.shown?.previous);
   }
 
   /** Shows a reply that was written elsewhere, in place of all that is held. */
@@ -102,8 +137,8 @@ export class RunController {
     this.comparison = undefined;
   }
 
-  #add(job: RunSpec): Promise<void> {
-    this.shown = new Attempt(job);
+  #add(job: RunSpec, previous?: Attempt): Promise<void> {
+    this.shown = new Attempt(job, previous);
     this.branches = [...this.branches, this.shown];
     return (this.idle = this.#work(this.shown));
   }
@@ -122,7 +157,7 @@ export class RunController {
       });
       await this.#generate(attempt, engine, signal);
     } catch (error) {
-      if (signal.aborted)
+      if (signal.aborted || isAbort(error))
         attempt.state = { phase: attempt.state.phase === 'generating' ? 'stopped' : 'cancelled' };
       else this.#fail(attempt, error);
     } finally {

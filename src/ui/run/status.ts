@@ -14,6 +14,12 @@ export interface Status {
 
 export const READY: Status = { tone: 'idle', title: 'Ready' };
 
+export const BUSY_ELSEWHERE: Status = {
+  tone: 'busy',
+  title: 'Busy',
+  detail: 'The model is working on a batch, or in another workspace.',
+};
+
 const LOAD_TITLES: Record<LoadProgress['phase'], string> = {
   download: 'Downloading the model',
   prepare: 'Preparing the model',

@@ -117,8 +117,10 @@
     </span>
     {#if !readonly}
       <span class="actions">
-        <button class="bridle-button quiet small" bind:this={addButton} onclick={add}>Add test</button>
-        <button class="bridle-button quiet small" onclick={addSample}>Random sample</button>
+        <button class="bridle-button quiet small" bind:this={addButton} data-repeats onclick={add}>
+          Add test
+        </button>
+        <button class="bridle-button quiet small" data-repeats onclick={addSample}>Random sample</button>
       </span>
     {/if}
   </PaneHeading>

@@ -11,6 +11,7 @@
 
   const { notice, view } = $derived(store);
   const full = $derived(view.fault instanceof DOMException && view.fault.name === 'QuotaExceededError');
+  const unsaved = $derived(view.entries.filter(({ state }) => state === 'unsaved'));
   let toDelete: string | undefined = $state();
   let list: HTMLElement;
 
@@ -26,16 +27,14 @@
     <Banner
       tone="warning"
       text={full
-        ? 'Not saved: the browser’s storage is full. Delete a workspace, or keep this one as a file.'
+        ? 'Not saved: the browser’s storage is full. Delete a workspace, or keep your work as a file.'
         : 'Not saved: the browser does not let this page store anything. Your work lasts until you close it.'}
     >
-      <button
-        type="button"
-        class="bridle-button small"
-        onclick={() => download(toFile(documentOf(view.open)))}
-      >
-        Save as a file
-      </button>
+      {#each unsaved.length > 0 ? unsaved : [view.open] as entry (entry.id)}
+        <button type="button" class="bridle-button small" onclick={() => download(toFile(documentOf(entry)))}>
+          {entry === view.open ? 'Save as a file' : `Save “${entry.name}” as a file`}
+        </button>
+      {/each}
     </Banner>
   {/if}
   {#each view.unreadable as [id, { text, reason }] (id)}

@@ -2,6 +2,7 @@
   import { messageOf } from '../../request/engine-error.ts';
   import CopyButton from '../controls/CopyButton.svelte';
   import Dialog from '../controls/Dialog.svelte';
+  import ShortLabel from '../controls/ShortLabel.svelte';
   import { KINDS } from '../constraint.ts';
   import type { Entry } from './library.ts';
   import { toFragment } from './link.ts';
@@ -19,7 +20,9 @@
   let open = $state(false);
 </script>
 
-<button type="button" class="bridle-button quiet" onclick={() => (open = true)}>Share</button>
+<button type="button" class="bridle-button quiet" onclick={() => (open = true)}>
+  <ShortLabel icon="share" text="Share" />
+</button>
 
 <Dialog title="Share a link" width={560} bind:open>
   <p>

@@ -11,6 +11,7 @@
   <button
     type="button"
     class="bridle-button quiet icon"
+    data-repeats
     aria-label={name}
     aria-disabled={!step}
     title={step && `${name} ${step.label ?? 'the last edit'}`}

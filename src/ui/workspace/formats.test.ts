@@ -72,6 +72,10 @@ test('version 1 opens whole with no field at its default', async () => {
   }
 });
 
+test.each([')', ',', ').', '%29', '%3E', '”', '!?'])('a link opens with %s after it', async (mark) => {
+  expect(await fromFragment((await toFragment(holding('a'))) + mark)).toEqual(holding('a'));
+});
+
 test('any text comes back from a file and a link', () =>
   fc.assert(
     fc.asyncProperty(

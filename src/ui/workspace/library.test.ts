@@ -77,6 +77,21 @@ test('a workspace deleted in another tab stays open, and an edit saves it again'
   expect(savedIn(area)).toEqual(['again']);
 });
 
+test.each(['the same tab', 'a new tab'])(
+  'the workspace that %s then makes is not taken for the deleted one',
+  (who) => {
+    const area = new MemoryArea();
+    const [a, b] = [type(openTab(area), 'a'), openTab(area)];
+    expect(b.open.id).toBe('first');
+    for (const tab of [a, b]) tab.sync();
+    b.remove('first');
+    a.sync();
+    type(who === 'a new tab' ? openTab(area) : b, 'new').sync();
+    a.sync();
+    expect(promptOf(a.open)).toBe('a');
+  },
+);
+
 test('each tab reloads into its own workspace', () => {
   const [area, session] = [new MemoryArea(), new MemoryArea()];
   type(openTab(area, session), 'a').sync();

@@ -13,6 +13,8 @@ export interface Entry {
   history: History<Workspace>;
   /** `untouched` is an opening example or a link, which is worth saving only once it is edited. */
   state: 'untouched' | 'unsaved' | 'saved';
+  /** The model that its link named. It is selected only while this workspace is open, and is never stored. */
+  linkModel?: string;
 }
 
 /** Something that another tab did to a workspace. */
@@ -36,6 +38,8 @@ export class Library {
   readonly #opening: Workspace;
   #openId = '';
   #rememberedId = '';
+  /** After that, another tab may still show a deleted workspace of the first id. */
+  #isFirstVisit = true;
 
   constructor(storage?: WorkspaceStorage, opening: Workspace = openingWorkspace) {
     this.#storage = storage;
@@ -43,6 +47,7 @@ export class Library {
     this.#withStorage((storage) => {
       this.#openId = storage.lastOpen ?? '';
       for (const id of storage.ids()) this.#follow(storage, id);
+      this.#isFirstVisit = !this.#openId && storage.ids().length === 0;
     });
   }
 
@@ -147,7 +152,8 @@ export class Library {
   }
 
   #openAnother(): Entry {
-    const id = this.unreadable.has(FIRST_ID) ? randomId() : FIRST_ID;
+    const id = this.#isFirstVisit ? FIRST_ID : randomId();
+    this.#isFirstVisit = false;
     const [entry = this.add('My workspace', startHistory(this.#opening), 'untouched', id)] =
       this.entries.values();
     this.#openId = entry.id;

@@ -33,7 +33,8 @@ export async function toFragment(document: WorkspaceDocument): Promise<string> {
 
 /** @throws {UnreadableError} */
 export async function fromFragment(fragment: string): Promise<WorkspaceDocument> {
-  const [version, data = ''] = fragment.slice(PREFIX.length).split('.');
+  // A link that is copied out of a sentence may bring a bracket or a comma with it.
+  const [, version, data = ''] = /^(\d*)\.?([\w-]*)/.exec(fragment.slice(PREFIX.length)) ?? [];
   if (Number(version) > VERSION) throw madeByNewer(Number(version));
   const json = await inflate(data).catch((error: unknown) => {
     throw error instanceof UnreadableError

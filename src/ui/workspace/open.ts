@@ -14,22 +14,20 @@ export async function openFile(store: WorkspaceStore, file: File): Promise<void>
   store.notice = { tone: 'ok', text: `Imported as the workspace “${store.view.open.name}”.` };
 }
 
-/** `selectModel` must only select: a link may not start a download. */
-export async function openLink(
-  store: WorkspaceStore,
-  fragment: string,
-  selectModel: (id: string) => void,
-): Promise<void> {
+/** Resolves with whether it could be opened. */
+export async function openLink(store: WorkspaceStore, fragment: string): Promise<boolean> {
   const document = await orReport(store, 'This link', fromFragment(fragment));
-  if (!document) return;
+  if (!document) return false;
   const { name, model } = document;
-  store.visit(`${name || 'Untitled'} (shared)`, workspaceOf(document));
-  if (model) selectModel(model);
-  const aboutModel = model ? ` It selects the model ${model}, which is not fetched until you run.` : '';
+  store.visit(`${name || 'Untitled'} (shared)`, workspaceOf(document), model || undefined);
+  const aboutModel = model
+    ? ` It selects the model ${model} for this workspace alone, and does not fetch it until you run.`
+    : '';
   store.notice = {
     tone: 'info',
     text: `Opened from a link, beside your own work. Edit it to keep a copy.${aboutModel}`,
   };
+  return true;
 }
 
 async function orReport(

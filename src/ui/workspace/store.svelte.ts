@@ -88,8 +88,9 @@ export class WorkspaceStore {
   }
 
   /** Opens it beside the saved ones. It is saved once it is edited; until then the link holds it. */
-  visit(name: string, workspace: Workspace): void {
-    this.#linkId = this.#library.add(name, startHistory(workspace), 'untouched').id;
+  visit(name: string, workspace: Workspace, linkModel?: string): void {
+    const entry = Object.assign(this.#library.add(name, startHistory(workspace), 'untouched'), { linkModel });
+    this.#linkId = entry.id;
     this.switchTo(this.#linkId);
   }
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { tick } from 'svelte';
   import type { Tone } from '../../controls/tone.ts';
   import Follow from '../Follow.svelte';
   import { overruledIn, type Reports } from '../marks/reports.ts';
@@ -14,10 +15,11 @@
     busy: boolean;
     /** Asks for the reply that follows these turns. */
     ongoon: (history: Turn[], mustAnswer: boolean) => void;
+    ontakeback: () => void;
     onreset: () => void;
   }
 
-  const { attempt, busy, ongoon, onreset }: Props = $props();
+  const { attempt, busy, ongoon, ontakeback, onreset }: Props = $props();
 
   let form: HTMLFormElement;
   let sendButton: HTMLButtonElement;
@@ -51,6 +53,12 @@
         event.submitter === answerButton && hasCalls,
       );
     else ongoon(job.history, isAnswering);
+  }
+
+  async function takeBack(): Promise<void> {
+    ontakeback();
+    await tick();
+    form.querySelector('textarea')?.focus();
   }
 
   /** The page's shortcut would start the conversation afresh. */
@@ -104,6 +112,16 @@
         aria-disabled={busy}
       >
         Send, no more calls
+      </button>
+    {/if}
+    {#if attempt.previous}
+      <button
+        class="bridle-button quiet"
+        type="button"
+        title="Goes back a turn, with what you sent ready to edit"
+        onclick={takeBack}
+      >
+        Edit last message
       </button>
     {/if}
     <button class="bridle-button quiet" type="button" onclick={onreset}>Reset</button>

@@ -13,14 +13,27 @@
     runLabel: string;
     /** What ending the present work is called. */
     stopLabel: string;
+    /** Whether Enter in a one-line field runs, as it does in most forms. */
+    runsOnEnter: boolean;
     ondraft: (change: Partial<Draft>) => void;
     onsettings: (settings: RunSettings) => void;
     onrun: () => void;
     onstop: () => void;
   }
 
-  const { draft, settings, readonly, busy, runLabel, stopLabel, ondraft, onsettings, onrun, onstop }: Props =
-    $props();
+  const {
+    draft,
+    settings,
+    readonly,
+    busy,
+    runLabel,
+    stopLabel,
+    runsOnEnter,
+    ondraft,
+    onsettings,
+    onrun,
+    onstop,
+  }: Props = $props();
 
   const modifier = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
   let form: HTMLFormElement;
@@ -42,13 +55,19 @@
     onsettings({ ...settings, ...part });
   }
 
+  function onkeydown(event: KeyboardEvent): void {
+    const isInField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (event.key === 'Enter' && isInField && !runsOnEnter) event.preventDefault();
+  }
+
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
     onrun();
   }
 </script>
 
-<form bind:this={form} {onsubmit}>
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys are its fields') -->
+<form bind:this={form} {onsubmit} {onkeydown}>
   <textarea
     class="bridle-field system"
     aria-label="System message"

@@ -50,6 +50,7 @@
       <button
         class="bridle-button quiet small"
         type="button"
+        data-repeats
         title="{ORIGINS[origin].meaning} Select the next such token."
         onclick={() => count > 0 && select(nextOf(steps, origin, selected ?? -1))}
       >
@@ -63,6 +64,7 @@
       <button
         class="bridle-button quiet small"
         type="button"
+        data-repeats
         aria-label={label}
         title={label}
         onclick={() => select(to)}
