@@ -47,6 +47,7 @@ export const DATE_TIME = rule`${DATE}[Tt]${CLOCK}${OFFSET}|${LEAP_DATE_TIME}`;
 export const ISO_TIME = rule`${CLOCK}${ISO_OFFSET}?|${LEAP_CLOCK}|${LEAP_SAME_DAY}|${LEAP_NEXT_DAY}`;
 export const ISO_DATE_TIME = rule`${DATE}[Tt ]${CLOCK}${ISO_OFFSET}?|${LEAP_DATE_TIME}`;
 
-const TIME_SPAN = rule`T(\d+H(\d+M(\d+S)?)?|\d+M(\d+S)?|\d+S)`;
-const DATE_SPAN = rule`\d+Y(\d+M(\d+D)?)?|\d+M(\d+D)?|\d+D`;
+// ISO 8601 lets any unit be left out, as pydantic does in `PT1H45S`. RFC 3339 wants those in between.
+const TIME_SPAN = rule`T(\d+H(\d+M)?(\d+S)?|\d+M(\d+S)?|\d+S)`;
+const DATE_SPAN = rule`\d+Y(\d+M)?(\d+D)?|\d+M(\d+D)?|\d+D`;
 export const DURATION = rule`P(${DATE_SPAN}${TIME_SPAN}?|${TIME_SPAN}|\d+W)`;

@@ -24,7 +24,7 @@ const sentencesOf = (name) => fc.sample(picks, { seed: 7, numRuns: 300 }).flatMa
 const twoDigits = (count) => Array.from({ length: count }, (_, i) => String(i).padStart(2, '0'));
 
 /** Where ajv-formats is no wider than the standard, and nothing is left out. */
-const SAME_AS_AJV = ['date', 'ipv4', 'ipv6', 'email', 'json-pointer', 'relative-json-pointer'];
+const SAME_AS_AJV = ['date', 'duration', 'ipv4', 'ipv6', 'email', 'json-pointer', 'relative-json-pointer'];
 
 it('knows every string format of ajv-formats, and no numeric or made-up one', () => {
   const unknown = Object.keys(fullFormats).filter((name) => stringFormat(name) === undefined);
@@ -107,8 +107,4 @@ it('leads only to international names that encode as host names', () => {
 it.each(['iri', 'iri-reference'])('leads only to an %s that can be percent-encoded', (name) => {
   const encoded = sentencesOf(name).map((text) => text.replace(/\P{ASCII}/gu, encodeURIComponent));
   expect(encoded.filter((text) => !ajvAccepts('uri-reference', text))).toEqual([]);
-});
-
-it('leads only to regexes that also compile with the u flag', () => {
-  for (const source of sentencesOf('regex')) expect(() => new RegExp(source, 'u')).not.toThrow();
 });

@@ -28,8 +28,8 @@ export const EXAMPLES: Record<string, { valid: string[]; invalid: string[] }> = 
     invalid: ['2023-02-29 08:30:00'],
   },
   duration: {
-    valid: ['P1Y2M3DT4H5M6S', 'PT90M', 'P3W', 'P0D'],
-    invalid: ['P', 'P1DT', 'P1Y3D', 'P1W2D', 'PT1.5S'],
+    valid: ['P1Y2M3DT4H5M6S', 'PT90M', 'P3W', 'P0D', 'PT1H45S', 'P1Y35DT23H'],
+    invalid: ['P', 'P1DT', 'P1D1Y', 'P1W2D', 'PT1.5S'],
   },
   email: {
     valid: ["o'neil+tag@mail.example.org", 'a.b@c--d.e'],
@@ -82,8 +82,28 @@ export const EXAMPLES: Record<string, { valid: string[]; invalid: string[] }> = 
   'json-pointer-uri-fragment': { valid: ['#', '#/a~0/%20%C3%A9'], invalid: ['/a', '#a', '#/%ff', '#/%7E2'] },
   'relative-json-pointer': { valid: ['0', '12#', '1/a/0'], invalid: ['', '01', '-1', '0##'] },
   regex: {
-    valid: ['', '^[a-z_][\\w.-]{2,30}$', '(?!x)((a|b)+?(?:\\.\\d{1,3})*)', '[^-\\]]'],
-    invalid: ['(a', 'a**', '[z-a]', 'a{3,2}', '\\a', 'a\\Z', '(?i)a'],
+    valid: [
+      '',
+      '^[a-z_][\\w.-]{2,30}$',
+      '(?!x)((a|b)+?(?:\\.\\d{1,3})*)',
+      '[^-\\]]',
+      '[!-~+-/]{10,20}\\-\\#(a)\\1',
+      '[\\u4e00-\\u9fff\\x00-\\x1fа-я]',
+      '\\Ax{,3}{a}]',
+    ],
+    invalid: [
+      '(a',
+      'a**',
+      '[z-a]',
+      'a{3,2}',
+      'a{21,20}',
+      '[я-а]',
+      '[\\x20-\\x1f]',
+      '[~-!]',
+      '\\a',
+      'a\\Z',
+      '(?i)a',
+    ],
   },
   uuid: {
     valid: ['3f2504e0-4F89-11d3-9a0c-0305e82c3301'],
