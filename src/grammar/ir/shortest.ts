@@ -29,6 +29,7 @@ export class Shortest {
   /** Measures the rules that `starts` reach. */
   add(starts: readonly Rule[]): void {
     const isNew = (rule: Rule): boolean => !this.#ofRule.has(rule);
+    if (!starts.some(isNew)) return;
     const callees = new Map<Rule, Rule[]>();
     const groups = groupRules(starts.filter(isNew), (rule) => {
       const found = calleesOf(rule.body).filter(isNew);

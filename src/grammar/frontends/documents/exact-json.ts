@@ -17,6 +17,11 @@ const INDEX_KEY = /"\d+"\s*:|\\u003\d/;
 /** Converting digits takes more than linear time, so there is a limit. It is Python's. */
 const INTEGER = /^(-?\d{16,4300})(?:\.0+)?$/;
 
+/** Whether `JSON.parse` is sure to keep every digit of a text, and its order of keys. */
+export function parsesExactly(text: string): boolean {
+  return !LONG_NUMBER.test(text) && !INDEX_KEY.test(text);
+}
+
 /** The value of a number in JSON's spelling: a `bigint` for an integer that a double would round or print otherwise. */
 export function exactNumber(spelling: string): number | bigint {
   const double = Number(spelling);
@@ -33,7 +38,7 @@ export function exactNumber(spelling: string): number | bigint {
  */
 export function parseExactJson(text: string): unknown {
   const rounded: unknown = JSON.parse(text);
-  if (!LONG_NUMBER.test(text) && !INDEX_KEY.test(text)) return rounded;
+  if (parsesExactly(text)) return rounded;
 
   const top: unknown[] = [];
   const open: object[] = [top];

@@ -58,8 +58,8 @@ describe('nothing is dropped or changed silently', () => {
     expect(found({ default: Infinity, items: z.toJSONSchema(z.string()) })).toEqual([]);
   });
 
-  test('a long number inside a constant is not rounded', () => {
-    expect(found('{"const": [9007199254740993]}')).toEqual([['keyword_unsupported', '/const/0']]);
+  test('a number too long to follow is refused, not rounded', () => {
+    expect(found('{"const": [1e-999999999]}')).toEqual([['limit_digits', '/const/0']]);
   });
 
   test('of a repeated key the last counts', () => {

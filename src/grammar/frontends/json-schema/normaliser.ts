@@ -3,6 +3,7 @@ import { quote } from '../../ir/diagnostic.ts';
 import { isObject } from './document/json.ts';
 import type { SchemaPlace } from './document/place.ts';
 import type { References } from './document/references.ts';
+import { readConstant } from './keywords/constants.ts';
 import type { KeywordReader } from './keywords/reader.ts';
 import { readSchema } from './keywords/schema.ts';
 import { TOPICS } from './keywords/vocabulary.ts';
@@ -158,7 +159,7 @@ export class Normaliser implements KeywordReader {
       case 'schema':
         return readSchema(this, formula.place, tracking);
       case 'constant':
-        return onlyValue(this, formula.value);
+        return formula.written ? readConstant(this, formula.written) : onlyValue(this, formula.value);
       case 'or':
         return uniteValues(formula.items.map((item) => this.valuesOf(item)));
       default: {

@@ -1,7 +1,8 @@
 import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { GrammarError, locate, quote } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
-import { LIMITS } from '../../../ir/limits.ts';
+import { isStackOverflow, LIMITS } from '../../../ir/limits.ts';
+import { parsesExactly, writeExactJson } from '../../documents/exact-json.ts';
 import { nestsTooDeeply, type Json } from './json.ts';
 import { findNonJson, isPlainObject } from './non-json.ts';
 import { pointerOf, type Path } from './pointer.ts';
@@ -24,13 +25,16 @@ export class SchemaDocument {
   /** The text that the user wrote; empty if they gave an object. */
   readonly text: string;
   readonly value: Json;
+  readonly #json: string;
   #tree: Node | undefined;
+  #isValueExact: boolean | undefined;
 
   constructor(input: unknown, uri: string) {
     this.uri = uri;
     this.text = typeof input === 'string' ? input : '';
     // A space stands in for a byte-order mark, so that offsets stay.
     const json = typeof input === 'string' ? input.replace(/^\ufeff/, ' ') : this.#serialise(input);
+    this.#json = json;
     if (json.length > LIMITS.sourceLength) {
       throw this.#fault('limit_source', `is longer than the limit of ${LIMITS.sourceLength} characters.`);
     }
@@ -50,9 +54,14 @@ export class SchemaDocument {
     }
   }
 
+  /** Whether `value` has all the digits, and the order of keys, that were written. */
+  get isValueExact(): boolean {
+    return (this.#isValueExact ??= parsesExactly(this.#json));
+  }
+
   /** Of the keyword at `path`, or of the value where it has no key. */
   spanOf(path: Path): Span | undefined {
-    const node = this.uri ? undefined : this.#nodeAt(path);
+    const node = this.uri || !this.text ? undefined : this.#nodeAt(path);
     const shown = node?.parent?.type === 'property' ? node.parent.children?.[0] : node;
     return shown && { from: shown.offset, to: shown.offset + shown.length };
   }
@@ -63,11 +72,11 @@ export class SchemaDocument {
 
   writtenNumber(path: Path): string | undefined {
     const node = this.#nodeAt(path);
-    return node?.type === 'number' ? this.text.slice(node.offset, node.offset + node.length) : undefined;
+    return node?.type === 'number' ? this.#json.slice(node.offset, node.offset + node.length) : undefined;
   }
 
   #nodeAt(path: Path): Node | undefined {
-    this.#tree ??= parseTree(this.text);
+    this.#tree ??= parseTree(this.#json);
     return path.reduce(childOf, this.#tree);
   }
 
@@ -80,8 +89,13 @@ export class SchemaDocument {
       );
     }
     try {
-      return JSON.stringify(input);
+      return writeExactJson(input);
     } catch (error) {
+      if (isStackOverflow(error))
+        throw this.#fault(
+          'schema_invalid',
+          'cannot be written as JSON: it is circular, or nests too deeply.',
+        );
       throw this.#fault(
         'schema_invalid',
         `cannot be written as JSON: ${(error as Error).message.split('\n')[0]}.`,

@@ -10,6 +10,7 @@ import type { Formula } from '../values/formula.ts';
 import type { Values } from '../values/values.ts';
 
 const AUTOMATON_STEPS_PER_WORK = 8;
+const MOST_DIGITS = 400;
 
 /** What reading keywords needs, beyond the operations on sets. */
 export interface KeywordReader extends Compilation {
@@ -34,12 +35,22 @@ export function readCount({ report }: KeywordReader, place: SchemaPlace | undefi
   return report.error('limit_count', place, `is above the count limit of ${LIMITS.count}.`);
 }
 
-export function readNumber({ report }: KeywordReader, place: SchemaPlace | undefined): Decimal | undefined {
+/** With all the digits that were written. */
+export function readNumber(
+  { report }: Pick<KeywordReader, 'report'>,
+  place: SchemaPlace | undefined,
+): Decimal | undefined {
   if (!place) return undefined;
-  const { value } = place;
+  const { value, source } = place;
   if (typeof value !== 'number' || !Number.isFinite(value)) return report.invalid(place, 'a finite number');
-  const wasRounded = Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return parseDecimal((wasRounded && place.source.writtenNumber(place.path)) || value);
+  const written = source.isValueExact ? undefined : source.writtenNumber(place.path);
+  const [mantissa, exponent = 0] = written?.split(/e/i) ?? [''];
+  if (mantissa.length + Math.abs(Number(exponent)) <= MOST_DIGITS) return parseDecimal(written ?? value);
+  return report.error(
+    'limit_digits',
+    place,
+    `has more than the limit of ${MOST_DIGITS} digits, written out.`,
+  );
 }
 
 export function readFlag({ report }: KeywordReader, place: SchemaPlace | undefined): boolean {

@@ -3,7 +3,7 @@ import { quote } from '../../../ir/diagnostic.ts';
 import type { Expression } from '../../../ir/expression.ts';
 import { formatSuperset, stringFormat } from '../../formats/index.ts';
 import type { SchemaPlace } from '../document/place.ts';
-import { decimal, ONE } from '../values/decimal.ts';
+import { decimal, ONE, parseDecimal } from '../values/decimal.ts';
 import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
 import { intersectStrings, NO_STRINGS, type Strings } from '../values/strings.ts';
 import { readCount, readFlag, readNumber, readPattern, type KeywordReader } from './reader.ts';
@@ -37,7 +37,9 @@ function readBounds(reader: KeywordReader, schema: SchemaPlace, side: 'min' | 'm
 export function readNumbers(reader: KeywordReader, schema: SchemaPlace): NumberRange[] {
   const conditions = [...readBounds(reader, schema, 'min'), ...readBounds(reader, schema, 'max')];
   const origin = schema.child('multipleOf');
-  const step = readNumber(reader, origin);
+  // A step such as 0.010000000000000000208 is the double for 0.01, printed in full.
+  const isFraction = typeof origin?.value === 'number' && origin.value % 1 > 0;
+  const step = isFraction ? parseDecimal(origin.value as number) : readNumber(reader, origin);
   if (step && step.units > 0n) conditions.push({ step, origin });
   else if (step) reader.report.invalid(origin as SchemaPlace, 'above 0');
   conditions.push(NUMBER_FORMATS.get(schema.child('format')?.value) ?? ANY_NUMBER);

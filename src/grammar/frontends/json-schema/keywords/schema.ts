@@ -1,22 +1,14 @@
 import type { JsonObject } from '../document/json.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import { intersectArrays } from '../values/arrays.ts';
-import { compare, parseDecimal } from '../values/decimal.ts';
-import { exactly } from '../values/numbers.ts';
 import { intersectObjects } from '../values/objects.ts';
 import { hasNoString } from '../values/strings.ts';
-import {
-  ALL_VALUES,
-  intersectValues,
-  NO_VALUES,
-  onlyValue,
-  uniteValues,
-  type Values,
-} from '../values/values.ts';
+import { ALL_VALUES, intersectValues, NO_VALUES, uniteValues, type Values } from '../values/values.ts';
 import { applyKeyword } from './applicators.ts';
 import { readArrayShape, unevaluatedItems } from './arrays.ts';
+import { readConstant } from './constants.ts';
 import { readObjectShape, unevaluatedProperties } from './objects.ts';
-import { readFlag, readList, readNumber, type KeywordReader } from './reader.ts';
+import { readFlag, readList, type KeywordReader } from './reader.ts';
 import { INTEGER, readNumbers, readStrings } from './scalars.ts';
 import { TOPICS, type Topic } from './vocabulary.ts';
 
@@ -39,28 +31,6 @@ function readType(reader: KeywordReader, schema: SchemaPlace): Values {
   );
   if (types.every((type) => type !== undefined)) return uniteValues(types);
   return reader.report.invalid(place, `among ${[...TYPES.keys()].join(', ')}`) ?? ALL_VALUES;
-}
-
-/** Inside an array or object, a constant is held as doubles. */
-function checkNestedNumbers(reader: KeywordReader, constant: SchemaPlace): void {
-  if (typeof constant.value !== 'object' || constant.value === null) return;
-  reader.report.spend(Object.values(constant.value).length, constant);
-  for (const place of constant.children()) {
-    const { value } = place;
-    const written = typeof value === 'number' ? readNumber(reader, place) : undefined;
-    if (written && compare(written, parseDecimal(value as number)) !== 0)
-      reader.report.unsupported(
-        place,
-        'inside an array or object, a number must be one that a double holds.',
-      );
-    checkNestedNumbers(reader, place);
-  }
-}
-
-function readConstant(reader: KeywordReader, place: SchemaPlace): Values {
-  checkNestedNumbers(reader, place);
-  const number = typeof place.value === 'number' ? readNumber(reader, place) : undefined;
-  return number ? { ...NO_VALUES, numbers: [exactly(number)] } : onlyValue(reader, place.value);
 }
 
 /** The keywords for one type each. Those for types that are ruled out anyway are not read. */

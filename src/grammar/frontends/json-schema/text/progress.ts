@@ -79,8 +79,8 @@ export class ProgressRules {
   }
 
   /** With one more member. */
-  counted(progress: Progress): Progress {
-    return { ...progress, count: Math.min(progress.count + 1, this.#highestCount) };
+  countAfter({ count }: Progress): number {
+    return Math.min(count + 1, this.#highestCount);
   }
 
   outcomesOfKey(index: number, fitting: readonly number[]): Outcome[] {

@@ -113,11 +113,11 @@ export class UnorderedMemberWriter {
     if (this.#keepsRequiredInOrder) for (const index of required.slice(1)) isOffered[index] = 0;
 
     const others = [this.#undeclaredAt(state)];
-    for (const index of this.#telling(state).indices) {
+    for (const index of state.fitting.length > 0 ? this.#telling(state).indices : []) {
       if (!isOffered[index]) continue;
       isOffered[index] = 0;
       for (const { value, fitting } of this.#rules.outcomesOfKey(index, state.fitting)) {
-        const next = this.#after({ ...this.#written(state, index), fitting });
+        const next = this.#after(this.#written(state, index, fitting));
         others.push(sequence([member(valueWriter, layout, keys[index][0], value), next]));
       }
     }
@@ -141,7 +141,8 @@ export class UnorderedMemberWriter {
   #undeclaredAt(state: State): Expression {
     const { valueWriter, shape, layout, regions } = this.#plan;
     if (regions.length === 0 || !state.open || state.count >= shape.max) return NOTHING;
-    const next = { ...state, ...this.#rules.counted(state) };
+    const count = this.#rules.countAfter(state);
+    const next = count === state.count ? state : { ...state, count };
     if (state.fitting.length === 0) return sequence([this.#undeclared, this.#after(next)]);
     return choice(
       regions.flatMap(({ keys, value, excludedValues }) =>
@@ -157,10 +158,11 @@ export class UnorderedMemberWriter {
     );
   }
 
-  #written(state: State, index: number): State {
+  #written(state: State, key: number, fitting = state.fitting): State {
     const isUnused = state.isUnused.slice();
-    isUnused[index] = 0;
-    return { ...this.#rules.counted(state), used: state.used | (1n << BigInt(index)), isUnused };
+    isUnused[key] = 0;
+    const used = state.used | (1n << BigInt(key));
+    return { index: 0, used, count: this.#rules.countAfter(state), fitting, open: state.open, isUnused };
   }
 
   #requiredAhead({ isUnused }: State): number[] {

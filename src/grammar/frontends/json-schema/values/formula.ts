@@ -4,7 +4,7 @@ import type { SchemaPlace } from '../document/place.ts';
 /** A set of JSON values that has not been worked out yet. Recursive schemas need that delay. */
 export type Formula = { readonly id: number } & (
   | { readonly kind: 'schema'; readonly place: SchemaPlace }
-  | { readonly kind: 'constant'; readonly value: Json }
+  | { readonly kind: 'constant'; readonly value: Json; readonly written?: SchemaPlace }
   | { readonly kind: 'and' | 'or' | 'not'; readonly items: readonly Formula[] }
 );
 
@@ -42,8 +42,10 @@ export class Formulas {
     return this.#intern(place, (id) => ({ id, kind: 'schema', place }));
   }
 
-  constant(value: Json): Formula {
-    return this.#intern(`=${JSON.stringify(value)}`, (id) => ({ id, kind: 'constant', value }));
+  /** `written` is where the value stands in a document that says more than JavaScript's values hold. */
+  constant(value: Json, written?: SchemaPlace): Formula {
+    const key = written ? `@${written.source.uri}#${written.pointer}` : `=${JSON.stringify(value)}`;
+    return this.#intern(key, (id) => ({ id, kind: 'constant', value, written }));
   }
 
   not(item: Formula): Formula {

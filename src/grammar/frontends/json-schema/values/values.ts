@@ -3,7 +3,7 @@ import type { Json } from '../document/json.ts';
 import { ANY_ARRAY, intersectArrays, isEmptyArrayShape, subtractArray, type ArrayShape } from './arrays.ts';
 import type { Compilation } from './compilation.ts';
 import { parseDecimal } from './decimal.ts';
-import { NONE } from './formula.ts';
+import { NONE, type Formula } from './formula.ts';
 import { ANY_NUMBER, exactly, intersectRanges, subtractRange, type NumberRange } from './numbers.ts';
 import {
   ANY_OBJECT,
@@ -110,15 +110,17 @@ export function onlyValue({ formulas }: Compilation, value: Json): Values {
   if (typeof value === 'number')
     return { ...NO_VALUES, numbers: Number.isFinite(value) ? [exactly(parseDecimal(value))] : [] };
   if (typeof value === 'boolean' || value === null) return { ...NO_VALUES, words: [value] };
-  if (Array.isArray(value)) {
-    const prefix = value.map((item) => formulas.constant(item));
-    return { ...NO_VALUES, arrays: [{ ...ANY_ARRAY, prefix, min: value.length, max: value.length }] };
-  }
+  if (Array.isArray(value)) return onlyArray(value.map((item) => formulas.constant(item)));
+  return onlyObject(Object.entries(value).map(([name, member]) => [name, formulas.constant(member)]));
+}
+
+export function onlyArray(prefix: Formula[]): Values {
+  return { ...NO_VALUES, arrays: [{ ...ANY_ARRAY, prefix, min: prefix.length, max: prefix.length }] };
+}
+
+export function onlyObject(members: [name: string, value: Formula][]): Values {
   const properties = new Map(
-    Object.entries(value).map(([name, member]) => [
-      name,
-      { value: formulas.constant(member), required: true, declared: true, evaluated: false },
-    ]),
+    members.map(([name, value]) => [name, { value, required: true, declared: true, evaluated: false }]),
   );
   return {
     ...NO_VALUES,
