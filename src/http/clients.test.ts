@@ -1,4 +1,6 @@
+import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import Anthropic from '@anthropic-ai/sdk';
 import { generateText, Output, stepCountIs, streamText, tool } from 'ai';
 import { Ollama } from 'ollama';
 import OpenAI from 'openai';
@@ -72,6 +74,32 @@ it("gives OpenAI's client a parsed answer", async () => {
   expect(choices[0].message.parsed).toEqual({ city: 'Paris' });
 });
 
+it("gives OpenAI's client the input of a custom tool", async () => {
+  const format = { type: 'grammar', syntax: 'regex', definition: '[012]\\d:[0-5]\\d' } as const;
+  const { output } = await openai.responses.create({
+    model,
+    input: 'Book a table for 19:30.',
+    tools: [{ type: 'custom', name: 'book', description: 'Books a table at a time of day.', format }],
+    tool_choice: 'required',
+    temperature: 0,
+  });
+  expect(output).toMatchObject([{ type: 'custom_tool_call', name: 'book', input: '19:30' }]);
+});
+
+it("streams to Anthropic's client over HTTP", async () => {
+  const client = new Anthropic({ baseURL: server.url, apiKey: 'none' });
+  const request = { model, messages, max_tokens: 10, temperature: 0, stop_sequences: ['.'] };
+  expect(await client.messages.stream(request).finalMessage()).toMatchObject({
+    content: [{ text: 'The capital of France is Paris' }],
+    stop_reason: 'stop_sequence',
+  });
+});
+
+it("describes the weights to Ollama's client", async () => {
+  const { models } = await new Ollama({ host: server.url }).list();
+  expect(models[0].details).toMatchObject({ family: 'llama', parameter_size: '134.52M' });
+});
+
 function vercelModel() {
   return createOpenAICompatible({
     name: 'bridle',
@@ -90,9 +118,14 @@ it('gives the Vercel AI SDK an object', async () => {
   expect(output).toEqual({ city: 'Paris' });
 });
 
-it('has the Vercel AI SDK run a tool, and answers from its result', async () => {
+const responsesModel = () => createOpenAI({ baseURL: `${server.url}/v1`, apiKey: 'none' })(model);
+
+it.each([
+  ['chat', vercelModel],
+  ['Responses', responsesModel],
+])('has the Vercel AI SDK run a tool through %s, and answers from its result', async (_, modelOf) => {
   const steps = await streamText({
-    model: vercelModel(),
+    model: modelOf(),
     prompt: 'Weather in Rome?',
     temperature: 0,
     tools: { weather: tool({ inputSchema: City, execute: async () => 'sunny' }) },

@@ -80,7 +80,8 @@ export function errorBody(path: string, fault: RouteError): object {
   if (path.startsWith('/api/')) return { error: message, ...(value && { code, ...value }) };
   const type = TYPE_BY_STATUS[status] ?? 'invalid_request_error';
   if (path.startsWith('/v1/messages')) {
-    const error = { type: ANTHROPIC_TYPE_BY_STATUS[status] ?? type, message, code, ...value };
+    const details = code && { error_code: code };
+    const error = { type: ANTHROPIC_TYPE_BY_STATUS[status] ?? type, message, details, ...value };
     return { type: 'error', error };
   }
   const isOpenAi = /^\/(v1\/|chat\/|responses$)/.test(path);

@@ -10,7 +10,7 @@ const PATHS_BY_REASON = {
     '/api/embeddings',
   ],
   'Bridle does not fill in the middle of a text.': ['/infill'],
-  'Bridle serves the one model that it has loaded.': ['/api/pull', '/api/push', '/api/create', '/api/copy'],
+  'Bridle serves the one model that it has loaded.': ['/api/push', '/api/create', '/api/copy'],
 };
 
 /** Routes that these APIs have, and that a client should be told are missing on purpose. */

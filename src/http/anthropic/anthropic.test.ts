@@ -7,7 +7,7 @@ const USUAL = { model: 'any', max_tokens: 100, messages: HI };
 
 function clientOn(reply?: string, template?: string) {
   const routes = scriptedRoutes(reply, template);
-  const { messages } = new Anthropic({
+  const { messages, beta } = new Anthropic({
     fetch: routes.engine.fetch,
     baseURL: 'http://bridle.local',
     apiKey: 'none',
@@ -25,7 +25,7 @@ function clientOn(reply?: string, template?: string) {
     });
     return whole;
   }
-  return { ...routes, messages, create };
+  return { ...routes, messages, beta, create };
 }
 
 it.each([
@@ -73,6 +73,13 @@ it('calls a tool, and takes its result before the text beside it', async () => {
     { role: 'tool', toolCallId: id, content: 'Error: No sky' },
     { role: 'user', content: 'Well?' },
   ]);
+});
+
+it("gets the whole conversation from the client's tool runner, which asks for a thread", async () => {
+  const { beta, lastRequest } = clientOn('{"name": "weather", "arguments": {"city": "Rome"}}');
+  const runnable = { ...tools[0], parse: (input) => input, run: () => 'sunny' };
+  await beta.messages.toolRunner({ ...USUAL, tools: [runnable], tool_format: 'json', max_iterations: 2 });
+  expect(lastRequest().messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool']);
 });
 
 it('counts the tokens that a request would use', async () => {

@@ -13,6 +13,7 @@ import { textOrArray } from '../request/schemas.ts';
 import { readThinking } from '../request/thinking.ts';
 import { choiceOf } from '../request/tool-choice.ts';
 import { aToolType, withToolSettings } from '../request/tools.ts';
+import { RouteError } from '../route-error.ts';
 import type { RouteRequest } from '../route.ts';
 
 const BLOCK_TYPES = {
@@ -25,8 +26,10 @@ type Role = keyof typeof BLOCK_TYPES;
 /** The body of `/v1/messages`. */
 export async function readMessagesRequest(call: RouteRequest): Promise<GenerateRequest> {
   const { body } = call;
-  body.skip('model', 'metadata', 'service_tier', 'cache_control');
+  body.skip('model', 'metadata', 'service_tier', 'speed', 'inference_geo', 'cache_control');
   body.refuse('mcp_servers', 'the server runs no tools. Give them in "tools"');
+  for (const name of ['resumption', 'compaction']) body.refuse(name, 'send the whole conversation');
+  refuseThread(body);
   const output = body.object('output_config');
   output.ignore('effort', 'set "thinking.budget_tokens" to limit reasoning');
   return withOpenEnding(call, {
@@ -36,6 +39,16 @@ export async function readMessagesRequest(call: RouteRequest): Promise<GenerateR
     ...(await readTools(call)),
     ...(await readThinking(call, 'type')),
   });
+}
+
+/** No thread is kept. On this error, Anthropic's clients send the whole conversation again. */
+function refuseThread(body: Fields): void {
+  if ((body.get('thread', anObject)?.type ?? 'create') !== 'create')
+    throw new RouteError(
+      404,
+      'This server keeps no threads. Send the whole conversation.',
+      'thread_not_found',
+    );
 }
 
 function readFormat(fields: Fields, name: string): Given {

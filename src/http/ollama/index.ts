@@ -1,3 +1,6 @@
+import { aString } from '../../request/validate.ts';
+import { jsonLines } from '../reply/framing.ts';
+import { RouteError } from '../route-error.ts';
 import type { RouteRequest, Routes } from '../route.ts';
 import { chat } from './chat.ts';
 import { generate } from './generate.ts';
@@ -9,6 +12,7 @@ export const ollamaRoutes: Routes = {
   'POST /api/generate': generate,
   'POST /api/chat': chat,
   'POST /api/show': show,
+  'POST /api/pull': pull,
   'GET /api/tags': list,
   'GET /api/ps': list,
   'GET /api/version': () => ({ version: OLLAMA_VERSION }),
@@ -16,7 +20,25 @@ export const ollamaRoutes: Routes = {
 
 async function list(call: RouteRequest): Promise<object> {
   const about = await describe(call);
-  return { models: call.modelNames.map((name) => ({ name, model: name, digest: '', ...about })) };
+  return {
+    models: call.modelNames.map((name) => ({
+      name,
+      model: name,
+      digest: '',
+      context_length: call.engine.model.contextSize,
+      ...about,
+    })),
+  };
+}
+
+/** Programs pull their model before they use it, and the one that is loaded needs no more. */
+function pull({ body, engine, modelNames }: RouteRequest): object {
+  const name = body.get('model', aString) ?? body.get('name', aString) ?? '';
+  if ([...modelNames, engine.model.id].some((known) => [known, `${known}:latest`].includes(name)))
+    return new Response(jsonLines.frame({ status: 'success' }), {
+      headers: { 'Content-Type': jsonLines.contentType },
+    });
+  throw new RouteError(501, `Bridle serves the one model that it has loaded, which is "${modelNames[0]}".`);
 }
 
 async function show(call: RouteRequest): Promise<object> {

@@ -113,6 +113,18 @@ it('gives logprobs', async () => {
   expect(logprobs[0]).toMatchObject({ token: 'a', top_logprobs: [{ token: 'a' }] });
 });
 
+it('pulls only the model that it has', async () => {
+  const { ollama } = ollamaOn();
+  expect(await ollama.pull({ model: 'scripted' })).toEqual({ status: 'success' });
+  await expect(ollama.pull({ model })).rejects.toMatchObject({ status_code: 501 });
+});
+
+it('takes a history of calls whose tools are no longer offered', async () => {
+  const tool_calls = [{ function: { name: 'weather', arguments: { city: 'Rome' } } }];
+  const messages = [...HI, { role: 'assistant', tool_calls }, { role: 'tool', content: 'sunny' }];
+  expect((await ollamaOn().ollama.chat({ model, messages })).message.content).toBe('abc');
+});
+
 it('describes the model', async () => {
   const { ollama } = ollamaOn();
   expect(await ollama.list()).toMatchObject({ models: [{ name: 'scripted', model: 'scripted' }] });

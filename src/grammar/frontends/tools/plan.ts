@@ -45,13 +45,18 @@ function ownStyle(format: ToolFormat): ReplyStyle {
   };
 }
 
+/** How calls are written. This needs no tools, so it also serves a history whose tools are no longer offered. */
+export function styleOf({ format, localAi, tools }: ToolSetup): ReplyStyle {
+  const own = ownStyle(formatNamed(format));
+  return localAi ? localAiStyle(localAi, own, tools) : own;
+}
+
 /** @throws {GrammarError} */
 export function planReply(setup: ToolSetup): ReplyPlan {
-  const { tools, choice = 'auto', answer, localAi } = setup;
+  const { tools, choice = 'auto', answer } = setup;
   checkTools(tools);
   const callable = callableOf(setup);
-  const own = ownStyle(formatNamed(setup.format));
-  const style = localAi ? localAiStyle(localAi, own, tools) : own;
+  const style = styleOf(setup);
   const { format } = style;
   // A named choice asks for one call.
   const parallel = typeof choice === 'string' && (setup.parallel ?? style.parallel);

@@ -1,6 +1,6 @@
 import { writeExactJson } from '../documents/exact-json.ts';
 import { ID_LENGTH } from './parts.ts';
-import { planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
+import { planReply, styleOf, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { writeJson } from './syntaxes/json.ts';
 import type { JsonObject } from './syntaxes/syntax.ts';
 import type { Tool, ToolCall, ToolSetup } from './types.ts';
@@ -21,7 +21,10 @@ export function templateCallId(id: string): string {
   return hash.toString(36).padStart(ID_LENGTH, '0');
 }
 
-function write({ format, parallel }: ReplyPlan, calls: readonly PastCall[]): string {
+function write(
+  { format, parallel }: Pick<ReplyPlan, 'format' | 'parallel'>,
+  calls: readonly PastCall[],
+): string {
   const written = calls.map(({ id, name, arguments: values }, index) => ({
     name,
     id: templateCallId(id ?? `call${index}`),
@@ -32,7 +35,7 @@ function write({ format, parallel }: ReplyPlan, calls: readonly PastCall[]): str
 
 /** An earlier turn's calls as the model would have written them, for templates that leave calls out. */
 export function writeCalls(setup: ToolSetup, calls: readonly PastCall[]): string {
-  return write(planReply(setup), calls);
+  return write(setup.tools.length > 0 ? planReply(setup) : styleOf(setup), calls);
 }
 
 /** A result as the text of a user's message, for templates that have no role for it. */
