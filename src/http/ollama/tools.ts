@@ -17,6 +17,6 @@ function withoutNulls(tool: Tool): Tool {
   const given = tool?.function?.parameters;
   if (!isRecord(given)) return tool;
   // In place, since a copy would forget the digits and the order of keys that the body had.
-  for (const keyword of NULLABLE) if (given[keyword] === null) delete given[keyword];
+  for (const keyword of NULLABLE) if (given[keyword] === null) given[keyword] = undefined;
   return tool;
 }
