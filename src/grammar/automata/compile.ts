@@ -194,7 +194,7 @@ function combine(pool: TermPool, expression: Expression, termOf: (child: Express
     case 'machine':
       return pool.machine(expression, 0);
     case 'quoted':
-      return pool.cat(pool.text('"'), pool.quoted(termOf(expression.item)));
+      return pool.cat(pool.text('"'), pool.quoted(termOf(expression.item), expression.quoting));
     default:
       throw new TypeError(`A ${expression.kind} is not regular.`);
   }

@@ -1,5 +1,6 @@
 import { ANY_CHAR, charSet, type CharRange, type CharSet } from './char-set.ts';
 import { EMPTY, NOTHING, type Deferred, type Expression, type Rule } from './expression.ts';
+import { JSON_QUOTING } from './quoting.ts';
 
 // Constructors for front ends. They drop what is plainly empty or dead, and take a string for a literal.
 
@@ -68,8 +69,8 @@ export function complement(item: Expression): Expression {
   return item === NOTHING ? ANY_TEXT : item === ANY_TEXT ? NOTHING : { kind: 'complement', item };
 }
 
-export function quoted(item: Expression): Expression {
-  return item === NOTHING ? NOTHING : { kind: 'quoted', item };
+export function quoted(item: Expression, quoting = JSON_QUOTING): Expression {
+  return item === NOTHING ? NOTHING : { kind: 'quoted', item, quoting };
 }
 
 export function reference(rule: Rule): Expression {

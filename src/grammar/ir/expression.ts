@@ -1,4 +1,5 @@
 import type { CharSet } from './char-set.ts';
+import type { Quoting } from './quoting.ts';
 
 /** A stretch of source text, in UTF-16 units. */
 export interface Span {
@@ -77,9 +78,10 @@ export interface StateMachine extends Node {
   moves(state: number): readonly { set: CharSet; to: number }[];
 }
 
-/** A JSON string, quotes included, whose value fits a regular item. Every escape spelling is allowed. */
+/** A JSON string, quotes included, whose value fits a regular item. Every escape that `quoting` has is allowed. */
 export interface Quoted extends Node {
   readonly kind: 'quoted';
+  readonly quoting: Quoting;
   readonly item: Expression;
 }
 

@@ -41,7 +41,7 @@ export class Splitter {
 
   #find(part: Term, frontier: Frontier): Split {
     const room = part.kind === TermKind.Quoted ? roomIn(this.#pool, part.items[0]) : undefined;
-    if (room !== undefined) return this.#strings.split(part.items[0], room, frontier);
+    if (room !== undefined) return this.#strings.split(part, room, frontier);
     const relaxed = relax(this.#pool, part);
     if (relaxed.term === part) return this.#walk(part, frontier);
     const like = this.split(relaxed.term, frontier);

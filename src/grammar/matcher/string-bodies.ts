@@ -1,8 +1,10 @@
 import { afterChar } from '../automata/terms/derivatives.ts';
+import { quotingOf } from '../automata/terms/json-string.ts';
 import { isCofinite } from '../automata/terms/relax.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { TermPool } from '../automata/terms/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
+import type { Quoting } from '../ir/quoting.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
 import type { Frontier, Frontiers, Split } from './frontier.ts';
 import type { TokenSet, TokenSetBuilder } from './token-set.ts';
@@ -56,7 +58,7 @@ export class StringBodies {
   readonly #table: ByteTable;
   readonly #frontiers: Frontiers;
   readonly #builder: TokenSetBuilder;
-  readonly #bodies = new Map<Frontier, Body>();
+  readonly #bodies = new Map<Quoting, Map<Frontier, Body>>();
 
   constructor(
     trie: TokenTrie,
@@ -72,9 +74,12 @@ export class StringBodies {
     this.#builder = builder;
   }
 
-  split(value: Term, room: number, frontier: Frontier): Split {
-    let body = this.#bodies.get(frontier);
-    if (!body) this.#bodies.set(frontier, (body = this.#survey(frontier)));
+  split(string: Term, room: number, frontier: Frontier): Split {
+    const [value, quoting] = [string.items[0], quotingOf(string)];
+    let bodies = this.#bodies.get(quoting);
+    if (!bodies) this.#bodies.set(quoting, (bodies = new Map()));
+    let body = bodies.get(frontier);
+    if (!body) bodies.set(frontier, (body = this.#survey(frontier, quoting)));
     const most = Math.min(room, body.open.length - 1);
     if (!(most in body.upTo)) {
       this.#builder.clear();
@@ -102,10 +107,10 @@ export class StringBodies {
     return exits;
   }
 
-  #survey(frontier: Frontier): Body {
+  #survey(frontier: Frontier, quoting: Quoting): Body {
     const { byte, depth, end, firstToken, tokens, longestToken } = this.#trie;
     const table = this.#table;
-    const between = table.stateOf(this.#pool.quoted(this.#pool.anyText));
+    const between = table.stateOf(this.#pool.quoted(this.#pool.anyText, quoting));
     const closed = table.stateOf(this.#pool.empty);
     const open: number[][] = [[]];
     const closings: Closings = { nodes: [], chars: [], next: [], height: 0 };

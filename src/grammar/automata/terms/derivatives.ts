@@ -1,6 +1,7 @@
 import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
-import { afterBackslash, isUnescaped, quotedEdges } from './json-string.ts';
+import { isUnescaped } from '../../ir/quoting.ts';
+import { afterBackslash, quotedEdges, quotingOf } from './json-string.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from '../sort.ts';
 import { TermKind, type Edge, type Term } from './term.ts';
@@ -43,8 +44,8 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
     return term.lead === codePoint ? (term.kind === TermKind.Cat ? term.items[1] : pool.empty) : pool.nothing;
   if (term.kind === TermKind.Menu) return afterMenuChar(pool, term, codePoint);
   // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
-  if (term.kind === TermKind.Quoted && isUnescaped(codePoint))
-    return pool.quoted(afterChar(pool, term.items[0], codePoint));
+  if (term.kind === TermKind.Quoted && isUnescaped(quotingOf(term), codePoint))
+    return pool.quoted(afterChar(pool, term.items[0], codePoint), quotingOf(term));
   if (term.kind === TermKind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
   if (term.kind === TermKind.Or && !term.edges && term.items.every(isSpelt))
@@ -96,9 +97,9 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
       return edges.sort((a, b) => a.from - b.from);
     }
     case TermKind.Quoted:
-      return quotedEdges(pool, items[0], edgesOf(pool, items[0]));
+      return quotedEdges(pool, items[0], edgesOf(pool, items[0]), quotingOf(term));
     case TermKind.Escaped:
-      return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0])));
+      return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0]), quotingOf(term)));
     case TermKind.Menu:
       return menuEdges(pool, term);
     default:

@@ -1,16 +1,13 @@
-import { charSet, intersect, isScalar, rangesOf, type CharRange, type CharSet } from '../../ir/char-set.ts';
+import { charSet, intersect, rangesOf, type CharRange, type CharSet } from '../../ir/char-set.ts';
+import type { Quoting } from '../../ir/quoting.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
 import type { Edge, Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
-const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
-/** The characters that a JSON string may hold as they are. */
-export const UNESCAPED: CharSet = [SPACE, QUOTE - 1, QUOTE + 1, BACKSLASH - 1, BACKSLASH + 1, 0x10ffff];
-
-export function isUnescaped(char: number): boolean {
-  return char >= SPACE && char !== QUOTE && char !== BACKSLASH && isScalar(char);
-}
+/** Of a term that is inside a string. */
+export const quotingOf = (term: Term): Quoting => term.payload as Quoting;
 
 const SHORT_ESCAPES = Object.entries({
   '"': '"',
@@ -32,26 +29,37 @@ const HEX: Numerals = {
 };
 
 /** The edges of a JSON string's text, from those of its value. */
-export function quotedEdges(pool: TermPool, value: Term, valueEdges: readonly Edge[]): Edge[] {
+export function quotedEdges(
+  pool: TermPool,
+  value: Term,
+  valueEdges: readonly Edge[],
+  quoting: Quoting,
+): Edge[] {
+  const { unescaped } = quoting;
   const edges: Edge[] = [];
   if (value.nullable) edges.push({ from: QUOTE, to: QUOTE, target: pool.empty });
-  if (valueEdges.length > 0) edges.push({ from: BACKSLASH, to: BACKSLASH, target: pool.escaped(value) });
+  if (valueEdges.length > 0)
+    edges.push({ from: BACKSLASH, to: BACKSLASH, target: pool.escaped(value, quoting) });
   for (const edge of valueEdges) {
-    const target = pool.quoted(edge.target);
-    for (let i = 0; i < UNESCAPED.length; i += 2) {
-      const [from, to] = [Math.max(edge.from, UNESCAPED[i]), Math.min(edge.to, UNESCAPED[i + 1])];
+    const target = pool.quoted(edge.target, quoting);
+    for (let i = 0; i < unescaped.length; i += 2) {
+      const [from, to] = [Math.max(edge.from, unescaped[i]), Math.min(edge.to, unescaped[i + 1])];
       if (from <= to) edges.push({ from, to, target });
     }
   }
   return edges.sort((a, b) => a.from - b.from);
 }
 
-export function afterBackslash(pool: TermPool, valueEdges: readonly Edge[]): Term {
+export function afterBackslash(pool: TermPool, valueEdges: readonly Edge[], quoting: Quoting): Term {
   const sets = new Map<Term, number[]>();
   for (const { from, to, target } of valueEdges) {
     if (sets.get(target)?.push(from, to) === undefined) sets.set(target, [from, to]);
   }
-  return pool.or(Array.from(sets, ([target, set]) => pool.cat(escapesOf(pool, set), pool.quoted(target))));
+  return pool.or(
+    Array.from(sets, ([target, set]) =>
+      pool.cat(escapesOf(pool, intersect(set, quoting.escaped)), pool.quoted(target, quoting)),
+    ),
+  );
 }
 
 /** Every escape for a member of `set`, without its backslash. A surrogate comes only as half of a pair. */

@@ -1,4 +1,5 @@
 import { edgesOf } from './derivatives.ts';
+import { quotingOf } from './json-string.ts';
 import { TermKind, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
@@ -22,8 +23,10 @@ function decide(pool: TermPool, term: Term): boolean {
       return term.items.some((item) => isLive(pool, item));
     case TermKind.Not:
       return term.items[0].longest < UNBOUNDED || search(pool, term);
-    case TermKind.Escaped:
-      return edgesOf(pool, term.items[0]).some(({ target }) => isLive(pool, target));
+    case TermKind.Escaped: {
+      const last = quotingOf(term).escaped.at(-1) as number;
+      return edgesOf(pool, term.items[0]).some(({ from, target }) => from <= last && isLive(pool, target));
+    }
     case TermKind.And: {
       const split = term.items.find(
         ({ kind, items }) => kind === TermKind.Or && items.some((item) => pool.isLengthBound(item)),

@@ -1,3 +1,4 @@
+import { quotingOf } from './json-string.ts';
 import { lengthCapOf, withoutLengthCap } from './liveness.ts';
 import { TermKind, type Relaxed, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
@@ -13,7 +14,7 @@ export function relax(pool: TermPool, term: Term): Relaxed {
   let relaxed = dropUpperBounds(pool, term);
   if (relaxed.term === term && term.kind === TermKind.Quoted && term.items[0].kind === TermKind.And) {
     const kept = term.items[0].items.filter((item) => !pool.isLengthBound(item) && !isCofinite(item));
-    relaxed = { term: pool.quoted(pool.and(kept)), slack: 0 };
+    relaxed = { term: pool.quoted(pool.and(kept), quotingOf(term)), slack: 0 };
   }
   return (term.relaxed = relaxed);
 }
@@ -38,7 +39,9 @@ function dropUpperBounds(pool: TermPool, term: Term): Relaxed {
     case TermKind.Or:
       return dropWithin(pool, term.items, (options) => pool.or(options)) ?? unchanged(term);
     case TermKind.Quoted:
-      return dropWithin(pool, term.items, ([value]) => pool.quoted(value)) ?? unchanged(term);
+      return (
+        dropWithin(pool, term.items, ([value]) => pool.quoted(value, quotingOf(term))) ?? unchanged(term)
+      );
     case TermKind.And:
       return dropLengthCap(pool, term);
     default:

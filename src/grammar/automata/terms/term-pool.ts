@@ -1,6 +1,7 @@
 import { ANY_CHAR, charCount, unite, type CharSet } from '../../ir/char-set.ts';
 import type { Expression, StateMachine } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
+import { JSON_QUOTING, type Quoting } from '../../ir/quoting.ts';
 import { Meter } from '../meter.ts';
 import { sortDistinct } from '../sort.ts';
 import { byId, TermKind, Term, Trait, type Callee, type MenuRange, type TokenTest } from './term.ts';
@@ -215,21 +216,32 @@ export class TermPool {
   }
 
   /** `value` is what the rest of the string's value must fit. */
-  quoted(value: Term): Term {
+  quoted(value: Term, quoting: Quoting): Term {
     if (value === this.nothing) return value;
     if (value === this.empty) return this.char(0x22);
-    return this.#combine(
+    return this.#inString(
       TermKind.Quoted,
-      [value],
+      value,
+      quoting,
       value.traits & (Regular | Plain),
       value.shortest + 1,
-      UNBOUNDED,
     );
   }
 
   /** `value` is not `empty`. */
-  escaped(value: Term): Term {
-    return this.#combine(TermKind.Escaped, [value], value.traits & (Regular | Plain), 2, UNBOUNDED);
+  escaped(value: Term, quoting: Quoting): Term {
+    // Where some characters have no escape, the value may need one of those.
+    const kept = quoting === JSON_QUOTING ? Regular | Plain : Regular;
+    return this.#inString(TermKind.Escaped, value, quoting, value.traits & kept, 2);
+  }
+
+  #inString(kind: TermKind, value: Term, quoting: Quoting, traits: number, shortest: number): Term {
+    const known = this.#tableFor(traits).push(kind).push(value.id).push(quoting.id).find();
+    if (known) return known;
+    const term = this.#add(kind, traits, shortest, UNBOUNDED, [value]);
+    term.depth = value.depth + 1;
+    term.payload = quoting;
+    return term;
   }
 
   /** A new call, equal to no other. The rule must match something. */

@@ -1,5 +1,6 @@
 import type { CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
+import type { Quoting } from '../../ir/quoting.ts';
 
 export const TermKind = {
   Nothing: 0,
@@ -104,7 +105,7 @@ export class Term {
   max = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | StateMachine | MenuRange | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | StateMachine | MenuRange | Quoting | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;

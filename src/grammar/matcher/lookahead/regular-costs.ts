@@ -1,8 +1,9 @@
 import { edgesOf } from '../../automata/terms/derivatives.ts';
-import { escapesOf, UNESCAPED } from '../../automata/terms/json-string.ts';
+import { escapesOf, quotingOf } from '../../automata/terms/json-string.ts';
 import { TermKind, type Term } from '../../automata/terms/term.ts';
 import type { TermPool } from '../../automata/terms/term-pool.ts';
 import { intersect, type CharSet } from '../../ir/char-set.ts';
+import type { Quoting } from '../../ir/quoting.ts';
 import { cheapestPath } from './cheapest-path.ts';
 import type { Prices } from './prices.ts';
 
@@ -22,7 +23,7 @@ export class RegularCosts {
   readonly #priceOf: (set: CharSet) => number;
   readonly #known = new Map<Term, number>();
   /** The same for the value of a JSON string, where some characters must be escaped. */
-  #quoted: RegularCosts | undefined;
+  readonly #quoted = new Map<Quoting, RegularCosts>();
 
   static at(prices: Prices, pool: TermPool): RegularCosts {
     return new RegularCosts(pool, (set) => {
@@ -39,7 +40,9 @@ export class RegularCosts {
   }
 
   get size(): number {
-    return this.#known.size + (this.#quoted?.size ?? 0);
+    let size = this.#known.size;
+    for (const costs of this.#quoted.values()) size += costs.size;
+    return size;
   }
 
   of(term: Term): number {
@@ -60,8 +63,7 @@ export class RegularCosts {
       case TermKind.Repeat:
         return costOfItems(term, (item) => this.of(item));
       case TermKind.Quoted:
-        this.#quoted ??= new RegularCosts(pool, (set) => this.#priceInString(set));
-        return this.#quoted.of(term.items[0]) + this.#priceOf(QUOTE);
+        return this.#inString(quotingOf(term)).of(term.items[0]) + this.#priceOf(QUOTE);
       case TermKind.Escaped:
         return edgesOf(pool, term).reduce(
           (least, { from, to, target }) => Math.min(least, this.#priceOf([from, to]) + this.of(target)),
@@ -81,9 +83,22 @@ export class RegularCosts {
     return cost;
   }
 
-  #priceInString(set: CharSet): number {
-    const asItIs = this.#priceOf(intersect(set, UNESCAPED));
+  #inString(quoting: Quoting): RegularCosts {
+    let costs = this.#quoted.get(quoting);
+    if (!costs)
+      this.#quoted.set(
+        quoting,
+        (costs = new RegularCosts(this.#pool, (set) => this.#priceInString(set, quoting))),
+      );
+    return costs;
+  }
+
+  #priceInString(set: CharSet, { unescaped, escaped }: Quoting): number {
+    const asItIs = this.#priceOf(intersect(set, unescaped));
     if (asItIs <= SHORTEST_ESCAPE) return asItIs;
-    return Math.min(asItIs, this.#priceOf(BACKSLASH) + this.of(escapesOf(this.#pool, set)));
+    return Math.min(
+      asItIs,
+      this.#priceOf(BACKSLASH) + this.of(escapesOf(this.#pool, intersect(set, escaped))),
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { escapesOf, UNESCAPED } from '../../automata/terms/json-string.ts';
+import { escapesOf } from '../../automata/terms/json-string.ts';
 import type { TermPool } from '../../automata/terms/term-pool.ts';
 import {
   codePointsOf,
@@ -9,6 +9,7 @@ import {
   type CharSet,
 } from '../../ir/char-set.ts';
 import { NOTHING, type Expression, type Rule } from '../../ir/expression.ts';
+import type { Quoting } from '../../ir/quoting.ts';
 import type { Builder } from './builder.ts';
 import { rightLinear } from './right-linear.ts';
 
@@ -20,11 +21,13 @@ const MOST_NAMED_RANGES = 4;
 export class JsonSpelling {
   readonly #builder: Builder;
   readonly #pool: TermPool;
+  readonly #quoting: Quoting;
   readonly #spelled = new Map<Expression, Expression>();
   readonly #wideEscapes = new Map<Expression, Expression>();
   readonly #unspelled: [value: Rule, text: Rule][] = [];
 
-  constructor(builder: Builder, pool: TermPool) {
+  constructor(builder: Builder, pool: TermPool, quoting: Quoting) {
+    this.#quoting = quoting;
     this.#builder = builder;
     this.#pool = pool;
   }
@@ -66,11 +69,11 @@ export class JsonSpelling {
 
   #character(set: CharSet): Expression {
     const builder = this.#builder;
-    const plain = builder.chars(intersect(set, UNESCAPED));
+    const plain = builder.chars(intersect(set, this.#quoting.unescaped));
     const spellings = [
       plain,
       this.#escapes(intersect(set, ASCII)),
-      this.#wideEscape(intersect(set, BEYOND_ASCII)),
+      this.#wideEscape(intersect(intersect(set, BEYOND_ASCII), this.#quoting.escaped)),
     ];
     return builder.define(nameOf(set), builder.choice(spellings));
   }

@@ -10,6 +10,7 @@ import {
   type Intersection,
   type Rule,
 } from '../../ir/expression.ts';
+import type { Quoting } from '../../ir/quoting.ts';
 import { calleesOf } from '../../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../../ir/shortest.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
@@ -38,7 +39,7 @@ interface Copy {
 class Lowering {
   readonly #builder: Builder;
   readonly #pool = new TermPool();
-  readonly #spelling: JsonSpelling;
+  readonly #spellings = new Map<Quoting, JsonSpelling>();
   readonly #shortest = new Shortest((opaque) => this.#measure(opaque));
   readonly #copies = new Map<Rule | Deferred, Copy>();
   readonly #lowered = new Map<Expression | Term, Expression>();
@@ -49,7 +50,6 @@ class Lowering {
 
   constructor(builder: Builder) {
     this.#builder = builder;
-    this.#spelling = new JsonSpelling(builder, this.#pool);
   }
 
   run(root: Rule): Lowered {
@@ -125,7 +125,7 @@ class Lowering {
         this.#ordersKeys = true;
         return this.#lower(this.#measured(node.inOrder()));
       case 'quoted':
-        return this.#spelling.quote(this.#lower(node.item));
+        return this.#spellingOf(node.quoting).quote(this.#lower(node.item));
       case 'intersection':
         return this.#asCounts(node) ?? this.#asAutomaton(node);
       case 'complement':
@@ -134,6 +134,13 @@ class Lowering {
       default:
         return builder.map(node, (child) => this.#lower(child));
     }
+  }
+
+  #spellingOf(quoting: Quoting): JsonSpelling {
+    let spelling = this.#spellings.get(quoting);
+    if (!spelling)
+      this.#spellings.set(quoting, (spelling = new JsonSpelling(this.#builder, this.#pool, quoting)));
+    return spelling;
   }
 
   #asCounts({ items }: Intersection): Expression | undefined {

@@ -1,5 +1,6 @@
 import { ANY_CHARACTER, literal } from '../../ir/build.ts';
 import type { ChoiceExpression, Expression, Repeat, Rule } from '../../ir/expression.ts';
+import { quoteText, type Quoting } from '../../ir/quoting.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import { Dice } from './dice.ts';
 import { drawChar, drawRunLength, paletteOf } from './readable.ts';
@@ -20,7 +21,7 @@ const MOST_TRIES = 40;
 type Task =
   | Expression
   | { kind: 'copies'; item: Expression; count: number }
-  | { kind: 'closing quote'; firstPiece: number };
+  | { kind: 'closing quote'; firstPiece: number; quoting: Quoting };
 
 /** A short sentence. Nothing is kept between calls, so it depends only on the grammar and the seed. */
 export function writeSample(root: Rule, seed = Math.floor(Math.random() * 2 ** 32)): string {
@@ -57,7 +58,7 @@ class SampleWriter {
       } else if (task.kind === 'closing quote') {
         const value = this.#pieces.splice(task.firstPiece).join('');
         this.#length -= value.length;
-        this.#emit(JSON.stringify(value));
+        this.#emit(quoteText(value, task.quoting));
       } else if (this.#slack > 0 || this.#guide.costs.of(task).length > 0) this.#visit(task);
     }
     return this.#pieces.join('');
@@ -92,7 +93,10 @@ class SampleWriter {
         this.#steps += node.steps;
         return;
       case 'quoted':
-        return void tasks.push({ kind: 'closing quote', firstPiece: this.#pieces.length }, node.item);
+        return void tasks.push(
+          { kind: 'closing quote', firstPiece: this.#pieces.length, quoting: node.quoting },
+          node.item,
+        );
       default: {
         const freeSteps = this.#slack > 0 ? this.#dice.between(1, 7) : 0;
         this.#slack -= freeSteps;

@@ -7,11 +7,12 @@ import {
   intersection,
   literal,
   optional,
+  quoted,
   repeat,
   sequence,
 } from '../../../ir/build.ts';
 import { NOTHING, type Expression } from '../../../ir/expression.ts';
-import { spellJsonString } from './json-layout.ts';
+import { quoteText, YAML_QUOTING } from '../../../ir/quoting.ts';
 import { BRACKETS, type Collection, type Layout } from './layout.ts';
 
 /** Unquoted, these are not strings: some in YAML 1.2, all in YAML 1.1. */
@@ -53,8 +54,8 @@ function isPlain(text: string): boolean {
 }
 
 function spellString(value: string | Expression): Expression {
-  if (typeof value === 'string') return isPlain(value) ? literal(value) : spellJsonString(value, true);
-  return choice([intersection([value, PLAIN]), spellJsonString(value, true)]);
+  if (typeof value === 'string') return literal(isPlain(value) ? value : quoteText(value, YAML_QUOTING));
+  return choice([intersection([value, PLAIN]), quoted(value, YAML_QUOTING)]);
 }
 
 /** `lead` comes before a scalar here, and `blockLead` before the first line of a collection. */
@@ -67,7 +68,7 @@ function block(indent: string, lead: string, blockLead: string): Layout {
     string: (value) => sequence([lead, spellString(value)]),
     key(name) {
       if (typeof name !== 'string') return sequence([spellString(intersection([name, SHORT_KEY])), ':']);
-      const isLong = JSON.stringify(name).length > LONGEST_KEY;
+      const isLong = quoteText(name, YAML_QUOTING).length > LONGEST_KEY;
       return isLong
         ? sequence(['? ', spellString(name), `\n${indent}:`])
         : sequence([spellString(name), ':']);
