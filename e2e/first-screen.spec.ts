@@ -89,3 +89,22 @@ test('the keyboard alone loads an example, undoes it, shares, resizes and reache
   await expect(splitter).toHaveAttribute('aria-valuenow', '55');
   await tabTo(runButton);
 });
+
+test('problems have room on a laptop, and nothing runs off a screen of 320 pixels', async ({
+  visit,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const { grammar, problems, model } = await visit();
+  await grammar.fill('root ::= a b c d e f g');
+  await expect(problems.getByRole('listitem').nth(6)).toBeInViewport({ ratio: 1 });
+
+  await page.setViewportSize({ width: 320, height: 640 });
+  expect((await model.boundingBox())?.width).toBeGreaterThan(170);
+  for (const kind of await page.getByRole('radio').all()) await expect(kind).toBeInViewport({ ratio: 1 });
+  await grammar.fill(`root ::= ${'("a" | '.repeat(12)}"${'long '.repeat(20)}"${')+'.repeat(12)}`);
+  await page.getByRole('tab', { name: 'Diagram' }).click();
+  const diagram = page.getByRole('group', { name: 'Railroad diagram' });
+  await expect(diagram).toContainText('long');
+  expect(await diagram.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});

@@ -77,6 +77,7 @@ test('properties, attributes and events', async ({ page, embed, cdn, hub }) => {
     await handle.evaluate((element) => (element.readonly = true));
     await expect(prompt).not.toBeEditable();
     await grammar.press('x');
+    await element.getByRole('radio', { name: 'Regex' }).click({ force: true });
     await expect(grammar).toHaveText('root ::= "b"');
   });
 });

@@ -1,4 +1,6 @@
+import { expectAccessible } from '../support/axe.ts';
 import { expect, test } from '../support/fixtures.ts';
+import { shellOn } from '../support/shell.ts';
 
 test('the schema example gets a right answer, and its value is shown', async ({ loaded }) => {
   const marie = { name: 'Marie Curie', born: 1867, city: 'Warsaw' };
@@ -33,4 +35,33 @@ test('each kind keeps its own text, prompt and faults', async ({ visit, page }) 
   await kind('JSON Schema').check();
   await expect(schema.locator('.cm-lintRange-warning')).toHaveText('"uniqueItems"');
   await expect(prompt).toHaveValue('List some.');
+});
+
+test('an overruled value is marked and never called complete, and a long integer keeps its digits', async ({
+  loaded,
+}) => {
+  const { page, kind, schema, prompt, status, value, run } = loaded;
+  const { workspace, button } = shellOn(page);
+  // In a workspace of its own, since other tests share the page.
+  await workspace('New');
+  await kind('JSON Schema').check();
+  const ask = async (total: object) => {
+    const properties = { id: { type: 'integer' }, total: { maximum: 1000, ...total } };
+    await schema.fill(JSON.stringify({ type: 'object', properties, required: ['id', 'total'] }));
+    await run();
+  };
+  await prompt.fill('Invoice id: 1234567890123456789. Total: 2499.00.\nGive the id and the total.');
+  await ask({ type: ['number', 'null'] });
+  await expect(status).toContainText('Overruled');
+  await expect(page.getByRole('list', { name: 'Overruled' })).toContainText(
+    /total: the model wanted “2499.*is null/,
+  );
+  await expect(value.getByTitle('Overruled')).toHaveText('null');
+  await expect(value.getByTitle(/^Confidence: \d+%/)).toHaveText('1234567890123456789');
+  await expectAccessible(page);
+
+  await ask({ type: 'number' });
+  await expect(status).toContainText(/Out of range.*2499.*total/);
+  await workspace('Delete…');
+  await button('Delete').click();
 });

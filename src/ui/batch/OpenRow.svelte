@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
   import { noteOf } from '../../engine/batch/results-csv.ts';
+  import type { EngineErrorCode } from '../../engine/index.ts';
   import { Attempt } from '../run/attempt.svelte.ts';
   import Results from '../run/Results.svelte';
   import { jobOf } from '../run/run-spec.ts';
@@ -40,7 +41,7 @@
     attempt.model = job.model;
     attempt.state = reply.result
       ? { phase: 'finished', result: reply.result, maxTokens }
-      : { phase: 'failed', message: noteOf(result) };
+      : { phase: 'failed', message: noteOf(result), code: result.error?.code as EngineErrorCode };
     return attempt;
   }
 

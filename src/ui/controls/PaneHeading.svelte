@@ -55,5 +55,11 @@
     span {
       display: none;
     }
+
+    /* The tab above it says the same, and a long row of choices needs the room. */
+    div:has(:global(label:nth-child(4))) h2 {
+      position: absolute;
+      clip-path: inset(50%);
+    }
   }
 </style>

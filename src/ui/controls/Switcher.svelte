@@ -58,8 +58,14 @@
   }
 
   @container (width < 420px) {
+    div:has(label:nth-child(4)) {
+      flex: 1;
+      justify-content: space-between;
+      margin-left: -10px;
+    }
+
     label {
-      padding: 0 4px;
+      padding: 0 6px;
     }
   }
 </style>

@@ -68,9 +68,7 @@
       {remedy.label}
     </button>
   {:else if state?.phase === 'finished' && state.result.overruled.length > 0}
-    <OverruledList overruled={state.result.overruled} result={state.result} />
-  {:else if state?.phase === 'overruled'}
-    <OverruledList overruled={[state]} />
+    <OverruledList result={state.result} />
   {/if}
 </StatusLine>
 <Views {...views} />

@@ -71,6 +71,12 @@
     overflow-wrap: anywhere;
   }
 
+  /* The confidences make a column of their own. */
+  section :global(.bridle-mark:not(.overruled)::after) {
+    float: right;
+    line-height: calc(13px * 1.65);
+  }
+
   .unfinished {
     color: var(--bridle-muted);
   }

@@ -1,6 +1,7 @@
 import type { GenerateResult, GenerateStats, StreamEvent } from '../../engine/index.ts';
 import type { IdentifiedCall } from '../../request/result.ts';
 import type { Step } from '../../request/step.ts';
+import { withReportsOf } from './branch-reports.ts';
 import type { Fork } from './run-spec.ts';
 
 export type Call = Pick<IdentifiedCall, 'id' | 'name' | 'argumentsText' | 'complete'>;
@@ -33,7 +34,7 @@ export function withEvents(before: Reply, events: readonly StreamEvent[], fork?:
       const argumentsText = (reply.calls.at(index)?.argumentsText ?? '') + argumentsDelta;
       reply.calls[index] = { id, name, argumentsText, complete: false };
     } else if (event.type === 'done') {
-      reply.result = event.result;
+      reply.result = fork?.result ? withReportsOf(fork.result, event.result) : event.result;
       reply.calls = event.result.toolCalls ?? [];
     }
   }

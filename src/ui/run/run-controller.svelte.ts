@@ -1,7 +1,6 @@
 import { abortable } from '../../async/abortable.ts';
 import type { Engine } from '../../engine/index.ts';
 import { EngineError } from '../../request/engine-error.ts';
-import { OverruledError } from '../../request/overruled.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Constraint } from '../constraint.ts';
@@ -97,7 +96,10 @@ export class RunController {
   async branch(index: number, token: number): Promise<void> {
     if (!this.shown || this.hindrance) return;
     const { job, reply, previous } = this.shown;
-    await this.#add({ ...job, fork: { steps: reply.steps.slice(0, index + 1), token } }, previous);
+    await this.#add(
+      { ...job, fork: { steps: reply.steps.slice(0, index + 1), token, result: reply.result } },
+      previous,
+    );
   }
 
   async compare(): Promise<void> {
@@ -203,9 +205,6 @@ export class RunController {
       if (attempt.state.phase === 'generating')
         this.#check.show({ constraint, diagnostics: error.diagnostics });
       attempt.state = { phase: 'refused', message };
-    } else if (error instanceof OverruledError) {
-      const { code, pointer, wanted } = error;
-      attempt.state = { phase: 'overruled', message, code, pointer, wanted };
     } else if (attempt.state.phase === 'loading' && code !== 'invalid_request') {
       attempt.state = { phase: 'unavailable', message, code, path };
     } else {

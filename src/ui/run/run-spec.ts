@@ -1,4 +1,4 @@
-import type { Engine, GenerateRequest, Message } from '../../engine/index.ts';
+import type { Engine, GenerateRequest, GenerateResult, Message } from '../../engine/index.ts';
 import type { Overruled } from '../../request/overruled.ts';
 import type { Step } from '../../request/step.ts';
 import type { Constraint } from '../constraint.ts';
@@ -13,6 +13,8 @@ export interface Fork {
   /** The earlier reply's steps, up to and including the one that is replaced. */
   steps: Step[];
   token: number;
+  /** That of the earlier reply, if it has one. */
+  result?: GenerateResult;
 }
 
 /** A message of a conversation, with what the page goes on showing of it. */

@@ -1,5 +1,4 @@
 import type { GenerateResult } from '../../engine/index.ts';
-import type { OverruledError } from '../../request/overruled.ts';
 import type { Failure } from '../model/remedy.ts';
 import type { ReplayedFit } from './replayed-fit.ts';
 
@@ -14,8 +13,6 @@ export type RunState =
       fit?: ReplayedFit;
     }
   | { phase: 'refused'; message: string }
-  /** The request would not settle for another value than the one that the model wanted. */
-  | ({ phase: 'overruled'; message: string } & Pick<OverruledError, 'code' | 'pointer' | 'wanted'>)
   | (Failure & { message: string });
 
 /** For a host of the page, such as a web component. */

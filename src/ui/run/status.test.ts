@@ -28,7 +28,7 @@ test.each([
   ['Overruled', 'warning', job, finished({ overruled })],
   ['Overruled', 'warning', jobOf(edited, defaultSettings), finished({ overruled })],
   ['Overruled', 'warning', job, finished({ overruled, warnings: [{ code: 'keyword_ignored' }] })],
-  ['Out of range', 'error', job, { phase: 'overruled', code: 'value_out_of_range', ...overruled[0] }],
+  ['Out of range', 'error', job, { phase: 'failed', code: 'value_out_of_range' }],
   ['Cut short', 'warning', job, finished({ ...cut, steered: true })],
   ['Stopped', 'warning', job, { phase: 'stopped' }],
   ['Grammar refused', 'error', job, { phase: 'refused', message: 'No root.' }],

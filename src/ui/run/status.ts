@@ -54,14 +54,14 @@ export function describeRun(
       return sameConstraint(constraint, onPage.constraint)
         ? { tone: 'error', title: `${KINDS[constraint.kind].noun} refused`, detail: state.message }
         : READY;
-    case 'overruled': {
-      const title = state.code === 'value_out_of_range' ? 'Out of range' : 'Failed';
-      return { tone: 'error', title, detail: state.message };
-    }
     case 'unavailable':
       return { tone: 'error', title: 'Model unavailable', detail: state.message };
     case 'failed':
-      return { tone: 'error', title: 'Failed', detail: state.message };
+      return {
+        tone: 'error',
+        title: state.code === 'value_out_of_range' ? 'Out of range' : 'Failed',
+        detail: state.message,
+      };
   }
 }
 

@@ -201,6 +201,17 @@
     font-weight: 400;
   }
 
+  @container (width < 400px) {
+    fieldset {
+      display: grid;
+      grid-template-columns: repeat(2, minmax(0, 1fr));
+    }
+
+    label {
+      margin-left: 0;
+    }
+  }
+
   @container (width < 640px) {
     kbd {
       display: none;

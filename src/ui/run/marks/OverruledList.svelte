@@ -5,23 +5,17 @@
   import { inQuotes } from '../tokens/spelling.ts';
   import { fieldNameOf, textAt, wishOf } from './reports.ts';
 
-  interface Props {
-    overruled: readonly Omit<Overruled, 'probability'>[];
-    /** Absent where the request failed for it. */
-    result?: GenerateResult;
-  }
+  const { result }: { result: GenerateResult } = $props();
 
-  const { overruled, result }: Props = $props();
+  const json = $derived(result.value === undefined ? undefined : writeExactJson(result.value));
 
-  const json = $derived(result?.value === undefined ? undefined : writeExactJson(result.value));
-
-  function describe(entry: Props['overruled'][number]): { name: string; outcome: string } {
+  function describe(entry: Overruled): { name: string; outcome: string } {
     const { pointer, call, span } = entry;
     if (span) {
-      const written = result?.text.slice(...span);
+      const written = result.text.slice(...span);
       return { name: written ? inQuotes(written) : `At character ${span[0] + 1}`, outcome: '' };
     }
-    const called = call === undefined ? undefined : result?.toolCalls?.[call];
+    const called = call === undefined ? undefined : result.toolCalls?.[call];
     const name = called ? `${fieldNameOf(pointer)} of ${called.name}` : fieldNameOf(pointer);
     const whole = called?.argumentsText ?? json;
     if (whole === undefined) return { name, outcome: '' };
@@ -32,7 +26,7 @@
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
 <ul aria-label="Overruled" tabindex="0">
-  {#each overruled as entry, index (index)}
+  {#each result.overruled as entry, index (index)}
     {const { name, outcome } = $derived(describe(entry))}
     <li><strong>{name}</strong>: {wishOf(entry)}{outcome}.</li>
   {/each}

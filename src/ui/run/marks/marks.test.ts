@@ -37,7 +37,7 @@ test('fields are marked by their pointers, and one that is left out after its pa
   };
   const overruled = [wanting('/a~1b/1/7'), wanting('/gone')];
   expect(shown(json, valueMarks(json, { fields, overruled }))).toBe(
-    '{"a/b": [‹1234567890123456789|99%›, {"7": ‹null|overruled›}], "": ‹"x"|40%, unsure›, "c": true}‹|gone left out›',
+    '{"a/b": [‹1234567890123456789|99%›, {"7": ‹null|overruled›}], "": ‹"x"|unsure, 40%›, "c": true}‹|gone left out›',
   );
   expect(textAt(json, '/a~1b/0')).toBe('1234567890123456789');
   expect(textAt(json, '/a~1b/2')).toBeUndefined();

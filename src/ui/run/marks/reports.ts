@@ -83,7 +83,7 @@ export function valueMarks(json: string, { overruled, fields = {} }: Reports): T
         to: node.offset + node.length,
         look: isSure ? 'plain' : 'unsure',
         title: `Confidence: ${percent}`,
-        note: isSure ? percent : `${percent}, unsure`,
+        note: isSure ? percent : `unsure, ${percent}`,
       },
     ];
   });

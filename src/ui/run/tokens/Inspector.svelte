@@ -103,7 +103,7 @@
       {whyNoBranch}
       onbranch={(token) => onbranch(index, token)}
     />
-  {:else if step.phase === 'constrained'}
+  {:else if step.phase === 'constrained' && step.origin !== 'revised'}
     <p class="note">To see what the model would have wanted here, turn off Jump forward in More settings.</p>
   {/if}
 </section>
