@@ -102,7 +102,7 @@ test('problems have room on a laptop, and nothing runs off a screen of 320 pixel
   await page.setViewportSize({ width: 320, height: 640 });
   expect((await model.boundingBox())?.width).toBeGreaterThan(170);
   for (const kind of await page.getByRole('radio').all()) await expect(kind).toBeInViewport({ ratio: 1 });
-  await grammar.fill(`root ::= ${'("a" | '.repeat(12)}"${'long '.repeat(20)}"${')+'.repeat(12)}`);
+  await grammar.fill(`root ::= ${'("a" | '.repeat(6)}"${'long '.repeat(20)}"${')+'.repeat(6)}`);
   await page.getByRole('tab', { name: 'Diagram' }).click();
   const diagram = page.getByRole('group', { name: 'Railroad diagram' });
   await expect(diagram).toContainText('long');

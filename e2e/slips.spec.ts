@@ -145,8 +145,9 @@ test('a model that has gone from the store is not fetched again unannounced', as
   page,
 }) => {
   const model = host.serve('tiny', tinyCheckpoint());
-  const { run, status } = await visit({ model, device: 'wasm' });
+  const { run, status, model: picker } = await visit({ model, device: 'wasm' });
   await run(yesOrNo);
+  await expect(picker).toContainText('stored');
   await page.evaluate(async () =>
     (await navigator.storage.getDirectory()).removeEntry('bridle', { recursive: true }),
   );

@@ -21,8 +21,9 @@
     field.focus();
   }
 
+  // A change of selection can be reported after its row has gone, when `field` is null.
   function reportCaret(): void {
-    if (field.matches(':focus')) oncaret(field.selectionStart);
+    if (field?.matches(':focus')) oncaret(field.selectionStart);
   }
 </script>
 
