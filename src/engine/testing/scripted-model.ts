@@ -32,12 +32,16 @@ export class ScriptedRunner implements Runner {
     this.cache = [...this.cache.slice(0, position), ...tokens];
     this.batches.push([...tokens]);
 
-    const step = this.cache.length - 1 - this.cache.lastIndexOf(REPLY_START);
-    const logits = new Float32Array(this.logitCount);
-    [this.reply[step] ?? END].flat().forEach((id, rank) => (logits[id] = 1000 - 100 * rank));
+    const rowCount = Math.max(logitRows, 1);
+    const logits = new Float32Array(rowCount * this.logitCount);
+    for (let row = 0; row < rowCount; row++) {
+      const last = this.cache.length - rowCount + row;
+      const wishes = [this.reply[last - this.cache.lastIndexOf(REPLY_START, last)] ?? END].flat();
+      wishes.forEach((id, rank) => (logits[row * this.logitCount + id] = 1000 - 100 * rank));
+    }
     this.#isBusy = true;
     try {
-      await this.duringPass(logits);
+      await this.duringPass(logits.subarray(-this.logitCount));
     } finally {
       this.#isBusy = false;
     }

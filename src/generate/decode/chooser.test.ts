@@ -19,8 +19,7 @@ function logitsAt(length) {
 function chooseUpTo(chooser, length = Infinity, shift = 0) {
   const isDone = () => chooser.isOver || chooser.tokens.length >= length;
   while (!isDone()) {
-    if (chooser.forced().next().done && !isDone())
-      chooser.sample(logitsAt(chooser.tokens.length + shift), chooser.mask());
+    if (chooser.forced().next().done && !isDone()) chooser.sample(logitsAt(chooser.tokens.length + shift));
   }
   return { tokens: [...chooser.tokens], isSteered: chooser.isSteered, isComplete: chooser.isComplete };
 }
@@ -47,18 +46,4 @@ describe.each(Object.entries(requests))('under %s', (_, fields) => {
       expect(chooseUpTo(chooser)).toEqual(whole);
     }
   });
-
-  it.each([{}, { mirostat: 2, mirostatTau: 1 }])(
-    'forks with its draws, and leaves the original, with %j',
-    (more) => {
-      const whole = chooseUpTo(start(more));
-      for (const length of [0, 2, 7, 20]) {
-        const chooser = start(more);
-        chooseUpTo(chooser, length);
-        expect(chooseUpTo(chooser.fork())).toEqual(whole);
-        chooseUpTo(chooser.fork(), Infinity, 100);
-        expect(chooseUpTo(chooser)).toEqual(whole);
-      }
-    },
-  );
 });

@@ -46,21 +46,21 @@ export async function decode(
 
   for (let isDrawn = false; ;) {
     const { length } = chooser.tokens;
-    const mayBeForced = isDrawn && !chooser.isOver;
+    const wasOver = chooser.isOver;
     for (const token of output.isCut ? [] : chooser.forced()) review.follow(token);
-    // The pass that reads forced tokens also tells, at no cost, whether the model would have written them.
-    const isDoubted =
-      mayBeForced && (chooser.tokens.length > length || chooser.isOver) && review.doubts(length);
-    release(isDoubted ? length : chooser.isOver ? undefined : chooser.tokens.length);
+    const hasForced = chooser.tokens.length > length || chooser.isOver !== wasOver;
+    // The pass that reads forced tokens also tells whether the model would have written them.
+    const doubt = hasForced ? review.firstDoubt(length, isDrawn) : undefined;
+    release(doubt ?? (chooser.isOver ? undefined : chooser.tokens.length));
     meter.countStep(chooser.tokens.length, model.passes > 0);
     report();
-    if (output.isCut || (chooser.isOver && !isDoubted)) break;
+    if (output.isCut || (chooser.isOver && doubt === undefined)) break;
 
-    const first = isDoubted ? length : chooser.tokens.length;
+    const first = doubt ?? chooser.tokens.length;
     const rows = await maskDuring(model.read(chooser.tokens, chooser.tokens.length - first + 1), () =>
       chooser.isOver ? undefined : meter.timeMask(() => chooser.mask()),
     );
-    if (isDoubted) review.hear(first, rows);
+    if (doubt !== undefined) review.hear(first, rows);
     isDrawn = false;
     if (chooser.isOver) continue;
 

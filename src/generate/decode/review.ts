@@ -6,8 +6,11 @@ import type { Weighing } from '../sampling/weigh.ts';
 export interface Review {
   /** Takes each token that the chooser has taken, with the weighing of its step if the model was asked. */
   follow(token: ChosenToken, weighing?: Weighing): void;
-  /** Whether the model should be heard on what the grammar forces after the first `length` tokens. */
-  doubts(length: number): boolean;
+  /**
+   * The tokens from `length` on were forced, and perhaps the end too. Gives the first of them on which the model
+   * should still be heard. `followsDraw` says whether the model chose the token before them.
+   */
+  firstDoubt(length: number, followsDraw: boolean): number | undefined;
   /**
    * Hears the model on the forced tokens from `first` on, given the logits before each. Where it must be asked
    * again, this cuts the chooser back.

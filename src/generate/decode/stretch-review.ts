@@ -49,8 +49,8 @@ export class StretchReview implements Review {
     if (!isForm) this.#note(index, index + 1, wanted, weighing.removed);
   }
 
-  doubts(length: number): boolean {
-    return this.#ends[length].word !== '';
+  firstDoubt(length: number, followsDraw: boolean): number | undefined {
+    return followsDraw && this.#ends[length].word !== '' ? length : undefined;
   }
 
   /** The grammar may have finished or cut short a word that the model had begun. */

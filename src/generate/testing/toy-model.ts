@@ -4,7 +4,7 @@ import type { ChatFormat } from '../prompt/chat-format.ts';
 import { byteLevelVocabulary, utf8 } from '../../grammar/testing/vocabularies.ts';
 import type { Pass } from '../../model/runner.ts';
 import { Sequence } from '../../model/sequence.ts';
-import { compileReply } from '../compile-reply.ts';
+import { compileReply, replySpecOf } from '../compile-reply.ts';
 import { decode } from '../decode/decode.ts';
 import { JobFactory } from '../job-factory.ts';
 import { parseRequest } from '../../request/parse/parse-request.ts';
@@ -51,7 +51,8 @@ export function toyModel(
 
   function jobFor(fields: GenerateRequest) {
     const { request } = parseRequest({ prompt: '', seed: 1, ...fields });
-    return jobs.create(request, request.constraint && compileReply(request.constraint));
+    const spec = replySpecOf(request, format as unknown as ChatFormat);
+    return jobs.create(request, spec && compileReply(spec));
   }
 
   /** `wants` are the tokens that the model likes best, in order. */
@@ -61,9 +62,11 @@ export function toyModel(
     const fed: number[][] = [];
     const run = async ({ tokens: batch, logitRows }: Pass) => {
       fed.push([...batch]);
-      const logits = Float32Array.from({ length: vocabulary.size }, () => 8 * uniformFloat64(generator));
-      wants.forEach((word, rank) => (logits[encode(word)[0]] = 1000 - 20 * rank));
-      return logits.subarray(0, logitRows * vocabulary.size);
+      const { size } = vocabulary;
+      const logits = Float32Array.from({ length: logitRows * size }, () => 8 * uniformFloat64(generator));
+      for (let row = 0; row < logitRows; row++)
+        wants.forEach((word, rank) => (logits[row * size + encode(word)[0]] = 1000 - 20 * rank));
+      return logits;
     };
     const runner = { batchSize: 64, run, dispose: async () => {} };
     const sequence = new Sequence(runner, { logitCount: vocabulary.size, contextSize });

@@ -64,12 +64,20 @@ export class Cursor {
     return walk(this, text);
   }
 
+  /** Goes on for as much of a refused token as the grammar allows. */
+  alongToken(token: number): Cursor {
+    const { table } = this.lookahead;
+    const isText = table.roles[token] !== Role.End && this.pending.length === 0;
+    return isText ? this.along(verbatimDecoder().decode(table.bytesOf(token), { stream: true })) : this;
+  }
+
   /** Ends the scalar that it is in, if the grammar lets that end here. */
   ended(): Cursor | undefined {
     const { closer, part, isEscaped } = this.place;
     if (part !== 'scalar' || isEscaped || this.pending.length > 0) return undefined;
     if (closer) return this.after(closer);
-    const mayEnd = this.position.ends || [...TERMINATORS].some((char) => this.after(char));
+    const isEndedBy = (char: string): boolean => (this.after(char)?.place.part ?? part) !== part;
+    const mayEnd = this.position.ends || [...TERMINATORS].some(isEndedBy);
     return mayEnd ? this.at(pastScalar(this.place)) : undefined;
   }
 

@@ -1,8 +1,43 @@
+import { Role } from '../../grammar/vocabulary/token-table.ts';
+import { TERMINATORS, type Cursor } from './cursor.ts';
+import type { Ledger } from './ledger.ts';
 import { mayBeInnerQuote } from './notations/loose-strings.ts';
 import { scalarJustFinished, type Place } from './place.ts';
 
+/**
+ * The lengths of output at which the forced tokens from `length` on could hide another wish: where they finish a
+ * value that the model began, as `U` is finished to `USD`, and where they begin one, as a lone space rules out ` -`.
+ */
+export function doubtsAbout(ledger: Ledger, length: number, followsDraw: boolean, isOver: boolean): number[] {
+  const [first, last] = [ledger.after(length).place, ledger.end.place];
+  const isIn = ({ part, leadFrom }: Place, value: Place): boolean =>
+    (part === 'lead' || part === 'scalar') && leadFrom === value.leadFrom;
+  const isBegun = followsDraw && isDoubtful(first);
+  const isBeginning = !isOver && isIn(last, last);
+  const lengths = Array.from(
+    { length: ledger.entries.length - length + Number(isOver) },
+    (_, at) => length + at,
+  );
+  return lengths.filter((at) => {
+    const { place } = ledger.after(at);
+    return (isBegun && (at === length || isIn(place, first))) || (isBeginning && isIn(place, last));
+  });
+}
+
+/** Whether a blocked favourite says more than that the model would go on otherwise after the same value. */
+export function changesValue(cursor: Cursor, favourite: number): boolean {
+  const { table } = cursor.lookahead;
+  const agreed = cursor.alongToken(favourite);
+  const { part, closer, container } = agreed.place;
+  if (part !== 'lead' && part !== 'scalar') return isDoubtful(agreed.place);
+  if (closer || container?.kind === 'array') return true;
+  const blocked = String.fromCharCode(table.bytesOf(favourite)[agreed.text.length - cursor.text.length]);
+  const isEnding = table.roles[favourite] === Role.End || (TERMINATORS.includes(blocked) && blocked !== ',');
+  return !(isEnding && agreed.ended());
+}
+
 /** Whether the model might mean another value than the one that forced text would make of it from here. */
-export function isDoubtful(place: Place): boolean {
+function isDoubtful(place: Place): boolean {
   const { part, raw, closer, container } = place;
   if (part === 'scalar')
     return raw.length > (raw.startsWith(closer) ? closer.length : 0) && !/^(?:true|false|null)$/i.test(raw);

@@ -1,4 +1,3 @@
-import { verbatimDecoder } from '../../grammar/vocabulary/utf8.ts';
 import { overruledError, type Overruled } from '../../request/overruled.ts';
 import type { AnswerMatcher } from '../decode/answer-matcher.ts';
 import type { Chooser } from '../decode/chooser.ts';
@@ -7,10 +6,9 @@ import type { Review } from '../decode/review.ts';
 import type { Job } from '../job.ts';
 import type { ChosenToken } from '../output/chosen-token.ts';
 import type { Weighing } from '../sampling/weigh.ts';
-import { TERMINATORS, type Cursor } from './cursor.ts';
 import { decide } from './decide/decide.ts';
 import { memberId, type Decision, type Revision } from './decide/decision.ts';
-import { isDoubtful } from './doubts.ts';
+import { changesValue, doubtsAbout } from './doubts.ts';
 import { Draft } from './draft.ts';
 import { fieldsOf, setConfidence, shareOf } from './fields.ts';
 import { holdFrom } from './hold.ts';
@@ -30,6 +28,7 @@ export class ValueReview implements Review {
   readonly #overruled: Overruled[] = [];
   readonly #leftOut = new Set<string>();
   readonly #decisions = new Map<number, number>();
+  #doubts: number[] = [];
   #abandoned: Decision['abandoned'];
 
   constructor(job: Job, layout: ValueLayout, chooser: Chooser, model: ModelReader) {
@@ -47,21 +46,18 @@ export class ValueReview implements Review {
     if (weighing) entry.share = shareOf(token.id, weighing, before, entry.cursor);
   }
 
-  doubts(length: number): boolean {
-    return !this.#chooser.isSteered && isDoubtful(this.#ledger.after(length).place);
+  firstDoubt(length: number, followsDraw: boolean): number | undefined {
+    const { isSteered, isOver } = this.#chooser;
+    this.#doubts = isSteered ? [] : doubtsAbout(this.#ledger, length, followsDraw, isOver);
+    return this.#doubts.at(0);
   }
 
   hear(first: number, rows: readonly Float32Array[]): void {
-    const ledger = this.#ledger;
-    const { leadFrom } = ledger.after(first).place;
-    const last = ledger.entries.length - Number(!this.#chooser.isOver);
-    for (let length = first; length <= last; length++) {
-      const cursor = ledger.after(length);
-      if (length > first && (cursor.place.part !== 'scalar' || cursor.place.leadFrom !== leadFrom)) return;
+    const objection = this.#doubts.find((length) => {
       const weighing = this.#chooser.weighAt(length, rows[length - first]);
-      if (!this.#bites(weighing) || !this.#changesValue(cursor, weighing.favourite)) continue;
-      return this.#cutBack(length);
-    }
+      return this.#bites(weighing) && changesValue(this.#ledger.after(length), weighing.favourite);
+    });
+    if (objection !== undefined) this.#cutBack(objection);
   }
 
   async revise(logits: Float32Array, weighing: Weighing): Promise<boolean> {
@@ -74,7 +70,7 @@ export class ValueReview implements Review {
     this.#decisions.set(length, count + 1);
 
     const draft = new Draft(job, model, chooser.tokens, end, weighing.favourite);
-    const agreed = isRepeat ? end : this.#agreedOf(end, weighing.favourite);
+    const agreed = isRepeat ? end : end.alongToken(weighing.favourite);
     const { removed } = weighing;
     const decision: Decision = {
       job,
@@ -121,27 +117,6 @@ export class ValueReview implements Review {
   /** A sampler that draws at random has a fair chance of what the model means, unless most of that is blocked. */
   #bites({ isBlocked, removed }: Weighing): boolean {
     return isBlocked && (this.#job.request.sampler.temperature <= 0 || removed > 0.5);
-  }
-
-  #agreedOf(cursor: Cursor, favourite: number): Cursor {
-    const { vocabulary } = this.#job;
-    const isText = !vocabulary.isEnd(favourite) && cursor.pending.length === 0;
-    return isText
-      ? cursor.along(verbatimDecoder().decode(vocabulary.bytesOf(favourite), { stream: true }))
-      : cursor;
-  }
-
-  /** Whether a blocked favourite says more than that the model would go on otherwise after the same value. */
-  #changesValue(cursor: Cursor, favourite: number): boolean {
-    const { vocabulary } = this.#job;
-    const agreed = this.#agreedOf(cursor, favourite);
-    const { part, closer, container } = agreed.place;
-    if (part !== 'scalar' || closer || container?.kind === 'array') return isDoubtful(agreed.place);
-    const rest = verbatimDecoder()
-      .decode(vocabulary.bytesOf(favourite))
-      .slice(agreed.text.length - cursor.text.length);
-    const isEnding = vocabulary.isEnd(favourite) || (TERMINATORS.includes(rest[0]) && rest[0] !== ',');
-    return !(isEnding && agreed.ended());
   }
 
   #list(overruled: readonly Overruled[]): void {

@@ -1,7 +1,7 @@
 import { Role } from '../../../grammar/vocabulary/token-table.ts';
 import { sharedLength } from '../../decode/model-reader.ts';
 import { wholeScores } from '../../decode/whole-scores.ts';
-import type { ModelOdds } from '../../sampling/odds.ts';
+import { logSum, type ModelOdds } from '../../sampling/odds.ts';
 import { TERMINATORS, type Cursor } from '../cursor.ts';
 import type { Decision } from './decision.ts';
 
@@ -53,11 +53,4 @@ export async function chooseWhole<Option extends { cursor: Cursor }>(
   });
   const chosen = job.start.sampler.drawAmong(scores);
   return { option: options[chosen], confidence: Math.exp(scores[chosen] - logSum(scores)) || 0 };
-}
-
-function logSum(logs: readonly number[]): number {
-  const most = Math.max(...logs);
-  return most === -Infinity
-    ? most
-    : most + Math.log(logs.reduce((sum, log) => sum + Math.exp(log - most), 0));
 }

@@ -1,11 +1,14 @@
 import { NAME_CHARACTER } from '../../../grammar/frontends/tools/parts.ts';
 import type { Weighing } from '../../sampling/weigh.ts';
 import type { Cursor } from '../cursor.ts';
+import { JSON_NOTATION } from '../notations/json-like.ts';
 import { pastScalar, scalarJustFinished, type Place } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
 import { decideValue } from './decide-value.ts';
 import type { Decision, Revision } from './decision.ts';
+
+const EMPTY = /^\s*(?:\{\s*\}|\[\s*\])/;
 
 /** Finds what the mask has blocked the model in, and decides that again. Undefined leaves the step to the mask. */
 export async function decide(
@@ -39,9 +42,9 @@ function leadOf(value: Place, cursor: Cursor | undefined): Cursor | undefined {
   return cursor?.at({ ...value, part, offset: value.leadFrom, raw: '', closer: '', isEscaped: false });
 }
 
-/** Whether the model wants a fence or a sentence before an answer that can only be an object or array. */
+/** Whether the model wants a fence or a sentence before a JSON answer that can only be an object or array. */
 function isPreamble({ draft, agreed }: Decision, { container, part, leadFrom, notation }: Place): boolean {
-  if (container || part !== 'lead') return false;
+  if (container || part !== 'lead' || notation !== JSON_NOTATION) return false;
   const wanted = draft.text.slice(leadFrom).trim();
   const start = notation.pastLead(agreed);
   const takesScalars = [...'"-0123456789tfn'].some((first) => start?.after(first));
@@ -52,7 +55,7 @@ function isPreamble({ draft, agreed }: Decision, { container, part, leadFrom, no
 function withoutPreamble(cursor: Cursor, { shares }: Weighing): Revision | undefined {
   const { notation } = cursor.place;
   const starts = [...shares].sort((a, b) => b[1] - a[1]).flatMap(([token]) => cursor.afterToken(token) ?? []);
-  const isEmpty = ({ text }: Cursor): boolean => notation.emptyStart.test(text.slice(cursor.text.length));
+  const isEmpty = ({ text }: Cursor): boolean => EMPTY.test(text.slice(cursor.text.length));
   if (!starts.some(isEmpty)) return undefined;
   const start =
     starts.find((start) => !isEmpty(start)) ??

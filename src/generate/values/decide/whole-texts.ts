@@ -1,4 +1,4 @@
-import { TERMINATORS, type Cursor } from '../cursor.ts';
+import type { Cursor } from '../cursor.ts';
 import { unescape } from '../notations/loose-strings.ts';
 import type { Place } from '../place.ts';
 
@@ -57,7 +57,7 @@ function search(start: Cursor, judge: (cursor: Cursor) => Verdict): WholeText[] 
     const { whole, isLast } = verdict;
     if (whole && !found.has(whole.cursor.text)) found.set(whole.cursor.text, whole);
     if (isLast) continue;
-    const next = branchesOf(cursor, whole !== undefined);
+    const next = branchesOf(cursor);
     const isTooLong = cursor.text.length - start.text.length > LONGEST_TEXT;
     if (next.length > MOST_BRANCHES || found.size > MOST_TEXTS || steps > MOST_STEPS || isTooLong)
       return undefined;
@@ -66,14 +66,13 @@ function search(start: Cursor, judge: (cursor: Cursor) => Verdict): WholeText[] 
   return [...found.values()];
 }
 
-/** Leaves out what ends the text, and other spellings of the same one. */
-function branchesOf(cursor: Cursor, isWhole: boolean): Cursor[] {
+/** Leaves out other spellings of the same text. */
+function branchesOf(cursor: Cursor): Cursor[] {
   const { lookahead, position, place } = cursor;
   const control = lookahead.forcedReference(position);
   const bytes = [...lookahead.nextBytes(position)].filter((byte) => {
     const char = String.fromCharCode(byte);
     if (place.isEscaped) return char !== 'u' && char !== '/';
-    if (isWhole) return !(place.closer ? place.closer[0] : TERMINATORS).includes(char);
     return place.raw !== '' || char.trim() !== '';
   });
   const next = [

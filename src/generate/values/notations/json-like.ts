@@ -33,7 +33,6 @@ export function jsonLike(dialect: Dialect): Notation {
     enter: (lead, kind) => pastSpace(lead).after(BRACKETS[kind][0]),
     openings: (cursor) => openings(dialect, cursor),
     quotings: (of) => quotings[of],
-    emptyStart: /^\s*(?:\{\s*\}|\[\s*\])/,
   };
 }
 

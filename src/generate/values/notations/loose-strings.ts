@@ -6,8 +6,14 @@ const ESCAPE = /\\(?:u([\da-fA-F]{4})|([bfnrt])|(["'\\/]))/g;
 const UNFINISHED_ESCAPE = /(?<!\\)((?:\\\\)*)\\(?:u[\da-fA-F]{0,3})?$/;
 /** A line that starts another member, which shows that the string before it lacks its closing quote. */
 const NEXT_KEY = /^,?[ \t]*\r?\n\s*"[^"\n]*"\s*:/;
-/** Enough of what follows a comma to tell a key from more of a sentence. */
-const KEY_LENGTH = 40;
+/** What shows, after a comma, that a member follows and not more of a sentence; and what may yet show it. */
+const MEMBERS = {
+  object: {
+    whole: /^\s*(?:(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')\s*:|\w+=|[})])/,
+    start: /^\s*(?:"(?:[^"\\\n]|\\.?)*"?\s*|'[^'\n]*'?\s*|\w*)$/,
+  },
+  array: { whole: /^\s*(?:["'[\]{]|(?:-?\d[\d.eE+-]*|true|false|null)\s*[,\]])/, start: /^\s*[\w.+-]*\s*$/ },
+};
 
 /** A backslash that starts no escape stands for itself, as in `C:\Users` and `\d`. */
 export function unescape(body: string): string {
@@ -74,10 +80,9 @@ function endsString(
   if (next === ',' && closers !== '') {
     if (!mayBeInnerQuote(body)) return true;
     const member = rest.slice(rest.indexOf(',') + 1);
-    const isArray = container?.kind === 'array';
-    if ((isArray ? /^\s*["'[\]{]/ : /^\s*(?:["'][^"'\n]*["']\s*:|\w+=|[})])/).test(member)) return true;
-    const mayBecomeOne = isArray ? /^\s*$/ : /^\s*(?:["'][^"'\n]*["']?\s*|\w*)$/;
-    return isOpen && member.length < KEY_LENGTH && mayBecomeOne.test(member) ? undefined : false;
+    const { whole, start } = MEMBERS[container?.kind ?? 'object'];
+    if (whole.test(member)) return true;
+    return start.test(member) ? (isOpen ? undefined : true) : false;
   }
   if (!isPaired) return false;
   // Text follows the quote. That is a comment or a key with no comma, unless the line has a later quote to end at.

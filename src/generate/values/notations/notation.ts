@@ -57,8 +57,6 @@ export interface Notation {
   openings(cursor: Cursor): Opening[];
   /** The likeliest first. A key's `close` takes it to the value's lead. */
   quotings(of: 'key' | 'string' | 'word'): readonly Quoting[];
-  /** Matches a token that would make an object or array empty. */
-  readonly emptyStart: RegExp;
 }
 
 export const unescaped = (open: string, close: string): Quoting => ({ open, close, escape: (text) => text });

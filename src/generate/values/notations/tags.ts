@@ -35,7 +35,6 @@ export const TAGS_NOTATION: Notation = {
       { kind: 'close', cursor: cursor.after(END) },
     ]),
   quotings: (of) => QUOTINGS[of],
-  emptyStart: /^<\//,
 };
 
 function advance(place: Place, char: string): Place {

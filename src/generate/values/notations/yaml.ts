@@ -30,7 +30,6 @@ export const YAML_NOTATION: Notation = {
     return openings;
   },
   quotings: (of) => QUOTINGS[of],
-  emptyStart: /^\s*[{[]/,
 };
 
 function innerIndent({ container }: Place): number {

@@ -38,7 +38,7 @@ export function readMoment(text: string): Moment | undefined {
   const rest = time ? text.replace(TIME, ' ') : text;
   if (!time && !/\d{4}/.test(text)) return undefined;
   const dates = datesIn(rest.toLowerCase());
-  if (!dates) return undefined;
+  if (!dates || (dates.length === 0 && /\d/.test(rest))) return undefined;
   if (!time) return { dates };
   const [, hours, minutes = '00', seconds = '00', half = time[5], , utc, offsetHours, offsetMinutes = '00'] =
     time;

@@ -24,14 +24,16 @@ export function numberSpellings(text: string): string[] {
   /** How many of the digits come before the point. */
   const point = digits.length - fraction.length + Number(exponent);
   const scientific = `${significant[0]}${significant.length > 1 ? '.' : ''}${significant.slice(1)}e${point - 1}`;
-  if (Math.abs(point) > LARGEST_SHIFT) return [sign + scientific];
+  // YAML 1.1 knows an exponent only with a point before it and a sign in it.
+  const exponents = [scientific, scientific.replace(/^(\d)e/, '$1.0e').replace(/e(\d)/, 'e+$1')];
+  if (Math.abs(point) > LARGEST_SHIFT) return exponents.map((spelling) => sign + spelling);
   const plain =
     point <= 0
       ? `0.${'0'.repeat(-point)}${significant}`
       : point >= significant.length
         ? significant.padEnd(point, '0')
         : `${significant.slice(0, point)}.${significant.slice(point)}`;
-  return (match[5] === undefined ? [plain, scientific] : [scientific, plain]).map(
+  return (match[5] === undefined ? [plain, ...exponents] : [...exponents, plain]).map(
     (spelling) => sign + spelling,
   );
 }
