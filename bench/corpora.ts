@@ -17,19 +17,35 @@ export interface Report {
   accept: string[];
   reject: string[];
   errorLine?: number;
+  /** For a list of tools. */
+  options?: object;
+  /** What a warning must tell. */
+  warn?: string;
+}
+
+/** A call to one of the routes, and what should come of it. */
+export interface ClientRequest {
+  id: string;
+  kind: 'request';
+  path: string;
+  body: object;
+  status: number;
+  should: string;
 }
 
 /** The folder of public test data that docs/measurements.md describes. */
 export class Corpora {
   readonly #folder: string;
+  readonly #mostSchemas: number | undefined;
 
-  constructor(folder: string | undefined) {
+  constructor(folder: string | undefined, mostSchemas?: number) {
     if (!folder || !existsSync(join(folder, 'gbnf-cases.json'))) {
       const fault = folder ? `${folder} does not hold the corpora` : 'This needs the corpora';
       console.error(`${fault}. Give their folder after "--"; see docs/measurements.md.`);
       process.exit(2);
     }
     this.#folder = folder;
+    this.#mostSchemas = mostSchemas;
   }
 
   has(path: string): boolean {
@@ -47,6 +63,11 @@ export class Corpora {
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line) as Row);
+  }
+
+  /** MaskBench is shuffled, so its first schemas are a fair sample. */
+  schemas(path: string): SchemaCase[] {
+    return this.lines<SchemaCase>(path).slice(0, this.#mostSchemas);
   }
 
   grammars(folder: string): { name: string; source: string }[] {

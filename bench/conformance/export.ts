@@ -17,14 +17,27 @@ function sentencesOf(grammar: Grammar): string[] | string {
   return stray === undefined ? samples : `its sample ${shown(stray)} is not a sentence`;
 }
 
-/** How an export differs from its grammar, on `texts` and on samples of the export. */
-function exportFault(grammar: Grammar, gbnf: string, texts: string[]): string | undefined {
+/**
+ * How an export differs from its grammar, on `texts` and on samples of the export. One that says it keeps the declared
+ * order of keys is held to `inOrder` instead, and to accepting nothing more than the grammar.
+ */
+function exportFault(
+  grammar: Grammar,
+  gbnf: string,
+  texts: string[],
+  inOrder = (): Grammar => grammar,
+): string | undefined {
   const [diagnostic] = checkGbnf(gbnf);
   if (diagnostic) return `its export gets ${diagnostic.code}`;
   const copy = Grammar.fromGbnf(gbnf);
   const samples = attempt(() => SEEDS.slice(0, 2).map((seed) => copy.sample({ seed })));
   const all = samples instanceof GrammarError ? texts : [...texts, ...samples];
-  const disputed = all.find((text) => copy.accepts(text) !== grammar.accepts(text));
+  const saysOrder = gbnf.includes('# Keys keep their declared order');
+  const disputed = all.find((text) =>
+    copy.accepts(text)
+      ? !grammar.accepts(text)
+      : grammar.accepts(text) && (!saysOrder || inOrder().accepts(text)),
+  );
   return disputed === undefined ? undefined : `its export differs on ${shown(disputed)}`;
 }
 
@@ -40,7 +53,7 @@ function maskbenchSuites(cases: SchemaCase[]): Suite[] {
     name: 'maskbench, small schemas exported as GBNF',
     total: 0,
     misses: [],
-    required: 0.9,
+    required: 0.99,
   };
   const differing: string[] = [];
   let unjudged = 0;
@@ -68,6 +81,7 @@ function maskbenchSuites(cases: SchemaCase[]): Suite[] {
         grammar,
         gbnf,
         tests.map(({ text }) => text),
+        () => Grammar.fromJsonSchema(schema, { keyOrder: 'declared' }),
       );
       if (fault) differing.push(`${id}: ${fault}`);
     }
@@ -112,5 +126,5 @@ function gbnfSuite(corpora: Corpora): Suite {
 }
 
 export function exportSuites(corpora: Corpora): Suite[] {
-  return [gbnfSuite(corpora), ...maskbenchSuites(corpora.lines<SchemaCase>('maskbench.jsonl.gz'))];
+  return [gbnfSuite(corpora), ...maskbenchSuites(corpora.schemas('maskbench.jsonl.gz'))];
 }

@@ -1,23 +1,33 @@
 import { parseArgs } from 'node:util';
 import { Corpora } from '../corpora.ts';
 import { conversationSuites } from './conversations.ts';
+import { engineDefaultSuites } from './engine-defaults.ts';
 import { exportSuites } from './export.ts';
 import { gbnfSuites } from './gbnf.ts';
-import { reportSuites } from './reports.ts';
+import { clientSuites, reportSuites } from './reports.ts';
 import { schemaSuites } from './schemas.ts';
 import { tokenizerSuites } from './tokenizers.ts';
 import { toolSuites } from './tools.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { verbose: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+  options: {
+    verbose: { type: 'boolean' },
+    only: { type: 'string', multiple: true },
+    schemas: { type: 'string' },
+  },
 });
-const corpora = new Corpora(positionals[0]);
+const corpora = new Corpora(
+  positionals[0],
+  values.schemas === undefined ? undefined : Number(values.schemas),
+);
 
 const PARTS = {
   gbnf: gbnfSuites,
   reports: reportSuites,
+  clients: clientSuites,
   schemas: schemaSuites,
+  engine: engineDefaultSuites,
   export: exportSuites,
   tools: toolSuites,
   conversations: conversationSuites,

@@ -22,7 +22,7 @@ function schemaSuite(corpora: Corpora, file: string, required: number): Suite {
     return wrong.length > 0 ? `misjudges ${wrong[0].text.slice(0, 80)}` : undefined;
   }
 
-  const suite = runSuite(file, corpora.lines<SchemaCase>(file), ({ id }) => id, fault);
+  const suite = runSuite(file, corpora.schemas(file), ({ id }) => id, fault);
   return {
     ...suite,
     required,
@@ -34,6 +34,6 @@ function schemaSuite(corpora: Corpora, file: string, required: number): Suite {
 export function schemaSuites(corpora: Corpora): Suite[] {
   return [
     schemaSuite(corpora, 'json-schema-test-suite.jsonl.gz', 0.65),
-    schemaSuite(corpora, 'maskbench.jsonl.gz', 0.96),
+    schemaSuite(corpora, 'maskbench.jsonl.gz', 0.985),
   ];
 }
