@@ -53,14 +53,15 @@ it.each([
 });
 
 it('shares out what the model gives to other answers', async () => {
-  const { engine } = believing({ a: 0.1, b: 0.3, about: 0.6 });
-  const { probabilities } = await engine.choose({ prompt: 'Hi', choices: ['a', 'b'] });
+  const { engine } = believing({ a: 0.1, b: 0.3, other: 0.6 });
+  const { probabilities, logprobs } = await engine.choose({ prompt: 'Hi', choices: ['a', 'b'] });
+  expect(logprobs).toEqual(near({ a: Math.log(0.1), b: Math.log(0.3) }));
   expect(probabilities).toEqual(near({ a: 0.25, b: 0.75 }));
 });
 
 it("reads a prompt once, and the labels' descriptions once for all prompts", async () => {
-  const { engine, textRead } = believing({ Q1: 0.4, Q2: 0.6 });
-  const choices = { Q1: 'parcels', Q2: 'passwords' };
+  const { engine, textRead } = believing({ post: 0.4, login: 0.6 });
+  const choices = { post: 'parcels', login: 'passwords' };
   for (const prompt of ['First', 'Second']) await engine.choose({ prompt, choices });
   expect(textRead().match(/parcels|passwords|First|Second/g)).toEqual([
     'parcels',
@@ -68,6 +69,15 @@ it("reads a prompt once, and the labels' descriptions once for all prompts", asy
     'First',
     'Second',
   ]);
+});
+
+it('answers with the descriptions of labels that are only codes', async () => {
+  const { engine } = believing({ parcels: 0.1, passwords: 0.9 });
+  const { probabilities } = await engine.choose({
+    prompt: 'Hi',
+    choices: { Q1: 'parcels', Q2: 'passwords' },
+  });
+  expect(probabilities).toEqual(near({ Q1: 0.1, Q2: 0.9 }));
 });
 
 it('scores labels that are too many to show', async () => {

@@ -17,7 +17,7 @@ export interface ChooseRequest<Label extends string = string> extends Partial<Sa
 
 export interface ChooseResult<Label extends string = string> {
   choice: Label;
-  /** Of each whole label, among these labels. They add up to 1. */
+  /** Of each whole label, given that the answer is one of them. They add up to 1. */
   probabilities: Record<Label, number>;
   /** The natural logarithm of each label's probability among all that the model could have written. */
   logprobs: Record<Label, number>;

@@ -85,7 +85,7 @@ export class ModelHost implements Host {
     this.#compile(request);
     const format = this.#format;
     if (request.completion) return format.textOf(promptOf(request, format, this.model.contextSize).tokens);
-    return unquote(renderConversation(request, format).text);
+    return unquote(renderConversation(request, format, this.model.contextSize).text);
   }
 
   end(): Promise<void> {

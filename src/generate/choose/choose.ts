@@ -1,18 +1,25 @@
 import type { Sequence } from '../../model/sequence.ts';
 import type { ChooseResult } from '../../request/choose.ts';
 import { EngineError } from '../../request/engine-error.ts';
-import type { ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
+import type { Choice, ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import { ModelReader, sharedLength } from '../decode/model-reader.ts';
-import { wholeScores } from '../decode/whole-scores.ts';
 import type { ChatFormat } from '../prompt/chat-format.ts';
-import { promptOf, promptTooLong } from '../prompt/prompt.ts';
+import { fullestThatFits, type Detail } from '../prompt/outline/write-outline.ts';
+import { promptOf, promptTooLong, roomForNotes } from '../prompt/prompt.ts';
+import { answerList } from '../prompt/show-schema.ts';
 import { withSystemText } from '../prompt/system-text.ts';
 import { fullMask } from '../sampling/mask-bits.ts';
+import { logSum } from '../sampling/odds.ts';
 import { Sampler } from '../sampling/sampler.ts';
+import { labelScores } from './label-scores.ts';
 
-const OPENING = '{"answer":';
+/** As "B", "7" or "Q12" are. */
+const CODE = /^[^\p{L}]*(?:[a-z]{1,2}[^\p{L}]*)?$/iu;
 
-/** Scores each label as a whole reply. The reply closes the label, so one that starts another has no advantage. */
+/** The reply closes the label, so one that starts another has no advantage. */
+const answerOf = (json: string): string => `{"answer": ${json}}`;
+
+/** Scores each label as a whole reply. */
 export async function choose(
   { chat, choices, showChoices, sampler }: ParsedChooseRequest,
   format: ChatFormat,
@@ -20,37 +27,54 @@ export async function choose(
   signal: AbortSignal,
 ): Promise<ChooseResult> {
   const { contextSize } = sequence;
-  const texts = choices.map(({ label }) => `${OPENING} ${JSON.stringify(label)}}`);
-  const note = `Answer in JSON, with the one of these that fits best:\n${texts.map((text, index) => `${text} ${choices[index].description}`.trim()).join('\n')}`;
-  const isShown = showChoices && format.encodeText(note).length <= contextSize / 2;
+  const answers = standInsFor(choices).map(({ label, description }) => ({
+    words: JSON.stringify(label),
+    description,
+  }));
+  const write = (detail: Detail): string =>
+    answers.length > detail.mostChoices ? '' : answerList('Answer in JSON', answers, answerOf, detail);
+  const note = showChoices ? fullestThatFits(write, roomForNotes(format, contextSize)) : '';
   const { tokens } = promptOf(
-    { ...chat, messages: withSystemText(chat.messages, isShown ? note : '') },
+    { ...chat, messages: withSystemText(chat.messages, note) },
     format,
     contextSize,
   );
-  const replies = texts.map((text) => format.encodeText(text));
-  const shared = Math.min(...replies.map((reply) => sharedLength(reply, replies[0].slice(0, -1))));
-  const longest = Math.max(...replies.map((reply) => reply.length));
-  if (tokens.length + longest > contextSize) throw promptTooLong(tokens.length, contextSize);
 
-  const prompt = [...tokens, ...replies[0].slice(0, shared)];
+  const replies = answers.map(({ words }) => format.encodeText(answerOf(words)));
+  const length = tokens.length + Math.max(...replies.map((reply) => reply.length));
+  if (length > contextSize) throw promptTooLong(length, contextSize);
+  const opening = format.encodeText(answerOf('""'));
+  const shared = Math.min(...replies.map((reply) => sharedLength(reply, opening)));
+  const prompt = [...tokens, ...opening.slice(0, shared)];
   sequence.keepPrefixOf(chat.cachePrompt ? prompt : []);
-  const endings = replies.map((reply) => reply.slice(shared));
-  const scores = await wholeScores(new ModelReader(sequence, prompt, signal), [], endings);
+  const labels = await labelScores(
+    new ModelReader(sequence, prompt, signal),
+    replies.map((reply) => reply.slice(shared)),
+  );
 
-  const best = Math.max(...scores);
-  if (!Number.isFinite(best))
+  const scores = labels.map(({ score }) => score);
+  const total = logSum(scores);
+  if (!Number.isFinite(total))
     throw new EngineError('inference_failed', 'The model gave no label any probability.');
-  const weights = scores.map((score) => Math.exp(score - best));
-  const total = weights.reduce((sum, weight) => sum + weight);
   const chosen = new Sampler(sampler, new Map(), choices.length).sample(
     Float32Array.from(scores),
     fullMask(choices.length),
   );
+  const byLabel = (valueOf: (index: number) => number): Record<string, number> =>
+    Object.fromEntries(choices.map(({ label }, index) => [label, valueOf(index)]));
   return {
     choice: choices[chosen].label,
-    probabilities: Object.fromEntries(choices.map(({ label }, index) => [label, weights[index] / total])),
-    logprobs: Object.fromEntries(choices.map(({ label }, index) => [label, scores[index]])),
+    probabilities: byLabel((index) => Math.exp(scores[index] - total)),
+    logprobs: byLabel((index) => labels[index].logprob),
     usage: { promptTokens: tokens.length },
   };
+}
+
+/** A small model cannot look a code up in a list, so where all labels are codes it answers with their descriptions. */
+function standInsFor(choices: Choice[]): Choice[] {
+  const areCodes = choices.every(({ label, description }) => CODE.test(label) && description.trim() !== '');
+  const areDistinct = new Set(choices.map(({ description }) => description)).size === choices.length;
+  return areCodes && areDistinct
+    ? choices.map(({ description }) => ({ label: description, description: '' }))
+    : choices;
 }

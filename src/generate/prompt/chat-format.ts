@@ -5,6 +5,7 @@ import { Vocabulary } from '../../grammar/index.ts';
 import { verbatimDecoder } from '../../grammar/vocabulary/utf8.ts';
 import { CHATML, ChatTemplate, type Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
+import type { Fits } from './outline/write-outline.ts';
 import { quoteAll, quoteTool, quoterOf } from './quoting.ts';
 import type { ReasoningStyle } from './reasoning-style.ts';
 import { TextTokenizer } from './text-tokenizer.ts';
@@ -86,14 +87,19 @@ export class ChatFormat {
   }
 
   /** Only the template can write control tokens: their spellings in a message or a tool are quoted. */
-  render(messages: readonly Message[], thinking: boolean, setup?: ToolSetup): Rendered {
+  render(messages: readonly Message[], thinking: boolean, setup?: ToolSetup, fits?: Fits): Rendered {
     const quote = <T>(data: T): T => quoteAll(data, this.quote);
     return setup
-      ? this.#tools.render(quote(messages), thinking, {
-          ...setup,
-          tools: setup.tools.map((tool) => quoteTool(tool, this.quote)),
-          answer: quote(setup.answer),
-        })
+      ? this.#tools.render(
+          quote(messages),
+          thinking,
+          {
+            ...setup,
+            tools: setup.tools.map((tool) => quoteTool(tool, this.quote)),
+            answer: quote(setup.answer),
+          },
+          fits,
+        )
       : this.#template.render(quote(messages), thinking);
   }
 

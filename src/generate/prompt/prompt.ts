@@ -2,6 +2,7 @@ import type { ChatFormat } from './chat-format.ts';
 import type { Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
 import { phaseAfter, type ReasoningPhase } from './reasoning-style.ts';
+import type { Fits } from './outline/write-outline.ts';
 import { showSchema } from './show-schema.ts';
 import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
 import { EngineError } from '../../request/engine-error.ts';
@@ -15,6 +16,9 @@ export interface Prompt {
 
 /** A long text is first counted in pieces of this many characters. */
 const PIECE_LENGTH = 4096;
+
+/** A note with more characters than this for each token that it may take is not tokenised to make sure. */
+const LONGEST_MEAN_TOKEN = 8;
 
 /** Tokenising megabytes takes seconds, so a prompt that is far too long is refused from its start alone. */
 function refuseFarTooLong(
@@ -44,7 +48,7 @@ export function promptOf(request: ParsedRequest, format: ChatFormat, contextSize
     refuseFarTooLong(request.completion, format, contextSize);
     return rawPrompt(request.completion, request.thinking, format);
   }
-  const { text, phase } = renderConversation(request, format);
+  const { text, phase } = renderConversation(request, format, contextSize);
   refuseFarTooLong([text], format, contextSize);
   const tokens = format.tokensOf(text);
   if (tokens.length === 0) {
@@ -53,22 +57,42 @@ export function promptOf(request: ParsedRequest, format: ChatFormat, contextSize
   return { tokens, phase };
 }
 
+/** What is said of a schema, tools or choices may take half of the context. */
+export function roomForNotes(format: ChatFormat, contextSize: number): Fits {
+  const most = contextSize / 2;
+  return (note) => note.length <= most * LONGEST_MEAN_TOKEN && format.tokensOf(note).length <= most;
+}
+
 /** Its text is quoted, as `ChatFormat.render` leaves it. */
-export function renderConversation(request: ParsedRequest, format: ChatFormat): Rendered {
-  const messages = messagesOf(request);
+export function renderConversation(
+  request: ParsedRequest,
+  format: ChatFormat,
+  contextSize: number,
+): Rendered {
+  const fits = roomForNotes(format, contextSize);
+  const messages = messagesOf(request, fits);
   const speaksOfTools =
     request.tools.tools.length > 0 || messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls);
   const setup = speaksOfTools ? toolSetupOf(request, format) : undefined;
-  if (!request.prefill) return format.render(messages, request.thinking, setup);
+  if (!request.prefill) return format.render(messages, request.thinking, setup, fits);
   // An answer that has begun is past any reasoning.
-  return { text: format.render(messages, false, setup).text + format.quote(request.prefill), phase: 'after' };
+  return {
+    text: format.render(messages, false, setup, fits).text + format.quote(request.prefill),
+    phase: 'after',
+  };
 }
 
-function messagesOf({ messages, constraint, tools, showSchema: isShown }: ParsedRequest): Message[] {
+function messagesOf(
+  { messages, constraint, tools, showSchema: isShown }: ParsedRequest,
+  fits: Fits,
+): Message[] {
   const choice = tools.tools.length > 0 ? tools.choice : 'none';
   const mayAnswer = choice === 'none' || choice === 'auto';
   if (constraint?.kind !== 'schema' || !isShown || !mayAnswer) return messages;
-  return showSchema(messages, constraint.source, constraint.options.as ?? 'json', choice === 'auto');
+  return showSchema(messages, constraint.source, constraint.options, {
+    mayCallTools: choice === 'auto',
+    fits,
+  });
 }
 
 function rawPrompt(parts: readonly (string | number)[], thinking: boolean, format: ChatFormat): Prompt {

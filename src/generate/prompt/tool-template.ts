@@ -10,6 +10,8 @@ import {
 import { linkResults, spellOutCalls, spellOutHistory } from './call-history.ts';
 import type { ChatTemplate, Rendered } from './chat-template.ts';
 import type { Message } from '../../request/message.ts';
+import type { Fits } from './outline/write-outline.ts';
+import { describeTools } from './show-tools.ts';
 import { withSystemText } from './system-text.ts';
 import { spellingsOf } from './tool-spellings.ts';
 
@@ -55,7 +57,7 @@ export class ToolTemplate {
   }
 
   /** The setup has no tools where only the history speaks of some. */
-  render(messages: readonly Message[], thinking: boolean, setup: ToolSetup): Rendered {
+  render(messages: readonly Message[], thinking: boolean, setup: ToolSetup, fits?: Fits): Rendered {
     const linked = linkResults(messages);
     // A template that taught one form of call would mislead a model that is held to another.
     const usesOwnForm =
@@ -65,7 +67,9 @@ export class ToolTemplate {
     const hasTools = setup.tools.length > 0;
     const attempt = (listed: readonly Tool[] | undefined, spell: Spell): Rendered => {
       const history = spell(linked, setup);
-      const instructions = hasTools ? toolInstructions(setup, listed !== undefined) : '';
+      const instructions = hasTools
+        ? toolInstructions(setup, listed !== undefined, (tools) => describeTools(tools, fits))
+        : '';
       // A variant for tools that was given none would tell the model that it has none.
       return (listed ? this.#template : this.#plainTemplate).render(
         withSystemText(history, instructions),

@@ -49,3 +49,11 @@ export function oddsAmong(candidates: Candidates): Odds {
         .map((token) => ({ token, logprob: Math.log(probabilities[token]) })),
   };
 }
+
+/** Adds up probabilities that are given as logarithms. */
+export function logSum(logs: readonly number[]): number {
+  const most = Math.max(...logs);
+  return most === -Infinity
+    ? most
+    : most + Math.log(logs.reduce((sum, log) => sum + Math.exp(log - most), 0));
+}

@@ -78,6 +78,9 @@ function parseChoices(given: object): Choice[] {
     seen.add(label);
     return { label, description: isList ? '' : validate(aString, Reflect.get(given, label), { at }) };
   });
-  checkTokenisable('choices', choices.flatMap(Object.values<string>));
+  checkTokenisable(
+    'choices',
+    choices.flatMap(({ label, description }) => [label, description]),
+  );
   return choices;
 }

@@ -55,8 +55,7 @@ export async function serverSource(
   const settings = { temperature, ...given };
 
   async function ask({ messages = [], signal }: GenerateRequest): Promise<[text: string, ending: string]> {
-    const shown =
-      spec?.kind === 'schema' ? showSchema(messages, spec.source, spec.options.as ?? 'json') : messages;
+    const shown = spec?.kind === 'schema' ? showSchema(messages, spec.source, spec.options) : messages;
     const body = { model, messages: shown, stream: false, ...constraint.fields };
     if (kind === 'ollama') {
       // Left to itself, Ollama drops part of a prompt that is too long, and says nothing.

@@ -1,4 +1,3 @@
-import { writeExactJson } from '../documents/exact-json.ts';
 import { ID_LENGTH } from './parts.ts';
 import { planReply, styleOf, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
 import { writeJson } from './syntaxes/json.ts';
@@ -43,10 +42,6 @@ export function writeResult({ name, content }: { name?: string; content: string 
   return writeJson({ tool_response: { ...(name !== undefined && { tool: name }), content } });
 }
 
-function describe({ name, description, parameters }: Tool['function']): string {
-  return writeExactJson({ name, description: description ?? undefined, parameters: parameters ?? undefined });
-}
-
 function otherReply(plan: ReplyPlan, hasAnswer: boolean): string | undefined {
   // Where any text would fit, a small model copies an example's placeholder for its answer.
   if (plan.hasWrappedResponse && !hasAnswer)
@@ -61,7 +56,11 @@ function otherReply(plan: ReplyPlan, hasAnswer: boolean): string | undefined {
  * What the system message must add for the model to know its tools and how to reply. Empty if nothing.
  * @throws {GrammarError}
  */
-export function toolInstructions(setup: ToolSetup, templateDescribesTools: boolean): string {
+export function toolInstructions(
+  setup: ToolSetup,
+  templateDescribesTools: boolean,
+  describe: (tools: Tool['function'][]) => string,
+): string {
   const plan = planReply(setup);
   if (plan.callable.length === 0) return '';
   const { noAction } = plan;
@@ -74,8 +73,8 @@ export function toolInstructions(setup: ToolSetup, templateDescribesTools: boole
   // A template that lists tools also teaches its own format, but not ours or LocalAI's.
   const teaches = !templateDescribesTools || plan.format.isBare === true || setup.localAi !== undefined;
   const paragraphs = [
-    listed.length > 0 && `You can call these tools:\n${listed.map(describe).join('\n')}`,
     teaches && `To call a tool, write:\n${write(plan, [EXAMPLE])}`,
+    listed.length > 0 && `You can call these tools:\n\n${describe(listed)}`,
     teaches && otherReply(plan, setup.answer !== undefined),
   ];
   return paragraphs.filter(Boolean).join('\n\n');

@@ -281,10 +281,12 @@ test('a format is found from the markers in a template', () => {
 
 describe('prompts', () => {
   test('say only what the template leaves out', () => {
-    const generic = toolInstructions({ tools: [WEATHER], format: 'generic' }, false);
+    const generic = toolInstructions({ tools: [WEATHER], format: 'generic' }, false, JSON.stringify);
     for (const text of ['"city"', '{"tool_call": {"name": ', '"response"']) expect(generic).toContain(text);
-    expect(toolInstructions({ tools: [WEATHER], format: 'hermes' }, true)).toBe('');
-    expect(toolInstructions({ tools: [WEATHER], format: 'generic', choice: 'none' }, false)).toBe('');
+    expect(toolInstructions({ tools: [WEATHER], format: 'hermes' }, true, JSON.stringify)).toBe('');
+    expect(
+      toolInstructions({ tools: [WEATHER], format: 'generic', choice: 'none' }, false, JSON.stringify),
+    ).toBe('');
   });
 
   test('carry results and ids', () => {

@@ -16,7 +16,9 @@ test('by default a reply is one JSON call, and a call of `answer` is text', () =
   const { read } = prepare({ localAi: {} });
   expect([read(CALL), read(ANSWER)]).toEqual([['', OSLO], ['Hi\n😀']]);
   expect(accepted({}, ['Hi', `[${CALL}]`, TAGGED])).toEqual([]);
-  expect(toolInstructions({ tools: [WEATHER], format: 'hermes', localAi: {} }, true)).toContain('"answer"');
+  expect(
+    toolInstructions({ tools: [WEATHER], format: 'hermes', localAi: {} }, true, JSON.stringify),
+  ).toContain('"answer"');
 });
 
 test('the no-action tool can be renamed or turned off, and never meets a required call', () => {
