@@ -34,10 +34,29 @@ function hintFor(text: string): string {
     : (HINTS[text[0]] ?? '');
 }
 
+const AS_SCHEMA = 'and give that as a schema.';
+
+/** Other notations, each with the way from it to a constraint. */
+export const NOTATIONS = {
+  'W3C EBNF':
+    'GBNF starts from `root`, writes `#x20` as `"\\x20"` and `\'a\'` as `"a"`, has no `a - b`, and starts a comment with `# `.',
+  'ISO EBNF': 'Write `a = b, [c], {d};` as `a ::= b c? d*`, and start from `root`.',
+  ABNF: 'Write `a = 1*b / [c] %x20` as `a ::= b+ | c? "\\x20"`, and start from `root`.',
+  BNF: 'Write `<a> ::= <b> c` as `a ::= b "c"`, and start from `root`.',
+  'an ANTLR grammar': 'Write `a : b \'c\' ;` as `a ::= b "c"`, and start from `root`.',
+  'a PEG': 'Write `a <- b / c` as `a ::= b | c`, and start from `root`.',
+  'a regex': 'Give it as a regex.',
+  'a JSON Schema in YAML': 'Give it as a schema.',
+  'a TypeScript type': `Write it as a JSON Schema, ${AS_SCHEMA}`,
+  'zod code': `Turn it into a JSON Schema with \`z.toJSONSchema()\`, ${AS_SCHEMA}`,
+  'a Python class': `Turn it into a JSON Schema, as pydantic's \`model_json_schema()\` does, ${AS_SCHEMA}`,
+};
+
 const ERRORS = {
   source_not_text: (type: string) => `A GBNF grammar is a string, not ${type}.`,
   source_is_json: () => 'This is JSON, not GBNF. If it is a JSON Schema, give it as a schema.',
-  source_is_lark: () => 'A grammar that starts with `%llguidance` is Lark, not GBNF.',
+  source_is_lark: () => 'This is Lark, not GBNF. Give it as a Lark grammar.',
+  source_is_foreign: (name: keyof typeof NOTATIONS) => `This is ${name}, not GBNF. ${NOTATIONS[name]}`,
   limit_source: () => `The grammar is longer than the limit of ${LIMITS.sourceLength} characters.`,
   limit_size: () =>
     `The grammar has more than the limit of ${LIMITS.items} names, literals, operators and lines.`,

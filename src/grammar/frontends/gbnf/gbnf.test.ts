@@ -45,7 +45,8 @@ describe('meaning', () => {
 describe('diagnostics', () => {
   const cases: [code: string, source: string, culprit: string][] = [
     ['source_is_json', ' {"type": "string"}\n', '{"type": "string"}'],
-    ['source_is_lark', '%llguidance {}', '%llguidance {}'],
+    ['source_is_lark', '%llguidance {}', '%llguidance'],
+    ['source_is_foreign', 'root ::= "a" #x20 "b"', '#x20'],
     ['limit_size', '|'.repeat(1_000_001), ''],
     ['limit_rules', 'a ::= b\n'.repeat(100_001), ''],
     ['limit_source', ' '.repeat(4_000_001), ''],
@@ -113,7 +114,6 @@ describe('diagnostics', () => {
 
   test.each([
     ['root -> a\na ::= "x"', 'syntax_define_expected'],
-    ['<root> ::= "x"', 'syntax_rule_expected'],
     ['root ::= my rule\nmy rule ::= "a"', 'syntax_define_expected'],
     ['root ::= "a"\n  "b" x\nx ::= "x"', 'syntax_rule_expected'],
     ['root ::= "a x\nx ::= "x"', 'syntax_unclosed'],

@@ -4,6 +4,7 @@ import { isStackOverflow, LIMITS, stackLimitError } from '../../ir/limits.ts';
 import { Findings } from './findings.ts';
 import { checkLlamaCounts } from './llama-counts.ts';
 import { checkLlamaRecursion } from './llama-recursion.ts';
+import { otherNotation } from './other-notations.ts';
 import { parse, type Parsed } from './parser.ts';
 import { checkRules, defineRules } from './rule-checks.ts';
 
@@ -28,12 +29,9 @@ function screen(source: unknown): Findings {
     findings.add('source_not_text', { from: 0, to: 0 }, source === null ? 'null' : typeof source);
     return findings;
   }
-  const span = { from: source.length - source.trimStart().length, to: source.trimEnd().length };
   if (source.length > LIMITS.sourceLength) findings.add('limit_source', { from: 0, to: 0 });
   else if (isUtf16(source))
     findings.add('syntax_unexpected', { from: source.indexOf('\0'), to: source.indexOf('\0') + 1 }, '\0');
-  else if (/^\s*(\[\s*)?\{/.test(source)) findings.add('source_is_json', span);
-  else if (source.startsWith('%llguidance', span.from)) findings.add('source_is_lark', span);
   return findings;
 }
 
@@ -72,6 +70,6 @@ function read(source: string, rootName: string): GbnfReading {
   checkLlamaCounts(definitions, source, findings);
   checkLlamaRecursion(defined, findings);
 
-  const diagnostics = locate(findings.all, source);
+  const diagnostics = locate((otherNotation(source, findings.all) ?? findings).all, source);
   return diagnostics.some(isError) ? { diagnostics } : { root, diagnostics };
 }
