@@ -24,6 +24,7 @@ it.each([undefined, 'root ::= .*'])("writes PyTorch's greedy text under %s", asy
     text: PYTORCH.text,
     finishReason: 'length',
     usage: { promptTokens: 44, outputTokens: 24, forwardPasses: 24 },
+    overruled: [],
     warnings: [],
   });
 });

@@ -203,9 +203,6 @@ it('streams partial values, which can be read at any later time', async () => {
   for await (const event of engine.stream(requestFor(ADA, { schema: person }))) events.push(event);
   expect(events.pop()).toMatchObject({ type: 'done', result: { value: { name: 'Ada', age: 36 } } });
   expect([...new Set(events.map(({ partial }) => JSON.stringify(partial)))]).toEqual([
-    '{"name":""}',
-    '{"name":"A"}',
-    '{"name":"Ad"}',
     '{"name":"Ada"}',
     '{"name":"Ada","age":36}',
   ]);

@@ -14,6 +14,8 @@ export interface Runner {
   readonly batchSize: number;
   /** Gives `logitRows` rows, one after another, in an array that is the caller's. */
   run(pass: Pass): Promise<Float32Array>;
+  /** What each further token and its logits add to a pass of one token, as a share of it. Default 1. */
+  readonly rowCost?: number;
   /** Present when the program has recurrent layers, whose state cannot be cut back. Slots count from 0. */
   readonly snapshots?: { save(slot: number): void; restore(slot: number): void };
   /** Set when a pass can start only at 0, or where the last one ended. */

@@ -46,6 +46,12 @@ export class Sequence implements SequenceLimits {
     return this.#cache.length;
   }
 
+  /** What it costs to read one more token on trial, as a share of a pass. It is 1 where going back is not free. */
+  get rowCost(): number {
+    const { rowCost = 1, snapshots, isAppendOnly } = this.#cache.runner;
+    return snapshots || isAppendOnly ? 1 : rowCost;
+  }
+
   passesFor(tokenCount: number): number {
     return Math.ceil(tokenCount / this.#cache.runner.batchSize);
   }

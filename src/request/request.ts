@@ -65,6 +65,8 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   maxTokens?: number;
   /** Writes what the constraint forces without asking the model. Default true. */
   jumpForward?: boolean;
+  /** Where the output repeats the prompt, guesses the next tokens and checks them in one pass. Default true. */
+  copyAhead?: boolean;
   /** Steers to a valid ending before `maxTokens` or the context runs out. Default true. */
   closeInTime?: boolean;
   /**

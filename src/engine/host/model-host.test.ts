@@ -179,7 +179,7 @@ describe('grammars', () => {
       mask.mockClear();
       return vi.waitUntil(() => mask.mock.calls.length > 0, { timeout: 60_000 });
     };
-    expect((await run([YES], { grammar: YES_OR_NO })).text).toBe('yes');
+    expect((await run([YES], { grammar: YES_OR_NO, jumpForward: false })).text).toBe('yes');
     mask.mockRestore();
   });
 

@@ -126,7 +126,8 @@ describe('replay', () => {
     const { text, finishReason, steps } = await run({ replay: spell('a--a') });
     expect({ text, finishReason }).toEqual({ text: 'a--aa', finishReason: 'stop' });
     expect(steps?.map(({ origin }) => origin)).toEqual([...Array(4).fill('replayed'), 'chosen']);
-    expect(runner.batches).toEqual([[A]]);
+    // The second is read to see whether the grammar has cut the model's word short.
+    expect(runner.batches).toEqual([[A], [A]]);
   });
 
   it.each<[GenerateRequest, string, string]>([

@@ -61,12 +61,6 @@ export class AnswerMatcher {
     this.#accepted.length -= tokens;
   }
 
-  fork(): AnswerMatcher {
-    const fork = new AnswerMatcher(this.setting, this.#matcher.clone());
-    fork.#accepted = [...this.#accepted];
-    return fork;
-  }
-
   /** Whether `text`, which the output starts with, would be a whole answer. */
   isSentence(text: string): boolean {
     const { grammar, lookahead, encode, isLazy } = this.setting;

@@ -53,9 +53,10 @@ export class Chooser implements Ending {
     return this.#steeredAt < Infinity || this.#state.reasoning?.wasHurried === true;
   }
 
-  /** Whether the next token is the grammar's to allow. */
-  get isConstrained(): boolean {
-    return !this.#isReasoning && this.#state.matcher?.isInForce === true;
+  /** In the grammar, if the next token is the grammar's to allow. */
+  get position(): Position | undefined {
+    const { matcher } = this.#state;
+    return !this.#isReasoning && matcher?.isInForce ? matcher.position : undefined;
   }
 
   get #isReasoning(): boolean {

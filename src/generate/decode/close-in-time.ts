@@ -84,11 +84,6 @@ export class CloseInTime {
     for (let count = 0; count < tokens; count++) this.#room = this.#room.previous ?? this.#room;
   }
 
-  /** `matcher` is the fork of its own. */
-  fork(matcher: AnswerMatcher): CloseInTime {
-    return new CloseInTime(matcher, this.#room);
-  }
-
   #followPlan(): number | undefined {
     const { position, setting } = this.#matcher;
     if (position.ends) return undefined;

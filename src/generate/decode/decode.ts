@@ -5,6 +5,7 @@ import type { Job } from '../job.ts';
 import { OutputWriter } from '../output/output-writer.ts';
 import { ValueReview } from '../values/value-review.ts';
 import { Chooser } from './chooser.ts';
+import { CopyGuesser } from './copy-guesser.ts';
 import { ModelReader } from './model-reader.ts';
 import { StatsMeter } from './stats-meter.ts';
 import { StretchReview } from './stretch-review.ts';
@@ -25,6 +26,16 @@ export async function decode(
   const review: Review = job.values
     ? new ValueReview(job, job.values, chooser, model)
     : new StretchReview(job, chooser);
+  const guesser =
+    request.copyAhead && sequence.rowCost < 1
+      ? new CopyGuesser(job.vocabulary, prompt, sequence.rowCost)
+      : undefined;
+  const guess = (): number[] =>
+    chooser.isOver
+      ? []
+      : (guesser
+          ?.guess(chooser.tokens, chooser.position)
+          .slice(0, job.maxTokens - chooser.tokens.length - 1) ?? []);
   const report = (): void =>
     output.readDeltas().forEach((delta) => onEvent({ ...delta, stats: meter.read() }));
   const release = (length?: number): void => {
@@ -57,7 +68,7 @@ export async function decode(
     if (output.isCut || (chooser.isOver && doubt === undefined)) break;
 
     const first = doubt ?? chooser.tokens.length;
-    const rows = await maskDuring(model.read(chooser.tokens, chooser.tokens.length - first + 1), () =>
+    const rows = await maskDuring(model.read(chooser.tokens, chooser.tokens.length - first + 1, guess), () =>
       chooser.isOver ? undefined : meter.timeMask(() => chooser.mask()),
     );
     if (doubt !== undefined) review.hear(first, rows);
@@ -65,7 +76,7 @@ export async function decode(
     if (chooser.isOver) continue;
 
     const logits = rows[chooser.tokens.length - first];
-    const weighing = chooser.isConstrained ? chooser.weighAt(chooser.tokens.length, logits) : undefined;
+    const weighing = chooser.position ? chooser.weighAt(chooser.tokens.length, logits) : undefined;
     if (weighing && (await review.revise(logits, weighing))) continue;
     const token = chooser.sample(logits);
     if (token) review.follow(token, weighing);

@@ -43,7 +43,7 @@ it.each([
 });
 
 it('counts every batch of a long forced text as a pass', async () => {
-  const { usage, fed } = await model.generate({ grammar: 'root ::= [ab] "x"{100} [ab]' });
+  const { usage, fed } = await model.generate({ grammar: 'root ::= [ab] "x"{100} [.!]' });
   expect([usage.forwardPasses, fed.length]).toEqual([3, 3]);
 });
 

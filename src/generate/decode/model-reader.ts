@@ -8,6 +8,8 @@ export class ModelReader {
   readonly #prompt: readonly number[];
   readonly #signal: AbortSignal;
   #output: readonly number[];
+  /** The logits of the last tokens of `#output` that nobody has had yet. */
+  #spareRows: Float32Array[] = [];
 
   /** The sequence holds a start of `prompt` and then `output`. */
   constructor(
@@ -27,19 +29,35 @@ export class ModelReader {
     return this.#sequence.contextSize - this.#prompt.length;
   }
 
-  /** One row for each of the last `rowCount` tokens, of which the prompt's last may be the first. */
-  async read(output: readonly number[], rowCount = 1): Promise<Float32Array[]> {
+  /**
+   * One row for each of the last `rowCount` tokens, of which the prompt's last may be the first. If this takes a
+   * pass, that also reads what `guess` gives, so that an output which goes on so needs none.
+   */
+  async read(
+    output: readonly number[],
+    rowCount = 1,
+    guess?: () => readonly number[],
+  ): Promise<Float32Array[]> {
+    const shared = sharedLength(this.#output, output);
+    const spare = this.#spareRows;
+    const firstSpare = spare.length - (this.#output.length - output.length + rowCount);
+    if (shared === output.length && firstSpare >= 0)
+      return spare.splice(0, firstSpare + rowCount).slice(firstSpare);
+
     const sequence = this.#sequence;
     const promptLength = this.#prompt.length;
-    const kept = Math.min(sharedLength(this.#output, output), output.length - rowCount);
-    sequence.cutBack(Math.min(sequence.length, promptLength + kept));
+    sequence.cutBack(Math.min(sequence.length, promptLength + Math.min(shared, output.length - rowCount)));
+    const guessed = guess?.().slice(0, this.room - output.length) ?? [];
+    this.#output = [...output, ...guessed];
+    this.#spareRows = [];
     const unread = [
       ...this.#prompt.slice(sequence.length),
-      ...output.slice(Math.max(0, sequence.length - promptLength)),
+      ...this.#output.slice(Math.max(0, sequence.length - promptLength)),
     ];
-    this.#output = [...output];
     this.passes += this.passes === 0 ? 1 : sequence.passesFor(unread.length);
-    return sequence.appendEach(unread, this.#signal, rowCount);
+    const rows = await sequence.appendEach(unread, this.#signal, rowCount + guessed.length);
+    this.#spareRows = rows.splice(rowCount);
+    return rows;
   }
 }
 

@@ -18,7 +18,7 @@ export class Sampler {
   readonly #logitCount: number;
   readonly #bytesOf: ((token: number) => Uint8Array) | undefined;
   readonly #candidates: Candidates;
-  #generator: RandomGenerator;
+  readonly #generator: RandomGenerator;
   #method: Chain | Mirostat;
   /** Each token so far, with Mirostat's bound before it, which only a draw could give again. */
   #history: { token: number; bound: number | undefined }[] = [];
@@ -51,15 +51,6 @@ export class Sampler {
   /** Takes back the last tokens. The random numbers go on, so a draw that is made again may differ. */
   rollback(tokens: number): void {
     if (tokens > 0) this.#method = this.#methodAfterHistory(this.#history.splice(-tokens)[0].bound);
-  }
-
-  /** An independent sampler, whose next draws would be the same. */
-  fork(): Sampler {
-    const fork = new Sampler(this.#settings, this.#biases, this.#logitCount, this.#bytesOf);
-    fork.#generator = this.#generator.clone();
-    fork.#history = [...this.#history];
-    fork.#method = fork.#methodAfterHistory(this.#bound);
-    return fork;
   }
 
   /** Draws one of the tokens whose bit is set in `mask`. Changes `logits`. */

@@ -70,7 +70,7 @@ export async function generateMeaning(means: Meaning | string, fields: GenerateR
     return logits;
   };
   const sequence = new Sequence(
-    { batchSize: 64, run, dispose: async () => {} },
+    { batchSize: 64, rowCost: 0.3, run, dispose: async () => {} },
     { logitCount: size, contextSize: 5000 },
   );
   const events: DecodeEvent[] = [];

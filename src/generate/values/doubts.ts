@@ -20,6 +20,7 @@ export function doubtsAbout(ledger: Ledger, length: number, followsDraw: boolean
   );
   return lengths.filter((at) => {
     const { place } = ledger.after(at);
+    if (ledger.entries[at]?.token.phase === 'reasoning') return false;
     return (isBegun && (at === length || isIn(place, first))) || (isBeginning && isIn(place, last));
   });
 }

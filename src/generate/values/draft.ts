@@ -4,8 +4,9 @@ import type { Job } from '../job.ts';
 import type { Cursor } from './cursor.ts';
 import type { DraftState } from './notations/notation.ts';
 
-/** The most tokens that the model writes freely for one decision. */
-const DRAFT_TOKENS = 64;
+/** The most tokens that the model writes freely for one value or key, and for one decision in all. */
+const READING_TOKENS = 64;
+const DRAFT_TOKENS = 256;
 
 /** The output as the model goes on with it when nothing is masked. It is written only as far as it is read. */
 export class Draft {
@@ -30,18 +31,15 @@ export class Draft {
     this.#add(first);
   }
 
-  get #state(): DraftState {
-    return this.#hasEnded ? 'ended' : this.#count >= this.#most ? 'cut' : 'open';
-  }
-
   /** Writes on until `reader` can tell what the text from `offset` says. It must tell once the draft is not open. */
   async read<Reading>(
     offset: number,
     reader: (text: string, state: DraftState) => Reading | undefined,
   ): Promise<Reading> {
     const { start, writable } = this.#job;
+    const most = Math.min(this.#most, this.#count + READING_TOKENS);
     for (;;) {
-      const state = this.#state;
+      const state = this.#hasEnded ? 'ended' : this.#count >= most ? 'cut' : 'open';
       const reading = reader(this.text.slice(offset), state);
       if (reading !== undefined || state !== 'open') return reading as Reading;
       const [logits] = await this.#model.read(this.#tokens);

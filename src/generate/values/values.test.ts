@@ -234,7 +234,7 @@ describe('a value that the mask did not touch', () => {
   it('is not listed, takes no more passes than its own tokens, and has a confidence', async () => {
     const { text, overruled, usage, fields } = await generateMeaning(meant, { schema });
     expect([text, overruled]).toEqual([meant, []]);
-    const free = await generateMeaning(meant, { schema, jumpForward: false });
+    const free = await generateMeaning(meant, { schema, jumpForward: false, copyAhead: false });
     expect(free.usage.forwardPasses).toBe(free.usage.outputTokens);
     expect(usage.forwardPasses).toBeLessThan(free.usage.forwardPasses);
     expect(Object.keys(fields)).toEqual(['/k', '/w', '/w/0', '/w/1', '/z']);

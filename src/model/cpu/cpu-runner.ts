@@ -16,6 +16,8 @@ export interface CpuProgram {
 
 export class CpuRunner implements Runner {
   readonly batchSize = BATCH_SIZE;
+  /** Measured on SmolLM2-360M: a pass of 8 tokens takes about five times as long as a pass of one. */
+  readonly rowCost = 0.6;
   readonly snapshots: Runner['snapshots'];
   /** How many run a pass. */
   readonly threads: number;

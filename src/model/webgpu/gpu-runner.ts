@@ -14,6 +14,8 @@ interface Work extends TokenRange {
 
 export class GpuRunner implements Runner {
   readonly batchSize = BATCH_SIZE;
+  /** A cautious estimate, which no hardware GPU has confirmed: a pass mostly waits for its weights. */
+  readonly rowCost = 0.4;
   readonly snapshots: Runner['snapshots'];
   readonly #gpu: GpuDevice;
   readonly #program: GpuProgram;

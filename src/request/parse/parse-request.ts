@@ -57,6 +57,7 @@ const plainFields = {
   stop: v.optional(textOr(someText, v.array(someText, 'a string or an array of strings')), []),
   maxTokens: aLimit(-1),
   jumpForward: v.optional(aBoolean, true),
+  copyAhead: v.optional(aBoolean, true),
   closeInTime: v.optional(aBoolean, true),
   whenOverruled: v.optional(oneOf('auto', 'fail', 'report'), 'auto'),
   thinking: v.optional(aBoolean, false),

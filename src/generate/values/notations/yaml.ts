@@ -1,14 +1,21 @@
+import { quoteText, YAML_QUOTING } from '../../../grammar/ir/quoting.ts';
 import type { Cursor } from '../cursor.ts';
 import { closed, opened, pastScalar, scalarFrom, type ContainerKind, type Place } from '../place.ts';
 import { unescape } from './loose-strings.ts';
-import { allowed, jsonQuoting, unescaped, type Notation, type Opening } from './notation.ts';
+import { allowed, unescaped, type Notation, type Opening, type Quoting } from './notation.ts';
 import { readYamlNext, readYamlValue } from './yaml-drafts.ts';
 
 const INDENT = 2;
 
+const quoted = (close: string): Quoting => ({
+  open: '"',
+  close,
+  escape: (text) => quoteText(text, YAML_QUOTING).slice(1, -1),
+});
+
 const QUOTINGS = {
-  key: [unescaped('', ':'), jsonQuoting('":')],
-  string: [jsonQuoting('"'), unescaped('', '')],
+  key: [unescaped('', ':'), quoted('":')],
+  string: [quoted('"'), unescaped('', '')],
   word: [unescaped('', '')],
 };
 
