@@ -94,7 +94,9 @@ test('finds a GGUF by its quantisation for a page, and again with no network', a
   files.set('a%2Bb%20Q8_0.gguf', bytes);
   const options = { hub: `${origin}/hub` };
   await downloadModel('owner/name:Q8_0', options);
-  expect(upstream.requests.at(-1).path).toBe('/owner/name/resolve/main/Q8_0/a%2Bb%20Q8_0.gguf');
+  expect(upstream.requests.map(({ path }) => path)).toContain(
+    '/owner/name/resolve/main/Q8_0/a%2Bb%20Q8_0.gguf',
+  );
 
   upstream.stop();
   await deleteModel('owner/name:Q8_0', {}, options);

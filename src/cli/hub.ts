@@ -2,6 +2,9 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { EngineError, messageOf } from '../request/engine-error.ts';
+import { UPSTREAM_FAILED } from '../hub/download/ask-host.ts';
+import { PERHAPS_ABSENT } from '../hub/download/fetch-file.ts';
+import { CONFIG_FILES } from '../hub/format-names.ts';
 import { chunksOf } from '../hub/store/file-store.ts';
 import { refreshListing, storedListing } from '../hub/gguf/gguf-listing.ts';
 import { isGgufName } from '../hub/gguf/gguf-names.ts';
@@ -53,15 +56,26 @@ async function serveFile(path: string, response: ServerResponse, signal: AbortSi
 
   const findDamage = isGgufName(name) ? findGgufDamage : undefined;
   let lastChunk: Uint8Array | undefined;
-  const file = await hubFolder(repository, revision, { signal, findDamage }).open(name, {
-    start: (size) => sendHeaders(response, size),
+  const folder = hubFolder(repository, revision, { signal, findDamage });
+  // A configuration that led to no other download may have been refused by a page, and mended since.
+  if (Object.values(CONFIG_FILES).includes(name) && !(await folder.stored('tokenizer.json')))
+    await folder.copy?.mend(name);
+  const file = await folder.open(name, {
+    start(size) {
+      if (response.headersSent)
+        throw new EngineError('download_failed', `${name} has to be fetched afresh. Try again.`);
+      sendHeaders(response, size);
+    },
     // One chunk behind: the client has the whole file only once ours is stored and found sound.
     async chunk(bytes) {
       if (lastChunk && !response.write(lastChunk)) await once(response, 'drain', { signal });
       lastChunk = bytes;
     },
   });
-  if (!file) return sendText(response, 404, `${repository} has no ${name} at ${revision}.`);
+  if (!file) {
+    if (await folder.copy?.doubtsAbsence(name)) response.setHeader('X-Error-Code', PERHAPS_ABSENT);
+    return sendText(response, 404, `${repository} has no ${name} at ${revision}.`);
+  }
   if (response.headersSent) return void response.end(lastChunk);
   sendHeaders(response, file.size);
   await pipeline(chunksOf(file), response);
@@ -80,6 +94,7 @@ function sendFailure(response: ServerResponse, error: unknown): void {
   const message = known ? error.message : messageOf(error);
   console.error(`Hub: ${message}`);
   if (response.headersSent) return void response.destroy();
+  response.setHeader('X-Error-Code', UPSTREAM_FAILED);
   response.setHeader('X-Error-Message', message.replace(/[^ -~]/g, '?'));
   sendText(response, known && error.code === 'model_not_found' ? 403 : 502, message);
 }

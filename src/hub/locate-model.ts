@@ -1,6 +1,7 @@
 import { platform } from '#platform';
 import { EngineError } from '../request/engine-error.ts';
 import { catalogue, findModel } from './catalogue.ts';
+import { folderAt } from './download/folder-at.ts';
 import { isGgufName } from './gguf/gguf-names.ts';
 import { isWebAddress, plainAddress, REPOSITORY_ID } from './model-address.ts';
 import type { ModelFolder } from './model-folder.ts';
@@ -19,7 +20,7 @@ export async function locateModel(model: string, options: LocateOptions): Promis
   const listed = findModel(id);
   if (listed) return hubFolder(id, listed.revision, options);
 
-  if (isWebAddress(id)) return remoteFolder(folderUrl(id), options);
+  if (isWebAddress(id)) return folderAt(folderUrl(id), options);
 
   const folder = (await platform.localFolder(id)) ?? (await pickedFolder(id, options.picked, options));
   if (folder) return folder;

@@ -26,7 +26,9 @@ export function plainAddress(pasted: string): string {
   if (isGgufName(path))
     return revision === 'main' ? `${repository}:${unescaped(path.slice(1))}` : resolved + path;
   if (!repository || view === 'resolve')
-    return /^https?:\/\//i.test(pasted) ? pasted.replace(MODEL_FILE, '/') : pasted;
+    return /^https?:\/\//i.test(pasted)
+      ? pasted.replace(MODEL_FILE, (_, _name, query = '') => `/${namingQuery(query) && query}`)
+      : pasted;
   const subfolder = path.replace(MODEL_FILE, '').replace(/\/$/, '');
   return revision === 'main' && !subfolder ? repository : `${resolved}${subfolder}/`;
 }
@@ -55,4 +57,19 @@ export function unescaped(path: string): string {
   } catch {
     return path;
   }
+}
+
+/** These let a request in, or ask for a way of saving, as S3, Google, CloudFront, Azure and Hugging Face write them. */
+const ACCESS_PARAMETER =
+  /^(x-(amz|goog)-.*|expires|signature|policy|key-pair-id|awsaccesskeyid|googleaccessid|download)$/i;
+const AZURE_PARAMETER = /^s(ig|v|s|r|rt|p|t|e|pr|ip|i|k(oid|tid|t|e|s|v))$/;
+
+/** The part of a query that may say which model is meant. A signature that is renewed does not change it. */
+export function namingQuery(search: string): string {
+  const parameters = new URLSearchParams(search);
+  const isAzure = parameters.has('sig');
+  const naming = [...parameters].filter(
+    ([name]) => !ACCESS_PARAMETER.test(name) && !(isAzure && AZURE_PARAMETER.test(name)),
+  );
+  return new URLSearchParams(naming).toString();
 }

@@ -5,9 +5,9 @@ export const HUGGING_FACE = 'https://huggingface.co';
 
 /** Told of a download as it happens; told nothing when the file was stored already. */
 export interface DownloadWatcher {
-  /** `size` is absent when the server does not state it. */
+  /** `size` is absent when the server does not state it. It is called again if the file has to start afresh. */
   start(size: number | undefined): void;
-  /** The download waits for it. */
+  /** Gets the whole file in order, with any part that an earlier download had kept. The download waits for it. */
   chunk(bytes: Uint8Array): void | Promise<void>;
 }
 
@@ -24,7 +24,18 @@ export interface ModelFolder {
   /** What is at hand with no network, unchecked. 'absent' when the model is known to have no such file. */
   stored(name: string): Promise<StoredFile | 'absent' | undefined>;
   /** Bridle's copy of the files. A folder that is read where it lies has none. */
-  readonly copy?: { remove(name: string): Promise<void>; clear(): Promise<void> };
+  readonly copy?: FolderCopy;
+}
+
+export interface FolderCopy {
+  remove(name: string): Promise<void>;
+  clear(): Promise<void>;
+  /** How much an unfinished download of the file has kept. */
+  begunBytes(name: string): Promise<number>;
+  /** Whether the file counts as absent though its host has never said so plainly. */
+  doubtsAbsence(name: string): Promise<boolean>;
+  /** Asks the host about a stored file, and replaces or removes one that differs. Resolves to whether it did. */
+  mend(name: string): Promise<boolean>;
 }
 
 /** A GGUF on this machine, which is read where it lies. */
@@ -35,12 +46,20 @@ export interface LocalGguf {
   ollama?: { goTemplate?: string; stop?: string[] };
 }
 
+export interface Hasher {
+  update(bytes: Uint8Array): unknown;
+  digest(encoding: 'hex'): string;
+}
+
 /** What differs between a browser and Node. Import it from `#platform`. */
 export interface Platform {
   store(): FileStore;
   /** Where the user finds a stored folder, worded to follow "delete it". */
   placeOf(folder: StoreKey): string;
   defaultHub(): string;
+  /** A page is not shown a redirect, and so not the hash that Hugging Face gives with one. */
+  readonly redirects: 'manual' | 'follow';
+  sha256(): Promise<Hasher>;
   /** The access token that may be sent to `url`. */
   tokenFor(url: URL): string | undefined;
   /** Undefined when `path` is no folder on this machine. */

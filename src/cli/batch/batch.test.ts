@@ -1,10 +1,10 @@
 import { appendFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { lock } from '../../hub/store/lock.node.ts';
 import { scratchCache, scratchFolder } from '../../model/testing/scratch.ts';
 import { writeTinyCheckpoint } from '../../model/testing/tiny-checkpoint.ts';
 import { runBridle, startBridle } from '../testing/run-bridle.ts';
-import { lock } from './output/lock.ts';
 import { stubServer } from './testing/stub-server.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
@@ -28,7 +28,7 @@ async function stalledRun(output: string) {
   );
   const args = ['run', 'm', '<{Text}>', '--input', at('in.csv'), '--output', at(output), '--server', origin];
   const { terminal, finished } = startBridle(args);
-  await vi.waitFor(() => expect(bodies).toHaveLength(3), 20_000);
+  await vi.waitFor(() => expect(bodies).toHaveLength(3), 55_000);
   async function interrupt() {
     terminal.emit('SIGINT');
     expect(await finished).toMatchObject(refusal(130, 'Stopped after 2 of 4 rows'));

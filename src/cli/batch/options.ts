@@ -55,7 +55,7 @@ export function addBatchOptions(command: Command): Command {
     )
     .option('--calibrate', "remove the model's leaning among the choices over the whole batch")
     .option('--expected <column>', 'score against this column; KEY=COLUMN for one key, repeatable', collect)
-    .option('--source <template>', 'what x-quote strings are quoted from (default: the cells in the prompt)')
+    .option('--source <text>', 'what x-quote strings are quoted from (default: the prompt, or its cells)')
     .addOption(
       new Option(
         '--server <url>',

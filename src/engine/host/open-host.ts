@@ -8,7 +8,23 @@ import { ModelHost } from './model-host.ts';
 
 /** Node has no page to keep responsive, and passes run on the runner's own threads, so its host needs no worker. */
 export function hostOpener(options: LoadOptions): OpenHost {
-  return (changes) => loadHost({ ...options, ...changes });
+  return (changes) => loadHost(withListenerFailure({ ...options, ...changes }));
+}
+
+/** What `onProgress` throws is the caller's own. It ends the load as an abort does, and so comes back as it is. */
+function withListenerFailure({ onProgress, signal, ...options }: LoadOptions): LoadOptions {
+  const failure = new AbortController();
+  return {
+    ...options,
+    signal: AbortSignal.any(signal ? [signal, failure.signal] : [failure.signal]),
+    onProgress(progress) {
+      try {
+        if (!failure.signal.aborted) onProgress?.(progress);
+      } catch (error) {
+        failure.abort(error);
+      }
+    },
+  };
 }
 
 export async function loadHost(options: LoadOptions): Promise<Host> {

@@ -82,6 +82,6 @@ function isWorse(logits: Float32Array, a: number, b: number): boolean {
 function brokenLogit(id: number, logit: number): EngineError {
   return new EngineError(
     'inference_failed',
-    `The model gave token ${id} a logit of ${logit}. Its weights may be damaged, or may overflow on this device. Try again, or choose another model.`,
+    `The model gave token ${id} a logit of ${logit}. Its weights may be damaged, or may overflow on this device. Delete the stored model and download it again, or choose another.`,
   );
 }

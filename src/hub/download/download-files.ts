@@ -1,4 +1,5 @@
 import { meteredFolder } from './download-meter.ts';
+import { fileUrl } from './remote-folder.ts';
 import type { StoredFile } from '../store/file-store.ts';
 import type { LoadOptions } from '../load-options.ts';
 import { requireFile, type ModelFolder } from '../model-folder.ts';
@@ -13,8 +14,16 @@ export async function downloadFiles(
   onProgress: LoadOptions['onProgress'],
 ): Promise<ModelFiles> {
   let missingBytes = 0;
-  for (const [name, size] of sizes) if (!(await folder.stored(name))) missingBytes += size;
-  if (missingBytes > 0) await requireModelSpace(missingBytes);
+  for (const [name, size] of sizes) {
+    if (!(await folder.stored(name)))
+      missingBytes += Math.max(size - ((await folder.copy?.begunBytes(name)) ?? 0), 0);
+  }
+  if (folder.copy && missingBytes > 0) {
+    await requireModelSpace(
+      missingBytes,
+      [...sizes.keys()].map((name) => fileUrl(folder.location, name)),
+    );
+  }
 
   const downloads = meteredFolder(folder, sizes, onProgress);
   const files: ModelFiles = new Map();

@@ -30,6 +30,7 @@ export function meteredFolder(
       const loadedBefore = loadedBytes;
       const watcher: DownloadWatcher = {
         start(size) {
+          loadedBytes = loadedBefore;
           if (size !== undefined) sizes.set(name, size);
           report();
         },

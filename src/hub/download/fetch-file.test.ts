@@ -40,3 +40,20 @@ test('a host that takes the request and never answers fails', async () => {
     message: expect.stringContaining('nothing came'),
   });
 });
+
+test.each([
+  [{ 'Retry-After': '7' }, 7000],
+  [{ 'Retry-After': 'Thu, 01 Jan 2015 00:01:00 GMT', Date: 'Thu, 01 Jan 2015 00:00:30 GMT' }, 30_000],
+  [{}, 250],
+])('a busy host that sends %j is asked again after %i ms, with no Referer', async (headers, wait) => {
+  const fetch = vi
+    .fn(async () => new Response('{}'))
+    .mockResolvedValueOnce(new Response('', { status: 429, headers }));
+  vi.useFakeTimers().stubGlobal('fetch', fetch);
+  const download = fetchFile(new URL('https://hub.test/config.json'), new AbortController().signal);
+  await vi.advanceTimersByTimeAsync(wait - 1);
+  expect(fetch).toHaveBeenCalledTimes(1);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(await download).toBeDefined();
+  expect(fetch.mock.lastCall[1].referrerPolicy).toBe('no-referrer');
+});

@@ -29,7 +29,7 @@ test.each([
   ['an unlabelled page', Buffer.from('\n<!DOCTYPE html><p>Sign in'), 'model_damaged', 'web page'],
   ['nothing', Buffer.alloc(0), 'model_damaged', 'is empty'],
   ['a few bytes', Buffer.from('oops'), 'model_damaged', 'not a safetensors file'],
-  ['a server error', (r) => r.writeHead(503).end(), 'download_failed', 'HTTP 503'],
+  ['a server error', (r) => r.writeHead(503, { 'Retry-After': 0 }).end(), 'download_failed', 'HTTP 503'],
   ['a refusal', (r) => r.writeHead(401).end(), 'model_not_found', 'private, gated'],
   [
     'more than fits',
@@ -45,7 +45,7 @@ test.each([
   expect((await open()).size).toBe(weights.length);
 });
 
-test('keeps nothing of a download that is cancelled halfway', async () => {
+test('keeps nothing of a cancelled download whose host gives no way to resume it', async () => {
   files.set(NAME, (response) => sendHalf(response));
   const controller = new AbortController();
   const watcher = { start: vi.fn(), chunk: () => controller.abort('enough') };
@@ -79,7 +79,7 @@ test('remembers the absence of optional files only', async () => {
   await expect(open('config.json')).rejects.toThrow('Could not reach');
 });
 
-test('clears away the draft of a killed download, but not one in progress', async () => {
+test('clears away what a killed write left, but not one in progress', async () => {
   const drafts = join(cache, 'v1/.partial');
   await mkdir(drafts, { recursive: true });
   for (const name of ['killed', 'running']) await writeFile(join(drafts, name), half);

@@ -1,7 +1,6 @@
 import { platform } from '#platform';
 import { EngineError } from '../../request/engine-error.ts';
 import { findModel } from '../catalogue.ts';
-import { fetchFile } from '../download/fetch-file.ts';
 import { GGUF_LISTING, refreshListing, storedListing } from './gguf-listing.ts';
 import { baseName, chooseModel, isGgufName, modelNames, partNames, tagOf } from './gguf-names.ts';
 import { hubFolder, type LocateOptions } from '../locate-model.ts';
@@ -16,7 +15,8 @@ import {
 import type { LocalGguf, ModelFolder } from '../model-folder.ts';
 import { pickedOf } from '../store/picked-copies.ts';
 import { pickedFolder } from '../store/picked-folder.ts';
-import { remoteFolder, webUrl } from '../download/remote-folder.ts';
+import { folderAt } from '../download/folder-at.ts';
+import { webUrl } from '../download/remote-folder.ts';
 import { storedPaths } from '../store/shelf.ts';
 
 /** The folder that a GGUF model lies in, perhaps among others. Its `copy.clear` removes this model alone. */
@@ -89,15 +89,9 @@ export function inRepository(
   return ggufFolder(folder, knownParts, findParts);
 }
 
-/** The query, which may hold a signature, is sent with each request and is no part of the stored address. */
-function atUrl(url: URL, options: LocateOptions): GgufFolder {
-  const [base, given] = [new URL('.', url), unescaped(baseName(url.pathname))];
-  const folder = remoteFolder(base, {
-    ...options,
-    source: (name, signal) =>
-      fetchFile(name === given ? url : new URL(encodeURIComponent(name) + url.search, base), signal),
-  });
-  return withParts(folder, partNames(given));
+async function atUrl(url: URL, options: LocateOptions): Promise<GgufFolder> {
+  const parts = partNames(unescaped(baseName(url.pathname)));
+  return withParts(await folderAt(url, options, parts[0]), parts);
 }
 
 function inPlace({ folder, parts, ollama }: LocalGguf): GgufFolder {

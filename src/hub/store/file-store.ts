@@ -13,6 +13,12 @@ export type StoreKey = readonly string[];
 
 export type Chunks = AsyncIterable<Uint8Array<ArrayBuffer>> | Iterable<Uint8Array<ArrayBuffer>>;
 
+export interface Appender {
+  append(chunk: Uint8Array<ArrayBuffer>): Promise<void>;
+  /** Resolves once all that was appended is stored. */
+  close(): Promise<void>;
+}
+
 export interface FileStore {
   open(key: StoreKey): Promise<StoredFile | undefined>;
   /** All or nothing: when `chunks` throws, or the process dies, `open` finds no part of them. */
@@ -24,6 +30,15 @@ export interface FileStore {
   freeBytes(): Promise<number>;
   /** Puts `freeBytes` to the test, in a store that may overstate it. */
   grants?(bytes: number): Promise<boolean>;
+  /** Resolves to what frees the lock, or to undefined if it cannot be had now. It ends with its holder's process or tab. */
+  lock(name: string): Promise<(() => void) | undefined>;
+  /** Removes what writes left behind when their process or tab was killed. */
+  sweep?(): Promise<void>;
+  /** In a store whose files can grow, and be moved, with no copy. */
+  readonly inPlace?: {
+    openEnd(key: StoreKey): Promise<Appender>;
+    move(from: StoreKey, to: StoreKey): Promise<void>;
+  };
 }
 
 export function blobFile(blob: Blob): StoredFile {

@@ -16,5 +16,7 @@ export function memoryStore(): FileStore {
         .filter((path) => path.startsWith(`${pathOf(folder)}/`))
         .map((path) => path.split('/')),
     freeBytes: async () => Infinity,
+    // Nothing here outlasts the page, so no download is kept to be resumed.
+    lock: async () => undefined,
   };
 }

@@ -2,7 +2,7 @@ import { STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
 import { opfsFile } from './opfs-file.ts';
 
 /** A private window holds each file in one block of memory. */
-const LARGEST_DRAFT_BYTES = 1e9;
+const LARGEST_TRIAL_BYTES = 1e9;
 
 /** Downloads in the origin's private file system, which takes far larger files than the Cache API. */
 export const opfsStore: FileStore = {
@@ -40,22 +40,38 @@ export const opfsStore: FileStore = {
     return quota - usage;
   },
 
-  // Chromium states 10 GiB whatever the quota is, but will not lengthen a draft past the real one.
+  // Chromium states 10 GiB whatever the quota is, but will not lengthen a file past the real one.
   async grants(bytes) {
-    const drafts: FileSystemWritableFileStream[] = [];
+    const trials: FileSystemWritableFileStream[] = [];
     try {
       const file = await fileHandle(['space-trial'], true);
-      for (let rest = bytes; rest > 0; rest -= LARGEST_DRAFT_BYTES) {
-        const draft = await file.createWritable();
-        drafts.push(draft);
-        await draft.truncate(Math.min(rest, LARGEST_DRAFT_BYTES));
+      for (let rest = bytes; rest > 0; rest -= LARGEST_TRIAL_BYTES) {
+        const trial = await file.createWritable();
+        trials.push(trial);
+        await trial.truncate(Math.min(rest, LARGEST_TRIAL_BYTES));
       }
       return true;
     } catch (error) {
       // Any other fault is explained by the download that follows.
       return !(error instanceof DOMException && error.name === 'QuotaExceededError');
     } finally {
-      await Promise.allSettled(drafts.map((draft) => draft.abort()));
+      await Promise.allSettled(trials.map((trial) => trial.abort()));
+    }
+  },
+
+  lock: (name) =>
+    new Promise((resolve) => {
+      const hold = (lock: Lock | null): Promise<void> | void =>
+        lock ? new Promise<void>((release) => resolve(release)) : resolve(undefined);
+      navigator.locks
+        .request(`bridle-store:${name}`, { ifAvailable: true }, hold)
+        .catch(() => resolve(undefined));
+    }),
+
+  // Chromium writes to a swap file, which stays if the browser is killed. One that is in use cannot be removed.
+  async sweep() {
+    for (const key of await opfsStore.list([])) {
+      if (key[key.length - 1].endsWith('.crswap')) await opfsStore.remove(key).catch(() => undefined);
     }
   },
 };

@@ -20,8 +20,7 @@ export async function pickedFolder(
   const { kind, name, copy = await currentCopy(picked) } = picked;
   return remoteFolder(copyUrl({ kind, name, copy }), {
     ...options,
-    isLocal: true,
-    async source(fileName) {
+    async localSource(fileName) {
       if (!files) {
         throw new EngineError(
           'model_not_found',

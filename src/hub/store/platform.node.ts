@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { diskStore } from './disk-store.node.ts';
@@ -13,6 +14,8 @@ export const platform: Platform = {
   store: () => diskStore(cacheFolder()),
   placeOf: (folder) => `from ${join(cacheFolder(), STORE_FORMAT, ...folder)}`,
   defaultHub,
+  redirects: 'manual',
+  sha256: async () => createHash('sha256'),
   tokenFor: (url) => (url.origin === new URL(defaultHub()).origin ? process.env.HF_TOKEN : undefined),
   localFolder,
   localGguf,

@@ -14,12 +14,16 @@ const store: FileStore = {
   list: async (folder) => (await choose()).list(folder),
   freeBytes: async () => (await choose()).freeBytes(),
   grants: async (bytes) => (await choose()).grants?.(bytes) ?? true,
+  lock: async (name) => (await choose()).lock(name),
+  sweep: async () => (await choose()).sweep?.(),
 };
 
 export const platform: Platform = {
   store: () => store,
   placeOf: () => "under Manage in the page, or with this site's data",
   defaultHub: () => HUGGING_FACE,
+  redirects: 'follow',
+  sha256: async () => (await import('./wasm-sha256.ts')).wasmSha256(),
   tokenFor: () => undefined,
   localFolder: async () => undefined,
   localGguf: async () => undefined,

@@ -9,6 +9,7 @@ import { hubFolder, type LocateOptions } from '../../hub/locate-model.ts';
 import { taggedRepository, unescaped } from '../../hub/model-address.ts';
 import type { ModelFolder } from '../../hub/model-folder.ts';
 import { copyAt, pickedId } from '../../hub/store/picked-copies.ts';
+import { addressOfPlace } from '../../hub/download/folder-at.ts';
 import { fileUrl, folderUrl } from '../../hub/download/remote-folder.ts';
 import { storedPaths } from '../../hub/store/shelf.ts';
 import { folderOf } from './stored-models.ts';
@@ -49,6 +50,13 @@ async function idOf(place: string, options: LocateOptions): Promise<string> {
   const picked = copyAt(place);
   if (picked) return pickedId({ ...picked, copy: undefined });
 
+  const [host] = place.split('/');
+  // Only these hosts can have been reached without TLS.
+  const isLoopback = /^(localhost|127\.0\.0\.1|\[::1])(:|$)/.test(host);
+  const protocol = host === globalThis.location?.host ? location.protocol : isLoopback ? 'http:' : 'https:';
+  const address = await addressOfPlace(`${protocol}//${place}`);
+  if (withoutScheme(address) !== place) return address;
+
   const hub = withoutScheme(folderUrl(options.hub ?? platform.defaultHub()).href);
   const [, repository, path] = (place.startsWith(hub) && IN_REPOSITORY.exec(place.slice(hub.length))) || [];
   if (path === '' && !findModel(repository)?.revision) return repository;
@@ -57,10 +65,5 @@ async function idOf(place: string, options: LocateOptions): Promise<string> {
     const id = `${repository}:${tagOf(unescaped(path), listing ?? [])}`;
     if (taggedRepository(id)) return id;
   }
-
-  const [host] = place.split('/');
-  // Only these hosts can have been reached without TLS.
-  const isLoopback = /^(localhost|127\.0\.0\.1|\[::1])(:|$)/.test(host);
-  const protocol = host === globalThis.location?.host ? location.protocol : isLoopback ? 'http:' : 'https:';
-  return `${protocol}//${place}`;
+  return address;
 }

@@ -25,7 +25,7 @@ beforeEach(async () => {
   options = { hub: server.origin };
 });
 
-test('names what is stored and what is missing, with no request', async () => {
+test('names what is stored and what is missing, with no download', async () => {
   expect(await inspect()).toMatchObject({ state: 'none', stored: [], storedBytes: 0 });
   expect(server.requests).toEqual([]);
 
@@ -64,7 +64,9 @@ test.each([
   expect(await inspect(id)).toMatchObject({ state: 'whole' });
   const { stdout } = await runBridle(['run', id, 'Hi', '--hub', options.hub, '--regex', 'ok']);
   expect(stdout).toBe('ok\n');
-  expect(server.requests).toEqual([]);
+  // Those marks may have come of a passing refusal, so the hub is asked about them, once.
+  await download(id);
+  expect(server.requests.map(({ path }) => basename(path))).toEqual(OPTIONAL);
 });
 
 test('a template for tools is stored, pulled and deleted with its model', async () => {

@@ -4,7 +4,7 @@ import { probeDevice, type Device } from '../../hub/device.ts';
 import { RUNTIME_OF, type RuntimeName } from '../../hub/format-names.ts';
 import type { LoadOptions } from '../../hub/load-options.ts';
 import { findFormat } from '../formats/formats.ts';
-import { withDeletionAdvice } from '../formats/stored-models.ts';
+import { withDeletionAdvice, withMending } from '../formats/stored-models.ts';
 import type { LoadedModel, OpenedModel } from '../loaded-model.ts';
 import { asRuntimeDownloadFailure, unlessStalled } from './runtime-download.ts';
 
@@ -24,13 +24,14 @@ export async function loadModel(options: LoadOptions = {}): Promise<LoadedModel>
     options.signal?.throwIfAborted();
     const device = await probeDevice();
     const id = options.model ?? modelsFor(device, options.device)[0].id;
-    const runtime = RUNTIME_OF[await findFormat(id, options)];
-    const { openModel } = await unlessStalled(runtimes[runtime]());
-    const opened = await openModel(id, device, options).catch(async (error: unknown) => {
+    return await withMending(id, device, options, async () => {
+      const runtime = RUNTIME_OF[await findFormat(id, options)];
+      const { openModel } = await unlessStalled(runtimes[runtime]());
+      return { ...(await openModel(id, device, options)), id, runtime };
+    }).catch(async (error: unknown) => {
       const isDamage = error instanceof EngineError && error.code === 'model_damaged';
       throw isDamage ? await withDeletionAdvice(error, id, device, options).catch(() => error) : error;
     });
-    return { ...opened, id, runtime };
   } catch (cause) {
     options.signal?.throwIfAborted();
     if (cause instanceof EngineError) throw cause;

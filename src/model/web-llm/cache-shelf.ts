@@ -42,6 +42,12 @@ export const cacheShelf: Shelf = {
     await (await caches.open(place.cacheName)).put(place.key, new Response(await blobOf(chunks)));
   },
 
+  async adopt(url, draft) {
+    if (!placeOf(url)) return storeShelf.adopt(url, draft);
+    await cacheShelf.write(url, draft.read());
+    await draft.discard();
+  },
+
   async remove(url) {
     const place = placeOf(url);
     if (!place) return storeShelf.remove(url);

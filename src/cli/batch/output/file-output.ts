@@ -1,11 +1,11 @@
 import { lstat, open, rm, type FileHandle } from 'node:fs/promises';
 import type { Row, RowResult } from '../../../engine/batch/batch.ts';
+import { lock } from '../../../hub/store/lock.node.ts';
 import { Failure } from '../../command/failure.ts';
 import { fileFailure } from '../../command/files.ts';
 import type { Fingerprint } from '../fingerprint.ts';
 import type { OutputFormat } from './format.ts';
 import { Journal } from './journal.ts';
-import { lock } from './lock.ts';
 import type { Output } from './output.ts';
 
 const REMEDY = 'To start again, delete it or give another --output.';

@@ -69,7 +69,7 @@ test.each([
 test.each(catalogue.filter(({ id }) => id.includes(':')))("the catalogue's $id", async ({ id }) => {
   const [repository, tag] = id.split(':');
   await download(id);
-  expect(server.requests.at(-1).path).toBe(`/${repository}/resolve/main/m-${tag}.gguf`);
+  expect(server.requests.map(({ path }) => path)).toContain(`/${repository}/resolve/main/m-${tag}.gguf`);
   expect(await inspect(id)).toMatchObject({ runtime: 'bridle', state: 'whole' });
 });
 
@@ -121,7 +121,7 @@ test('a download that breaks off keeps the finished parts, and goes on from ther
   server.requests.length = 0;
   await download('me/m:F16');
   expect(new Set(server.requests.map(({ path }) => path))).toEqual(
-    new Set([`/me/m/resolve/main/F16/${PARTS[1]}`]),
+    new Set([`/me/m/resolve/main/F16/${PARTS[1]}`, `/api/models/me/m/tree/${LISTING}`]),
   );
 });
 

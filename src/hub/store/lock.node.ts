@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 
 /**
- * Takes the lock on a path, and resolves to what frees it, or to undefined if another run holds it. The lock is a local
+ * Takes the lock on a path, and resolves to what frees it, or to undefined if it is held. The lock is a local
  * socket, since the system closes that when its process dies. A lock file would outlive a kill.
  */
 export async function lock(
