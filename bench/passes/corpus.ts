@@ -2,6 +2,9 @@ import type { ChatFormat } from '../../src/generate/prompt/chat-format.ts';
 import { AnswerMatcher } from '../../src/generate/decode/answer-matcher.ts';
 import { compile } from '../../src/generate/compile-reply.ts';
 import { forcedTokens, isEndForced } from '../../src/generate/decode/jump-forward.ts';
+import { doubtsAbout } from '../../src/generate/values/doubts.ts';
+import { Ledger } from '../../src/generate/values/ledger.ts';
+import { JSON_NOTATION } from '../../src/generate/values/notations/json-like.ts';
 import { GrammarError, Matcher, type Grammar } from '../../src/grammar/index.ts';
 import { cacheOf } from '../../src/grammar/vocabulary.ts';
 import { Lookahead } from '../../src/grammar/matcher/lookahead/lookahead.ts';
@@ -57,9 +60,13 @@ function replay(text: string, grammar: Grammar, format: ChatFormat, counts: Pass
   }
 
   const written: number[] = [];
+  const ledger = new Ledger(setting, matcher.position, { answer: JSON_NOTATION });
+  /** How much had been written when the model last chose. */
+  let chosenLength = 0;
   const write = (token: number): void => {
     matcher.accept(token);
     written.push(token);
+    ledger.push({ id: token, origin: 'forced', phase: 'constrained', isSteered: false });
     offset += table.bytesOf(token).length;
   };
   for (offset = 0; !isEndForced(matcher);) {
@@ -73,7 +80,11 @@ function replay(text: string, grammar: Grammar, format: ChatFormat, counts: Pass
     counts.passes++;
     if (offset === bytes.length) break;
     write(ownAt.get(offset) ?? format.encodeText(bytes.subarray(offset).toString())[0]);
+    chosenLength = written.length;
   }
+  // The engine asks once more where a forced ending may have cut a value short.
+  if (isEndForced(matcher) && doubtsAbout(ledger, chosenLength, chosenLength > 0, true).length > 0)
+    counts.passes++;
   counts.instances++;
   counts.tokens += ownAt.size;
 }

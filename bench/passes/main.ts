@@ -5,12 +5,17 @@ import { ChatFormat } from '../../src/generate/prompt/chat-format.ts';
 import { Corpora, type SchemaCase } from '../corpora.ts';
 import { installPeers, TOKENIZER_FOLDER } from '../speed/peers.ts';
 import { END_TOKEN } from '../speed/workload.ts';
+import { timeCopying } from './copying.ts';
 import { countPasses } from './corpus.ts';
 import { TEST_MODEL, timeExtraction } from './extraction.ts';
+import type { Timing } from './timing.ts';
 
 const LLAMA_LOGITS = 128_256;
 
-const { values, positionals } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string' }, model: { type: 'string', default: TEST_MODEL } },
+  allowPositionals: true,
+});
 if (values.only !== undefined && !['corpus', 'model'].includes(values.only)) {
   console.error('--only takes "corpus" or "model".');
   process.exit(2);
@@ -31,8 +36,13 @@ if (values.only !== 'model') {
 }
 
 if (values.only !== 'corpus') {
-  console.log(`An extraction with ${TEST_MODEL}, its prompt cached:`);
-  for (const { name, text, tokens, passes, medianMs } of await timeExtraction()) {
+  print(`An extraction with ${TEST_MODEL}, its prompt cached:`, await timeExtraction());
+  print(`Copying ahead with ${values.model}, its prompts cached:`, await timeCopying(values.model));
+}
+
+function print(title: string, timings: Timing[]): void {
+  console.log(title);
+  for (const { name, text, tokens, passes, medianMs } of timings) {
     const time = `${medianMs.toFixed(0)} ms, or ${(medianMs / tokens).toFixed(1)} a token`;
     console.log(`  ${name}: ${tokens} tokens in ${passes} passes; ${time}`);
     console.log(`    ${JSON.stringify(text)}`);
