@@ -18,7 +18,7 @@ year  ::= [12] [0-9]{3}
 `,
   },
   prompt:
-    'Ada Lovelace, born in London in 1815, wrote the first computer program.\nGive her name, year of birth and city as JSON.',
+    'Ada Lovelace, born in London in 1815, wrote the first computer program.\nGive only her name, year of birth and city as JSON.',
   matches: ['{"name": "Alan Turing", "born": 1912, "city": "London"}'],
   fails: ['{"name": "Alan Turing", "born": "long ago"}', 'Sure! Here is the JSON:'],
 };
