@@ -12,7 +12,7 @@ test('work survives a reload at once, and an example can be undone', async ({ vi
   await expect(prompt).toHaveValue('My prompt');
 
   await example('Date');
-  await expect(prompt).toHaveValue(/Apollo/);
+  await expect(prompt).toHaveValue(/1969/);
   await button('Undo that').click();
   await expect(grammar).toHaveText('root ::= "mine"');
 

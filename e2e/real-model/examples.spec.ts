@@ -21,6 +21,11 @@ test('the examples give sensible answers on the test model', async ({ loaded }) 
     await example(title);
     answers[title] = await run();
   }
+  await example('Quotes');
+  await run();
+  await expect
+    .soft(page.getByRole('region', { name: 'Source' }).getByRole('mark'))
+    .toHaveText(['Ingrid Berg', 'Aurora Lamp', 'Oslo']);
   await example('Weather tools');
   await run();
   await expect

@@ -6,6 +6,7 @@ import type { Example } from './example.ts';
 import { extraction } from './extraction.ts';
 import { numberPair } from './number-pair.ts';
 import { person } from './person.ts';
+import { quotes } from './quotes.ts';
 import { sql } from './sql.ts';
 import { think } from './think.ts';
 import { weather } from './weather.ts';
@@ -21,6 +22,7 @@ export const examples: Example[] = [
   arithmetic,
   think,
   extraction,
+  quotes,
   yaml,
   date,
   weather,

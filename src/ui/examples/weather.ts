@@ -36,7 +36,7 @@ export const weather: Example = {
 ]
 `,
   },
-  prompt: 'Call get_weather to see if it is raining in London.',
+  prompt: 'Use the tool get_weather for the city London.',
   needs: 'The smallest model makes this call, but seldom chooses one unprompted: for that, try Qwen3 1.7B.',
   matches: ['{"name": "get_weather", "arguments": {"city": "Oslo"}}'],
   fails: [
