@@ -11,6 +11,7 @@ import { TEST_MODEL, timeExtraction } from './extraction.ts';
 import type { Timing } from './timing.ts';
 
 const LLAMA_LOGITS = 128_256;
+const MOST_PASSES_A_TOKEN = 0.72;
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string' }, model: { type: 'string', default: TEST_MODEL } },
@@ -31,7 +32,10 @@ if (values.only !== 'model') {
   const { instances, skipped, tokens, passes, forced, forcedOtherwise } = countPasses(cases, format);
   console.log(`MaskBench with Llama 3.1's tokenizer: ${instances} valid instances of ${tokens} tokens`);
   console.log(`  left out, as refused or outside the default narrowing: ${skipped}`);
-  console.log(`  forward passes: ${passes}, or ${(passes / tokens).toFixed(3)} a token`);
+  console.log(
+    `  forward passes: ${passes}, or ${(passes / tokens).toFixed(3)} a token (${MOST_PASSES_A_TOKEN} at most)`,
+  );
+  if (passes > MOST_PASSES_A_TOKEN * tokens) process.exitCode = 1;
   console.log(`  forced tokens: ${forced}, of which ${forcedOtherwise} differ from the instance's own`);
 }
 

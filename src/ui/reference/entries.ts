@@ -88,7 +88,7 @@ const TOOLS: Entry[] = [
   ['"description": "…"', 'In `function`. Tells the model when to call it'],
   [
     '"parameters": {"type": "object", …}',
-    'In `function`. A schema of the arguments, which may come in any order',
+    'In `function`. A schema of the arguments, of which optional ones may come in any order',
   ],
   ['{"name": "f", "arguments": {…}}', 'A call in the `json` format, which tests use unless you pick another'],
 ];
