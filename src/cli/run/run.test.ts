@@ -32,7 +32,8 @@ describe('bridle run', () => {
   it('prints only an answer that fits the grammar, however that is given', async () => {
     const grammar = ' root ::= "[" [0-9]{3} "]" ';
     const inline = await run('--grammar', grammar, '--seed', '1');
-    expect(inline).toEqual({ code: 0, stdout: expect.stringMatching(/^\[\d{3}]\n$/), stderr: '' });
+    expect(inline).toMatchObject({ code: 0, stdout: expect.stringMatching(/^\[\d{3}]\n$/) });
+    expect(inline.stderr).toMatch(/^warning: The constraint overruled the text from offset 1 [^\n]*\n$/);
     expect(await run('--grammar-file', await scratchFile('a.bnf', grammar), '-s', '1')).toEqual(inline);
   });
 

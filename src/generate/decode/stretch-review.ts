@@ -10,6 +10,7 @@ import type { Review } from './review.ts';
 const HEAVY = 0.8;
 const WORD_END = /[\p{L}\p{N}]*$/u;
 const IN_WORD = /^[\p{L}\p{N}]/u;
+const HAS_WORD = /[\p{L}\p{N}]/u;
 const LONGEST_WORD = 64;
 
 type Stretch = Overruled & Required<Pick<Overruled, 'span'>>;
@@ -40,13 +41,7 @@ export class StretchReview implements Review {
     this.#unreleased.push(token);
     if (!weighing?.isBlocked || weighing.removed < HEAVY || token.isSteered) return;
     const wanted = this.#textOf(weighing.favourite);
-    // White space is a matter of form, and so is a bracket in place of a preamble.
-    const isBlank = wanted !== '' && wanted.trim() === '';
-    const isForm =
-      isBlank ||
-      (wanted !== '' && wanted.trim() === text.trim()) ||
-      (offset === 0 && !/[\p{L}\p{N}]/u.test(text));
-    if (!isForm) this.#note(index, index + 1, wanted, weighing.removed);
+    if (!isOnlyForm(wanted, text, this.#ends[index])) this.#note(index, index + 1, wanted, weighing.removed);
   }
 
   firstDoubt(length: number, followsDraw: boolean): number | undefined {
@@ -95,4 +90,15 @@ export class StretchReview implements Review {
     const { vocabulary } = this.#job;
     return vocabulary.isEnd(token) ? '' : verbatimDecoder().decode(vocabulary.bytesOf(token));
   }
+}
+
+/** White space, one mark for another and a bracket in place of a preamble say nothing else than the model meant. */
+function isOnlyForm(
+  wanted: string,
+  written: string,
+  { offset, word }: { offset: number; word: string },
+): boolean {
+  if (wanted !== '' && (wanted.trim() === '' || wanted.trim() === written.trim())) return true;
+  const mayBeDecimal = /\d$/.test(word) && wanted.startsWith('.');
+  return !HAS_WORD.test(written) && (offset === 0 || !(HAS_WORD.test(wanted) || mayBeDecimal));
 }

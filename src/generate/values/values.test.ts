@@ -257,6 +257,7 @@ describe('a grammar or a regex', () => {
       'in USD.',
       [{ span: [3, 5], wanted: 'UA' }],
     ],
+    [{ regex: '[a-z]+\\.' }, 'abc!', 'abc.', []],
     [{ regex: '[a-z]+ \\d+' }, 'abc 12', 'abc 12', []],
   ])('%j reports where it overruled %j', async (constraint, meant, text, overruled) => {
     const result = await generateMeaning((output) => meant.slice(output.length), constraint);
