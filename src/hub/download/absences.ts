@@ -19,7 +19,7 @@ const markFor = (isPlain: boolean): string => JSON.stringify({ version: 2, isPla
 /** The marks, `NAME.absent`, of the files that a stored model does without. */
 export interface Absences {
   has(name: string): Promise<boolean>;
-  /** Whether it is marked, though not after a plain HTTP 404. Such a file is asked for again. */
+  /** Whether it is marked, though its host has not plainly said that it lacks it. Such a file is asked for again. */
   doubts(name: string): Promise<boolean>;
   mark(name: string, isPlain: boolean): Promise<void>;
   remove(name: string): Promise<void>;

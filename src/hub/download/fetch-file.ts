@@ -1,7 +1,7 @@
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import type { Edition } from '../store/draft.ts';
 import { askHost, leave, unlessSilent, type Answer } from './ask-host.ts';
-import { refusal, RelayedAnswer, UnclearAnswer } from './refusal.ts';
+import { refusal, RelayedAnswer, WebPage } from './refusal.ts';
 
 /** How often one transfer is taken up again after it breaks off. Each time, it must have gained something. */
 const MAX_RESUMES = 20;
@@ -57,7 +57,7 @@ export async function fetchFile(
   if (status === 404 && !/^(Repo|Revision)NotFound$/.test(hubCode)) return undefined;
   if (status !== 200 || !body) throw refusal(url, response);
   if (headers.get('Content-Type')?.startsWith('text/html')) {
-    throw new UnclearAnswer(
+    throw new WebPage(
       'download_failed',
       `${url} is a web page, not a model file. Check the address, and whether the network wants a sign-in.`,
     );

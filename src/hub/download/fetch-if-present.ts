@@ -1,11 +1,11 @@
 import { pause } from '../../async/retry.ts';
 import { CONFIG_FILES } from '../format-names.ts';
 import { fetchFile, type Download } from './fetch-file.ts';
-import { RelayedAnswer, UnclearAnswer } from './refusal.ts';
+import { RelayedAnswer, UnclearAnswer, WebPage } from './refusal.ts';
 
 const PAUSE_SECONDS = 0.25;
 
-/** 'unclear' where the host answers as it does for any file that it lacks, but not with HTTP 404. */
+/** 'unclear' where the host refuses the file, as it may do with any that it lacks. */
 export type Presence = Download | 'unclear' | undefined;
 
 /**
@@ -40,6 +40,7 @@ export async function fetchIfPresent(
   if (!isUsualAnswer) await pause(PAUSE_SECONDS, signal);
   const second = await ask(name);
   if (!(second instanceof UnclearAnswer)) return second;
-  if (isUsualAnswer) return 'unclear';
-  throw second;
+  if (!isUsualAnswer) throw second;
+  // A site's page is its way to say 404, but a bucket refuses a file that it has in the same way as one that it lacks.
+  return first instanceof WebPage && second instanceof WebPage ? undefined : 'unclear';
 }

@@ -4,6 +4,8 @@ import { EngineError } from '../../request/engine-error.ts';
 /** A web page or a refusal, which some hosts also give for a file that they merely lack. */
 export class UnclearAnswer extends EngineError {}
 
+export class WebPage extends UnclearAnswer {}
+
 /** The local hub has found such an answer of its own hub's to mean that the file is missing. */
 export class RelayedAnswer extends UnclearAnswer {}
 
