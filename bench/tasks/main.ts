@@ -23,6 +23,12 @@ function rowsOf(task: Row['task']): Row[] {
     .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
 }
 
+function withQuotes(row: Row): Row {
+  const fields = Object.entries(row.schema?.properties ?? {});
+  const properties = Object.fromEntries(fields.map(([key, field]) => [key, { ...field, 'x-quote': true }]));
+  return { ...row, schema: { ...row.schema, properties } };
+}
+
 async function measure(name: keyof typeof openContender): Promise<void> {
   const tasks = options.tasks.filter((task) => name !== 'choose' || task === 'classify');
   if (tasks.length === 0) return;
@@ -31,7 +37,7 @@ async function measure(name: keyof typeof openContender): Promise<void> {
     for (const task of tasks) {
       const answered: Answered[] = [];
       for (const row of rowsOf(task)) {
-        const reply = await contender.ask(row);
+        const reply = await contender.ask(options.quotes && task === 'extract' ? withQuotes(row) : row);
         answered.push({ row, ...reply });
         if (options.answers)
           appendFileSync(options.answers, `${JSON.stringify({ contender: name, id: row.id, ...reply })}\n`);

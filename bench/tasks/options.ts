@@ -9,6 +9,7 @@ const FLAGS = {
   tasks: { type: 'string', default: TASKS.join() },
   rows: { type: 'string', default: '0-' },
   contenders: { type: 'string', default: CONTENDERS.join() },
+  quote: { type: 'boolean', default: false },
   threads: { type: 'string' },
   'llama-server': { type: 'string', default: 'llama-server' },
   scorer: { type: 'string' },
@@ -23,6 +24,7 @@ export const USAGE = `Usage: npm run bench:tasks -- CORPORA [options]
   --tasks LIST         (default ${FLAGS.tasks.default})
   --rows FROM-TO       of each task, counted from 0 and without TO, which may be left out (default: all)
   --contenders LIST    (default ${FLAGS.contenders.default}); choose is engine.choose, and only classifies
+  --quote              marks each field to extract "x-quote", which only bridle enforces
   --threads N          (default: each engine's own choice)
   --llama-server FILE  llama.cpp's server (default: the one on the PATH)
   --scorer FILE        makes the requests and scores the answers (default CORPORA/../tools/score-tasks.mjs)
@@ -34,6 +36,7 @@ export interface Options {
   tasks: (typeof TASKS)[number][];
   rows: [from: number, to: number];
   contenders: (typeof CONTENDERS)[number][];
+  quotes: boolean;
   threads: number | undefined;
   llamaServer: string;
   scorer: string | undefined;
@@ -56,6 +59,7 @@ export function parseOptions(args: string[]): Options {
     tasks: someOf('tasks', values.tasks, TASKS),
     rows: [Number(from), to ? Number(to) : Infinity],
     contenders: someOf('contenders', values.contenders, CONTENDERS),
+    quotes: values.quote,
     threads: values.threads === undefined ? undefined : count('threads', values.threads),
     llamaServer: values['llama-server'],
     scorer: values.scorer,

@@ -28,7 +28,7 @@ export interface ConstraintFields<Value = unknown, Input = Value> {
   format?: 'json';
   /** How a schema's value is written. Default 'json'. */
   as?: 'json' | 'yaml';
-  /** Here the defaults are `whitespace: 'spaced'`, `extraProperties: 'forbid'` and `keyOrder: 'fixed'`. */
+  /** Here the defaults are `whitespace: 'spaced'`, `extraProperties: 'forbid'` and `keyOrder: 'loose'`. */
   schemaOptions?: SchemaOptions;
   /** Adds the schema, with its descriptions, to the prompt. Default true. */
   showSchema?: boolean;
@@ -54,6 +54,11 @@ export interface GenerateRequest<Value = unknown, Input = Value>
   messages?: readonly Message[];
   /** Text or token ids to continue, with no chat template. A control token's spelling means that token. */
   completion?: string | readonly (number | string)[];
+  /**
+   * The text that strings marked `"x-quote": true` are spans of. It is not added to the prompt. Default: the last
+   * user message, or the text of `completion`.
+   */
+  source?: string;
   /** The output is free until one of these fires. The constraint then holds, from the trigger's text on. */
   triggers?: readonly Trigger[];
   /** Spellings of control tokens that the model may write before a trigger fires, or with no constraint. */

@@ -7,6 +7,7 @@ export interface ReadOptions extends Pick<
 > {
   kind?: Kind;
   root?: string;
+  source?: string;
 }
 
 export const KINDS = ['gbnf', 'schema', 'regex'] as const;
@@ -40,7 +41,8 @@ export function addSchemaOptions(command: Command): Command {
 export function addReadOptions(command: Command): Command {
   command
     .addOption(choice('--kind <kind>', 'what the file holds, if its name and content mislead', ...KINDS))
-    .option('--root <rule>', 'the GBNF rule to start from (default: root)');
+    .option('--root <rule>', 'the GBNF rule to start from (default: root)')
+    .option('--source <text>', "what a schema's x-quote strings are quoted from");
   return addSchemaOptions(command);
 }
 

@@ -1,3 +1,4 @@
+import { SOURCE_TO_COME } from '../../grammar/frontends/json-schema/options.ts';
 import { Matcher, type Vocabulary } from '../../grammar/index.ts';
 import { formatDiagnostic, formatDiagnostics } from '../command/code-frame.ts';
 import { Failure, reportFailure } from '../command/failure.ts';
@@ -39,7 +40,8 @@ function checkSource(
   { vocabulary, candidate, ...options }: ReadOptions & { vocabulary?: Vocabulary; candidate?: Source },
   { stderr }: Terminal,
 ): void {
-  const grammar = compileSource(source, options);
+  // A schema can be checked without the text that it quotes, but a text cannot.
+  const grammar = compileSource(source, { ...(!candidate && { source: SOURCE_TO_COME }), ...options });
   if (grammar.diagnostics.length > 0) stderr.write(`${formatDiagnostics(source, grammar.diagnostics)}\n`);
   if (vocabulary) locatingFaults(source, () => new Matcher(grammar, vocabulary).mask());
   if (!candidate) return;

@@ -40,7 +40,9 @@ export function compileSource(source: Source, options: ReadOptions): Grammar {
   return locatingFaults(source, () => {
     if (kind === 'gbnf') return Grammar.fromGbnf(text, { root: options.root });
     if (kind === 'schema')
-      return compileSchema(source, (json) => Grammar.fromJsonSchema(json, schemaOptionsOf(options))).grammar;
+      return compileSchema(source, (json) =>
+        Grammar.fromJsonSchema(json, { ...schemaOptionsOf(options), source: options.source }),
+      ).grammar;
     return compilePattern(text);
   });
 }

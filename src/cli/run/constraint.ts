@@ -2,6 +2,7 @@ import { placingFaults } from '../../grammar/frontends/documents/document.ts';
 import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import { readJson } from '../../grammar/frontends/documents/json.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
+import { SOURCE_TO_COME } from '../../grammar/frontends/json-schema/options.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import type { Tool } from '../../grammar/index.ts';
 import { compile } from '../../generate/compile-reply.ts';
@@ -31,7 +32,9 @@ export function checkedConstraint(
   const schemaOptions = schemaOptionsOf(options);
   if (kind === 'schema') {
     const { grammar, json } = locatingFaults(source, () =>
-      compileSchema(source, (schema) => compile({ kind, source: schema, options: schemaOptions })),
+      compileSchema(source, (schema) =>
+        compile({ kind, source: schema, options: { ...schemaOptions, source: SOURCE_TO_COME } }),
+      ),
     );
     printWarnings(source, grammar, terminal);
     return { schema: json, schemaOptions };

@@ -35,6 +35,7 @@ export async function run(
     ...modelFile.settings,
     ...settingsOfFlags(options),
     ...(await toolsOfFlags(options, terminal)),
+    ...(options.source !== undefined && { source: options.source }),
   };
   const prompt = await readPrompt(words, options, terminal);
   if (raw && prompt === undefined) throw usageFailure('--raw needs a prompt to continue.');
@@ -70,7 +71,7 @@ function refuseStrayFlags(options: RunOptions): void {
     const stray = options[needed] === undefined && names.find((name) => options[name] !== undefined);
     if (stray) throw usageFailure(`--${stray.replace('Kind', '-kind')} needs --${needed}.`);
   };
-  needs('input', ['output', 'choices', 'calibrate', 'expected', 'source', 'server']);
+  needs('input', ['output', 'choices', 'calibrate', 'expected', 'server']);
   needs('server', ['serverKind', 'parallel']);
   if (options.input === '-' && options.file === '-')
     throw usageFailure('--input and --file cannot both be -.');

@@ -1,4 +1,5 @@
-import { parseExactJson, writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import { parseExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import { mentionsQuotes } from '../../grammar/frontends/json-schema/quoted-places.ts';
 import { isRecord } from '../../request/is-record.ts';
 import type { ConstraintSpec, ToolRequest } from '../../request/request.ts';
 
@@ -45,8 +46,7 @@ export function answerShapeOf(constraint: ConstraintSpec | undefined, { tools }:
       const part = key === undefined ? schema : recordOf(properties[key]);
       return part.enum !== undefined || part.type === 'boolean';
     },
-    // A tool's parameters may be JSON text, in which the quotes are escaped once more.
-    hasQuotes: /"x-quote\\?"(\s|\\[nrt])*:(\s|\\[nrt])*true/.test(writeExactJson([schema, tools])),
+    hasQuotes: mentionsQuotes([spec, tools]),
     hasTools: tools.length > 0,
   };
 }

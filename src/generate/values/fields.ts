@@ -3,6 +3,8 @@ import type { Weighing } from '../sampling/weigh.ts';
 import { TERMINATORS, type Cursor } from './cursor.ts';
 import type { Entry } from './ledger.ts';
 import { closed, pastScalar, pointerAt, type Finished, type Place } from './place.ts';
+import type { Quotes } from './quotes/quotes.ts';
+import { spanFinder } from './quotes/span-finder.ts';
 
 /** The probability of a token, with that of the others that end the same value and differ only in what follows. */
 export function shareOf(token: number, { shares }: Weighing, before: Cursor, after: Cursor): number {
@@ -37,6 +39,7 @@ export function fieldsOf(
   entries: readonly Entry[],
   end: Place,
   isWhole: boolean,
+  quotes: Quotes | undefined,
 ): Record<string, FieldReport> {
   let place = isWhole && end.part === 'scalar' ? pastScalar(end) : end;
   while (isWhole && place.container) place = closed(place, place.offset);
@@ -44,9 +47,11 @@ export function fieldsOf(
   for (let value = place.last; value; value = value.previous)
     if (value.isScalar || value.place.container) values.push(value);
 
+  const spanOf = quotes && spanFinder(quotes, entries.at(-1)?.cursor.text ?? '');
   const reports = values
     .sort((a, b) => a.from - b.from)
-    .map(({ place, from, to, isScalar }): [string, FieldReport] => {
+    .map((value): [string, FieldReport] => {
+      const { place, from, to, isScalar } = value;
       // A bare scalar is ended by the token after it.
       const last = isScalar && !place.closer ? to : to - 1;
       let confidence = 1;
@@ -54,7 +59,8 @@ export function fieldsOf(
         confidence *= entries[index].share;
         if (entries[index].cursor.text.length > last) break;
       }
-      return [pointerAt(place), { confidence }];
+      const span = spanOf?.(value);
+      return [pointerAt(place), { confidence, ...(span && { span }) }];
     });
   return Object.fromEntries(reports);
 }

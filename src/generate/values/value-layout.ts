@@ -6,11 +6,14 @@ import { JSON_NOTATION, jsonLike } from './notations/json-like.ts';
 import type { Notation } from './notations/notation.ts';
 import { TAGS_NOTATION } from './notations/tags.ts';
 import { YAML_NOTATION } from './notations/yaml.ts';
+import { quotesOf, type Quotes } from './quotes/quotes.ts';
 
 /** Where a reply has its values, and how they are written. */
 export interface ValueLayout {
   /** Of an answer that fits a schema. */
   answer: Notation | undefined;
+  /** Present where some strings are spans of a source. */
+  quotes?: Quotes;
   tools?: {
     notation: Notation;
     names: string[];
@@ -21,15 +24,17 @@ export interface ValueLayout {
 }
 
 export function valueLayoutOf(
-  { constraint, triggers }: ParsedRequest,
+  request: ParsedRequest,
   { plan, createParser }: Partial<CompiledReply> = {},
 ): ValueLayout | undefined {
+  const { constraint, triggers } = request;
+  const quotes = quotesOf(request);
   const isYaml = constraint?.kind === 'schema' && constraint.options.as === 'yaml';
   const answer = constraint?.kind !== 'schema' ? undefined : isYaml ? YAML_NOTATION : JSON_NOTATION;
-  if (!plan || !createParser) return answer && triggers.length === 0 ? { answer } : undefined;
+  if (!plan || !createParser) return answer && triggers.length === 0 ? { answer, quotes } : undefined;
   const names = plan.callable.map((tool) => tool.function.name);
   const notation = notationOf(plan.format.syntax);
-  return { answer, tools: { notation, names, wrapsResponse: plan.hasWrappedResponse, createParser } };
+  return { answer, quotes, tools: { notation, names, wrapsResponse: plan.hasWrappedResponse, createParser } };
 }
 
 function notationOf({ name, mark = '"' }: ArgumentSyntax): Notation {

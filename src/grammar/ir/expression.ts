@@ -76,6 +76,16 @@ export interface StateMachine extends Node {
   accepts(state: number): boolean;
   /** The sets are disjoint. */
   moves(state: number): readonly { set: CharSet; to: number }[];
+  /** Present if its texts are the spans of one text. */
+  readonly text?: SpannedText;
+}
+
+export interface SpannedText {
+  readonly chars: Int32Array;
+  /** The indexes in `chars` just past the spans that lead to a state. */
+  readonly endsOf: (state: number) => Int32Array;
+  /** The memory that the machine takes. */
+  readonly bytes: number;
 }
 
 /** A JSON string, quotes included, whose value fits a regular item. Every escape that `quoting` has is allowed. */

@@ -4,6 +4,8 @@ import { grammarError, type GrammarError } from './diagnostic.ts';
 export const LIMITS = {
   /** UTF-16 units of source text. */
   sourceLength: 4_000_000,
+  /** UTF-16 units of the text that strings are quoted from. */
+  quotedLength: 200_000,
   /** Lexemes of GBNF, or characters of a regex. Each takes some hundreds of bytes once parsed. */
   items: 1_000_000,
   /** Definitions in GBNF. */

@@ -6,6 +6,8 @@ import type { TokenTable } from '../vocabulary/token-table.ts';
 export const DEFAULT_CACHE_BYTES = 128 << 20;
 /** How far one step, or the states that a running output needs, may take the cache past its cap. */
 const OVERDRAFT_BYTES = 256 << 20;
+/** Each row of a batch quotes a text of its own, whose states would otherwise fill the cache. */
+const MOST_SPANNED_TEXTS = 8;
 
 /** Holds a vocabulary's automaton, and starts a new one when it outgrows its cap or its grammars. */
 export class MaskCache {
@@ -32,7 +34,9 @@ export class MaskCache {
   makeRoomFor(ruleSet: RuleSet): void {
     if (!this.automaton.knows(ruleSet)) {
       if (this.#seen.has(ruleSet)) this.#grammarsReturn = true;
-      if (!this.#grammarsReturn) this.#startEpoch();
+      const isCluttered = this.#shared.pool.spannedTexts >= MOST_SPANNED_TEXTS;
+      if (isCluttered) this.#shared = this.#newShared();
+      if (isCluttered || !this.#grammarsReturn) this.#startEpoch();
       this.#seen.add(ruleSet);
       // The allowance was for a grammar that may no longer be in use.
       this.#restoredBytes = 0;

@@ -37,8 +37,8 @@ export function withDefaults(request: GenerateRequest, defaults: GenerateRequest
 }
 
 /** What Bridle adds to an answer in any API. A reply's only answer has it at the top of the reply. */
-export function findingsOf({ result: { overruled } }: ReplyEnding): object {
-  return { overruled };
+export function findingsOf({ result: { overruled, fields } }: ReplyEnding): object {
+  return { overruled, fields };
 }
 
 /** Runs the requests of a body that has been read. Whatever is wrong with the first is thrown before a reply begins. */

@@ -31,6 +31,7 @@ export function readConstraint(body: Fields, others: Given[]): GenerateRequest {
   return {
     ...constraint,
     schemaOptions: body.pass('schemaOptions'),
+    source: body.pass('source'),
     showSchema: body.pass('showSchema'),
     closeInTime: body.pass('closeInTime'),
     whenOverruled: body.pass('whenOverruled'),

@@ -25,6 +25,7 @@ import { aLogitBias, parseSampler, samplerFields } from './parse-sampler.ts';
 import type { Validator } from './parse-schema.ts';
 import { parseTools, toolFields } from './parse-tools.ts';
 import { aTrigger, checkTriggerable } from './parse-triggers.ts';
+import { giveSource } from './quote-source.ts';
 import { checkRequestSize } from './request-size.ts';
 
 const INPUTS = ['prompt', 'messages', 'completion'] as const;
@@ -81,6 +82,7 @@ const aRequest = closedObject({
   completion: v.optional(
     textOr(aString, nonEmptyListOf(aToken, 'a string, or an array of token ids and strings')),
   ),
+  source: v.optional(aString),
   triggers: v.optional(nonEmptyListOf(aTrigger, 'an array of at least one trigger')),
   signal: v.optional(anAbortSignal),
   ...constraintFields,
@@ -133,5 +135,6 @@ export function parseRequest(input: unknown): {
     sampler: parseSampler(fields, constraint?.kind === 'schema' || mayCall),
   };
   checkRequestSize(request);
+  giveSource(request, fields.source);
   return { request, signal, validate: validateOutput };
 }

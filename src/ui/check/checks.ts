@@ -52,7 +52,12 @@ async function check(constraint: Constraint): Promise<Checked> {
 async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
   const { writeGbnf } = await import('../../grammar/writers/gbnf/index.ts');
   try {
-    return { gbnf: writeGbnf((await compiled(constraint)).ruleSet.root) };
+    const { ruleSet, diagnostics } = await compiled(constraint);
+    const quote = diagnostics.find(({ code }) => code === 'quote_without_source');
+    if (!quote) return { gbnf: writeGbnf(ruleSet.root) };
+    return {
+      refusal: `"x-quote" at #${quote.pointer} depends on the prompt, so no one grammar holds it. Remove it, or give the schema itself to Bridle's library or server.`,
+    };
   } catch (error) {
     if (error instanceof GrammarError) return { refusal: error.message };
     throw error;

@@ -1,5 +1,6 @@
 import { placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
 import { edgeSpacesIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { SOURCE_TO_COME } from '../../grammar/frontends/json-schema/options.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { compile, compileReply } from '../../generate/compile-reply.ts';
 import { parseSchemaOptions } from '../../request/parse/parse-schema.ts';
@@ -20,7 +21,7 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
   const document = await readDocument(kind, source);
   const fields = fieldsWith(constraint, document.json);
   const { tools = [], toolFormat: format = 'json' } = fields;
-  const options = parseSchemaOptions(fields);
+  const options = { ...parseSchemaOptions(fields), source: SOURCE_TO_COME };
   const grammar = placingFaults(document, (): Grammar => {
     if (kind === 'schema') return compile({ kind, source: document.json, options });
     checkTools(tools);

@@ -3,6 +3,7 @@ import type { ScalarReading } from '../notations/notation.ts';
 import { pointerAt } from '../place.ts';
 import { folded, respellings, separatorSpellings, type Respelling } from '../respell/index.ts';
 import { chooseWhole } from './choose-whole.ts';
+import type { QuoteSlot } from './decide-quote.ts';
 import type { Subject } from './decide-value.ts';
 import { noteOverruled, type Decision } from './decision.ts';
 import type { ScalarSlot } from './scalar-slot.ts';
@@ -14,6 +15,7 @@ export async function respell(
   slot: ScalarSlot,
   { lead, draftOffset }: Subject,
   reading: ScalarReading,
+  quote: QuoteSlot | undefined,
 ): Promise<Cursor | undefined> {
   const own = ownSpelling(lead, decision.draft.text.slice(draftOffset, draftOffset + (reading.length ?? 0)));
   if (own && decision.ledger.canReach(own)) return own;
@@ -34,6 +36,7 @@ export async function respell(
       return choose(valid);
     }
   };
+  if (quote) return first(quote.respellings(reading));
   const plain = first(respellings(reading));
   if (plain || !slot.isHeld) return plain;
   const alike = wholeScalars(lead)?.filter(({ text }) => folded(text) === folded(reading.text));

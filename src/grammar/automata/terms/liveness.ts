@@ -1,5 +1,6 @@
 import { edgesOf } from './derivatives.ts';
 import { quotingOf } from './json-string.ts';
+import { isInSpan, isSpanStart, spanMeets } from './span-search.ts';
 import { TermKind, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
@@ -28,6 +29,12 @@ function decide(pool: TermPool, term: Term): boolean {
       return edgesOf(pool, term.items[0]).some(({ from, target }) => from <= last && isLive(pool, target));
     }
     case TermKind.And: {
+      const span = term.items.find(isInSpan);
+      if (span) {
+        const condition = pool.and(withoutLengthCap(pool, term).items.filter((item) => item !== span));
+        return spanMeets(pool, span, condition, room(pool, term));
+      }
+      if (term.items.some(isSpanStart)) return edgesOf(pool, term).some(({ target }) => isLive(pool, target));
       const split = term.items.find(
         ({ kind, items }) => kind === TermKind.Or && items.some((item) => pool.isLengthBound(item)),
       );

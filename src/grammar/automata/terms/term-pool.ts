@@ -25,6 +25,8 @@ export class TermPool {
   readonly compiled = new WeakMap<Expression, Term>();
   /** By character set: the ways to escape its members in a JSON string. */
   readonly escapes = new Map<Term, Term>();
+  /** How many texts it has been given the spans of. Their terms seldom serve a later grammar. */
+  spannedTexts = 0;
   readonly #machines = new Map<string, number>();
   readonly #regular = new TermTable(0);
   #irregular = new TermTable(1);
@@ -201,7 +203,11 @@ export class TermPool {
   }
 
   machine(machine: StateMachine, state: number): Term {
-    if (!this.#machines.has(machine.key)) this.#machines.set(machine.key, this.#machines.size);
+    if (!this.#machines.has(machine.key)) {
+      this.#machines.set(machine.key, this.#machines.size);
+      this.meter.hold(machine.text?.bytes ?? 0, true);
+      if (machine.text) this.spannedTexts++;
+    }
     const traits = Regular | (machine.accepts(state) ? Nullable : 0);
     const known = this.#regular
       .push(TermKind.Machine)

@@ -9,7 +9,7 @@ import { SchemaPlace } from './document/place.ts';
 import { References } from './document/references.ts';
 import { SchemaDocument } from './document/schema-document.ts';
 import { Normaliser } from './normaliser.ts';
-import { optionFault, settingsOf, type SchemaOptions } from './options.ts';
+import { optionFault, settingsOf, SOURCE_TO_COME, type SchemaOptions } from './options.ts';
 import { SchemaReport, type SchemaBudget } from './report.ts';
 import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
@@ -30,9 +30,17 @@ export interface Spelling {
 const NEEDS_EXTRAS =
   "allows only objects with undeclared properties, which `extraProperties: 'forbid'` rules out. Declare them, or set it to 'allow'.";
 
-function hasValuesWithExtras(place: SchemaPlace, references: References, { onlyObjects }: Spelling): boolean {
+const NEEDS_SPAN =
+  'needs a quote, and no span of the source fits it. Let the value be null or left out, loosen its conditions, or give another `source`.';
+
+function hasValuesWith(
+  options: SchemaOptions,
+  place: SchemaPlace,
+  references: References,
+  { onlyObjects }: Spelling,
+): boolean {
   try {
-    readJsonSchemaAt(place, references, { unsupported: 'ignore' }, { onlyObjects });
+    readJsonSchemaAt(place, references, { ...options, unsupported: 'ignore' }, { onlyObjects });
     return true;
   } catch (error) {
     if (error instanceof GrammarError) return false;
@@ -73,7 +81,7 @@ function read(
 ): Reading {
   const settings = settingsOf(options);
   const report = new SchemaReport(place, settings.unsupported === 'ignore', spelling.budget);
-  const reader = new Normaliser(place, references, report);
+  const reader = new Normaliser(place, references, report, options.source);
   const writer = new Writer(reader, settings);
   const usual = settings.as === 'yaml' ? yamlLayout() : jsonLayout(settings.whitespace);
   const textOf = (subschema: SchemaPlace): Expression => writer.write(reader.formulaOf(subschema), usual);
@@ -99,8 +107,11 @@ function read(
     if (report.hasErrors) throw new GrammarError(report.diagnostics());
     if (isDead(text)) {
       const [culprit, cause] = findContradiction(reader, place, (subschema) => isDead(textOf(subschema)));
-      const needsExtras =
-        settings.extraProperties === 'forbid' && hasValuesWithExtras(place, references, spelling);
+      const wouldLive = (other: SchemaOptions): boolean => hasValuesWith(other, place, references, spelling);
+      const { source } = options;
+      if (typeof source === 'string' && wouldLive({ ...options, source: SOURCE_TO_COME }))
+        throw report.fail('quote_unsatisfiable', culprit, NEEDS_SPAN);
+      const needsExtras = settings.extraProperties === 'forbid' && wouldLive({ source });
       throw report.fail('schema_unsatisfiable', culprit, needsExtras ? NEEDS_EXTRAS : cause);
     }
     reader.judge.forget();

@@ -33,6 +33,7 @@ export class Normaliser implements KeywordReader {
   readonly patterns: KeywordReader['patterns'] = new Map();
   readonly partialFormats = new PartialFormats();
   readonly report: SchemaReport;
+  readonly source: string | undefined;
   here: SchemaPlace;
   readonly #references: References;
   readonly #formulaAt = new Map<SchemaPlace, Formula>();
@@ -45,7 +46,8 @@ export class Normaliser implements KeywordReader {
   readonly #open = new Set<Formula>();
   #probeDepth = 0;
 
-  constructor(root: SchemaPlace, references: References, report: SchemaReport) {
+  constructor(root: SchemaPlace, references: References, report: SchemaReport, source?: string) {
+    this.source = source;
     this.here = root;
     this.#references = references;
     this.report = report;

@@ -17,9 +17,14 @@ export interface SchemaOptions {
   documents?: Record<string, object | boolean | string>;
   /** Default: 'json'. */
   as?: 'json' | 'yaml';
+  /** The text that strings marked `"x-quote": true` are spans of. Without it they are refused. */
+  source?: string;
 }
 
-export interface SchemaSettings extends Required<Omit<SchemaOptions, 'documents'>> {
+/** Stands for `source` where a schema is checked before its prompt is known. It is no string, so no text is taken for it. */
+export const SOURCE_TO_COME = Symbol('source to come') as unknown as string;
+
+export interface SchemaSettings extends Required<Omit<SchemaOptions, 'documents' | 'source'>> {
   /** Whether samples and exports have every order of keys, at the price of a rule for each subset of them. */
   showsEveryOrder: boolean;
 }
@@ -45,6 +50,8 @@ export function optionFault(options: SchemaOptions): string | undefined {
     if (value === undefined || (name === 'documents' && (value === null || isPlainObject(value)))) continue;
     if (name === 'documents')
       return 'The option `documents` must be a plain object that maps URIs to schemas.';
+    if (name === 'source' && (typeof value === 'string' || value === SOURCE_TO_COME)) continue;
+    if (name === 'source') return 'The option `source` must be a string.';
     if (!Object.hasOwn(CHOICES, name)) return `There is no schema option \`${name}\`.`;
     if (!CHOICES[name].includes(value)) {
       const found = typeof value === 'object' && value !== null ? 'an object' : `\`${String(value)}\``;

@@ -67,8 +67,11 @@ export class SchemaReport {
   }
 
   annotation(code: string, place: SchemaPlace, cause: string): undefined {
-    if (!this.#entries.has(place))
-      this.#entries.set(place, { severity: 'info', code, predicate: `constrains nothing: ${cause}` });
+    this.note(code, place, `constrains nothing: ${cause}`);
+  }
+
+  note(code: string, place: SchemaPlace, predicate: string): undefined {
+    if (!this.#entries.has(place)) this.#entries.set(place, { severity: 'info', code, predicate });
   }
 
   spend(work: number, place: SchemaPlace | undefined): void {

@@ -1,5 +1,5 @@
 import { GrammarError, isError, quote, type Diagnostic } from '../../ir/diagnostic.ts';
-import type { Expression } from '../../ir/expression.ts';
+import { NOTHING, type Expression } from '../../ir/expression.ts';
 import type { RuleSet } from '../../ir/rule-set.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
@@ -40,6 +40,7 @@ export function readArguments(
 
 /**
  * The texts of each wanted tool's arguments, by its name. Each schema is compiled on its own.
+ * A tool that needs a quote which the source lacks has none, and is a fault only if `needsCall` and no other is left.
  * @throws {GrammarError} with the faults of all of them. Pointers start at the array of tools.
  */
 export function readAllArguments(
@@ -47,10 +48,13 @@ export function readAllArguments(
   wanted: readonly Tool[],
   syntax: ArgumentSyntax,
   options: SchemaOptions,
+  needsCall = true,
 ): { texts: Map<string, Expression>; diagnostics: () => Diagnostic[] } {
   const texts = new Map<string, Expression>();
   const budget = { spent: 0 };
   const indexes = new Map(tools.map((tool, index) => [tool, index]));
+  const isStuck = (): boolean =>
+    needsCall && texts.size > 0 && [...texts.values()].every((text) => text === NOTHING);
   const reports = wanted.map((tool) => {
     // The tool that used up the budget has said so.
     if (budget.spent > LIMITS.schemaWork) return () => [];
@@ -66,6 +70,10 @@ export function readAllArguments(
       return () => diagnostics().map(blame);
     } catch (error) {
       if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'option_invalid') throw error;
+      if (error.diagnostics[0].code === 'quote_unsatisfiable') {
+        texts.set(name, NOTHING);
+        return () => [{ ...blame(error.diagnostics[0]), severity: isStuck() ? 'error' : 'warning' } as const];
+      }
       // The automata's limits are for each schema, and many tools could each reach them.
       if (/^limit_(work|states)$/.test(error.diagnostics[0].code)) budget.spent = Infinity;
       return () => error.diagnostics.map(blame);
@@ -73,6 +81,6 @@ export function readAllArguments(
   });
   const diagnostics = (): Diagnostic[] =>
     reports.flatMap((report) => report()).sort((a, b) => Number(isError(b)) - Number(isError(a)));
-  if (texts.size < wanted.length) throw new GrammarError(diagnostics());
+  if (texts.size < wanted.length || isStuck()) throw new GrammarError(diagnostics());
   return { texts, diagnostics };
 }

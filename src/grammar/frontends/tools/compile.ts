@@ -24,7 +24,8 @@ export function compileTools(given: ToolSetup): CompiledTools {
   const setup = withPropertiesOrder(given);
   const plan = planReply(setup);
   const options: SchemaOptions = { ...NARROW_OPTIONS, ...setup.schemaOptions, as: 'json' };
-  const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options);
+  const needsCall = !(plan.prose || plan.noAction || plan.hasWrappedResponse || plan.hasPlainAnswer);
+  const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options, needsCall);
   const answer =
     setup.answer && readJsonSchema(setup.answer.source, { ...NARROW_OPTIONS, ...setup.answer.options });
   const body = spellReply(plan, values.texts, answer?.ruleSet.root.body, options);

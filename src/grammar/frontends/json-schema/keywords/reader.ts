@@ -20,6 +20,8 @@ export interface KeywordReader extends Compilation {
   targetOf(reference: SchemaPlace): SchemaPlace | undefined;
   /** `tracking` is set under an `unevaluated…` keyword, which needs to know every branch that passed. */
   valuesOf(formula: Formula, tracking?: boolean): Values;
+  /** What `x-quote` strings are spans of. */
+  readonly source: string | undefined;
   readonly patterns: Map<string, ReturnType<typeof readRegex>>;
 }
 

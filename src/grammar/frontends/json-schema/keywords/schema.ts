@@ -8,6 +8,7 @@ import { applyKeyword } from './applicators.ts';
 import { readArrayShape, unevaluatedItems } from './arrays.ts';
 import { readConstant } from './constants.ts';
 import { readObjectShape, unevaluatedProperties } from './objects.ts';
+import { applyQuote } from './quotes.ts';
 import { readFlag, readList, type KeywordReader } from './reader.ts';
 import { INTEGER, readNumbers, readStrings } from './scalars.ts';
 import { TOPICS, type Topic } from './vocabulary.ts';
@@ -107,5 +108,6 @@ export function readSchema(reader: KeywordReader, schema: SchemaPlace, tracking:
       tracking || topics.has('unevaluated'),
     );
   }
+  values = applyQuote(reader, schema, values);
   return topics.has('unevaluated') ? applyUnevaluated(reader, schema, values) : values;
 }

@@ -12,7 +12,7 @@ export type Topic =
   | 'note';
 
 const KEYWORDS: Record<Topic, string> = {
-  general: 'type enum const',
+  general: 'type enum const x-quote',
   number: 'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf',
   string: 'minLength maxLength pattern',
   format: 'format',
