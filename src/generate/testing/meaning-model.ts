@@ -45,8 +45,8 @@ export function meaning(text: string): Meaning {
   };
 }
 
-/** Runs a request greedily on a model that goes on as `means` says. */
-export async function generateMeaning(means: Meaning | string, fields: GenerateRequest) {
+/** Runs a request greedily on a model that goes on as `means` says, and is only half sure after an output that is `doubted`. */
+export async function generateMeaning(means: Meaning | string, fields: GenerateRequest, doubted?: RegExp) {
   const goOn = typeof means === 'string' ? meaning(means) : means;
   const job = toy.jobFor({ temperature: 0, maxTokens: 2000, ...fields });
   const { size } = toy.vocabulary;
@@ -65,7 +65,7 @@ export async function generateMeaning(means: Meaning | string, fields: GenerateR
           : pending > 0
             ? utf8(rest ?? '')[pending]
             : toy.encode([...(rest ?? '')].slice(0, 8).join(''))[0];
-      if (wish !== undefined) logits[row * size + wish] = 12;
+      if (wish !== undefined) logits[row * size + wish] = doubted?.test(output) ? 6 : 12;
     }
     return logits;
   };

@@ -5,7 +5,7 @@ import { JSON_NOTATION } from '../notations/json-like.ts';
 import { pastScalar, scalarJustFinished, type Place } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
-import { decideValue } from './decide-value.ts';
+import { decideValue, type Subject } from './decide-value.ts';
 import type { Decision, Revision } from './decision.ts';
 
 const EMPTY = /^\s*(?:\{\s*\}|\[\s*\])/;
@@ -16,24 +16,29 @@ export async function decide(
   weighing: Weighing,
   abandoned: number | undefined,
 ): Promise<Revision | undefined> {
-  const { ledger, draft, agreed } = decision;
+  const { agreed } = decision;
   const { place } = agreed;
-  const cursorAt = (offset: number): Cursor | undefined => {
-    const cursor = ledger.cursorAt(offset, draft.text);
-    // Only what follows a bare scalar shows that it has ended.
-    return cursor?.place.part === 'scalar' ? cursor.at(pastScalar(cursor.place)) : cursor;
-  };
-
   const value = place.part === 'lead' || place.part === 'scalar' ? place : scalarJustFinished(place)?.place;
   if (value && value.leadFrom !== abandoned) {
-    const lead = leadOf(value, cursorAt(value.leadFrom));
     if (isPreamble(decision, value)) return withoutPreamble(agreed, weighing);
-    const member = value.container && cursorAt(value.memberFrom);
-    return lead && decideValue(decision, { member, lead, draftOffset: value.leadFrom });
+    const subject = subjectOf(decision, value);
+    return subject && decideValue(decision, subject);
   }
   if (place.part === 'outside') return chooseTool(decision);
-  const member = value === place || !place.container ? undefined : cursorAt(place.memberFrom);
+  const member = value === place || !place.container ? undefined : cursorAt(decision, place.memberFrom);
   return member && decideMember(decision, member, place.memberFrom);
+}
+
+export function subjectOf(decision: Decision, value: Place): Subject | undefined {
+  const lead = leadOf(value, cursorAt(decision, value.leadFrom));
+  const member = value.container && cursorAt(decision, value.memberFrom);
+  return lead && { member, lead, draftOffset: value.leadFrom };
+}
+
+function cursorAt({ ledger, draft }: Decision, offset: number): Cursor | undefined {
+  const cursor = ledger.cursorAt(offset, draft.text);
+  // Only what follows a bare scalar shows that it has ended.
+  return cursor?.place.part === 'scalar' ? cursor.at(pastScalar(cursor.place)) : cursor;
 }
 
 /** YAML's bullet is known for one only at the space after it, so its place is taken from the value's own. */
