@@ -49,5 +49,5 @@ test("a comparison has the seed and the schema's description, but no constraint"
   const request = await freeRequestFor({ ...job, isComparison: true }, {} as Engine, []);
   expect(request).not.toHaveProperty('schema');
   expect(request.seed).toBe(job.settings.seed);
-  expect(request.messages?.[0].content).toMatch(/^Hi\n.*age/s);
+  expect(request.messages?.map(({ content }) => content)).toEqual([expect.stringContaining('age'), 'Hi']);
 });
