@@ -12,6 +12,8 @@ export interface Weighing {
   isBlocked: boolean;
   /** The probability that the mask removes. */
   removed: number;
+  /** The likeliest blocked token, unless all are negligible. */
+  rival: { token: number; probability: number } | undefined;
   /** The likelier of the allowed tokens, each with its share of the allowed probability. */
   shares: Map<number, number>;
 }
@@ -27,7 +29,7 @@ export function weigh(logits: Float32Array, mask: Uint32Array, writable: Uint32A
     if (isAllowed ? logit >= best : logit > best && allows(writable, id)) [favourite, best] = [id, logit];
   }
   const shares = new Map<number, number>();
-  let [allowedSum, blockedSum] = [0, 0];
+  let [allowedSum, blockedSum, bestBlocked] = [0, 0, -1];
   for (let id = 0; id < logits.length; id++) {
     const logit = logits[id];
     if (!(logit > bestAllowed - NEGLIGIBLE)) continue;
@@ -35,9 +37,16 @@ export function weigh(logits: Float32Array, mask: Uint32Array, writable: Uint32A
       const weight = Math.exp(logit - bestAllowed);
       allowedSum += weight;
       if (logit > bestAllowed - NOTABLE) shares.set(id, weight);
-    } else if (logit > best - NEGLIGIBLE && allows(writable, id)) blockedSum += Math.exp(logit - best);
+    } else if (logit > best - NEGLIGIBLE && allows(writable, id)) {
+      blockedSum += Math.exp(logit - best);
+      if (bestBlocked < 0 || logit > logits[bestBlocked]) bestBlocked = id;
+    }
   }
   for (const [id, weight] of shares) shares.set(id, weight / allowedSum);
-  const removed = blockedSum / (blockedSum + allowedSum * Math.exp(bestAllowed - best));
-  return { favourite, isBlocked: best > bestAllowed, removed, shares };
+  const total = blockedSum + allowedSum * Math.exp(bestAllowed - best);
+  const rival =
+    bestBlocked < 0
+      ? undefined
+      : { token: bestBlocked, probability: Math.exp(logits[bestBlocked] - best) / total };
+  return { favourite, isBlocked: best > bestAllowed, removed: blockedSum / total, rival, shares };
 }

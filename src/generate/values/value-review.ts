@@ -11,9 +11,11 @@ import { memberId, type Decision, type Revision } from './decide/decision.ts';
 import { changesValue, doubtsAbout } from './doubts.ts';
 import { Draft } from './draft.ts';
 import { fieldsOf, setConfidence, shareOf } from './fields.ts';
+import { Guesses } from './guesses.ts';
 import { holdFrom } from './hold.ts';
 import { Ledger } from './ledger.ts';
 import type { ValueLayout } from './value-layout.ts';
+import { blockedWish } from './wish.ts';
 
 /** Decisions that start from one length of output, after which the mask has its way. It makes the loop end. */
 const MOST_DECISIONS = 4;
@@ -25,6 +27,7 @@ export class ValueReview implements Review {
   readonly #chooser: Chooser;
   readonly #model: ModelReader;
   readonly #ledger: Ledger;
+  readonly #guesses: Guesses;
   readonly #overruled: Overruled[] = [];
   readonly #leftOut = new Set<string>();
   readonly #decisions = new Map<number, number>();
@@ -38,6 +41,7 @@ export class ValueReview implements Review {
     this.#chooser = chooser;
     this.#model = model;
     this.#ledger = new Ledger(setting, position, layout);
+    this.#guesses = new Guesses(job, this.#ledger);
   }
 
   follow(token: ChosenToken, weighing?: Weighing): void {
@@ -54,8 +58,9 @@ export class ValueReview implements Review {
 
   hear(first: number, rows: readonly Float32Array[]): void {
     const objection = this.#doubts.find((length) => {
-      const weighing = this.#chooser.weighAt(length, rows[length - first]);
-      return this.#bites(weighing) && changesValue(this.#ledger.after(length), weighing.favourite);
+      const cursor = this.#ledger.after(length);
+      const wish = blockedWish(this.#job, this.#chooser.weighAt(length, rows[length - first]), cursor);
+      return wish !== undefined && changesValue(cursor, wish);
     });
     if (objection !== undefined) this.#cutBack(objection);
   }
@@ -66,11 +71,14 @@ export class ValueReview implements Review {
     const { length } = chooser.tokens;
     const isRepeat = end.place.part === 'lead' && this.#leftOut.has(memberId(end.place, end.place.key));
     const count = this.#decisions.get(length) ?? 0;
-    if (!(isRepeat || this.#bites(weighing)) || chooser.isSteered || count >= MOST_DECISIONS) return false;
+    if (chooser.isSteered || count >= MOST_DECISIONS) return false;
+    const wish = blockedWish(job, weighing, end);
+    const isBlocked = isRepeat || wish !== undefined;
+    if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
     this.#decisions.set(length, count + 1);
 
-    const draft = new Draft(job, model, chooser.tokens, end, weighing.favourite);
-    const agreed = isRepeat ? end : end.alongToken(weighing.favourite);
+    const draft = new Draft(job, model, chooser.tokens, end, wish ?? weighing.favourite);
+    const agreed = isRepeat ? end : end.alongToken(wish ?? weighing.favourite);
     const { removed } = weighing;
     const decision: Decision = {
       job,
@@ -82,7 +90,8 @@ export class ValueReview implements Review {
       leftOut: this.#leftOut,
       overruled: [],
     };
-    const revision = await decide(decision, weighing, this.#abandoned).finally(() => draft.discard());
+    const deciding = isBlocked ? decide(decision, weighing, this.#abandoned) : this.#guesses.decide(decision);
+    const revision = await deciding.finally(() => draft.discard());
     this.#abandoned = decision.abandoned ?? this.#abandoned;
     this.#list(decision.overruled);
     if (!revision || !ledger.canReach(revision.cursor)) return false;
@@ -110,13 +119,8 @@ export class ValueReview implements Review {
     const hasFields = this.#layout.answer && end.place.call === undefined;
     return {
       overruled: this.#overruled,
-      ...(hasFields && { fields: fieldsOf(entries, end.place, end.position.ends) }),
+      ...(hasFields && { fields: fieldsOf(entries, end.place, end.position.ends, this.#layout.quotes) }),
     };
-  }
-
-  /** A sampler that draws at random has a fair chance of what the model means, unless most of that is blocked. */
-  #bites({ isBlocked, removed }: Weighing): boolean {
-    return isBlocked && (this.#job.request.sampler.temperature <= 0 || removed > 0.5);
   }
 
   #list(overruled: readonly Overruled[]): void {

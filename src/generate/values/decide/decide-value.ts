@@ -5,10 +5,12 @@ import type { DraftState, ScalarReading } from '../notations/notation.ts';
 import { pointerAt } from '../place.ts';
 import { isAbsent } from '../respell/index.ts';
 import { holdsNumber } from '../respell/numbers.ts';
+import { inputOf } from '../wish.ts';
 import { bestValue } from './best-value.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { continuesArray, decideMember } from './decide-member.ts';
 import { memberId, noteOverruled, type Decision, type Revision } from './decision.ts';
+import { quoteAt } from './decide-quote.ts';
 import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
 import { ScalarSlot } from './scalar-slot.ts';
@@ -40,9 +42,11 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   const next = reading.length === undefined ? undefined : draftOffset + reading.length;
   if (isLeftOut) return decideMember(decision, member, next);
 
-  const start = next === undefined ? slot.begin(reading.text, 'string') : undefined;
+  const quote = quoteAt(decision, lead, slot);
+  const start =
+    next === undefined ? (slot.begin(reading.text, 'string') ?? quote?.begin(reading.text)) : undefined;
   if (start) return { cursor: start };
-  const respelt = next === undefined ? undefined : await respell(decision, slot, subject, reading);
+  const respelt = next === undefined ? undefined : await respell(decision, slot, subject, reading, quote);
   if (respelt) return goOn(decision, respelt, next);
 
   const isMeantAbsent = isAbsent(reading);
@@ -58,15 +62,25 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
       : enterAnew(decision, inside);
 
   const overruled = noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
-  const written = slot.writeFirstWords(reading.text) ?? nothing;
+  const written = (quote ? quote.writePart(reading.text) : slot.writeFirstWords(reading.text)) ?? nothing;
   decision.value = { offset: lead.text.length, confidence: 1 - decision.removed };
   if (written) return goOn(decision, written, next);
-  const isCopied = slot.takesNumbers && holdsNumber(inputOf(decision), reading.text);
+  const isCopied = slot.takesNumbers && holdsNumber(inputOf(decision.job), reading.text);
   // An array that lacks a number shifts the others, so an item counts as required.
   if (mayBeLeftOut && !(isCopied && container?.kind === 'array'))
     return leaveOut(decision, member, lead, next);
   if (isCopied && decision.job.request.whenOverruled !== 'report') throw overruledError(overruled, true);
-  return writeBest(decision, slot, lead, next);
+  return writeBest(decision, slot, lead, next, await quote?.candidates(reading.text));
+}
+
+/** If the schema lets a value be left out or be null: what does that, given where the draft goes on. */
+export function wayToOmit(
+  decision: Decision,
+  { member, lead }: Subject,
+): ((next: number) => Promise<Revision | undefined> | Revision) | undefined {
+  if (member && isOptional(member, lead)) return (next) => leaveOut(decision, member, lead, next);
+  const nothing = new ScalarSlot(lead, decision.ledger.releasedEnd).write('null', 'word');
+  return nothing && ((next) => goOn(decision, nothing, next));
 }
 
 async function writeBest(
@@ -74,8 +88,9 @@ async function writeBest(
   slot: ScalarSlot,
   lead: Cursor,
   next: number | undefined,
+  spans: { cursor: Cursor }[] | undefined,
 ): Promise<Revision | undefined> {
-  const options = slot.isHeld ? wholeScalars(lead) : undefined;
+  const options = spans?.length ? spans : slot.isHeld ? wholeScalars(lead) : undefined;
   if (options?.length) {
     const { option, confidence } = await chooseWhole(decision, options);
     decision.value = { offset: lead.text.length, confidence };
@@ -138,11 +153,4 @@ function readBracketed(draft: string, state: DraftState): ScalarReading | undefi
     isQuoted: only?.[1] !== undefined,
     length: /^[{[]/.test(text) ? length : undefined,
   };
-}
-
-function inputOf({ job: { request } }: Decision): string {
-  return [
-    ...request.messages.map(({ content }) => content),
-    ...(request.completion ?? []).filter((part) => typeof part === 'string'),
-  ].join('\n');
 }
