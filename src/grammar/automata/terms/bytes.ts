@@ -1,7 +1,7 @@
 import { afterChar, edgesOf, seekEdge } from './derivatives.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
 import { isLive } from './liveness.ts';
-import type { Term } from './term.ts';
+import { TermKind, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 /**
@@ -22,6 +22,9 @@ const LEAST = [0, 0x80, 0x800, 0x10000];
 export function afterByte(pool: TermPool, term: Term, byte: number): Term {
   if (byte >= 0xc0) return afterLeadByte(pool, term, byte);
   const rest = afterChar(pool, term, byte < 0x80 ? byte : CONTINUATION + byte - 0x80);
+  // The parser takes options apart, and reads those that start with fixed text without asking what comes after.
+  if (rest.kind === TermKind.Or && !rest.plain)
+    return pool.or(rest.items.filter((item) => isLive(pool, item)));
   return isLive(pool, rest) ? rest : pool.nothing;
 }
 

@@ -2,7 +2,6 @@ import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
 import { isUnescaped } from '../../ir/quoting.ts';
 import { afterBackslash, quotedEdges, quotingOf } from './json-string.ts';
-import { isLive } from './liveness.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from '../sort.ts';
 import { TermKind, type Edge, type Term } from './term.ts';
@@ -99,11 +98,8 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
     }
     case TermKind.Quoted:
       return quotedEdges(pool, items[0], edgesOf(pool, items[0]), quotingOf(term));
-    case TermKind.Escaped: {
-      // The parser takes these options apart, and reads their digits without asking what comes after.
-      const live = edgesOf(pool, items[0]).filter(({ target }) => isLive(pool, target));
-      return edgesOf(pool, afterBackslash(pool, live, quotingOf(term)));
-    }
+    case TermKind.Escaped:
+      return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0]), quotingOf(term)));
     case TermKind.Menu:
       return menuEdges(pool, term);
     default:
