@@ -17,11 +17,11 @@ test('YAML and tools are coloured and checked, shown as GBNF, and have a referen
   const view = page.getByRole('region', { name: 'As GBNF' });
 
   await kind('JSON Schema').check();
-  await schema.fill('# A list\ntype: array\nuniqueItems: true');
-  await expect(schema.locator('.cm-lintRange-error')).toHaveText('uniqueItems');
+  await schema.fill('# A list\ntype: array\nformatMinimum: a');
+  await expect(schema.locator('.cm-lintRange-error')).toHaveText('formatMinimum');
   await expect(schema.locator('span', { hasText: '# A list' })).toBeVisible();
   await tab('As GBNF').click();
-  await expect(view).toContainText(/Line 3.*uniqueItems.*cannot be enforced/);
+  await expect(view).toContainText(/Line 3.*formatMinimum.*cannot be enforced/);
   await schema.fill('{"const": {"id": 1}}');
   await page.getByRole('checkbox', { name: 'Answer in YAML' }).check();
   await expect(view).toContainText('id:');

@@ -15,6 +15,8 @@ export interface Case {
   responseRegex?: string;
   /** It is within every limit, so a refusal is a failure too. */
   isOrdinary?: boolean;
+  /** It has no GBNF, so that refusal is no failure. */
+  needsMemory?: boolean;
 }
 
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {

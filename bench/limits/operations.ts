@@ -38,25 +38,34 @@ async function compile({ kind, options }: Case, source: string): Promise<Grammar
   );
 }
 
+/** Llama's first 256 tokens are the single bytes. */
+function byteTokens(vocabulary: Vocabulary, text: string): number[] {
+  const tokens = new Map(Array.from({ length: 256 }, (_, id) => [vocabulary.bytesOf(id)[0], id]));
+  return Array.from(new TextEncoder().encode(text), (byte) => tokens.get(byte) as number);
+}
+
 /** A mask before each of the text's first bytes. */
 export function walk(matcher: Matcher, vocabulary: Vocabulary, text: string): void {
   const deadline = cpuSeconds() + WALK_SECONDS;
-  // Llama's first 256 tokens are the single bytes.
-  const tokens = new Map(Array.from({ length: 256 }, (_, id) => [vocabulary.bytesOf(id)[0], id]));
   matcher.mask();
-  for (const byte of new TextEncoder().encode(text.slice(0, MOST_MASKS))) {
-    if (cpuSeconds() > deadline || !matcher.accept(tokens.get(byte) as number)) return;
+  for (const token of byteTokens(vocabulary, text.slice(0, MOST_MASKS))) {
+    if (cpuSeconds() > deadline || !matcher.accept(token)) return;
     matcher.mask();
   }
 }
 
-function planEnding(grammar: Grammar, vocabulary: Vocabulary): void {
+/** Makes sure of an ending at the start, and again after each byte of `text`, as a generation does. */
+function planEnding(grammar: Grammar, vocabulary: Vocabulary, text: string): void {
   const lookahead = new Lookahead(cacheOf(vocabulary).tokens);
   const setting = { grammar, lookahead, encode: () => [], isLazy: false };
   const matcher = new AnswerMatcher(setting, new Matcher(grammar, vocabulary));
   lookahead.forcedText(matcher.position);
-  if (!CloseInTime.within(MAX_TOKENS, matcher))
-    throw noRoomError(matcher.position, lookahead, MAX_TOKENS, false);
+  const closing = CloseInTime.within(MAX_TOKENS, matcher);
+  if (!closing) throw noRoomError(matcher.position, lookahead, MAX_TOKENS, false);
+  for (const token of byteTokens(vocabulary, text)) {
+    if (!closing.admit(token)) return;
+    matcher.accept(token);
+  }
 }
 
 function parseReply({ responseRegex }: Case, source: string, text: string): void {
@@ -93,9 +102,9 @@ export async function exercise(subject: Case, vocabulary: Vocabulary, attempt: A
   if (await attempt('compile', async () => (grammar = await compile(subject, source)).diagnostics)) {
     await attempt('sample', () => [grammar.sample({ seed: 1 })].map((sample) => (text ??= sample)));
     await attempt('accepts', () => grammar.accepts(text ?? ''));
-    await attempt('toGbnf', () => grammar.toGbnf());
+    if (!subject.needsMemory) await attempt('toGbnf', () => grammar.toGbnf());
     await attempt('masks', () => walk(new Matcher(grammar, vocabulary), vocabulary, text ?? ''));
-    await attempt('ending', () => planEnding(grammar, vocabulary));
+    await attempt('ending', () => planEnding(grammar, vocabulary, subject.isOrdinary ? (text ?? '') : ''));
     if (kind === 'tools') await attempt('reply', () => parseReply(subject, source, text ?? ''));
   }
   // The page checks in another worker, with a heap of its own. A new grammar makes the vocabulary drop the last.

@@ -17,11 +17,11 @@ test('the regex example gets a right answer', async ({ loaded }) => {
 test('each kind keeps its own text, prompt and faults', async ({ visit, page }) => {
   const { kind, grammar, schema, regex, prompt, problems } = await visit();
   await kind('JSON Schema').check();
-  await schema.fill('{"type": "array", "uniqueItems": true}');
+  await schema.fill('{"type": "string", "formatMinimum": "a"}');
   await prompt.fill('List some.');
-  await expect(schema.locator('.cm-lintRange-error')).toHaveText('"uniqueItems"');
+  await expect(schema.locator('.cm-lintRange-error')).toHaveText('"formatMinimum"');
   await page.getByRole('checkbox', { name: /^Ignore/ }).check();
-  await expect(problems.getByRole('button')).toHaveText([/warning.*uniqueItems.*ignored/s]);
+  await expect(problems.getByRole('button')).toHaveText([/warning.*formatMinimum.*ignored/s]);
 
   await kind('Regex').check();
   await regex.fill('(a|b)\\1');
@@ -33,7 +33,7 @@ test('each kind keeps its own text, prompt and faults', async ({ visit, page }) 
   await expect(problems).toHaveText('No problems');
 
   await kind('JSON Schema').check();
-  await expect(schema.locator('.cm-lintRange-warning')).toHaveText('"uniqueItems"');
+  await expect(schema.locator('.cm-lintRange-warning')).toHaveText('"formatMinimum"');
   await expect(prompt).toHaveValue('List some.');
 });
 

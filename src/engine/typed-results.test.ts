@@ -175,10 +175,10 @@ it.each([
 });
 
 it('refuses what it cannot enforce, or on request reports it', async () => {
-  const schema = { type: 'array', uniqueItems: true };
+  const schema = { type: 'array', formatMinimum: 'a' };
   await expect(generate('[]', { schema })).rejects.toBeInstanceOf(GrammarError);
   const { warnings } = await generate('[]', { schema, schemaOptions: { unsupported: 'ignore' } });
-  expect(warnings).toMatchObject([{ code: 'keyword_ignored', pointer: '/uniqueItems' }]);
+  expect(warnings).toMatchObject([{ code: 'keyword_ignored', pointer: '/formatMinimum' }]);
 });
 
 it('shows the model the descriptions, unless told not to', async () => {

@@ -38,4 +38,23 @@ function casesAt(scale: number): Case[] {
   return cases.map((found) => ({ ...found, name: `ordinary: ${found.name}`, isOrdinary: true }));
 }
 
-export const ordinaryCases: Case[] = [...casesAt(1), ...casesAt(10)];
+const NAMES = times(250, (index) =>
+  (index * 2654435761).toString(36).replace(/\d/g, (digit) => 'aeiou '[+digit % 6]),
+);
+
+const unique = (name: string, items: object, value: (index: number) => unknown): Case => ({
+  name: `ordinary: 50 unique ${name}`,
+  kind: 'schema',
+  source: () => JSON.stringify({ type: 'array', uniqueItems: true, minItems: 50, items }),
+  text: () => JSON.stringify(times(50, value)),
+  isOrdinary: true,
+  needsMemory: true,
+});
+
+export const ordinaryCases: Case[] = [
+  ...casesAt(1),
+  ...casesAt(10),
+  unique('of 250 names', { enum: NAMES }, (index) => NAMES[5 * index]),
+  unique('strings', { type: 'string' }, (index) => NAMES[index]),
+  unique('objects', record(2), (index) => ({ field0: NAMES[index % 7], field1: index })),
+];

@@ -119,6 +119,40 @@ export const schemaCases: Case[] = [
     () => '[1,2,3',
   ),
   schema(
+    '100,000 unique items',
+    () => ({ type: 'array', uniqueItems: true, minItems: 1e5 }),
+    () => JSON.stringify(times(1e5, (index) => index)),
+  ),
+  schema(
+    '100,000 undeclared keys',
+    () => ({ type: 'object' }),
+    () => JSON.stringify(keyed(1e5, () => null)),
+  ),
+  schema(
+    'unique items in unique items',
+    () => ({ type: 'array', uniqueItems: true, items: { $ref: '#' } }),
+    () => nest(5000, '[[],', '[[]]', ']'),
+  ),
+  schema(
+    'long unique items that are alike',
+    () => ({ type: 'array', uniqueItems: true }),
+    () => JSON.stringify(times(3, (last) => [...times(30_000, () => 'a'), last])),
+  ),
+  schema(
+    'unique objects with keys in 20! orders',
+    () => ({
+      type: 'array',
+      uniqueItems: true,
+      items: {
+        properties: keyed(20, () => NULL),
+        minProperties: 19,
+        additionalProperties: false,
+        type: 'object',
+      },
+    }),
+    () => JSON.stringify(times(2, () => keyed(20, () => null))),
+  ),
+  schema(
     'counts of counts',
     () => nest(5, '{"type":"array","minItems":1000,"items":', '{}', '}'),
     () => '[[[[[1,2',

@@ -47,7 +47,7 @@ describe('bridle check', () => {
     ]) {
       expect((await runBridle(command)).stderr).toContain(`${bad}:3:3: \`minLength\``);
     }
-    const lax = await scratchFile('lax.yaml', 'type: array\nuniqueItems: true\n');
+    const lax = await scratchFile('lax.yaml', 'type: array\nformatMinimum: a\n');
     expect((await runBridle(['check', lax, '--unsupported', 'ignore'])).stderr).toContain(':2:1: warning');
   });
 

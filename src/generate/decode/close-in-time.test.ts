@@ -102,3 +102,31 @@ it('learns no more for each token at ten times the depth', async () => {
   };
   expect(await bytesPerToken(4000)).toBeLessThan(1.5 * (await bytesPerToken(400)));
 });
+
+describe('with items that may not repeat', () => {
+  const names = Array.from({ length: 250 }, (_, index) => (index * 7919).toString(36));
+  const schemaOf = (items: object, minItems: number) => ({
+    type: 'array',
+    uniqueItems: true,
+    minItems,
+    items,
+  });
+
+  it.each([{ enum: names.slice(0, 8) }, { type: 'string' }, { type: 'number' }, { type: 'object' }])(
+    'closes in time over %j',
+    async (items) => {
+      const { text, usage } = await model.generate({ schema: schemaOf(items, 8), maxTokens: 90 }, ['1', 'a']);
+      expect(
+        new Set(JSON.parse(text).map((item: unknown) => JSON.stringify(item))).size,
+      ).toBeGreaterThanOrEqual(8);
+      expect(usage.outputTokens).toBeLessThanOrEqual(90);
+    },
+  );
+
+  it('keeps little while the limit is far off', async () => {
+    const fresh = toyModel(WORDS);
+    const { text } = await fresh.generate({ schema: { ...schemaOf({ enum: names }, 20), maxItems: 20 } });
+    expect(new Set(JSON.parse(text)).size).toBe(20);
+    expect(cacheOf(fresh.vocabulary).automaton.bytes).toBeLessThan(8e6);
+  });
+});

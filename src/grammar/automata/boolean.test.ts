@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Expression } from '../ir/expression.ts';
 import { compile } from './compile.ts';
-import { Recogniser } from './earley/recogniser.ts';
+import { Tracker } from './memory/tracker.ts';
 
 const LONGEST = 5;
 const letters: Expression = { kind: 'chars', set: [97, 98] };
@@ -55,10 +55,10 @@ test('intersections and complements allow exactly the prefixes of their sentence
   ];
   fc.assert(
     fc.property(expression, (node) => {
-      const recogniser = new Recogniser();
-      const { pool } = recogniser;
+      const tracker = new Tracker();
+      const { pool } = tracker;
       const root = { name: 'root', body: { kind: 'intersection', items: [node, ...bounds] } as const };
-      const start = recogniser.start(
+      const start = tracker.start(
         compile(
           pool,
           { root, source: '' },
@@ -68,9 +68,9 @@ test('intersections and complements allow exactly the prefixes of their sentence
       const sentences = language(node);
       expect(start.ends).toBe(sentences.includes(''));
       for (const text of texts.slice(1)) {
-        const items = recogniser.scan(start, new TextEncoder().encode(text));
-        expect(items.length > 0).toBe(sentences.some((sentence) => sentence.startsWith(text)));
-        expect(recogniser.close(items).ends).toBe(sentences.includes(text));
+        const state = tracker.after(start, new TextEncoder().encode(text));
+        expect(state !== undefined).toBe(sentences.some((sentence) => sentence.startsWith(text)));
+        expect(state?.ends ?? false).toBe(sentences.includes(text));
       }
     }),
     { numRuns: 1500, seed: 1 },

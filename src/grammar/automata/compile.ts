@@ -162,6 +162,10 @@ class Compiler {
         return this.#sequence(expression.items);
       case 'deferred':
         return this.#defer(expression);
+      case 'distinct':
+        return pool.sequence([pool.mark(expression.domain), this.#term(expression.item), pool.mark('end')]);
+      case 'scope':
+        return pool.sequence([pool.mark('open'), this.#term(expression.item), pool.mark('close')]);
       case 'intersection':
       case 'complement':
       case 'machine':

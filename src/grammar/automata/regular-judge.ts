@@ -2,7 +2,7 @@ import { ANY_TEXT } from '../ir/build.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import type { Expression, Literal } from '../ir/expression.ts';
 import { regularTerm } from './compile.ts';
-import { afterChar } from './terms/derivatives.ts';
+import { afterChar, edgesOf } from './terms/derivatives.ts';
 import { isLive } from './terms/liveness.ts';
 import { TermPool } from './terms/term-pool.ts';
 
@@ -36,6 +36,29 @@ export class RegularJudge {
   isEmpty(expression: Expression): boolean {
     if (expression.kind === 'complement' && listedTexts(expression.item)) return false;
     return !isLive(this.#pool, regularTerm(this.#pool, expression));
+  }
+
+  /** Its texts, unless there are more than `most`. */
+  list(expression: Expression, most: number): string[] | undefined {
+    const pool = this.#pool;
+    const texts: string[] = [];
+    const start = regularTerm(pool, expression);
+    // Starts of one length lead to different texts.
+    for (let starts = isLive(pool, start) ? [{ text: '', term: start }] : []; starts.length > 0;) {
+      for (const { text, term } of starts) if (term.nullable) texts.push(text);
+      const longer: typeof starts = [];
+      for (const { text, term } of starts) {
+        for (const { from, to, target } of edgesOf(pool, term)) {
+          if (!isLive(pool, target)) continue;
+          if (texts.length + longer.length + to - from >= most) return undefined;
+          for (let char = from; char <= to; char++)
+            longer.push({ text: text + String.fromCodePoint(char), term: target });
+        }
+      }
+      pool.meter.spend(longer.length);
+      starts = longer;
+    }
+    return texts.length <= most ? texts : undefined;
   }
 
   matches(expression: Expression, text: string): boolean {

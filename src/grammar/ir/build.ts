@@ -1,5 +1,5 @@
 import { ANY_CHAR, charSet, type CharRange, type CharSet } from './char-set.ts';
-import { EMPTY, NOTHING, type Deferred, type Expression, type Rule } from './expression.ts';
+import { EMPTY, NOTHING, type Deferred, type Domain, type Expression, type Rule } from './expression.ts';
 import { JSON_QUOTING } from './quoting.ts';
 
 // Constructors for front ends. They drop what is plainly empty or dead, and take a string for a literal.
@@ -75,6 +75,14 @@ export function quoted(item: Expression, quoting = JSON_QUOTING): Expression {
 
 export function reference(rule: Rule): Expression {
   return { kind: 'reference', rule };
+}
+
+export function distinct(item: Expression, domain: Domain): Expression {
+  return item === NOTHING ? NOTHING : { kind: 'distinct', item, domain };
+}
+
+export function scope(item: Expression, withoutMemory: () => Expression): Expression {
+  return item === NOTHING ? NOTHING : { kind: 'scope', item, withoutMemory };
 }
 
 export function deferred(standIn: Expression, build: () => Expression): Deferred {

@@ -123,6 +123,44 @@ export interface Menu {
   leastAfter(option: number): Expression;
 }
 
+/** How values are spelt, as far as it takes to tell whether two texts spell the same one. */
+export type Notation =
+  /** With bare keys, and Python's three words. */
+  | { readonly kind: 'json' }
+  /** The text starts in this column. */
+  | { readonly kind: 'yaml'; readonly column: number }
+  /** As JSON, but strings stand unescaped between two marks. */
+  | { readonly kind: 'marked'; readonly mark: string }
+  /** Each value has one spelling. */
+  | { readonly kind: 'verbatim' };
+
+/** Where some distinct values come from. */
+export interface Domain {
+  readonly notation: Notation;
+  /** There are at least this many. */
+  size(): number;
+  /** A scope that has this many values needs no more, and any will do until then. Infinity if it is less simple. */
+  readonly needed: number;
+}
+
+/** The text of a value that no earlier `Distinct` of the innermost scope has had. It is never empty. */
+export interface Distinct extends Node {
+  readonly kind: 'distinct';
+  readonly item: Expression;
+  readonly domain: Domain;
+}
+
+/** The items of an array or the members of an object. It has enough values for each `Distinct` that it cannot do without. */
+export interface Scope extends Node {
+  readonly kind: 'scope';
+  readonly item: Expression;
+  /**
+   * What a grammar with no memory has in its place. Any `Distinct` in there may repeat.
+   * @throws {GrammarError} if that would allow a value that it must not.
+   */
+  withoutMemory(): Expression;
+}
+
 /** The one form of every constraint. Nodes may be shared; only references and deferred parts make cycles. */
 export type Expression =
   | Chars
@@ -136,7 +174,9 @@ export type Expression =
   | Complement
   | StateMachine
   | Quoted
-  | Deferred;
+  | Deferred
+  | Distinct
+  | Scope;
 
 export interface Rule extends Node {
   readonly name: string;
@@ -158,6 +198,8 @@ export function childrenOf(expression: Expression): readonly Expression[] {
     case 'repeat':
     case 'complement':
     case 'quoted':
+    case 'distinct':
+    case 'scope':
       return [expression.item];
     case 'deferred':
       return [expression.standIn];

@@ -15,7 +15,7 @@ export function calleesOf(expression: Expression): Rule[] {
       if (seen.size < seen.add(node.rule).size) callees.push(node.rule);
     } else if (node.kind === 'sequence' || (node.kind === 'choice' && seen.size < seen.add(node).size))
       node.items.forEach(visit);
-    else if (node.kind === 'repeat') visit(node.item);
+    else if (node.kind === 'repeat' || node.kind === 'distinct' || node.kind === 'scope') visit(node.item);
     else if (node.kind === 'deferred') visit(node.standIn);
   };
   visit(expression);

@@ -94,6 +94,10 @@ export class Shortest {
       case 'quoted':
         length = 2 + this.#length(expression.item, memo);
         break;
+      case 'distinct':
+      case 'scope':
+        length = this.#length(expression.item, memo);
+        break;
       case 'deferred':
         length = this.#length(expression.standIn, memo);
         break;

@@ -15,6 +15,7 @@ export interface Split {
   readonly reach: number;
 }
 
+const QUOTE = 0x22;
 const FRONTIER_BYTES = 200;
 
 /** A set of partly read tokens: the trie nodes that have been reached. It remembers how it was advanced. */
@@ -27,6 +28,7 @@ export class Frontier {
   #taken = 0;
   #goesOn: boolean | undefined = undefined;
   #children: Map<number, Frontier> | undefined = undefined;
+  #beforeWholeString: number[] | undefined = undefined;
   #tokens: number[] | undefined = undefined;
 
   constructor(nodes: readonly number[]) {
@@ -67,6 +69,17 @@ export class Frontier {
 
   child(byte: number, trie: TokenTrie, meter: Meter): Frontier | undefined {
     return (this.#children ??= this.#group(trie, meter)).get(byte);
+  }
+
+  /** The nodes at which a token goes on with a quote, and holds another. */
+  beforeWholeString({ byte, end }: TokenTrie): readonly number[] {
+    return (this.#beforeWholeString ??= this.nodes.filter((node) => {
+      let child = node + 1;
+      while (child < end[node] && byte[child] < QUOTE) child = end[child];
+      return (
+        child < end[node] && byte[child] === QUOTE && byte.subarray(child + 1, end[child]).includes(QUOTE)
+      );
+    }));
   }
 
   /** The tokens that end here. */

@@ -4,7 +4,7 @@ import type { TermPool } from '../automata/terms/term-pool.ts';
 import { ByteTable } from './byte-table.ts';
 import { Frontiers, type Frontier, type Split } from './frontier.ts';
 import { roomIn, StringBodies } from './string-bodies.ts';
-import { TokenSetBuilder } from './token-set.ts';
+import { clearBits, TokenSetBuilder } from './token-set.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 import { TrieWalker, type Shortfall } from './trie-walker.ts';
@@ -73,7 +73,8 @@ export class Splitter {
     if (inside && refused.length > 0) {
       this.#builder.clear();
       this.#builder.addAll(inside);
-      for (const node of refused) this.#builder.remove(tokens, firstToken[node], firstToken[end[node]]);
+      for (const node of refused)
+        clearBits(this.#builder.words, tokens, firstToken[node], firstToken[end[node]]);
       inside = this.#builder.finish();
     }
     return { inside, exits: this.#frontiers.of(exits), reach: like.reach };

@@ -3,10 +3,10 @@ import { edgesOf } from '../automata/terms/derivatives.ts';
 import type { Frame, State } from '../automata/earley/frame.ts';
 import { rangeOf, sharedLength } from '../automata/terms/menus.ts';
 import type { Recogniser } from '../automata/earley/recogniser.ts';
-import { TermKind, type Term } from '../automata/terms/term.ts';
+import { TermKind, type Mark, type Term } from '../automata/terms/term.ts';
 import type { Frontier } from './frontier.ts';
 import { MenuSpellings } from './menu-spellings.ts';
-import { walkWithParser } from './parser-walk.ts';
+import type { Crossings } from './repeats.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import type { Splitter } from './splitter.ts';
 import type { TokenSet } from './token-set.ts';
@@ -16,7 +16,13 @@ import type { TokenTable } from '../vocabulary/token-table.ts';
 /** Parts are followed one parse at a time, which only a very ambiguous grammar makes this many. */
 const MOST_VISITS = 3000;
 
-/** Finds the text tokens that a state allows, by passing the vocabulary from part to part. */
+export interface Allowed {
+  /** None of them is empty. */
+  readonly sets: TokenSet[];
+  readonly crossings: Crossings;
+}
+
+/** Finds the text tokens that a state allows if values may repeat, by passing the vocabulary from part to part. */
 export class TextTokens {
   readonly #trie: TokenTrie;
   readonly #recogniser: Recogniser;
@@ -27,6 +33,8 @@ export class TextTokens {
   #sets: TokenSet[] = [];
   /** The frontiers that are waiting to be advanced in this search, each with what follows there. */
   #waiting: Frontier[] = [];
+  #begins: Crossings['begins'] = [];
+  #ends: Frontier[] = [];
   #visits = 0;
 
   constructor(tokens: TokenTable, recogniser: Recogniser, shared: SharedMasks) {
@@ -37,11 +45,14 @@ export class TextTokens {
     this.#spellings = new MenuSpellings(tokens.trie, shared.pool.meter);
   }
 
-  /** None of the sets is empty. */
-  allowedIn(state: State): TokenSet[] {
+  /** Undefined if the parses are too many. The state's own marks are not passed. */
+  allowedIn(state: State): Allowed | undefined {
     this.#visits = 0;
+    this.#begins = [];
+    this.#ends = [];
     const sets = this.#search(state, this.#shared.root);
-    return this.#visits > MOST_VISITS ? walkWithParser(this.#recogniser, this.#trie, state) : sets;
+    const crossings = { exits: this.#waiting, begins: this.#begins, ends: this.#ends };
+    return this.#visits > MOST_VISITS ? undefined : { sets, crossings };
   }
 
   #search(state: State, start: Frontier): TokenSet[] {
@@ -59,10 +70,18 @@ export class TextTokens {
           ? recogniser.resume(frames[0])
           : recogniser.close(frames.map((frame) => ({ rest: recogniser.pool.empty, frame })));
       this.#advance(next, frontier);
+      for (const { rest, frame } of next.marks) this.#cross(rest.payload as Mark, frame, frontier);
     }
     // Frontiers outlive grammars, and would keep this one alive.
     for (const frontier of waiting) frontier.forgetWaiting();
     return this.#sets;
+  }
+
+  #cross(mark: Mark, frame: Frame, frontier: Frontier): void {
+    if (mark === 'end') this.#ends.push(frontier);
+    else if (typeof mark === 'object')
+      this.#begins.push({ frontier, domain: mark, state: this.#recogniser.resume(frame) });
+    this.#leave(frame, frontier);
   }
 
   #advance({ parts }: State, frontier: Frontier): void {

@@ -20,6 +20,10 @@ function merge(mask: Uint32Array, set: TokenSet): void {
   else for (let i = 0; i < set.length; i++) mask[set[i] >> 5] |= 1 << set[i];
 }
 
+export function clearBits(mask: Uint32Array, ids: Int32Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) mask[ids[i] >> 5] &= ~(1 << ids[i]);
+}
+
 export function bytesHeldBy(set: TokenSet): number {
   return isDense(set) ? set.byteLength + 200 : 8 * set.length + 32;
 }
@@ -44,10 +48,6 @@ export class TokenSetBuilder {
   addAll(set: TokenSet): void {
     merge(this.words, set);
     this.count += isDense(set) ? 32 * set.length : set.length;
-  }
-
-  remove(ids: Int32Array, from: number, to: number): void {
-    for (let i = from; i < to; i++) this.words[ids[i] >> 5] &= ~(1 << ids[i]);
   }
 
   /** Undefined if it is empty. */

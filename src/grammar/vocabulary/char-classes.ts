@@ -26,6 +26,7 @@ const ASCII_CLASS = Int32Array.from(
   { length: 128 },
   (_, byte) => 1 << CLASSES.findIndex((members) => members.test(String.fromCharCode(byte))),
 );
+export const QUOTE_CLASS = ASCII_CLASS[0x22];
 const BEYOND_ASCII = 1 << CLASSES.length;
 /** `\S` and `.` take all the rest of Unicode, so these few are a class of their own. */
 const WIDE_SPACE = BEYOND_ASCII << 1;

@@ -28,14 +28,17 @@ export interface PackedTokens {
 export const ROOT = 0;
 export const NO_NODE = -1;
 
+/** `NO_NODE` if there is none for that byte. */
+export function childOf({ byte, end }: TokenTrie, parent: number, wanted: number): number {
+  let node = parent + 1;
+  while (node < end[parent] && byte[node] !== wanted) node = end[node];
+  return node < end[parent] ? node : NO_NODE;
+}
+
 /** The node that `bytes` lead to from the root, or `NO_NODE`. */
-export function nodeAt({ byte, end }: TokenTrie, bytes: Iterable<number>): number {
+export function nodeAt(trie: TokenTrie, bytes: Iterable<number>): number {
   let node = ROOT;
-  for (const wanted of bytes) {
-    const last = end[node];
-    for (node++; node < last && byte[node] !== wanted;) node = end[node];
-    if (node === last) return NO_NODE;
-  }
+  for (const wanted of bytes) if ((node = childOf(trie, node, wanted)) === NO_NODE) break;
   return node;
 }
 

@@ -53,8 +53,8 @@ test('a fault in the second of two like tools points into the second', async () 
 });
 
 test.each([
-  ['schema', '{"type": "array", "uniqueItems": true}', '"uniqueItems"'],
-  ['tools', TOOLS.replace('enum: [Oslo, Rome]', 'uniqueItems: true'), 'uniqueItems'],
+  ['schema', '{"type": "string", "formatMinimum": "a"}', '"formatMinimum"'],
+  ['tools', TOOLS.replace('enum: [Oslo, Rome]', 'formatMinimum: a'), 'formatMinimum'],
 ] as const)('what cannot be enforced in %s becomes a warning on request', async (kind, source, marked) => {
   expect(await marks({ kind, source })).toEqual([['error', marked]]);
   expect(await marks({ kind, source, ignoresUnsupported: true })).toEqual([['warning', marked]]);

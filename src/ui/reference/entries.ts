@@ -55,7 +55,7 @@ const SCHEMA: Entry[] = [
   ],
   ['"items": {…}', 'Each item of an array or list. `prefixItems` gives the first ones, as in a tuple'],
   ['"minItems", "maxItems"', 'The length of an array'],
-  ['"uniqueItems": true', 'No item twice. Enforced only where the values can be listed, as with `enum`'],
+  ['"uniqueItems": true', 'No item twice, however it is spelt'],
   [
     '"anyOf", "oneOf", "allOf"',
     'At least one, exactly one, or all of some schemas. Also `not` and `if`/`then`/`else`',

@@ -14,9 +14,13 @@ export interface State {
   readonly parts: readonly Item[];
   /** Likewise for token references. */
   readonly tokens: readonly Item[];
+  /** And for marks. */
+  readonly marks: readonly Item[];
   /** Whether the text so far is a sentence. */
   readonly ends: boolean;
 }
+
+export const NO_ITEMS: readonly Item[] = [];
 
 /** The estimated size of an item that a frame or a state keeps. */
 export const ITEM_BYTES = 48;

@@ -1,6 +1,6 @@
 import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
-import { ITEM_BYTES, PendingFrame, type Frame, type Item, type State } from './frame.ts';
+import { ITEM_BYTES, NO_ITEMS, PendingFrame, type Frame, type Item, type State } from './frame.ts';
 import { Frames } from './frames.ts';
 import { isPart } from '../terms/parts.ts';
 import { sortInPlace } from '../sort.ts';
@@ -9,15 +9,24 @@ import { TermPool } from '../terms/term-pool.ts';
 import { TupleInterner } from '../tuple-interner.ts';
 
 const STATE_BYTES = 200;
-const NO_ITEMS: readonly Item[] = [];
 
 const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;
-const isToken = ({ rest }: Item): boolean => rest.kind === TermKind.Token;
+
+/** Whether items that have just read a byte need more than `resume` of the one that may have ended. */
+export function needsClosure(items: readonly Item[]): boolean {
+  let finished = 0;
+  for (let i = 0; i < items.length; i++) {
+    const { rest } = items[i];
+    if (rest.regular ? rest.nullable && ++finished > 1 : rest.kind !== TermKind.Menu) return true;
+  }
+  return false;
+}
 
 /** An Earley recogniser over lazy automata. It serves every grammar that is compiled into its pool. */
 export class Recogniser {
   readonly pool: TermPool;
   readonly states: State[] = [];
+  readonly #interned: State[] = [];
   readonly #frames: Frames;
   readonly #keys = new TupleInterner();
   #closures = 0;
@@ -56,29 +65,8 @@ export class Recogniser {
     return this.#intern(seeds, false);
   }
 
-  /** The items after the bytes from `from` up to `to`, ready for `close`. None if that text does not fit. */
-  scan(state: State, bytes: Uint8Array, from = 0, to = bytes.length): Item[] {
-    let items = this.#step(state.parts, bytes[from], []);
-    for (let i = from + 1; i < to && items.length > 0; i++) {
-      // Between bytes, the parser is needed only where a part may have ended.
-      let finished: Item | undefined;
-      let needsClosure = false;
-      for (let j = 0; j < items.length && !needsClosure; j++) {
-        const { rest } = items[j];
-        const hasLeftMenu = !rest.regular && rest.kind !== TermKind.Menu;
-        needsClosure = hasLeftMenu || (rest.nullable && finished !== undefined);
-        if (rest.nullable) finished = items[j];
-      }
-      const stepped = this.#step(needsClosure ? this.#closeFully(items).parts : items, bytes[i], []);
-      items =
-        finished && !needsClosure
-          ? this.#step(this.resume(finished.frame).parts, bytes[i], stepped)
-          : stepped;
-    }
-    return items;
-  }
-
-  #step(items: readonly Item[], byte: number, stepped: Item[]): Item[] {
+  /** Adds to `stepped` what remains of each item after a byte, ready for `close`. */
+  step(items: readonly Item[], byte: number, stepped: Item[]): Item[] {
     for (let i = 0; i < items.length; i++) {
       const item = items[i];
       const rest = afterByte(this.pool, item.rest, byte);
@@ -103,12 +91,21 @@ export class Recogniser {
     this.#keys.push(ends ? 1 : 0);
     for (let i = 0; i < items.length; i++) this.#keys.push(items[i].rest.id).push(items[i].frame.id);
     const id = this.#keys.intern();
-    if (id < this.states.length) return this.states[id];
-    const tokens = items.some(isToken) ? items.filter(isToken) : NO_ITEMS;
+    if (id < this.#interned.length) return this.#interned[id];
+    const parts: Item[] = [];
+    let tokens = NO_ITEMS;
+    let marks = NO_ITEMS;
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (item.rest.kind === TermKind.Mark) marks = marks.concat(item);
+      else if (item.rest.kind !== TermKind.Token) parts.push(item);
+      else if (tokens === NO_ITEMS) tokens = items.filter(({ rest }) => rest.kind === TermKind.Token);
+    }
     // A copy has no spare capacity.
-    const parts = tokens === NO_ITEMS ? items.slice() : items.filter((item) => !isToken(item));
-    this.states.push({ id, parts, tokens, ends });
+    const state = { id: this.states.length, parts: parts.slice(), tokens, marks, ends };
+    this.states.push(state);
+    this.#interned.push(state);
     this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * items.length);
-    return this.states[id];
+    return state;
   }
 }

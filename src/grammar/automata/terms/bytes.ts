@@ -51,6 +51,19 @@ function afterLeadByte(pool: TermPool, term: Term, byte: number): Term {
   return pool.or(options);
 }
 
+const scratch = new Uint8Array(256);
+
+/** Every byte that one of the parts may read next, and perhaps some that none may, in rising order. */
+export function nextBytes(pool: TermPool, parts: readonly { rest: Term }[]): Uint8Array {
+  const lists = parts.map(({ rest }) => edgesOf(pool, rest));
+  scratch.fill(0);
+  for (const edges of lists)
+    for (const { from, to } of edges) scratch.fill(1, firstByte(from), firstByte(to) + 1);
+  let count = 0;
+  for (let byte = 0; byte < scratch.length; byte++) if (scratch[byte]) scratch[count++] = byte;
+  return scratch.slice(0, count);
+}
+
 /** The byte that a character starts with. It never falls as the character rises. */
 export function firstByte(symbol: number): number {
   if (symbol < 0x80) return symbol;

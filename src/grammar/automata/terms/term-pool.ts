@@ -4,7 +4,16 @@ import { LIMITS } from '../../ir/limits.ts';
 import { JSON_QUOTING, type Quoting } from '../../ir/quoting.ts';
 import { Meter } from '../meter.ts';
 import { sortDistinct } from '../sort.ts';
-import { byId, TermKind, Term, Trait, type Callee, type MenuRange, type TokenTest } from './term.ts';
+import {
+  byId,
+  TermKind,
+  Term,
+  Trait,
+  type Callee,
+  type Mark,
+  type MenuRange,
+  type TokenTest,
+} from './term.ts';
 import { TermTable } from './term-table.ts';
 
 const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
@@ -30,6 +39,7 @@ export class TermPool {
   readonly #machines = new Map<string, number>();
   readonly #regular = new TermTable(0);
   #irregular = new TermTable(1);
+  #marks = new Map<Mark, Term>();
   readonly #ascii: (Term | undefined)[] = new Array(128);
   #offers = 0;
 
@@ -44,6 +54,7 @@ export class TermPool {
   /** Keeps only the regular terms, which belong to no one grammar. No other term may be used again. */
   forgetGrammars(): void {
     this.#irregular = new TermTable(1);
+    this.#marks = new Map();
     this.meter.releaseUnshared();
   }
 
@@ -269,6 +280,15 @@ export class TermPool {
     if (known) return known;
     const term = this.#add(TermKind.Menu, Plain, 1, UNBOUNDED);
     term.payload = range;
+    return term;
+  }
+
+  mark(mark: Mark): Term {
+    let term = this.#marks.get(mark);
+    if (term) return term;
+    this.#irregular.push(TermKind.Mark).push(this.#irregular.nextId).find();
+    this.#marks.set(mark, (term = this.#add(TermKind.Mark, Plain, 0, UNBOUNDED)));
+    term.payload = mark;
     return term;
   }
 

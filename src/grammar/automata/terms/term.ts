@@ -1,5 +1,5 @@
 import type { CharSet } from '../../ir/char-set.ts';
-import type { StateMachine } from '../../ir/expression.ts';
+import type { Domain, StateMachine } from '../../ir/expression.ts';
 import type { Quoting } from '../../ir/quoting.ts';
 
 export const TermKind = {
@@ -20,6 +20,8 @@ export const TermKind = {
   Escaped: 12,
   /** See menus.ts. */
   Menu: 13,
+  /** A place where the parser stops, for the tracker to pass. */
+  Mark: 14,
 } as const;
 export type TermKind = (typeof TermKind)[keyof typeof TermKind];
 
@@ -36,6 +38,9 @@ export interface TokenTest {
   readonly negated: boolean;
   readonly utf8: number;
 }
+
+/** The start or end of a scope, the end of a distinct value, or the start of one from some domain. */
+export type Mark = 'open' | 'close' | 'end' | Domain;
 
 /** The body of a called rule, compiled when first needed. */
 export interface Callee {
@@ -105,7 +110,7 @@ export class Term {
   max = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | StateMachine | MenuRange | Quoting | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | Mark | StateMachine | MenuRange | Quoting | undefined = undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;

@@ -315,9 +315,12 @@ describe('what is refused', () => {
   };
 
   test.each<[code: string, pointer: string | undefined, schema: unknown]>([
-    ['keyword_unsupported', '/properties/a~1b/uniqueItems', { properties: { 'a/b': { uniqueItems: true } } }],
+    [
+      'keyword_unsupported',
+      '/properties/a~1b/not/uniqueItems',
+      { properties: { 'a/b': { not: { uniqueItems: true } } } },
+    ],
     ['keyword_unsupported', '/pattern', { pattern: raw`(a)\1` }],
-    ['keyword_unsupported', '/minProperties', { minProperties: 2 }],
     ['keyword_unsupported', '/multipleOf', { multipleOf: 0.123456789 }],
     ['keyword_unsupported', '/not/format', { not: { type: 'string', format: 'email' } }],
     ['keyword_unsupported', '/formatMinimum', { format: 'date', formatMinimum: '2020-01-01' }],
@@ -371,12 +374,12 @@ describe('what is refused', () => {
   });
 
   test('faults in a text come together, each at its keyword, however the file was saved', () => {
-    const text = '{\n\t"uniqueItems": true,\n\t"items": {"pattern": "(.)\\\\1"}\n}\n';
+    const text = '{\n\t"formatMinimum": "a",\n\t"items": {"pattern": "(.)\\\\1"}\n}\n';
     for (const source of [text, `\ufeff${text.replaceAll('\n', '\r\n')}`]) {
       expect(
         refusal(source).map(({ line, column, from, to }) => [line, column, source.slice(from, to)]),
       ).toEqual([
-        [2, 2, '"uniqueItems"'],
+        [2, 2, '"formatMinimum"'],
         [3, 12, '"pattern"'],
       ]);
     }
@@ -390,13 +393,13 @@ describe('what is refused', () => {
   });
 
   test('by opting in, the caller is told what is ignored', () => {
-    const schema = { uniqueItems: true, maxItems: 2, 'x-note': 1, items: { format: 'colour' } };
+    const schema = { multipleOf: 0.123456789, maxItems: 2, 'x-note': 1, items: { format: 'colour' } };
     const grammar = Grammar.fromJsonSchema(schema, { unsupported: 'ignore' });
     expect(grammar.diagnostics.map(({ severity, code, pointer }) => [severity, code, pointer])).toEqual([
-      ['warning', 'keyword_ignored', '/uniqueItems'],
+      ['warning', 'keyword_ignored', '/multipleOf'],
       ['info', 'keyword_unknown', '/x-note'],
       ['info', 'format_unknown', '/items/format'],
     ]);
-    expect([grammar.accepts('[1,1]'), grammar.accepts('[1,2,3]')]).toEqual([true, false]);
+    expect([grammar.accepts('1'), grammar.accepts('[1,2,3]')]).toEqual([true, false]);
   });
 });

@@ -1,28 +1,26 @@
-import { firstByte } from '../../automata/terms/bytes.ts';
-import { edgesOf } from '../../automata/terms/derivatives.ts';
-import type { Recogniser } from '../../automata/earley/recogniser.ts';
+import { nextBytes } from '../../automata/terms/bytes.ts';
 import type { State } from '../../automata/earley/frame.ts';
+import type { Tracker } from '../../automata/memory/tracker.ts';
 
 const ENTRY_BYTES = 48;
 
-/** The recogniser as an automaton over bytes. It follows text only, never token references. */
+/** The tracker as an automaton over bytes. It follows text only, never token references. */
 export class ByteSteps {
-  readonly #recogniser: Recogniser;
+  readonly #tracker: Tracker;
   readonly #targets = new Map<number, State | null>();
   readonly #candidates = new Map<State, Uint8Array>();
-  readonly #scratch = new Uint8Array(256);
 
-  constructor(recogniser: Recogniser) {
-    this.#recogniser = recogniser;
+  constructor(tracker: Tracker) {
+    this.#tracker = tracker;
   }
 
   after(state: State, byte: number): State | null {
     const key = 256 * state.id + byte;
     let target = this.#targets.get(key);
     if (target === undefined) {
-      const items = this.#recogniser.scan(state, Uint8Array.of(byte));
-      this.#targets.set(key, (target = items.length > 0 ? this.#recogniser.close(items) : null));
-      this.#recogniser.pool.meter.bytes += ENTRY_BYTES;
+      this.#targets.set(key, (target = this.#tracker.after(state, Uint8Array.of(byte)) ?? null));
+      if (target) this.#tracker.keep(target);
+      this.#tracker.pool.meter.bytes += ENTRY_BYTES;
     }
     return target;
   }
@@ -31,15 +29,9 @@ export class ByteSteps {
   candidates(state: State): Uint8Array {
     let candidates = this.#candidates.get(state);
     if (candidates) return candidates;
-    const { pool } = this.#recogniser;
-    const bytes = this.#scratch.fill(0);
-    for (const { rest } of state.parts) {
-      for (const { from, to } of edgesOf(pool, rest)) bytes.fill(1, firstByte(from), firstByte(to) + 1);
-    }
-    let count = 0;
-    for (let byte = 0; byte < bytes.length; byte++) if (bytes[byte]) bytes[count++] = byte;
-    this.#candidates.set(state, (candidates = bytes.slice(0, count)));
-    pool.meter.bytes += 4 * ENTRY_BYTES + count;
+    const { pool } = this.#tracker;
+    this.#candidates.set(state, (candidates = nextBytes(pool, state.parts)));
+    pool.meter.bytes += 4 * ENTRY_BYTES + candidates.length;
     return candidates;
   }
 }

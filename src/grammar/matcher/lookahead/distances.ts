@@ -1,7 +1,11 @@
 import type { Frame, Item, State } from '../../automata/earley/frame.ts';
+import type { Memory } from '../../automata/memory/memory.ts';
+import type { Thread } from '../../automata/memory/threads.ts';
+import { isThreaded } from '../../automata/memory/tracker.ts';
 import { unfoldMenu } from '../../automata/terms/menus.ts';
 import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/terms/term.ts';
 import type { TermPool } from '../../automata/terms/term-pool.ts';
+import type { Domain } from '../../ir/expression.ts';
 import { solveLeastCosts, type Equation } from './least-costs.ts';
 import type { Prices } from './prices.ts';
 import { costOfItems, RegularCosts } from './regular-costs.ts';
@@ -9,6 +13,11 @@ import { costOfItems, RegularCosts } from './regular-costs.ts';
 const ENTRY_BYTES = 40;
 /** High, since each also takes some hundreds of bytes until all are solved. */
 const WORK_PER_EQUATION = 16;
+
+/** Not if the value under way may be a repeat, or if the next is past those that the prices allow for. */
+function isMeasurable({ doubted, reading, seen }: Memory): boolean {
+  return !doubted && (reading !== undefined || !seen || seen.count < seen.needed);
+}
 
 /** The cost, at some prices, of the cheapest way to finish a sentence from each state. */
 export class Distances {
@@ -28,10 +37,24 @@ export class Distances {
 
   from(state: State): number {
     if (state.ends) return 0;
+    if (isThreaded(state)) {
+      const costOf = ({ state, memory }: Thread): number =>
+        this.#prices.isEstimate || isMeasurable(memory) ? this.#unmarked(state) : Infinity;
+      return Math.min(...state.threads.map(costOf));
+    }
+    return Math.min(this.#unmarked(state), this.#cheapest(state.marks, this.#ofFrame));
+  }
+
+  readonly #ofFrame = (frame: Frame): number => solveLeastCosts(frame, this.#frameEquation, this.#frames);
+
+  /** Without passing the state's own marks. */
+  #unmarked(state: State): number {
     let distance = this.#states.get(state);
     if (distance !== undefined) return distance;
-    const ofFrame = (frame: Frame): number => solveLeastCosts(frame, this.#frameEquation, this.#frames);
-    distance = Math.min(this.#cheapest(state.parts, ofFrame), this.#cheapest(state.tokens, ofFrame));
+    distance = Math.min(
+      this.#cheapest(state.parts, this.#ofFrame),
+      this.#cheapest(state.tokens, this.#ofFrame),
+    );
     this.#states.set(state, distance);
 
     const entries = this.#regular.size + this.#terms.size + this.#frames.size + this.#states.size;
@@ -63,6 +86,8 @@ export class Distances {
     switch (term.kind) {
       case TermKind.Token:
         return this.#prices.token(term.payload as TokenTest);
+      case TermKind.Mark:
+        return typeof term.payload === 'object' ? this.#prices.newValue(term.payload as Domain) : 0;
       case TermKind.Cat:
         return costOf(term.items[0]) + costOf(term.items[1]);
       case TermKind.Menu:
@@ -71,7 +96,7 @@ export class Distances {
         const callee = term.payload as Callee;
         // Deferred parts lead to more of their kind, without end.
         if (callee.standIn)
-          return this.#prices.trustsStandIns || callee.isStandInExact ? costOf(callee.standIn()) : Infinity;
+          return this.#prices.isEstimate || callee.isStandInExact ? costOf(callee.standIn()) : Infinity;
         return costOf(callee());
       }
       case TermKind.Or:

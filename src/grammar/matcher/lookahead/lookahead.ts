@@ -3,12 +3,13 @@ import type { Position } from '../position.ts';
 import type { TokenAutomaton } from '../token-automaton.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
 import { ByteSteps } from './byte-steps.ts';
+import { ByteWalks } from './byte-walks.ts';
 import { Distances } from './distances.ts';
 import { forcedReference, forcedText, type ForcedText } from './forced-text.ts';
 import { Moves } from './moves.ts';
 import type { ClosingPlan } from './closing-plan.ts';
-import { Planner } from './planner.ts';
-import { byteByByte, ESTIMATED_BYTES } from './prices.ts';
+import { Planner, type Terrain } from './planner.ts';
+import { ESTIMATED_BYTES } from './prices.ts';
 import { TrieIndex } from './trie-index.ts';
 
 const TERRAIN_BYTES = 20_000;
@@ -18,7 +19,7 @@ interface Caches {
   readonly steps: ByteSteps;
   readonly guide: Distances;
   /** By the list of banned tokens. */
-  readonly terrains: Map<string, { moves: Moves; bound: Distances }>;
+  readonly terrains: Map<string, Terrain>;
 }
 
 const indices = new WeakMap<TokenTable, TrieIndex>();
@@ -97,11 +98,11 @@ export class Lookahead {
     let terrain = caches.terrains.get(this.#bannedKey);
     if (!terrain) {
       const moves = new Moves(automaton, caches.steps, this.#index, caches.guide, this.banned);
-      const prices = byteByByte(this.table, this.#index.singleBytes(this.banned), this.banned);
-      caches.terrains.set(this.#bannedKey, (terrain = { moves, bound: new Distances(pool, prices) }));
+      const walks = new ByteWalks(automaton.tracker, caches.steps, caches.guide, this);
+      caches.terrains.set(this.#bannedKey, (terrain = { moves, walks }));
       pool.meter.bytes += TERRAIN_BYTES + 4 * this.#bannedKey.length;
     }
-    this.#planners.set(automaton, (planner = new Planner(terrain.moves, terrain.bound, pool.meter)));
+    this.#planners.set(automaton, (planner = new Planner(terrain, pool.meter)));
     return { planner, state };
   }
 }
@@ -114,7 +115,7 @@ function enter(position: Position): { automaton: TokenAutomaton; caches: Caches;
   let caches = cachesByAutomaton.get(automaton);
   if (!caches) {
     const guide = new Distances(recogniser.pool, ESTIMATED_BYTES);
-    caches = { steps: new ByteSteps(recogniser), guide, terrains: new Map() };
+    caches = { steps: new ByteSteps(automaton.tracker), guide, terrains: new Map() };
     cachesByAutomaton.set(automaton, caches);
   }
   return { automaton, caches, state: recogniser.states[state] };

@@ -2,8 +2,10 @@ import FlatQueue from 'flatqueue';
 import type { State } from '../../automata/earley/frame.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
-import { ROOT } from '../../vocabulary/token-trie.ts';
+import { childOf, NO_NODE, ROOT } from '../../vocabulary/token-trie.ts';
 import type { ByteSteps } from './byte-steps.ts';
+import type { Walk } from './byte-walks.ts';
+import { FINISHED, startingWith, type ClosingPlan } from './closing-plan.ts';
 import type { Distances } from './distances.ts';
 import type { TrieIndex } from './trie-index.ts';
 
@@ -53,6 +55,23 @@ export class Moves {
   /** The same for the tokens that are one byte long, or named. */
   smallestFrom(start: State): Map<State, number> {
     return this.#by(start, [...namedBy(start), ...this.#singles]);
+  }
+
+  /** The walk's text, each time in the longest token that fits. */
+  along(walk: Walk): ClosingPlan {
+    const { trie } = this.#index;
+    const tokens: number[] = [];
+    while (walk.rest) {
+      let longest = -1;
+      for (let at = walk, node = childOf(trie, ROOT, at.byte); at.rest && node !== NO_NODE;) {
+        const token = this.#index.tokenAt(node, this.#banned);
+        at = at.rest;
+        if (token !== undefined) [longest, walk] = [token, at];
+        node = childOf(trie, node, at.byte);
+      }
+      tokens.push(longest);
+    }
+    return tokens.reduceRight((rest, token) => startingWith(token, rest), FINISHED);
   }
 
   #by(start: State, tokens: number[]): Map<State, number> {

@@ -1,7 +1,7 @@
 import type { Meter } from '../../automata/meter.ts';
 import type { State } from '../../automata/earley/frame.ts';
 import { BeamSearch, type Effort } from './beam-search.ts';
-import type { Distances } from './distances.ts';
+import type { ByteWalks } from './byte-walks.ts';
 import type { Moves } from './moves.ts';
 import type { ClosingPlan } from './closing-plan.ts';
 
@@ -17,18 +17,28 @@ const LAST_EFFORT: Effort = { width: 48, nodes: 40_000, totalNodes: 3_000_000 };
 const MOST_WORK = 4_000_000;
 const WORK_PER_TRIE_NODE = 0.5;
 
+/** Each token of a search makes a new state within values that must not repeat, so a search is for the last few. */
+const MOST_VALUES_SEARCHED = 2;
+/** More than a walk's text comes to. */
+const BYTES_PER_TOKEN = 16;
+
+/** What the planners of one automaton share, for one set of banned tokens. */
+export interface Terrain {
+  readonly moves: Moves;
+  readonly walks: ByteWalks;
+}
+
 /** Finds ways to finish a sentence in few tokens. What it finds is sure; what it misses may still exist. */
 export class Planner {
   readonly #moves: Moves;
-  readonly #bound: Distances;
+  readonly #walks: ByteWalks;
   readonly #meter: Meter;
   readonly #usual: BeamSearch[];
   readonly #all: BeamSearch[];
 
-  /** `bound` counts tokens of one byte each. */
-  constructor(moves: Moves, bound: Distances, meter: Meter) {
+  constructor({ moves, walks }: Terrain, meter: Meter) {
+    this.#walks = walks;
     this.#moves = moves;
-    this.#bound = bound;
     this.#meter = meter;
     this.#usual = EFFORTS.map((effort) => new BeamSearch(moves, effort, meter));
     this.#all = [...this.#usual, new BeamSearch(moves, LAST_EFFORT, meter)];
@@ -36,7 +46,7 @@ export class Planner {
 
   /** Cheap, and true while the limit is far away. */
   fitsByteByByte(state: State, budget: number): boolean {
-    return this.#bound.from(state) <= budget;
+    return this.#walks.fits(state, budget);
   }
 
   /** Given that `state` fits byte by byte, a token after which it still does. */
@@ -53,6 +63,9 @@ export class Planner {
       return best !== undefined && best.length <= budget;
     };
     if (this.#all.some((search) => fits(search.known(state)))) return best;
+    const walk = this.#walks.isPlain(state) ? undefined : this.#walks.from(state, budget * BYTES_PER_TOKEN);
+    if (walk && (fits(this.#moves.along(walk)) || (walk.values > MOST_VALUES_SEARCHED && !isLastChance)))
+      return best;
     const workSoFar = (): number => this.#meter.totalWork + WORK_PER_TRIE_NODE * this.#moves.work;
     const lastWork = workSoFar() + MOST_WORK;
     const isExhausted = (): boolean => workSoFar() > lastWork;

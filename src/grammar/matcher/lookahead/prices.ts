@@ -1,5 +1,6 @@
 import { CONTINUATION } from '../../automata/terms/bytes.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
+import type { Domain } from '../../ir/expression.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
 import { BETWEEN_CHARACTERS, utf8After } from '../../vocabulary/utf8.ts';
 
@@ -8,8 +9,10 @@ export interface Prices {
   /** The cheapest of the symbols `from` to `to`: at least 1. */
   range(from: number, to: number): number;
   token(test: TokenTest): number;
-  /** Whether a deferred part costs what its stand-in does, or is ruled out. */
-  readonly trustsStandIns: boolean;
+  /** What a value costs beyond the cheapest, for having to differ from those before it. */
+  newValue(domain: Domain): number;
+  /** If not, whatever cannot be measured is ruled out: deferred parts, and values that may turn out to be repeats. */
+  readonly isEstimate: boolean;
 }
 
 /** A range whose first characters all lack tokens is ruled out, which only makes a bound looser. */
@@ -28,13 +31,22 @@ function widthOf(symbol: number): number {
 }
 
 /** Length in bytes, whether or not there are tokens for them. It guides a search, and proves nothing. */
-export const ESTIMATED_BYTES: Prices = { range: widthOf, token: () => 1, trustsStandIns: true };
+export const ESTIMATED_BYTES: Prices = {
+  range: widthOf,
+  token: () => 1,
+  newValue: () => 0,
+  isEstimate: true,
+};
 
-/** One token for each byte. A finite cost proves that so many tokens, none of them banned, are enough. */
+/**
+ * One token for each byte. A finite cost proves that so many tokens, none of them banned, are enough.
+ * `dearest` has the bytes of the longest among as many different values as a scope needs.
+ */
 export function byteByByte(
   table: TokenTable,
   singles: ReadonlyMap<number, number>,
   banned: ReadonlySet<number>,
+  dearest: ReadonlyMap<Domain, number>,
 ): Prices {
   const asciiTokens = [...singles].filter(([byte]) => byte < 0x80).map(([, token]) => token);
   return {
@@ -52,6 +64,8 @@ export function byteByByte(
         : !banned.has(id) && utf8After(BETWEEN_CHARACTERS, table.bytesOf(id)) === BETWEEN_CHARACTERS;
       return isWhole && utf8 === BETWEEN_CHARACTERS ? 1 : Infinity;
     },
-    trustsStandIns: false,
+    // One of the values that a walk has found is still unused. Its whole length is added, to leave a margin.
+    newValue: (domain) => (domain.needed <= 1 ? 0 : (dearest.get(domain) ?? Infinity)),
+    isEstimate: false,
   };
 }

@@ -61,8 +61,8 @@ export class Replay {
   }
 }
 
-export function afterText({ recogniser }: TokenAutomaton, state: number, bytes: Uint8Array): number {
-  recogniser.pool.meter.startOperation();
-  const items = recogniser.scan(recogniser.states[state], bytes);
-  return items.length > 0 ? recogniser.close(items).id : REJECTED;
+export function afterText({ tracker }: TokenAutomaton, state: number, bytes: Uint8Array): number {
+  tracker.pool.meter.startOperation();
+  const next = tracker.after(tracker.recogniser.states[state], bytes);
+  return next ? tracker.keep(next) : REJECTED;
 }

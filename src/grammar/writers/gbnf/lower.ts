@@ -23,6 +23,8 @@ export interface Lowered {
   root: Rule;
   /** Whether it leaves out the texts whose keys are not in their declared order. */
   ordersKeys: boolean;
+  /** Whether it allows repeats that the source does not. */
+  allowsRepeats: boolean;
 }
 
 /** A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. */
@@ -45,6 +47,7 @@ class Lowering {
   readonly #lowered = new Map<Expression | Term, Expression>();
   #expansions = 0;
   #ordersKeys = false;
+  #allowsRepeats = false;
   /** Of the copy whose body is being made. */
   #depth = 0;
 
@@ -60,7 +63,7 @@ class Lowering {
       this.#depth = depth;
       rule.body = this.#lower('body' in source ? source.body : this.#measured(source.expand()));
     }
-    return { root: start, ordersKeys: this.#ordersKeys };
+    return { root: start, ordersKeys: this.#ordersKeys, allowsRepeats: this.#allowsRepeats };
   }
 
   #copy(source: Rule | Deferred): Rule {
@@ -124,6 +127,11 @@ class Lowering {
         if (!node.inOrder) return builder.reference(this.#copy(node));
         this.#ordersKeys = true;
         return this.#lower(this.#measured(node.inOrder()));
+      case 'scope':
+        return this.#lower(this.#measured(node.withoutMemory()));
+      case 'distinct':
+        this.#allowsRepeats = true;
+        return this.#lower(node.item);
       case 'quoted':
         return this.#spellingOf(node.quoting).quote(this.#lower(node.item));
       case 'intersection':

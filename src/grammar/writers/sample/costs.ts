@@ -128,6 +128,9 @@ export class Costs {
         const { length, deferrals, variety } = costOf(node.item);
         return node.min === 0 ? FREE : capped(node.min * length, node.min * deferrals, node.min * variety);
       }
+      case 'distinct':
+      case 'scope':
+        return costOf(node.item);
       case 'quoted':
         return capped(2 + costOf(node.item).length);
       case 'deferred': {

@@ -1,6 +1,7 @@
 import { ANY_CHARACTER, literal } from '../../ir/build.ts';
-import type { ChoiceExpression, Expression, Repeat, Rule } from '../../ir/expression.ts';
+import type { ChoiceExpression, Distinct, Expression, Repeat, Rule } from '../../ir/expression.ts';
 import { quoteText, type Quoting } from '../../ir/quoting.ts';
+import { Reading } from '../../automata/memory/reading.ts';
 import { WRITER_LIMITS, writerError } from '../errors.ts';
 import { Dice } from './dice.ts';
 import { drawChar, drawRunLength, paletteOf } from './readable.ts';
@@ -17,16 +18,35 @@ const OPENING = 4;
 /** The least weight of an option, so that each still comes up. */
 const RAREST = 1 / 24;
 const MOST_TRIES = 40;
+/** For a value that must not repeat: tries for each of those before it. */
+const TRIES_PER_VALUE = 100;
 
 type Task =
   | Expression
   | { kind: 'copies'; item: Expression; count: number }
-  | { kind: 'closing quote'; firstPiece: number; quoting: Quoting };
+  | { kind: 'closing quote'; firstPiece: number; quoting: Quoting }
+  | { kind: 'end of scope' }
+  | EndOfValue;
+
+interface EndOfValue {
+  kind: 'end of value';
+  node: Distinct;
+  firstPiece: number;
+  slack: number;
+  tries: number;
+}
 
 /** A short sentence. Nothing is kept between calls, so it depends only on the grammar and the seed. */
 export function writeSample(root: Rule, seed = Math.floor(Math.random() * 2 ** 32)): string {
   if (!Number.isSafeInteger(seed)) throw new RangeError(`A seed is an integer, not ${String(seed)}.`);
-  return withinStack(() => new SampleWriter(new SampleGuide(), new Dice(seed)).write(root.body));
+  const writer = new SampleWriter(new SampleGuide(), new Dice(seed));
+  return withinStack(() => {
+    // With less slack, it asks for fewer values than it has to.
+    for (let share = 1; ; share /= 2) {
+      const sample = writer.write(root.body, share);
+      if (sample !== undefined) return sample;
+    }
+  });
 }
 
 /** One sample as it is written. It chooses freely while it has slack, and then takes the cheapest way out. */
@@ -34,8 +54,10 @@ class SampleWriter {
   readonly #guide: SampleGuide;
   readonly #dice: Dice;
   /** Last first. The stack is explicit, because a chain of rules can be longer than the call stack. */
-  readonly #tasks: Task[] = [];
-  readonly #pieces: string[] = [];
+  #tasks: Task[] = [];
+  #pieces: string[] = [];
+  /** The values of each open scope. */
+  #scopes: Set<string>[] = [];
   #length = 0;
   #slack = 0;
   #steps = 0;
@@ -45,11 +67,13 @@ class SampleWriter {
     this.#dice = dice;
   }
 
-  write(start: Expression): string {
+  /** Undefined if it ran out of values that may not repeat. */
+  write(start: Expression, shareOfSlack: number): string | undefined {
+    [this.#tasks, this.#pieces, this.#scopes, this.#length] = [[], [], [], 0];
     const { length } = this.#guide.costs.of(start);
     if (length === Infinity) throw writerError('sample_needs_token');
     if (length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
-    this.#slack = Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
+    this.#slack = shareOfSlack * Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
     for (let task: Task | undefined = start; task; task = this.#tasks.pop()) {
       if (++this.#steps > WRITER_LIMITS.sampleSteps) throw writerError('limit_sample_steps');
       this.#slack -= STEP_PRICE;
@@ -59,9 +83,32 @@ class SampleWriter {
         const value = this.#pieces.splice(task.firstPiece).join('');
         this.#length -= value.length;
         this.#emit(quoteText(value, task.quoting));
+      } else if (task.kind === 'end of scope') this.#scopes.pop();
+      else if (task.kind === 'end of value') {
+        if (!this.#keepOrRetry(task)) return undefined;
       } else if (this.#slack > 0 || this.#guide.costs.of(task).length > 0) this.#visit(task);
     }
     return this.#pieces.join('');
+  }
+
+  /** Writes a repeat again, with room to differ. Returns false once that seems hopeless. */
+  #keepOrRetry(end: EndOfValue): boolean {
+    const { node, firstPiece, slack, tries } = end;
+    const seen = this.#scopes[this.#scopes.length - 1];
+    const text = this.#pieces.slice(firstPiece).join('');
+    const { value } = new TextEncoder()
+      .encode(text)
+      .reduce((reading, byte) => reading.after(byte), new Reading(node.domain.notation, undefined));
+    this.#steps += text.length >> 2;
+    if (seen.size < seen.add(value).size) {
+      this.#slack = Math.min(this.#slack, slack);
+      return true;
+    }
+    this.#pieces.length = firstPiece;
+    this.#length -= text.length;
+    this.#slack = Math.min(4 << Math.min(tries, 8), SLACK);
+    this.#tasks.push({ ...end, tries: tries + 1 }, node.item);
+    return tries < TRIES_PER_VALUE * seen.size;
   }
 
   #emit(text: string): void {
@@ -92,6 +139,16 @@ class SampleWriter {
         tasks.push(node.inOrder?.() ?? node.expand());
         this.#steps += node.steps;
         return;
+      case 'scope':
+        this.#scopes.push(new Set());
+        return void tasks.push({ kind: 'end of scope' }, node.item);
+      case 'distinct': {
+        const firstPiece = this.#pieces.length;
+        return void tasks.push(
+          { kind: 'end of value', node, firstPiece, slack: this.#slack, tries: 0 },
+          node.item,
+        );
+      }
       case 'quoted':
         return void tasks.push(
           { kind: 'closing quote', firstPiece: this.#pieces.length, quoting: node.quoting },

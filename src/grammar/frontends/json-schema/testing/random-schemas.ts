@@ -71,6 +71,7 @@ export function randomSchemas(extraKeywords: string[] = []): fc.Arbitrary<object
       { contains: member },
       { contains: member, minContains: count, maxContains: count },
       { items: fc.constant({ enum: [1, 2, 'a', null] }), uniqueItems: fc.constant(true) },
+      { uniqueItems: fc.constant(true) },
       { properties: some(key, member) },
       { properties: some(key, member), required: names },
       { properties: some(key, member), additionalProperties: member },

@@ -9,10 +9,11 @@ import {
   sequence,
   type Piece,
 } from '../../../ir/build.ts';
-import { EMPTY, NOTHING, type Expression } from '../../../ir/expression.ts';
+import { EMPTY, NOTHING, type Expression, type Notation } from '../../../ir/expression.ts';
 import type { SchemaSettings } from '../options.ts';
 import { BRACKETS, type Layout } from './layout.ts';
 
+const JSON_NOTATION: Notation = { kind: 'json' };
 const LONGEST_WHITESPACE = 64;
 const WHITESPACE = reference({ name: 'ws', body: repeat(anyOf(' \t\n\r'), 0, LONGEST_WHITESPACE) });
 const STRING = reference({ name: 'string', body: quoted(ANY_TEXT) });
@@ -45,6 +46,7 @@ export function spellJsonString(value: string | Expression, exact: boolean): Exp
 function oneLine(colon: Expression, separator: Expression, padding: Expression): Layout {
   const string = (value: string | Expression): Expression => spellJsonString(value, padding === EMPTY);
   const layout: Layout = {
+    notation: JSON_NOTATION,
     scalar: (text) => text,
     string,
     key: (name) => sequence([string(name), colon]),

@@ -1,9 +1,11 @@
-import type { Expression } from '../../../ir/expression.ts';
+import type { Expression, Notation } from '../../../ir/expression.ts';
 
 export type Collection = 'object' | 'array';
 
 /** How a value is written at one position of a document. */
 export interface Layout {
+  /** Of its values, and of its keys. */
+  readonly notation: Notation;
   /** A number or a word. */
   scalar(text: Expression): Expression;
   /** What a number with an exponent must fit, where not all of JSON's are numbers. */

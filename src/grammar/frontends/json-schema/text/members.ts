@@ -2,9 +2,8 @@ import { choice, optional, repeat, sequence } from '../../../ir/build.ts';
 import { NOTHING, type Expression } from '../../../ir/expression.ts';
 import { NONE, plainlyImplies, type Formula } from '../values/formula.ts';
 import type { ObjectShape } from '../values/objects.ts';
-import type { KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
-import { member, type Keys, type ObjectPlan } from './object-plan.ts';
+import { member, type Keys, type ObjectPlan, type SpeltRegion } from './object-plan.ts';
 import { isAhead, keyOf, ProgressRules, type Progress } from './progress.ts';
 import type { ValueWriter } from './value-writer.ts';
 
@@ -15,7 +14,7 @@ export class MemberWriter {
   readonly #layout: Layout;
   readonly #name: string;
   readonly #keys: Keys;
-  readonly #regions: KeyRegion[];
+  readonly #regions: SpeltRegion[];
   readonly #rules: ProgressRules;
   /** What may come before a declared key. */
   readonly #gap: Expression;
@@ -102,7 +101,7 @@ export class MemberWriter {
       }
       return this.#undeclared(progress);
     }
-    const other = choice(this.#regions.map(({ keys, value }) => this.#member(keys, value)));
+    const other = choice(this.#regions.map(({ keyText, value }) => this.#member(keyText, value)));
     const others = repeat(
       sequence([this.#layout.separator, other]),
       Math.max(this.#shape.min - count - 1, 0),
@@ -115,11 +114,11 @@ export class MemberWriter {
   #undeclared(progress: Progress): Expression {
     if (!progress.open) return NOTHING;
     return choice(
-      this.#regions.flatMap(({ keys, value, excludedValues }) =>
+      this.#regions.flatMap(({ keyText, value, excludedValues }) =>
         this.#rules
           .outcomes(value, progress.fitting, (other) => excludedValues[other])
           .map((outcome) =>
-            this.#then(this.#member(keys, outcome.value), {
+            this.#then(this.#member(keyText, outcome.value), {
               ...progress,
               fitting: outcome.fitting,
               open: outcome.value === value,

@@ -1,13 +1,19 @@
-import { choice, repeat, sequence } from '../../../ir/build.ts';
+import { choice, distinct, repeat, sequence } from '../../../ir/build.ts';
 import { EMPTY, type Expression } from '../../../ir/expression.ts';
 import type { SchemaSettings } from '../options.ts';
 import type { Formula } from '../values/formula.ts';
 import type { ObjectShape, Property } from '../values/objects.ts';
 import { keyRegions, type KeyRegion } from './key-regions.ts';
 import type { Layout } from './layout.ts';
+import { domainOf, listScarceKeys, surestCount } from './repeated-keys.ts';
 import type { ValueWriter } from './value-writer.ts';
 
 export type Keys = readonly (readonly [name: string, property: Property])[];
+
+export interface SpeltRegion extends KeyRegion {
+  /** What comes before a value: one of the keys that has not come yet. */
+  keyText: Expression;
+}
 
 /** Which keys the objects of one shape may be written with. */
 export interface ObjectPlan {
@@ -18,34 +24,20 @@ export interface ObjectPlan {
   keyOrder: SchemaSettings['keyOrder'];
   /** In declared order. */
   keys: Keys;
-  regions: KeyRegion[];
+  regions: SpeltRegion[];
   /** Any number of undeclared members, each with its separator, where they may come before a declared key. */
   gap: Expression;
 }
 
+/** `key` is a declared name, or a region's `keyText`. */
 export function member(
   valueWriter: ValueWriter,
   layout: Layout,
   key: string | Expression,
   value: Formula,
 ): Expression {
-  return sequence([layout.key(key), valueWriter.value(value, layout.inner('object'))]);
-}
-
-const REPEATS = 'a grammar cannot keep undeclared keys from repeating each other';
-
-/** Two undeclared keys may be the same key, so only one is sure to count. Returns the least count that can be enforced. */
-function checkRepeats({ reader, settings }: ValueWriter, shape: ObjectShape): number {
-  const { report, here } = reader;
-  const { min, max, excluded, minOrigin = here, othersOrigin = here } = shape;
-  const surest = [...shape.properties.values()].filter(({ required }) => required).length + 1;
-  if (max <= surest) return min;
-  if (settings.as === 'yaml')
-    report.unsupported(othersOrigin, `${REPEATS}, and YAML forbids repeats. Declare the keys, or use JSON.`);
-  if (excluded.some((other) => other.max >= surest && other.max < max))
-    report.unsupported(here, `it negates \`maxProperties\`, and ${REPEATS}.`);
-  if (min > surest) report.unsupported(minOrigin, `${REPEATS}. Declare the keys and forbid others.`);
-  return Math.min(min, surest);
+  const keyText = typeof key === 'string' ? layout.key(key) : key;
+  return sequence([keyText, valueWriter.value(value, layout.inner('object'))]);
 }
 
 export function planObject(
@@ -62,26 +54,34 @@ export function planObject(
   const forbids = declaredCount > 0 && declaredCount >= shape.min;
   const isMentioned = (key: string): boolean =>
     shape.evaluatedKeys.some((keys) => reader.judge.matches(keys, key));
-  const keys = properties.filter(
+  const named = properties.filter(
     ([key, { declared, required }]) => !forbids || declared || required || isMentioned(key),
   );
-  const regions = keyRegions(reader, shape, forbids);
+  const { listed, unlisted } = listScarceKeys(reader, shape, keyRegions(reader, shape, forbids));
+  const keys = [...named, ...listed];
+  const regions = unlisted.map((region) => ({
+    ...region,
+    keyText: distinct(layout.key(region.keys), domainOf(valueWriter, shape, layout, region, unlisted)),
+  }));
   if (regions.length === 0) return { valueWriter, shape, layout, name, keyOrder, keys, regions, gap: EMPTY };
 
   // Members in a gap are not counted, which is safe only where more members can do no harm.
   const hasGaps =
-    keyOrder === 'declared' && shape.max === Infinity && shape.excluded.every(({ min }) => min === 0);
+    keyOrder === 'declared' &&
+    shape.min <= surestCount(shape) &&
+    shape.max === Infinity &&
+    shape.excluded.every(({ min }) => min === 0);
   const others = (): Expression =>
     repeat(
       sequence([
-        choice(regions.map((region) => member(valueWriter, layout, region.keys, region.value))),
+        choice(regions.map((region) => member(valueWriter, layout, region.keyText, region.value))),
         layout.separator,
       ]),
     );
   const gap = hasGaps && keys.length > 0 ? valueWriter.rule(`${name}-extras`, others, true) : EMPTY;
   return {
     valueWriter,
-    shape: { ...shape, min: checkRepeats(valueWriter, shape) },
+    shape,
     layout,
     name,
     keyOrder,

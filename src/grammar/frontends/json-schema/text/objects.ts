@@ -4,6 +4,7 @@ import type { ObjectShape } from '../values/objects.ts';
 import type { Layout } from './layout.ts';
 import { MemberWriter } from './members.ts';
 import { planObject, type Keys, type ObjectPlan } from './object-plan.ts';
+import { withoutRepeatedKeys } from './repeated-keys.ts';
 import { UnorderedMemberWriter } from './unordered-members.ts';
 import type { ValueWriter } from './value-writer.ts';
 
@@ -33,12 +34,14 @@ export function writeObjects(
 ): Expression {
   const { keyOrder, showsEveryOrder } = valueWriter.settings;
   const plan = planObject(valueWriter, shape, layout, name, keyOrder);
+  const enclose = (members: Expression, mayBeEmpty: boolean): Expression =>
+    layout.collection('object', withoutRepeatedKeys(plan, members), mayBeEmpty);
   if (hasOneOrder(plan)) {
     const writer = new MemberWriter(plan, plan.keys);
-    return layout.collection('object', inOrder(plan, writer), writer.mayBeEmpty);
+    return enclose(inOrder(plan, writer), writer.mayBeEmpty);
   }
   const shown = (): Expression =>
     inOrder(keyOrder === 'any' ? planObject(valueWriter, shape, layout, name, 'declared') : plan);
   const writer = new UnorderedMemberWriter(plan, keyOrder === 'loose');
-  return layout.collection('object', writer.write(showsEveryOrder ? undefined : shown), writer.mayBeEmpty);
+  return enclose(writer.write(showsEveryOrder ? undefined : shown), writer.mayBeEmpty);
 }

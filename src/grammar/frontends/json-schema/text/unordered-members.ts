@@ -82,7 +82,7 @@ export class UnorderedMemberWriter {
   get #undeclared(): Expression {
     const { valueWriter, layout, regions } = this.#plan;
     return (this.#undeclaredMembers ??= choice(
-      regions.map(({ keys, value }) => member(valueWriter, layout, keys, value)),
+      regions.map(({ keyText, value }) => member(valueWriter, layout, keyText, value)),
     ));
   }
 
@@ -145,12 +145,12 @@ export class UnorderedMemberWriter {
     const next = count === state.count ? state : { ...state, count };
     if (state.fitting.length === 0) return sequence([this.#undeclared, this.#after(next)]);
     return choice(
-      regions.flatMap(({ keys, value, excludedValues }) =>
+      regions.flatMap(({ keyText, value, excludedValues }) =>
         this.#rules
           .outcomes(value, state.fitting, (other) => excludedValues[other])
           .map((outcome) =>
             sequence([
-              member(valueWriter, layout, keys, outcome.value),
+              member(valueWriter, layout, keyText, outcome.value),
               this.#after({ ...next, fitting: outcome.fitting, open: outcome.value === value }),
             ]),
           ),

@@ -1,6 +1,8 @@
 import type { Expression } from '../../../ir/expression.ts';
+import type { SchemaPlace } from '../document/place.ts';
 import type { KeywordReader } from '../keywords/reader.ts';
 import type { SchemaSettings } from '../options.ts';
+import { SchemaReport } from '../report.ts';
 import type { Formula } from '../values/formula.ts';
 import type { Layout } from './layout.ts';
 
@@ -20,3 +22,9 @@ export interface ValueWriter {
 
 /** What one rule counts towards the schema's work limit. */
 export const RULE_WORK = 4;
+
+/** For a keyword that only a matcher's memory can enforce. It returns if the caller has asked to ignore such keywords. */
+export function refuseExport({ settings }: ValueWriter, place: SchemaPlace, cause: string): void {
+  if (settings.unsupported === 'ignore') return;
+  throw new SchemaReport(place, false).fail('export_needs_memory', place, `cannot be exported: ${cause}`);
+}

@@ -7,7 +7,7 @@ import type { SchemaSettings } from '../options.ts';
 import { ANY, placeOf, type Formula } from '../values/formula.ts';
 import { isListed } from '../values/strings.ts';
 import type { Values } from '../values/values.ts';
-import { ArrayWriter } from './arrays.ts';
+import { writeArrays } from './arrays.ts';
 import { jsonLayout } from './json-layout.ts';
 import type { Layout } from './layout.ts';
 import { spellNumbers } from './numbers.ts';
@@ -92,7 +92,7 @@ export class Writer implements ValueWriter {
       this.rule(name, () =>
         choice([
           ...objects.map((shape) => writeObjects(this, shape, layout, name)),
-          ...arrays.map((shape) => new ArrayWriter(this, shape, layout, name).write()),
+          ...arrays.map((shape) => writeArrays(this, shape, layout, name)),
           this.#scalars(values, layout),
         ]),
       );

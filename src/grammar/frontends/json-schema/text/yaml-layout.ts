@@ -63,6 +63,7 @@ function block(indent: string, lead: string, blockLead: string): Layout {
   const inners: Partial<Record<Collection, Layout>> = {};
   const deeper = `${indent}  `;
   return {
+    notation: { kind: 'yaml', column: indent.length - lead.length },
     scalar: (text) => sequence([lead, text]),
     exponentForm: EXPONENT_FORM,
     string: (value) => sequence([lead, spellString(value)]),

@@ -74,7 +74,9 @@ export function intersectArrays(compilation: Compilation, a: ArrayShape, b: Arra
 export function subtractArray(compilation: Compilation, shape: ArrayShape, other: ArrayShape): ArrayShape[] {
   const [common] = intersectArrays(compilation, shape, other);
   if (!common) return [shape];
-  if (other.unique && !shape.unique && common.max > 1) {
+  const hasTwoItems = (): boolean =>
+    common.max > 1 && ![0, 1].some((index) => compilation.isEmpty(itemOf(common, index)));
+  if (other.unique && !shape.unique && hasTwoItems()) {
     compilation.report.unsupported(
       other.unique,
       'under `not`, `oneOf` or `if` it asks for arrays that do repeat an item.',

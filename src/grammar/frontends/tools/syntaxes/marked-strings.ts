@@ -23,6 +23,7 @@ function layoutOf(mark: string, refuse: (cause: string) => void): Layout {
   const string = (value: string | Expression): Expression => sequence([mark, raw(value)]);
   const layout: Layout = {
     ...jsonLayout('compact'),
+    notation: { kind: 'marked', mark },
     string,
     key(name) {
       if (typeof name === 'string') return sequence([isBare(name) ? name : string(name), ':']);

@@ -22,6 +22,7 @@ function layout(refuse: (cause: string) => void, json: Layout): Layout {
   };
   return {
     ...json,
+    notation: { kind: 'verbatim' },
     key: (name) => sequence([OPEN, key(name)]),
     separator: EMPTY,
     collection: (_, members, mayBeEmpty) => (mayBeEmpty ? optional(members) : members),

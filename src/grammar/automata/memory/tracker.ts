@@ -1,0 +1,139 @@
+import { NO_ITEMS, type Item, type State } from '../earley/frame.ts';
+import { needsClosure, Recogniser } from '../earley/recogniser.ts';
+import type { Term } from '../terms/term.ts';
+import { TermPool } from '../terms/term-pool.ts';
+import { Endings } from './endings.ts';
+import { Memory } from './memory.ts';
+import { join, passMarks, type Strand, type Thread } from './threads.ts';
+
+const THREAD_BYTES = 500;
+/** A byte of a value that is remembered: its reading, its traces, and its share of the verdicts. */
+const REMEMBERED_BYTE_BYTES = 100;
+const UNNUMBERED = -1;
+
+/** A state within some scope. Its parts and tokens are those of all its threads, each of which can be finished. */
+interface ThreadedState extends State {
+  id: number;
+  readonly threads: readonly Thread[];
+}
+
+export function isThreaded(state: State): state is ThreadedState {
+  return 'threads' in state;
+}
+
+/**
+ * Follows text through a grammar whose values may not repeat. The recogniser stops at marks as it does at token
+ * references, and this passes them, keeping a memory beside each of the recogniser's states. Outside every scope,
+ * its states are the recogniser's own.
+ */
+export class Tracker {
+  readonly pool: TermPool;
+  readonly recogniser: Recogniser;
+  readonly endings: Endings;
+  readonly #blank = new Memory();
+
+  constructor(pool = new TermPool()) {
+    this.pool = pool;
+    this.recogniser = new Recogniser(pool);
+    this.endings = new Endings(this.recogniser);
+  }
+
+  start(term: Term): State {
+    const state = this.recogniser.start(term);
+    return this.#withMemory(state, this.#blank) ?? state;
+  }
+
+  /** After one or more bytes. Undefined if no sentence goes on that way. */
+  after(state: State, bytes: Uint8Array): State | undefined {
+    return this.close(this.scan(state, bytes, 0, bytes.length));
+  }
+
+  threadsOf(state: State): readonly Thread[] {
+    return isThreaded(state) ? state.threads : [{ state, memory: this.#blank, hasRepeated: false }];
+  }
+
+  /** The state's index in the recogniser's `states`. Threaded states are many, so only those asked for are kept. */
+  keep(state: State): number {
+    if (isThreaded(state) && state.id === UNNUMBERED) {
+      state.id = this.recogniser.states.push(state) - 1;
+      let bytes = 0;
+      for (const { memory } of state.threads)
+        bytes += THREAD_BYTES * (memory.isReading ? 1 + memory.depth : 1);
+      this.pool.meter.retain(bytes + REMEMBERED_BYTE_BYTES);
+    }
+    return state.id;
+  }
+
+  /** The strands after the bytes from `from` up to `to`, ready for `close`. */
+  scan(state: State, bytes: Uint8Array, from: number, to: number): Strand[] {
+    let strands: Strand[] = [];
+    for (const thread of this.threadsOf(state))
+      this.#step(thread.state.parts, thread.memory, bytes[from], strands);
+    for (let i = from + 1; i < to && strands.length > 0; i++) strands = this.#stepOn(strands, bytes[i]);
+    return strands;
+  }
+
+  close(strands: readonly Strand[]): State | undefined {
+    const { recogniser } = this;
+    if (strands.length === 1) return this.#withMemory(recogniser.close(strands[0].items), strands[0].memory);
+    const threads: Thread[] = [];
+    for (const { items, memory } of strands)
+      passMarks(recogniser, { state: recogniser.close(items), memory, hasRepeated: false }, threads);
+    return this.#gather(threads);
+  }
+
+  /** Between bytes, the parser is needed only where a part may have ended. */
+  #stepOn(strands: readonly Strand[], byte: number): Strand[] {
+    const { recogniser } = this;
+    const next: Strand[] = [];
+    for (const { items, memory } of strands) {
+      let state: State | undefined;
+      if (needsClosure(items)) state = recogniser.close(items);
+      else {
+        this.#step(items, memory, byte, next);
+        const finished = items.find(({ rest }) => rest.nullable);
+        state = finished && recogniser.resume(finished.frame);
+      }
+      if (!state) continue;
+      if (state.marks.length === 0) {
+        this.#step(state.parts, memory, byte, next);
+        continue;
+      }
+      const threads: Thread[] = [];
+      passMarks(recogniser, { state, memory, hasRepeated: false }, threads);
+      for (const thread of threads) this.#step(thread.state.parts, thread.memory, byte, next);
+    }
+    return next;
+  }
+
+  #step(parts: readonly Item[], memory: Memory, byte: number, strands: Strand[]): void {
+    const items = this.recogniser.step(parts, byte, []);
+    if (items.length === 0) return;
+    this.pool.meter.spend(strands.length + memory.workPerByte);
+    join(strands, items, Memory.after(memory, byte));
+  }
+
+  #withMemory(state: State, memory: Memory): State | undefined {
+    if (memory === this.#blank && state.marks.length === 0) return state;
+    if (memory.states?.has(state)) return memory.states.get(state);
+    const threads: Thread[] = [];
+    passMarks(this.recogniser, { state, memory, hasRepeated: false }, threads);
+    const gathered = this.#gather(threads);
+    if (!memory.isReading) (memory.states ??= new Map()).set(state, gathered);
+    return gathered;
+  }
+
+  #gather(candidates: readonly Thread[]): State | undefined {
+    const threads = candidates.filter((thread) => this.endings.isLive(thread));
+    if (threads.length === 0) return undefined;
+    let { parts, tokens, ends } = threads[0].state;
+    for (let i = 1; i < threads.length; i++) {
+      const { state } = threads[i];
+      parts = parts.concat(state.parts);
+      if (state.tokens.length > 0) tokens = tokens.concat(state.tokens);
+      ends ||= state.ends;
+    }
+    const state: ThreadedState = { id: UNNUMBERED, parts, tokens, marks: NO_ITEMS, ends, threads };
+    return state;
+  }
+}
