@@ -103,12 +103,15 @@ it('follows references, and names a recursive one', () => {
 });
 
 it('lists the whole answers where the answer is one label', () => {
-  const queue = { description: 'The team', oneOf: [{ const: 'A', description: 'parcels' }, { const: 'B' }] };
+  const queue = {
+    description: 'The team',
+    oneOf: [{ const: 'A', description: 'parcels' }, { const: 'LostKeys' }],
+  };
   expect(noteOn({ properties: { queue }, required: ['queue'] }).split('\n')).toEqual([
     'The team',
-    'Answer in JSON, with the one of these that fits best:',
-    '{"queue": "A"} parcels',
-    '{"queue": "B"}',
+    'Answer in JSON.',
+    'For parcels: {"queue": "A"}',
+    'For lost keys: {"queue": "LostKeys"}',
   ]);
 });
 

@@ -69,15 +69,24 @@ function labelNote(
   return [...about.filter(Boolean), answerList(lead, choices, answerOf, detail)].join('\n');
 }
 
-/** Lists each whole answer. From a list of the labels alone, a small model tends to take one by its place. */
+/** Lists each whole answer after its meaning. From a list of the labels alone, a small model tends to take one by its place. */
 export function answerList(
   lead: string,
   choices: readonly Omit<OutlineChoice, 'isScalar'>[],
   answerOf: (json: string) => string,
   { longestDescription }: Detail,
 ): string {
-  const lines = choices.map(({ words, description }) =>
-    `${answerOf(words)} ${shortened(description, longestDescription)}`.trim(),
+  const lines = choices.map(
+    ({ words, description }) =>
+      `For ${shortened(description, longestDescription) || meaningOf(words)}: ${answerOf(words)}`,
   );
-  return [`${lead}, with the one of these that fits best:`, ...lines].join('\n');
+  return [`${lead}.`, ...lines].join('\n');
+}
+
+/** A label as ordinary words: "late_delivery" and "LateDelivery" are both "late delivery". */
+function meaningOf(json: string): string {
+  return json
+    .replace(/^"|"$/g, '')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ')
+    .toLowerCase();
 }

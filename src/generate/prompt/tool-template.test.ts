@@ -100,7 +100,7 @@ it('turns to the default template where the variant for tools raises on them', (
     { name: 'default', template: PLAIN },
     { name: 'tool_use', template: variant },
   ];
-  expect(render(templates, history()).text).toMatch(/^\(system:To call.*<tool_call>.*You can call/s);
+  expect(render(templates, history()).text).toMatch(/^\(system:You can call.*<tool_call>/s);
 });
 
 it('gives tools as text to a template that prints each of its xml_tools, as that of SmolLM3 does', () => {

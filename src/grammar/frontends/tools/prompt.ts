@@ -73,8 +73,8 @@ export function toolInstructions(
   // A template that lists tools also teaches its own format, but not ours or LocalAI's.
   const teaches = !templateDescribesTools || plan.format.isBare === true || setup.localAi !== undefined;
   const paragraphs = [
-    teaches && `To call a tool, write:\n${write(plan, [EXAMPLE])}`,
     listed.length > 0 && `You can call these tools:\n\n${describe(listed)}`,
+    teaches && `To call a tool, write:\n${write(plan, [EXAMPLE])}`,
     teaches && otherReply(plan, setup.answer !== undefined),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
