@@ -98,6 +98,17 @@
     flex: initial;
   }
 
+  @container (width < 560px) {
+    .bar {
+      justify-content: space-between;
+    }
+
+    [role='group'] {
+      order: 1;
+      flex-basis: 100%;
+    }
+  }
+
   [aria-pressed='true'] {
     border-color: var(--bridle-accent);
   }

@@ -1,12 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { cellText } from '../../engine/batch/columns.ts';
-  import { noteOf, resultColumns } from '../../engine/batch/results-csv.ts';
-  import '../run/marks/looks.css';
-  import { confidenceOf } from '../run/marks/reports.ts';
   import type { Batch } from './batch.svelte.ts';
-  import { markOf } from './cells.ts';
-  import { columnsOf } from './expected.ts';
+  import RowCells from './RowCells.svelte';
+  import { shownColumnsOf } from './shown-columns.ts';
 
   interface Props {
     batch: Batch;
@@ -22,8 +18,6 @@
   /** Every row is this high, so that only those in sight need be drawn. */
   const ROW_PX = 28;
   const SPARE_ROWS = 8;
-  const MAX_COLUMNS = 40;
-  const MAX_CELL_LENGTH = 300;
   const uid = $props.id();
   let scroller: HTMLElement;
   let grid: HTMLElement;
@@ -32,16 +26,8 @@
   /** The place in `listed` that the keyboard is at. */
   let cursor = $state(0);
 
-  const { sheet, plan } = $derived(batch);
-  const inputs = $derived((plan?.columns ?? sheet.columns).slice(0, MAX_COLUMNS));
-  const answers = $derived(
-    plan
-      ? resultColumns([], plan.shape)
-          .filter(({ name, pointer }) => pointer !== undefined || name.startsWith('calls'))
-          .slice(0, MAX_COLUMNS)
-      : [],
-  );
-  const expected = $derived(plan ? columnsOf(batch.expected).slice(0, MAX_COLUMNS) : []);
+  const columns = $derived(shownColumnsOf(batch));
+  const numberPx = $derived(24 + 8 * String(batch.sheet.rows.length).length);
   const first = $derived(Math.max(0, Math.min(Math.floor(top / ROW_PX), listed.length - 1) - SPARE_ROWS));
   const drawn = $derived(listed.slice(first, first + Math.ceil(height / ROW_PX) + 2 * SPARE_ROWS));
 
@@ -81,9 +67,6 @@
     event.preventDefault();
   }
 
-  const shortened = (text: string): string =>
-    text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}…` : text;
-
   // Follow the running row out of sight, unless the reader is elsewhere in the table or is pointing at a row.
   $effect(() => {
     if (running === undefined) return;
@@ -95,13 +78,6 @@
   });
 </script>
 
-{#snippet inputCells(index: number, names: readonly string[])}
-  {#each names as name (name)}
-    {const text = $derived(shortened(cellText(sheet.rows[index][name])))}
-    <td class="input" title={text}>{text}</td>
-  {/each}
-{/snippet}
-
 <div bind:this={scroller} bind:clientHeight={height} onscroll={() => (top = scroller.scrollTop)}>
   <table
     bind:this={grid}
@@ -111,24 +87,15 @@
     aria-activedescendant={drawn.includes(listed[cursor]) ? `${uid}-${listed[cursor]}` : undefined}
     tabindex="0"
     style:--row="{ROW_PX}px"
-    style:--digits={String(sheet.rows.length).length}
-    style:min-width="{150 + 120 * inputs.length + 72 * (answers.length + expected.length)}px"
+    style:min-width="{columns.headings.reduce((sum, { widthPx }) => sum + widthPx, numberPx)}px"
     {onkeydown}
   >
     <thead>
       <tr aria-rowindex="1">
-        <th class="number"><span class="bridle-unseen">Row</span></th>
-        {#each inputs as name (name)}<th
-            class={['input', { wide: inputs.length === 1 && plan }]}
-            title={name}
-          >
-            {name}
-          </th>{/each}
-        {#each answers as { name } (name)}<th title={name}>{name}</th>{/each}
-        {#each expected as name (name)}<th class="input" title="Expected: {name}">
-            {name}<span class="bridle-unseen">, expected</span>
-          </th>{/each}
-        {#if plan}<th class="standing">Confidence</th>{/if}
+        <th style:width="{numberPx}px"><span class="bridle-unseen">Row</span></th>
+        {#each columns.headings as { name, title, widthPx }, place (place)}
+          <th style:width="{widthPx}px" {title}>{name}</th>
+        {/each}
       </tr>
     </thead>
     <tbody
@@ -136,10 +103,9 @@
       style:--after="{(listed.length - first - drawn.length) * ROW_PX}px"
     >
       {#each drawn as index, offset (index)}
-        {const { result, flags } = $derived(batch.at(index))}
         <tr
           id="{uid}-{index}"
-          class={{ done: result }}
+          class={{ done: batch.at(index).result }}
           aria-rowindex={first + offset + 2}
           aria-selected={first + offset === cursor}
           onclick={() => {
@@ -148,42 +114,7 @@
           }}
         >
           <th class="number" scope="row">{index + 1}</th>
-          {@render inputCells(index, inputs)}
-          {#if result?.status === 'failed'}
-            <td class="failed" colspan={answers.length} title={noteOf(result)}>
-              {shortened(noteOf(result))}
-            </td>
-          {:else}
-            {#each answers as column (column.name)}
-              {#if result}
-                {const text = $derived(shortened(column.cell(result)))}
-                {const { look, title } = $derived(markOf(result, column))}
-                <td title={`${text}\n${title}`.trim()}>
-                  {#if look === 'plain'}{text}{:else}
-                    <mark class="bridle-mark {look}">{text || '–'}</mark><span class="bridle-unseen">
-                      , {look}
-                    </span>
-                  {/if}
-                </td>
-              {:else}
-                <td></td>
-              {/if}
-            {/each}
-          {/if}
-          {@render inputCells(index, expected)}
-          {#if plan}
-            <td class="standing" title={flags.join(', ')}>
-              {#if result?.confidence !== undefined && result.status === 'ok'}{confidenceOf(
-                  result.confidence,
-                )}{/if}
-              {#each flags.filter((flag) => flag !== 'unsure') as flag (flag)}<b
-                  class={{ failed: flag === 'failed' || flag === 'wrong' }}
-                >
-                  {flag}
-                </b>{/each}
-              {#if !result && index === running}running{/if}
-            </td>
-          {/if}
+          <RowCells {batch} {index} {columns} isRunning={index === running} />
         </tr>
       {/each}
     </tbody>
@@ -225,7 +156,7 @@
   }
 
   th,
-  td {
+  tr > :global(td) {
     position: relative;
     height: var(--row);
     padding: 0 6px;
@@ -244,25 +175,10 @@
     font-weight: 600;
   }
 
-  .input,
-  .number,
-  .standing {
-    color: var(--bridle-muted);
-  }
-
   .number {
-    width: calc(var(--digits) * 1ch + 24px);
-    padding-left: 16px;
+    color: var(--bridle-muted);
     font-weight: 400;
     text-align: end;
-  }
-
-  .wide {
-    width: 32%;
-  }
-
-  .standing {
-    width: 112px;
   }
 
   .done {
@@ -272,15 +188,5 @@
   .done:hover,
   :focus-visible [aria-selected='true'] {
     background: var(--bridle-selection);
-  }
-
-  b {
-    margin-right: 4px;
-    color: var(--bridle-warning);
-    font-weight: 600;
-  }
-
-  .failed {
-    color: var(--bridle-error);
   }
 </style>

@@ -38,7 +38,11 @@ type RowKey = [batchId: string, index: number];
 interface Tables extends DBSchema {
   batches: { key: string; value: BatchRecord };
   files: { key: string; value: ArrayBuffer };
-  results: { key: RowKey; value: { index: number; result: Omit<RowResult, 'input'> } };
+  /** A row's input is in the file already. */
+  results: {
+    key: RowKey;
+    value: { index: number; result: Omit<RowResult, 'input'> & { input?: undefined } };
+  };
   traces: { key: RowKey; value: RowTrace };
 }
 
@@ -73,8 +77,8 @@ export class BatchStore {
     return { file, results: await database.getAll('results', rowsOf(id)) };
   }
 
-  async putResult(id: string, index: number, { input: _, ...result }: RowResult): Promise<void> {
-    await this.#put('results', id, [id, index], { index, result });
+  async putResult(id: string, index: number, result: RowResult): Promise<void> {
+    await this.#put('results', id, [id, index], { index, result: { ...result, input: undefined } });
   }
 
   async putTrace(id: string, index: number, trace: RowTrace): Promise<void> {

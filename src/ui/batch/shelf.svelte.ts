@@ -111,7 +111,7 @@ export class Shelf {
     const stored = await this.#store.read(record.id);
     const sheet = await readSheet(new Blob([stored.file]));
     const results: RowResult[] = [];
-    for (const { index, result } of stored.results) results[index] = { input: sheet.rows[index], ...result };
+    for (const { index, result } of stored.results) results[index] = { ...result, input: sheet.rows[index] };
     // A setting that is newer than the batch has its default.
     const job = record.job && { ...record.job, settings: { ...defaultSettings, ...record.job.settings } };
     return new Batch({ ...record, job }, sheet, job && (await planOf(job, sheet.columns)), results);

@@ -6,7 +6,7 @@ import { EMPTY_REPLY, withEvents, type Reply } from '../run/reply.ts';
 
 /** Runs rows in turn, and gives each result with the tokens that led to it, even if the row then failed. */
 export async function* tracedRows(
-  engine: Pick<Engine, 'stream'>,
+  engine: Engine,
   plan: BatchPlan,
   rows: readonly Row[],
   signal: AbortSignal,
@@ -32,7 +32,8 @@ export async function* tracedRows(
     return result;
   }
 
-  for await (const result of runRows({ generate: generate as Engine['generate'] }, plan, noted(), {
+  const answerer = { generate: generate as Engine['generate'], choose: engine.choose.bind(engine) };
+  for await (const result of runRows(answerer, plan, noted(), {
     signal,
   })) {
     const reply = replies.get(result.input);

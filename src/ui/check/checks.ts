@@ -35,8 +35,10 @@ async function check(constraint: Constraint): Promise<Checked> {
     if (error instanceof GrammarError) return { diagnostics: error.diagnostics, toolCount: undefined };
     throw error;
   });
+  // This note is the same for every quoted string, and would crowd out the problems.
+  const quoteNote = diagnostics.find(({ code }) => code === 'quote_without_source');
   let checked: Checked = {
-    diagnostics: [...diagnostics],
+    diagnostics: diagnostics.filter((found) => found.code !== quoteNote?.code || found === quoteNote),
     size: toolCount ? countOf(toolCount, 'tool') : undefined,
   };
   if (constraint.kind === 'gbnf' && diagnostics[0]?.code !== 'limit_source') {

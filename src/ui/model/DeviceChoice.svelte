@@ -32,7 +32,11 @@
   label {
     display: flex;
     align-items: center;
-    gap: 14px;
+    gap: 0 14px;
+  }
+
+  div {
+    flex-wrap: wrap;
   }
 
   label {

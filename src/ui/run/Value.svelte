@@ -74,7 +74,8 @@
   /* The confidences make a column of their own. */
   section :global(.bridle-mark:not(.overruled)::after) {
     float: right;
-    line-height: calc(13px * 1.65);
+    clear: right;
+    line-height: 21px;
   }
 
   .unfinished {

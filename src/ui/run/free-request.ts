@@ -23,5 +23,5 @@ export async function freeRequestFor(
     return { ...free, messages: undefined, completion: await engine.applyTemplate(held), preservedTokens };
   }
   const isShown = typeof schema === 'string' && held.showSchema !== false;
-  return { ...free, messages: isShown ? showSchema(messages, schema, held.as ?? 'json') : messages };
+  return { ...free, messages: isShown ? showSchema(messages, schema, { as: held.as }) : messages };
 }

@@ -65,7 +65,7 @@ export async function requestFor({
   source,
   fork,
 }: RunSpec): Promise<GenerateRequest> {
-  const messages = [...openingOf(question), ...history.map(({ overruled: _, ...message }) => message)];
+  const messages = [...openingOf(question), ...history.map(asMessage)];
   const replay = fork && [...fork.steps.slice(0, -1).map(({ id }) => id), fork.token];
   return {
     ...(await requestOf(question, settings)),
@@ -75,6 +75,12 @@ export async function requestFor({
     trace: true,
     replay,
   };
+}
+
+function asMessage(turn: Turn): Message {
+  const message = { ...turn };
+  delete message.overruled;
+  return message;
 }
 
 /** The token limit that was asked for, unless the context left less room. */
