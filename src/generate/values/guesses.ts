@@ -10,8 +10,9 @@ import { inputOf } from './wish.ts';
 
 /** A value to which the model gives this probability is what it means, wherever it comes from. */
 const SURE = 0.8;
-/** More words than this are the model's own writing, such as a summary, and no guess at a detail. */
-const MOST_WORDS = 4;
+/** A longer text is the model's own writing, such as a summary, and no guess at a detail. */
+const MOST_WORDS = 5;
+const MOST_BYTES = 48;
 
 /** What the model takes its task to be shows in how it would go on from this. */
 const TASK_OPENING = '{"task": "';
@@ -21,6 +22,9 @@ const EXTRACTION_ODDS = 10;
 
 /** The member of an `enum`, a number or a date cannot go on with each of these. */
 const isFree = (cursor: Cursor): boolean => [...'Zz7'].every((char) => cursor.after(char));
+
+const isShort = (text: string): boolean =>
+  text.split(' ').length <= MOST_WORDS && new TextEncoder().encode(text).length <= MOST_BYTES;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -67,10 +71,10 @@ export class Guesses {
 
     const { lead, draftOffset } = subject;
     const reading = await decision.draft.read(draftOffset, (text, state) =>
-      lead.place.notation.readValue(text, wordsOf(text).length > 2 * MOST_WORDS ? 'cut' : state, lead.place),
+      lead.place.notation.readValue(text, text.length > 2 * MOST_BYTES ? 'cut' : state, lead.place),
     );
     if (reading.kind !== 'scalar' || reading.length === undefined) return undefined;
-    const isGuess = wordsOf(reading.text).length <= MOST_WORDS && !this.#isInInput(reading.text);
+    const isGuess = isShort(reading.text) && !this.#isInInput(reading.text);
     return isGuess ? omit(draftOffset + reading.length) : undefined;
   }
 
