@@ -4,7 +4,7 @@ export { EngineError, type EngineErrorCode } from '../request/engine-error.ts';
 export { ValidationError } from '../request/validation-error.ts';
 export type { GenerateRequest } from '../request/request.ts';
 export type { GenerateStats } from '../request/result.ts';
-export type { Tool, ToolCall } from '../grammar/frontends/tools/index.ts';
+export type { FlatTool, Tool, ToolCall } from '../grammar/frontends/tools/index.ts';
 export { GrammarError, type Diagnostic } from '../grammar/ir/diagnostic.ts';
 export type { LoadOptions as EngineOptions, LoadProgress } from '../hub/load-options.ts';
 export {

@@ -1,6 +1,6 @@
 export type { SchemaOptions } from './frontends/json-schema/index.ts';
 export type { ToolOptions } from './frontends/tools/read-tools.ts';
-export type { Tool } from './frontends/tools/types.ts';
+export type { FlatTool, Tool } from './frontends/tools/types.ts';
 export { GrammarError, type Diagnostic } from './ir/diagnostic.ts';
 export type { MatcherOptions, Trigger } from './matcher/triggers/trigger.ts';
 export { checkGbnf, Grammar } from './grammar.ts';

@@ -5,7 +5,7 @@ import { readThinking } from '../request/thinking.ts';
 import type { RouteRequest } from '../route.ts';
 import { reply, type Wording } from './reply.ts';
 import { readOllamaFields } from './request.ts';
-import { readOllamaTools } from './tools.ts';
+import { readTools } from '../request/tools.ts';
 
 const word: Wording = (content, thinking, calls = []) => ({
   message: {
@@ -28,7 +28,7 @@ export async function chat(call: RouteRequest): Promise<object> {
   const messages = body.has('messages') ? readMessages(body, { needsContent: false }) : [];
   const request = {
     messages,
-    ...readOllamaFields(call, await readOllamaTools(call)),
+    ...readOllamaFields(call, await readTools(call)),
     ...(await readThinking(call, 'think')),
   };
   return reply(call, messages.length === 0 ? undefined : await withOpenEnding(call, request), word);

@@ -1,4 +1,5 @@
 import type { Tool, ToolChoice } from '../../grammar/frontends/tools/index.ts';
+import { definitionOf } from '../../grammar/frontends/tools/tool-shapes.ts';
 import { isRecord } from '../../request/is-record.ts';
 import { aString, oneOf } from '../../request/validate.ts';
 import { words } from '../../request/wording.ts';
@@ -30,7 +31,7 @@ export function readToolChoice(body: Fields, tools: Tool[]): Chosen {
     entry.get('type', oneOf('function', 'custom'));
     const wanted = readName(entry);
     // The tools have not been checked yet.
-    const tool = tools.find((other) => other?.function?.name === wanted);
+    const tool = tools.find((other) => definitionOf(other)?.name === wanted);
     if (!tool) throw badRequest(words`${entry.field()} names "${wanted}", which is not one of the tools.`);
     return tool;
   });

@@ -49,7 +49,7 @@ export function stepsWithInputs(tools: CustomTools): (call: RouteRequest, reques
 
 function forcedNameOf({ tools = [], toolChoice }: GenerateRequest): string | undefined {
   if (typeof toolChoice === 'object') return toolChoice.function.name;
-  return toolChoice === 'required' && tools.length === 1 ? tools[0].function.name : undefined;
+  return toolChoice === 'required' && tools.length === 1 ? (tools[0] as Tool).function.name : undefined;
 }
 
 const NOT_FOR_INPUT = [

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { TOOL_FORMAT_NAMES, type Tool } from '../../grammar/frontends/tools/index.ts';
 import type { ConstraintFields, ToolFields, ToolRequest } from '../request.ts';
 import { aBoolean, anObject, aString, oneOf, openObject, type SchemasOf } from '../validate.ts';
@@ -13,7 +14,7 @@ const aToolChoice = v.union(
   'one of "auto", "none", "required", or { type: "function", function: { name } }',
 );
 
-/** The tools themselves, and LocalAI's block, are checked as they are compiled. */
+/** The tools' schemas, and LocalAI's block, are checked as they are compiled. */
 export const toolFields = {
   tools: v.optional(v.custom<Tool[]>(Array.isArray, 'an array')),
   toolChoice: v.optional(aToolChoice),
@@ -24,7 +25,7 @@ export const toolFields = {
 
 export function parseTools(fields: ToolFields & ConstraintFields): ToolRequest {
   const { tools = [], toolChoice: choice = 'auto', parallelToolCalls, toolFormat, localAi } = fields;
-  const rival = (['grammar', 'regex'] as const).find((name) => fields[name] !== undefined);
+  const rival = (['grammar', 'lark', 'regex'] as const).find((name) => fields[name] !== undefined);
   if (tools.length > 0 && rival) {
     throw invalidRequest(
       words`${field(rival)} cannot be used with ${field('tools')}, which make a grammar of their own.`,
@@ -38,9 +39,11 @@ export function parseTools(fields: ToolFields & ConstraintFields): ToolRequest {
   const schemaOptions = parseSchemaOptions(fields);
   // Only the answer can be YAML.
   delete schemaOptions.as;
+  const checked = tools.length > 0 ? checkTools(copyAsJson(['tools'], tools)) : undefined;
   return {
     schemaOptions,
-    tools: copyAsJson(['tools'], tools).map(withPostableParameters),
+    tools: checked?.tools.map(withPostableParameters) ?? [],
+    schemaPointers: checked?.schemaPointers,
     choice,
     parallel: parallelToolCalls,
     format: toolFormat,
@@ -49,7 +52,6 @@ export function parseTools(fields: ToolFields & ConstraintFields): ToolRequest {
 }
 
 function withPostableParameters(tool: Tool): Tool {
-  // The tool's shape has not been checked yet.
-  const given = tool?.function?.parameters;
+  const given = tool.function.parameters;
   return given ? { ...tool, function: { ...tool.function, parameters: postable(given) } } : tool;
 }

@@ -24,9 +24,8 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
   const options = { ...parseSchemaOptions(fields), source: SOURCE_TO_COME };
   const grammar = placingFaults(document, (): Grammar => {
     if (kind === 'schema') return compile({ kind, source: document.json, options });
-    checkTools(tools);
     // One call and nothing else: were prose allowed, almost every test string would match.
-    const setup = { tools, format, choice: 'required', schemaOptions: options } as const;
+    const setup = { ...checkTools(tools), format, choice: 'required', schemaOptions: options } as const;
     return compileReply({ kind, setup }).grammar;
   });
   return {

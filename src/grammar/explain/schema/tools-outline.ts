@@ -1,5 +1,6 @@
 import { writeExactJson } from '../../frontends/documents/exact-json.ts';
-import type { ReplyParser, Tool } from '../../frontends/tools/types.ts';
+import { checkTools } from '../../frontends/tools/check-tools.ts';
+import type { FlatTool, ReplyParser, Tool } from '../../frontends/tools/types.ts';
 import { shortened } from '../open-nodes.ts';
 import type { Outline, PathStep } from '../types.ts';
 import { jsonTrail } from './json-trail.ts';
@@ -11,16 +12,22 @@ const NO_ARGUMENTS = { type: 'object', properties: {} };
 
 /** The reply's own parser gives the arguments as JSON, so paths work alike in every format. */
 export function toolsOutline(
-  tools: readonly Tool[],
+  given: readonly (Tool | FlatTool)[],
   findSpan: SpanFinder,
   createParser: () => ReplyParser,
 ): Outline {
+  const { tools, schemaPointers } = checkTools(given);
   const parts = tools.map(({ function: { name, parameters } }, index): DiagramSubject => {
     const source = new SchemaSource(
       typeof parameters === 'string' ? parameters : writeExactJson(parameters ?? NO_ARGUMENTS),
-      (pointer) => findSpan(`/${index}/function/parameters${pointer}`),
+      (pointer) => findSpan(schemaPointers[index] + pointer),
     );
-    return { name, span: findSpan(`/${index}/function/name`), source, schema: source.root };
+    return {
+      name,
+      span: findSpan(schemaPointers[index].replace(/\w+$/, 'name')),
+      source,
+      schema: source.root,
+    };
   });
 
   function pathAt(text: string, offset: number): PathStep[] {

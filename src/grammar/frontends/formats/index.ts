@@ -44,6 +44,8 @@ const SOURCES = new Map(
   }),
 );
 
+export const FORMAT_NAMES = [...SOURCES.keys()];
+
 const built = new Map<string, Expression>([
   ['password', ANY_TEXT],
   ['binary', ANY_TEXT],

@@ -69,10 +69,10 @@ describe('nothing is dropped or changed silently', () => {
     ]);
   });
 
-  test("draft 3's `required` and another dialect's pattern are warned of", () => {
-    expect(found({ type: 'string', required: true, pattern: '^[[:alpha:]]$' })).toEqual([
-      ['keyword_ignored', '/required'],
+  test("a `required` of no property and another dialect's pattern are warned of", () => {
+    expect(found({ items: { required: true }, pattern: '^[[:alpha:]]$' })).toEqual([
       ['regex_foreign_syntax', '/pattern'],
+      ['keyword_ignored', '/items/required'],
     ]);
   });
 });

@@ -3,6 +3,7 @@ import { grammarError, GrammarError, type Diagnostic } from '../../ir/diagnostic
 import type { Expression } from '../../ir/expression.ts';
 import type { RuleSet } from '../../ir/rule-set.ts';
 import { withinStack } from '../../ir/limits.ts';
+import { calleesOf } from '../../ir/rule-graph.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';
 import { SchemaPlace } from './document/place.ts';
@@ -15,7 +16,8 @@ import { jsonLayout } from './text/json-layout.ts';
 import type { Layout } from './text/layout.ts';
 import { Writer } from './text/writer.ts';
 import { yamlLayout } from './text/yaml-layout.ts';
-import { ANY } from './values/formula.ts';
+import { warnOfUnwritable } from './unwritable.ts';
+import { ANY, placeOf } from './values/formula.ts';
 
 export type { SchemaOptions };
 
@@ -98,7 +100,7 @@ function read(
 
   const shortest = new Shortest(reader.judge.measure);
   const isDead = (body: Expression): boolean => {
-    shortest.add([{ name: 'probe', body }]);
+    shortest.add(calleesOf(body));
     return shortest.of(body) === Infinity;
   };
 
@@ -118,7 +120,11 @@ function read(
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };
     return {
       ruleSet: { root, source: place.source.text, shortest },
-      diagnostics: () => report.diagnostics(),
+      diagnostics() {
+        const mayBeEmpty = spelling.onlyObjects ? placeOf(reader.formulaOf(place)) : undefined;
+        warnOfUnwritable(reader, writer.texts, isDead, mayBeEmpty);
+        return report.diagnostics();
+      },
     };
   } catch (error) {
     // The automata do not know which schema they were working on.

@@ -6,7 +6,7 @@ import type { References } from './document/references.ts';
 import { readConstant } from './keywords/constants.ts';
 import type { KeywordReader } from './keywords/reader.ts';
 import { readSchema } from './keywords/schema.ts';
-import { TOPICS } from './keywords/vocabulary.ts';
+import { surveyKeywords } from './keywords/survey.ts';
 import type { SchemaReport } from './report.ts';
 import { ANY, Formulas, NONE, placeOf, type Formula } from './values/formula.ts';
 import { PartialFormats } from './values/partial-formats.ts';
@@ -139,18 +139,7 @@ export class Normaliser implements KeywordReader {
     const { value } = place;
     if (typeof value === 'boolean') return value ? ANY : NONE;
     if (!isObject(value)) return this.report.invalid(place, 'a schema: an object or a boolean') ?? ANY;
-    const assertions = Object.keys(value).filter((keyword) => {
-      const topic = TOPICS.get(keyword);
-      if (topic === 'refused')
-        this.report.unsupported(place.child(keyword) as SchemaPlace, 'formats are not compared.');
-      else if (!topic)
-        this.report.annotation(
-          'keyword_unknown',
-          place.child(keyword) as SchemaPlace,
-          'it is not a known keyword.',
-        );
-      return topic && topic !== 'note';
-    });
+    const assertions = surveyKeywords(this.report, place);
     if (assertions.length === 0) return ANY;
     const isAlias = assertions.length === 1 && assertions[0] === '$ref';
     return isAlias ? (this.targetOf(place.child('$ref') as SchemaPlace) ?? ANY) : this.formulas.schema(place);

@@ -1,5 +1,5 @@
 import { GrammarError, locate, quote, type Diagnostic, type Finding } from '../../ir/diagnostic.ts';
-import { LIMITS } from '../../ir/limits.ts';
+import { LIMITS, withinStack } from '../../ir/limits.ts';
 import type { SchemaPlace } from './document/place.ts';
 
 interface Entry {
@@ -16,18 +16,16 @@ export interface SchemaBudget {
 
 function subjectOf(place: SchemaPlace): string {
   const address = `${place.source.uri}#${place.pointer}`;
-  return place.parent
-    ? `${quote(`${place.key}`)} at ${address}`
-    : place.source.uri
-      ? `The schema at ${address}`
-      : 'The schema';
+  if (!place.parent) return place.source.uri ? `The schema at ${address}` : 'The schema';
+  const isMember = place.parent.key === 'enum' && typeof place.key === 'number';
+  return `${quote(isMember ? JSON.stringify(place.value) : `${place.key}`)} at ${address}`;
 }
 
 /** What compiling one schema finds, and how much work it has taken. */
 export class SchemaReport {
   readonly #root: SchemaPlace;
   readonly #ignoresUnsupported: boolean;
-  readonly #entries = new Map<SchemaPlace, Entry>();
+  #entries = new Map<SchemaPlace, Entry>();
   #budget: SchemaBudget;
 
   constructor(root: SchemaPlace, ignoresUnsupported: boolean, budget: SchemaBudget = { spent: 0 }) {
@@ -54,16 +52,40 @@ export class SchemaReport {
       this.#entries.set(place, { severity: 'warning', code, predicate });
   }
 
-  invalid(place: SchemaPlace, expected: string): undefined {
+  invalid(place: SchemaPlace, expected: string, advice?: string): undefined {
     const { value } = place;
     const found = typeof value === 'number' ? `${value}` : JSON.stringify(value);
-    this.error('schema_invalid', place, `must be ${expected}, not ${quote(found)}.`);
+    this.error(
+      'schema_invalid',
+      place,
+      `must be ${expected}, not ${quote(found)}.${advice ? ` ${advice}` : ''}`,
+    );
   }
 
   /** The caller goes on as if the keyword were absent, so that all such keywords are found at once. */
   unsupported(place: SchemaPlace, cause: string): undefined {
     if (this.#ignoresUnsupported) this.warning('keyword_ignored', place, `is ignored: ${cause}`);
     else this.error('keyword_unsupported', place, `cannot be enforced: ${cause}`);
+  }
+
+  /** What was surely meant as a constraint, but is none as it stands. */
+  slip(code: string, place: SchemaPlace, predicate: string): undefined {
+    if (this.#ignoresUnsupported) this.warning(code, place, predicate);
+    else this.error(code, place, predicate);
+  }
+
+  /** Runs an inquiry that has a work limit of its own and may stop at it. What it reports on the way is dropped. */
+  inquire(inquiry: () => void): void {
+    const entries = this.#entries;
+    this.#entries = new Map();
+    this.renewWork();
+    try {
+      withinStack(inquiry);
+    } catch (error) {
+      if (!(error instanceof GrammarError)) throw error;
+    } finally {
+      this.#entries = entries;
+    }
   }
 
   annotation(code: string, place: SchemaPlace, cause: string): undefined {

@@ -4,6 +4,7 @@ import type { RuleSet } from '../../ir/rule-set.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { isObject } from '../json-schema/document/json.ts';
 import { readJsonSchema, type SchemaOptions, type Spelling } from '../json-schema/index.ts';
+import type { CheckedTools } from './check-tools.ts';
 import { parametersOf } from './parameters.ts';
 import type { ArgumentSyntax } from './syntaxes/syntax.ts';
 import type { Tool } from './types.ts';
@@ -16,13 +17,15 @@ function schemaOf(tool: Tool, { extraProperties }: SchemaOptions): object | stri
   const parameters = parametersOf(tool);
   if (!parameters) return NO_ARGUMENTS;
   const isEmpty = (value: unknown): boolean =>
-    typeof value === 'object' && Object.keys(value ?? [0]).length === 0;
+    typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   const declaresNone =
     isObject(parameters) &&
     isEmpty(parameters.properties) &&
     Object.entries(parameters).every(
       ([keyword, value]) =>
-        SAYS_NOTHING_OF_KEYS.includes(keyword) || (keyword === 'required' && isEmpty(value)),
+        SAYS_NOTHING_OF_KEYS.includes(keyword) ||
+        value === null ||
+        (keyword === 'required' && isEmpty(value)),
     );
   return declaresNone && extraProperties === 'forbid'
     ? NO_ARGUMENTS
@@ -44,7 +47,7 @@ export function readArguments(
  * @throws {GrammarError} with the faults of all of them. Pointers start at the array of tools.
  */
 export function readAllArguments(
-  tools: readonly Tool[],
+  { tools, schemaPointers }: CheckedTools,
   wanted: readonly Tool[],
   syntax: ArgumentSyntax,
   options: SchemaOptions,
@@ -52,7 +55,7 @@ export function readAllArguments(
 ): { texts: Map<string, Expression>; diagnostics: () => Diagnostic[] } {
   const texts = new Map<string, Expression>();
   const budget = { spent: 0 };
-  const indexes = new Map(tools.map((tool, index) => [tool, index]));
+  const pointers = new Map(tools.map((tool, index) => [tool, schemaPointers[index]]));
   const isStuck = (): boolean =>
     needsCall && texts.size > 0 && [...texts.values()].every((text) => text === NOTHING);
   const reports = wanted.map((tool) => {
@@ -62,7 +65,7 @@ export function readAllArguments(
     const blame = (diagnostic: Diagnostic): Diagnostic => ({
       ...diagnostic,
       message: `Tool ${quote(name)}: ${diagnostic.message}`,
-      pointer: `/${indexes.get(tool)}/function/parameters${diagnostic.pointer ?? ''}`,
+      pointer: `${pointers.get(tool)}${diagnostic.pointer ?? ''}`,
     });
     try {
       const { ruleSet, diagnostics } = readArguments(tool, options, { layout: syntax.layout, budget });

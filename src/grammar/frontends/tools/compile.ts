@@ -5,6 +5,7 @@ import { EMPTY, NOTHING, type Expression } from '../../ir/expression.ts';
 import { readJsonSchema, type SchemaOptions } from '../json-schema/index.ts';
 import { NARROW_OPTIONS } from '../json-schema/options.ts';
 import { readAllArguments, readArguments } from './arguments.ts';
+import { checkTools } from './check-tools.ts';
 import { localAiNotes } from './localai/block.ts';
 import { withPropertiesOrder } from './localai/properties-order.ts';
 import { NO_ACTION_ARGUMENTS, planReply, WRAPPED_RESPONSE, type ReplyPlan } from './plan.ts';
@@ -12,7 +13,7 @@ import { textBefore, textWithout } from './prose.ts';
 import { createReplyParser } from './parsing/reply-parser.ts';
 import { SOME_WHITESPACE, spell } from './spell.ts';
 import type { ArgumentJudge } from './syntaxes/syntax.ts';
-import type { CompiledTools, Tool, ToolSetup } from './types.ts';
+import type { CompiledTools, FlatTool, Tool, ToolSetup } from './types.ts';
 
 const STRING = quoted(ANY_TEXT);
 
@@ -20,12 +21,16 @@ const STRING = quoted(ANY_TEXT);
  * The grammar of a whole reply, and its parser.
  * @throws {GrammarError}
  */
-export function compileTools(given: ToolSetup): CompiledTools {
-  const setup = withPropertiesOrder(given);
+export function compileTools(
+  given: Omit<ToolSetup, 'tools'> & { tools: readonly (Tool | FlatTool)[] },
+): CompiledTools {
+  const checked = checkTools(given.tools);
+  const setup = withPropertiesOrder({ ...given, tools: checked.tools });
+  const list = { tools: setup.tools, schemaPointers: given.schemaPointers ?? checked.schemaPointers };
   const plan = planReply(setup);
   const options: SchemaOptions = { ...NARROW_OPTIONS, ...setup.schemaOptions, as: 'json' };
   const needsCall = !(plan.prose || plan.noAction || plan.hasWrappedResponse || plan.hasPlainAnswer);
-  const values = readAllArguments(setup.tools, plan.callable, plan.format.syntax, options, needsCall);
+  const values = readAllArguments(list, plan.callable, plan.format.syntax, options, needsCall);
   const answer =
     setup.answer && readJsonSchema(setup.answer.source, { ...NARROW_OPTIONS, ...setup.answer.options });
   const body = spellReply(plan, values.texts, answer?.ruleSet.root.body, options);

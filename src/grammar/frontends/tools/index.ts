@@ -12,6 +12,7 @@ export { ID_LENGTH } from './parts.ts';
 export { templateCallId, toolInstructions, writeCalls, writeResult } from './prompt.ts';
 export type {
   CompiledTools,
+  FlatTool,
   ReplyEvent,
   ReplyParser,
   Tool,

@@ -1,5 +1,4 @@
 import { grammarError, quote } from '../../ir/diagnostic.ts';
-import { checkTools } from './check-tools.ts';
 import { formatNamed } from './formats/index.ts';
 import { jsonMember, jsonObject } from './json-parts.ts';
 import { localAiStyle } from './localai/style.ts';
@@ -51,10 +50,12 @@ export function styleOf({ format, localAi, tools }: ToolSetup): ReplyStyle {
   return localAi ? localAiStyle(localAi, own, tools) : own;
 }
 
-/** @throws {GrammarError} */
+/**
+ * The tools have been checked.
+ * @throws {GrammarError}
+ */
 export function planReply(setup: ToolSetup): ReplyPlan {
   const { tools, choice = 'auto', answer } = setup;
-  checkTools(tools);
   const callable = callableOf(setup);
   const style = styleOf(setup);
   const { format } = style;

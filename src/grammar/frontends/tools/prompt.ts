@@ -45,7 +45,7 @@ export function writeResult({ name, content }: { name?: string; content: string 
 function otherReply(plan: ReplyPlan, hasAnswer: boolean): string | undefined {
   // Where any text would fit, a small model copies an example's placeholder for its answer.
   if (plan.hasWrappedResponse && !hasAnswer)
-    return 'To answer without a tool, write a JSON object whose "response" is what you say to the user.';
+    return 'For greetings, chat and anything that no tool does, write a JSON object whose "response" is what you say to the user.';
   if (plan.hasWrappedResponse)
     return `To answer without a tool, write:\n${writeParts(WRAPPED_RESPONSE, [], 'ANSWER')}`;
   if (plan.prose || plan.hasPlainAnswer) return 'If no tool is needed, answer directly.';

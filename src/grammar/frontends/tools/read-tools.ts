@@ -5,7 +5,7 @@ import { readAllArguments } from './arguments.ts';
 import { checkTools } from './check-tools.ts';
 import { formatNamed, type ToolFormatName } from './formats/index.ts';
 import { spell } from './spell.ts';
-import type { Tool } from './types.ts';
+import type { FlatTool, Tool } from './types.ts';
 
 /** The schema options apply to every tool's arguments. */
 export interface ToolOptions extends Omit<SchemaOptions, 'as'> {
@@ -19,7 +19,7 @@ export interface ToolOptions extends Omit<SchemaOptions, 'as'> {
  * @throws {GrammarError}
  */
 export function readTools(
-  tools: readonly Tool[],
+  tools: readonly (Tool | FlatTool)[],
   options: ToolOptions,
 ): { ruleSet: RuleSet; diagnostics: () => Diagnostic[] } {
   const { format: name, parallel = false, ...schemaOptions } = { ...options };
@@ -30,8 +30,8 @@ export function readTools(
       `The option \`parallel\` must be a boolean, not ${quote(String(parallel))}.`,
     );
   if ('as' in schemaOptions) throw grammarError('option_invalid', 'There is no option `as` for tools.');
-  checkTools(tools);
-  const { texts, diagnostics } = readAllArguments(tools, tools, format.syntax, schemaOptions);
+  const checked = checkTools(tools);
+  const { texts, diagnostics } = readAllArguments(checked, checked.tools, format.syntax, schemaOptions);
   const flexible = (schemaOptions.whitespace ?? 'flexible') === 'flexible';
   const body = spell(format.calls(parallel), { flexible, tools: texts });
   return { ruleSet: { root: { name: 'root', body }, source: '' }, diagnostics };

@@ -18,6 +18,15 @@ export interface Tool {
   };
 }
 
+/** A tool as MCP (`inputSchema`), Anthropic (`input_schema`) or OpenAI's Responses (`parameters`) define it. */
+export interface FlatTool {
+  name: string;
+  description?: string | null;
+  inputSchema?: object | string;
+  input_schema?: object | string;
+  parameters?: object | string | null;
+}
+
 export interface ToolCall {
   id?: string;
   name: string;
@@ -34,12 +43,14 @@ export type ToolChoice = 'auto' | 'none' | 'required' | { type: 'function'; func
 /** All that decides the form of a reply. It is JSON data. */
 export interface ToolSetup {
   tools: readonly Tool[];
+  /** Where each tool's schema stood in the list as it was given, if that had other shapes. */
+  schemaPointers?: readonly string[];
   format: ToolFormatName;
   /** Default: 'auto'. */
   choice?: ToolChoice;
   /** Default: false, or LocalAI's `parallel_calls`. */
   parallel?: boolean;
-  /** For the arguments. Default: 'spaced', no undeclared keys, and the format's own order of keys. */
+  /** For the arguments. Default: 'spaced', no undeclared keys, and required keys in their declared order. */
   schemaOptions?: Omit<SchemaOptions, 'as'>;
   /** What a reply that calls nothing must fit. */
   answer?: { source: object | boolean | string; options?: SchemaOptions };

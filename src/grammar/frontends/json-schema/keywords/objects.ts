@@ -33,7 +33,7 @@ export function readObjectShape(reader: KeywordReader, schema: SchemaPlace): Obj
       forAllKeys.others.length > 0
         ? reader.formulas.and(own, propertyOf(reader, forAllKeys, name).value)
         : own;
-    properties.set(name, { value, required: false, declared: true, evaluated: true });
+    properties.set(name, { value, required: false, declared: true, evaluated: true, declarations: [member] });
   }
 
   const others = [...forAllKeys.others];
@@ -45,7 +45,7 @@ export function readObjectShape(reader: KeywordReader, schema: SchemaPlace): Obj
   const minOrigin = schema.child('minProperties');
   const shape: ObjectShape = {
     properties,
-    listedAsRequired: [...new Set(readNames(reader, schema.child('required')))],
+    listedAsRequired: readRequired(reader, schema),
     others: others.filter(({ value }) => value !== ANY),
     excluded: [],
     min: readCount(reader, minOrigin) ?? 0,
@@ -58,6 +58,16 @@ export function readObjectShape(reader: KeywordReader, schema: SchemaPlace): Obj
     properties.set(name, { ...propertyOf(reader, shape, name), required: true });
   }
   return shape;
+}
+
+/** In draft 3, and in many tools, a property says of itself whether it is required. */
+function readRequired(reader: KeywordReader, schema: SchemaPlace): string[] {
+  const list = schema.child('required');
+  const listed = typeof list?.value === 'boolean' ? [] : readNames(reader, list);
+  const flagged = (schema.child('properties')?.children() ?? []).filter(
+    (member) => member.child('required')?.value === true,
+  );
+  return [...new Set([...listed, ...flagged.map(({ key }) => `${key}`)])];
 }
 
 function readPropertyNames(reader: KeywordReader, place: SchemaPlace | undefined): KeyRule[] {

@@ -25,11 +25,16 @@ export interface KeywordReader extends Compilation {
   readonly patterns: Map<string, ReturnType<typeof readRegex>>;
 }
 
+/** A number given as a string, as Gemini's SDKs and YAML 1.1 write some. */
+export function isNumeral(value: unknown): value is string {
+  return typeof value === 'string' && /^[+-]?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(value);
+}
+
 // Each of these takes a keyword that may be absent. One of the wrong type is reported and then treated as absent.
 
 export function readCount({ report }: KeywordReader, place: SchemaPlace | undefined): number | undefined {
   if (!place) return undefined;
-  const { value } = place;
+  const value = isNumeral(place.value) ? Number(place.value) : place.value;
   if (typeof value !== 'number' || !Number.isInteger(value) || value < 0)
     return report.invalid(place, 'a whole number, 0 or more');
   // Generators write 2 ** 31 - 1 and the like for "no limit". The lower bound is sound, and as far out of reach.
@@ -43,9 +48,11 @@ export function readNumber(
   place: SchemaPlace | undefined,
 ): Decimal | undefined {
   if (!place) return undefined;
-  const { value, source } = place;
+  const { source } = place;
+  const numeral = isNumeral(place.value) ? place.value : undefined;
+  const value = numeral ? Number(numeral) : place.value;
   if (typeof value !== 'number' || !Number.isFinite(value)) return report.invalid(place, 'a finite number');
-  const written = source.isValueExact ? undefined : source.writtenNumber(place.path);
+  const written = numeral ?? (source.isValueExact ? undefined : source.writtenNumber(place.path));
   const [mantissa, exponent = 0] = written?.split(/e/i) ?? [''];
   if (mantissa.length + Math.abs(Number(exponent)) <= MOST_DIGITS) return parseDecimal(written ?? value);
   return report.error(

@@ -1,23 +1,35 @@
 import { ANY_CHARACTER, ANY_TEXT, repeat } from '../../../ir/build.ts';
 import { quote } from '../../../ir/diagnostic.ts';
 import type { Expression } from '../../../ir/expression.ts';
-import { formatSuperset, stringFormat } from '../../formats/index.ts';
+import { FORMAT_NAMES, formatSuperset, stringFormat } from '../../formats/index.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import { decimal, ONE, parseDecimal } from '../values/decimal.ts';
 import { ANY_NUMBER, intersectRanges, type Bound, type NumberRange } from '../values/numbers.ts';
 import { intersectStrings, NO_STRINGS, type Strings } from '../values/strings.ts';
+import { slipsBetween } from './near-misses.ts';
 import { readCount, readFlag, readNumber, readPattern, type KeywordReader } from './reader.ts';
 
 export const INTEGER: NumberRange = { step: ONE, integer: true };
 
-function signedInteger(bits: bigint): NumberRange {
-  const bound = (units: bigint): Bound => ({ value: decimal(units, 0), exclusive: false });
-  return { ...INTEGER, min: bound(-(1n << (bits - 1n))), max: bound((1n << (bits - 1n)) - 1n) };
+function sizedIntegers(bits: bigint): [format: string, NumberRange][] {
+  const between = (least: bigint, limit: bigint): NumberRange => ({
+    ...INTEGER,
+    min: bound(least),
+    max: bound(limit - 1n),
+  });
+  const half = 1n << (bits - 1n);
+  return [
+    [`int${bits}`, between(-half, half)],
+    [`uint${bits}`, between(0n, 2n * half)],
+  ];
 }
 
+const bound = (units: bigint): Bound => ({ value: decimal(units, 0), exclusive: false });
+
 const NUMBER_FORMATS = new Map<unknown, NumberRange>([
-  ['int32', signedInteger(32n)],
-  ['int64', signedInteger(64n)],
+  ...[8n, 16n, 32n, 64n, 128n].flatMap(sizedIntegers),
+  ['int', INTEGER],
+  ['uint', { ...INTEGER, min: bound(0n) }],
   ['float', ANY_NUMBER],
   ['double', ANY_NUMBER],
 ]);
@@ -58,7 +70,15 @@ function readFormat(
   const format = stringFormat(place.value);
   const superset = formatSuperset(place.value);
   if (format && superset) partialFormats.add(format, superset, place);
-  return format ?? report.annotation('format_unknown', place, `${quote(place.value)} is not a known format.`);
+  if (format) return format;
+  const cause = `${quote(place.value)} is not a known format.`;
+  const meant = FORMAT_NAMES.find((name) => slipsBetween(place.value as string, name) !== undefined);
+  if (!meant) return report.annotation('format_unknown', place, cause);
+  return report.warning(
+    'format_unknown',
+    place,
+    `constrains nothing: ${cause} Did you mean ${quote(meant)}?`,
+  );
 }
 
 export function readStrings(reader: KeywordReader, schema: SchemaPlace): Strings {

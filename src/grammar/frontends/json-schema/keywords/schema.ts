@@ -1,5 +1,7 @@
+import { quote } from '../../../ir/diagnostic.ts';
+import { nearestName } from '../../nearest-name.ts';
 import type { JsonObject } from '../document/json.ts';
-import type { SchemaPlace } from '../document/place.ts';
+import { SchemaPlace } from '../document/place.ts';
 import { intersectArrays } from '../values/arrays.ts';
 import { intersectObjects } from '../values/objects.ts';
 import { hasNoString } from '../values/strings.ts';
@@ -11,6 +13,7 @@ import { readObjectShape, unevaluatedProperties } from './objects.ts';
 import { applyQuote } from './quotes.ts';
 import { readFlag, readList, type KeywordReader } from './reader.ts';
 import { INTEGER, readNumbers, readStrings } from './scalars.ts';
+import { meaningsOfType, STANDARD_TYPES } from './type-names.ts';
 import { TOPICS, type Topic } from './vocabulary.ts';
 
 const TYPES = new Map<unknown, Values>([
@@ -23,15 +26,43 @@ const TYPES = new Map<unknown, Values>([
   ['object', { ...NO_VALUES, objects: ALL_VALUES.objects }],
 ]);
 
+function isStandard(type: SchemaPlace): boolean {
+  return [type.value].flat().every((name) => TYPES.has(name));
+}
+
+function readLooseType(reader: KeywordReader, place: SchemaPlace): Values {
+  const meanings = meaningsOfType(place.value);
+  if (!meanings) {
+    const nearest = typeof place.value === 'string' ? nearestName(place.value, STANDARD_TYPES) : undefined;
+    const name = place.value === null ? '"null", in quotes' : nearest && quote(nearest);
+    return (
+      reader.report.invalid(place, `among ${STANDARD_TYPES.join(', ')}`, name && `Did you mean ${name}?`) ??
+      ALL_VALUES
+    );
+  }
+  const placed = (meaning: JsonObject): SchemaPlace =>
+    new SchemaPlace(place.source, meaning, place.parent, place.key);
+  return uniteValues(meanings.map((meaning) => reader.valuesOf(reader.formulaOf(placed(meaning)))));
+}
+
 function readType(reader: KeywordReader, schema: SchemaPlace): Values {
   const place = schema.child('type');
   if (!place) return ALL_VALUES;
-  const names = Array.isArray(place.value) ? place.value : [place.value];
-  const types = (readFlag(reader, schema.child('nullable')) ? [...names, 'null'] : names).map((name) =>
-    TYPES.get(name),
+  const types = isStandard(place)
+    ? [place.value].flat().map((name) => TYPES.get(name) as Values)
+    : [readLooseType(reader, place)];
+  return uniteValues(
+    readFlag(reader, schema.child('nullable')) ? [...types, TYPES.get('null') as Values] : types,
   );
-  if (types.every((type) => type !== undefined)) return uniteValues(types);
-  return reader.report.invalid(place, `among ${[...TYPES.keys()].join(', ')}`) ?? ALL_VALUES;
+}
+
+/** Gemini lists the members of a numeric `enum` as strings. */
+function listsNumerals(schema: SchemaPlace, values: Values): boolean {
+  const type = schema.child('type');
+  return (
+    hasNoString(values.strings) &&
+    (schema.child('format')?.value === 'enum' || (type !== undefined && !isStandard(type)))
+  );
 }
 
 /** The keywords for one type each. Those for types that are ruled out anyway are not read. */
@@ -42,11 +73,6 @@ function readTyped(
   topics: Set<Topic | undefined>,
 ): Values {
   const speaksOf = (topic: Topic): boolean => topics.has(topic) || topics.has('format');
-  const required = schema.child('required');
-  if (required?.value === true && type.objects.length === 0) {
-    const cause = 'since draft 4, the object lists its required properties by name.';
-    reader.report.warning('keyword_ignored', required, `is ignored: ${cause}`);
-  }
   return {
     words: ALL_VALUES.words,
     numbers: speaksOf('number') && type.numbers.length > 0 ? readNumbers(reader, schema) : ALL_VALUES.numbers,
@@ -92,12 +118,11 @@ export function readSchema(reader: KeywordReader, schema: SchemaPlace, tracking:
   const constant = schema.child('const');
   if (constant) values = intersectValues(reader, readConstant(reader, constant), values);
   const members = readList(reader, schema.child('enum'));
-  if (members)
-    values = intersectValues(
-      reader,
-      uniteValues(members.map((member) => readConstant(reader, member))),
-      values,
-    );
+  if (members) {
+    const takesNumerals = listsNumerals(schema, values);
+    const listed = members.map((member) => readConstant(reader, member, takesNumerals));
+    values = intersectValues(reader, uniteValues(listed), values);
+  }
 
   for (const keyword of keywords) {
     if (TOPICS.get(keyword) !== 'applicator') continue;

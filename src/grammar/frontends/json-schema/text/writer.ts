@@ -4,6 +4,7 @@ import { withinStack } from '../../../ir/limits.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import type { Normaliser } from '../normaliser.ts';
 import type { SchemaSettings } from '../options.ts';
+import { ONE } from '../values/decimal.ts';
 import { ANY, placeOf, type Formula } from '../values/formula.ts';
 import { isListed } from '../values/strings.ts';
 import type { Values } from '../values/values.ts';
@@ -37,6 +38,11 @@ export class Writer implements ValueWriter {
     return this.#finish(this.value(formula, layout));
   }
 
+  /** One text of each formula that has been written so far. */
+  get texts(): Map<Formula, Expression> {
+    return new Map([...this.#written.values()].flatMap((written) => [...written]));
+  }
+
   value(formula: Formula, layout: Layout): Expression {
     let written = this.#written.get(layout);
     if (!written) this.#written.set(layout, (written = new Map()));
@@ -48,7 +54,7 @@ export class Writer implements ValueWriter {
   rule(name: string, build: () => Expression, incidental = false): Expression {
     const { here, report } = this.reader;
     report.spend(RULE_WORK, here);
-    const rule: Rule = { name, body: NOTHING, incidental };
+    const rule: Rule = { name, body: NOTHING, incidental, origin: here };
     this.#unbuilt.push({ rule, here, build });
     return reference(rule);
   }
@@ -112,6 +118,10 @@ export class Writer implements ValueWriter {
       ...words.map(String).map((word) => layout.word?.(word) ?? word),
     ];
     const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];
-    return choice([...texts, layout.scalar(choice(unquoted))]);
+    const text = choice([...texts, layout.scalar(choice(unquoted))]);
+    // Only conditions can be hard to export. Other texts are shared, and known by their identity.
+    const hasConditions =
+      (!isListed(strings) && strings !== ANY_TEXT) || numbers.some(({ step }) => step && step !== ONE);
+    return hasConditions && text !== NOTHING ? { ...text, origin: this.reader.here } : text;
   }
 }

@@ -11,6 +11,8 @@ export interface Property {
   readonly declared: boolean;
   /** Hidden from `unevaluatedProperties`. */
   readonly evaluated: boolean;
+  /** Its schemas in `properties`, to warn of. */
+  readonly declarations?: readonly SchemaPlace[];
 }
 
 /** The objects that meet all of these conditions. */
@@ -76,6 +78,10 @@ function merge(compilation: Compilation, a: ObjectShape, b: ObjectShape): Object
       required: x.required || y.required,
       declared: x.declared || y.declared,
       evaluated: x.evaluated || y.evaluated,
+      declarations:
+        x.declarations && y.declarations
+          ? [...new Set([...x.declarations, ...y.declarations])]
+          : (x.declarations ?? y.declarations),
     });
   }
   compilation.report.spend(1 + properties.size, compilation.here);

@@ -25,7 +25,7 @@ export function withPropertiesOrder(setup: ToolSetup): ToolSetup {
     schema.properties = parseExactJson(`{${members.join()}}`) as JsonObject;
   };
   const reordered = (tool: Tool): Tool => {
-    const given = isObject(tool?.function) && parametersOf(tool);
+    const given = parametersOf(tool);
     if (!isObject(given)) return tool;
     const schema = parseExactJson(writeExactJson(given));
     reorder(schema);
