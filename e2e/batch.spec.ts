@@ -108,7 +108,7 @@ test('a stored batch opens with its marks and digits, and draws only the rows in
   await expect(rows.last().getByTitle('the model wanted “2499.00”')).toBeVisible();
   expect(await rows.count()).toBeLessThan(50);
   await button('1 unsure').click();
-  await expect(rows).toHaveText([/^2Invoice 2/]);
+  await expect(rows).toHaveText([/Invoice 2 /]);
   expect(await downloadedBy(() => button('Download CSV').click())).toContain(
     'Invoice 1,1234567890123456789,5,ok',
   );

@@ -172,7 +172,7 @@ test('exports give GBNF, and a tag that a browser reads back exactly', async ({ 
   );
   expect(parsed).toEqual([
     { type: 'module', src: expect.stringMatching(/\.js$/) },
-    { regex: '"[<&]+', prompt: AWKWARD, model: 'a/"b' },
+    { regex: '"[<&]+', system: 'Reply with digits only.', prompt: AWKWARD, model: 'a/"b' },
   ]);
 });
 
