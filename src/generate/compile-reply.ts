@@ -12,6 +12,8 @@ export function compile(spec: ConstraintSpec): Grammar {
   switch (spec.kind) {
     case 'gbnf':
       return Grammar.fromGbnf(spec.source);
+    case 'lark':
+      return Grammar.fromLark(spec.source);
     case 'regex':
       return Grammar.fromRegex(spec.flags === undefined ? spec.source : new RegExp(spec.source, spec.flags));
     case 'schema':

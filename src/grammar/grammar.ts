@@ -1,9 +1,10 @@
 import { TextRecogniser } from './automata/text-recogniser.ts';
 import { readGbnf } from './frontends/gbnf/index.ts';
 import { readJsonSchema, type SchemaOptions } from './frontends/json-schema/index.ts';
+import { readLark } from './frontends/lark/index.ts';
 import { readWholeRegex } from './frontends/regex/whole-regex.ts';
 import { readTools, type ToolOptions } from './frontends/tools/read-tools.ts';
-import type { Tool } from './frontends/tools/types.ts';
+import type { FlatTool, Tool } from './frontends/tools/types.ts';
 import { GrammarError, type Diagnostic } from './ir/diagnostic.ts';
 import type { RuleSet } from './ir/rule-set.ts';
 import { withinStack } from './ir/limits.ts';
@@ -41,6 +42,16 @@ export class Grammar {
   }
 
   /**
+   * Lark, as llguidance and OpenAI's custom tools read it. The output is a sentence of the rule `start`.
+   * @throws {GrammarError}
+   */
+  static fromLark(source: string): Grammar {
+    const { ruleSet, diagnostics } = readLark(source);
+    if (!ruleSet) throw new GrammarError(diagnostics);
+    return new Grammar(ruleSet, diagnostics);
+  }
+
+  /**
    * The whole output must match. A string is read as if it had the `u` flag.
    * @throws {GrammarError}
    */
@@ -63,7 +74,7 @@ export class Grammar {
    * One call to one of the tools, or several if `parallel`, with arguments that fit the tool's schema.
    * @throws {GrammarError} naming each faulty tool and the path in its schema.
    */
-  static fromTools(tools: readonly Tool[], options: ToolOptions): Grammar {
+  static fromTools(tools: readonly (Tool | FlatTool)[], options: ToolOptions): Grammar {
     const { ruleSet, diagnostics } = readTools(tools, options);
     return new Grammar(ruleSet, diagnostics);
   }

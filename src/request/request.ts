@@ -2,6 +2,7 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { Message } from './message.ts';
 import type {
   LocalAiFunction,
+  FlatTool,
   Tool,
   ToolChoice,
   ToolFormatName,
@@ -16,10 +17,12 @@ export type LogitBias =
   | Readonly<Record<number | string, number | false>>
   | readonly (readonly [token: number | string, bias: number | false])[];
 
-/** Give at most one of `grammar`, `schema`, `regex` and `format`. With none, the output is free. */
+/** Give at most one of `grammar`, `lark`, `schema`, `regex` and `format`. With none, the output is free. */
 export interface ConstraintFields<Value = unknown, Input = Value> {
   /** GBNF text. */
   grammar?: string;
+  /** A Lark grammar, as llguidance reads it. */
+  lark?: string;
   /** JSON Schema, its JSON text, or a Standard Schema that exports one, which also types the result. */
   schema?: StandardSchemaV1<Input, Value> | object | boolean | string;
   /** Must match the whole output. */
@@ -34,9 +37,9 @@ export interface ConstraintFields<Value = unknown, Input = Value> {
   showSchema?: boolean;
 }
 
-/** Tools go with `schema` or `format`, which then shape the answer, but not with `grammar` or `regex`. */
+/** Tools go with `schema` or `format`, which then shape the answer, but not with `grammar`, `lark` or `regex`. */
 export interface ToolFields {
-  tools?: readonly Tool[];
+  tools?: readonly (Tool | FlatTool)[];
   /** Default 'auto': the model calls tools or answers. */
   toolChoice?: ToolChoice;
   /** Allows several calls in one reply. Default false. */
@@ -112,6 +115,7 @@ interface SchemaSpec {
 /** A constraint that has not been compiled. It is JSON data, so it can be posted to a worker and compared. */
 export type ConstraintSpec =
   | { kind: 'gbnf'; source: string }
+  | { kind: 'lark'; source: string }
   /** `flags` is set for what was a `RegExp`. */
   | { kind: 'regex'; source: string; flags?: string }
   | SchemaSpec;

@@ -14,12 +14,23 @@ export type Fingerprint = Record<'input' | 'prompt' | 'constraint' | 'settings' 
 const digestOf = (value: unknown): string => createHash('sha256').update(writeExactJson(value)).digest('hex');
 
 export function fingerprintOf(input: string, request: BatchRequest, model: unknown): Fingerprint {
-  const { messages, source, schema, schemaOptions, grammar, regex, format, tools, choices, ...settings } =
-    request;
+  const {
+    messages,
+    source,
+    schema,
+    schemaOptions,
+    grammar,
+    lark,
+    regex,
+    format,
+    tools,
+    choices,
+    ...settings
+  } = request;
   return {
     input,
     prompt: digestOf([messages, source]),
-    constraint: digestOf([schema, schemaOptions, grammar, regex, format, tools, choices]),
+    constraint: digestOf([schema, schemaOptions, grammar, lark, regex, format, tools, choices]),
     settings: digestOf(settings),
     model: digestOf(model),
   };

@@ -10,7 +10,7 @@ export interface ReadOptions extends Pick<
   source?: string;
 }
 
-export const KINDS = ['gbnf', 'schema', 'regex'] as const;
+export const KINDS = ['gbnf', 'lark', 'schema', 'regex'] as const;
 export type Kind = (typeof KINDS)[number];
 
 export function wholeNumber(max: number): (text: string) => number {

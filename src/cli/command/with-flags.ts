@@ -8,6 +8,7 @@ const FLAGS = new Map<string | number, string>([
     threads: '--threads',
     weights: '--weights',
     grammar: '--grammar',
+    lark: '--grammar',
     regex: '--regex',
     format: '--format',
     // Of the schema's options, the engine names only this one.

@@ -2,11 +2,12 @@ import { extname } from 'node:path';
 import { isYaml, placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
 import { edgeSpacesIn, patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
+import { isLark } from '../../grammar/frontends/lark/is-lark.ts';
 import { ruleSetOf, grammarOf } from '../../grammar/grammar.ts';
 import { Grammar, GrammarError } from '../../grammar/index.ts';
 import { locate, type Diagnostic, type Finding } from '../../grammar/ir/diagnostic.ts';
 import { formatDiagnostics } from '../command/code-frame.ts';
-import { Failure } from '../command/failure.ts';
+import { Failure, usageFailure } from '../command/failure.ts';
 import { readSource, type Source } from '../command/files.ts';
 import { schemaOptionsOf, type Kind, type ReadOptions } from '../command/options.ts';
 import type { Terminal } from '../command/terminal.ts';
@@ -14,6 +15,7 @@ import type { Terminal } from '../command/terminal.ts';
 const KINDS_BY_EXTENSION: Partial<Record<string, Kind>> = {
   '.gbnf': 'gbnf',
   '.bnf': 'gbnf',
+  '.lark': 'lark',
   '.json': 'schema',
   '.yaml': 'schema',
   '.yml': 'schema',
@@ -31,14 +33,22 @@ export function looksLikeSchema(text: string): boolean {
   return /^\s*(\{|(true|false)\s*$)/.test(text);
 }
 
+/** Of a source that is known to be a grammar: by its name, or else by its content. */
+export function notationOf({ name, text }: Source): 'gbnf' | 'lark' {
+  return /\.lark$/i.test(name) || (!/\.g?bnf$/i.test(name) && isLark(text)) ? 'lark' : 'gbnf';
+}
+
 export function compileSource(source: Source, options: ReadOptions): Grammar {
   const { name, text } = source;
   const kind =
     options.kind ??
     KINDS_BY_EXTENSION[extname(name).toLowerCase()] ??
-    (looksLikeSchema(text) ? 'schema' : 'gbnf');
+    (looksLikeSchema(text) ? 'schema' : notationOf(source));
+  if (kind === 'lark' && options.root !== undefined)
+    throw usageFailure('--root is for GBNF. A Lark grammar starts from its rule `start`.');
   return locatingFaults(source, () => {
     if (kind === 'gbnf') return Grammar.fromGbnf(text, { root: options.root });
+    if (kind === 'lark') return Grammar.fromLark(text);
     if (kind === 'schema')
       return compileSchema(source, (json) =>
         Grammar.fromJsonSchema(json, { ...schemaOptionsOf(options), source: options.source }),

@@ -3,7 +3,7 @@ import { PARAMETERS } from '../run/parameters.ts';
 import type { Session } from './session.ts';
 import { set } from './set.ts';
 
-const HELP = `/set grammar GBNF|FILE.gbnf     answers match a grammar       (/set nogrammar)
+const HELP = `/set grammar TEXT|FILE          answers match GBNF or Lark    (/set nogrammar)
 /set format json|SCHEMA|FILE    answers are JSON              (/set noformat)
 /set regex PATTERN              answers match a pattern       (/set noregex)
 /set parameter NAME VALUE       such as temperature 0, num_predict 50 or stop "."
@@ -36,7 +36,7 @@ export async function runSlashCommand(session: Session, name: string, rest: stri
 
 function describe({ engine, system, constraint, settings }: Session): string {
   const { id, device, contextSize } = engine.model;
-  const { grammar, regex, schema, format = schema } = constraint;
+  const { lark, grammar = lark, regex, schema, format = schema } = constraint;
   const parameters = PARAMETERS.map(({ names, field }) => [
     names[0].replaceAll('-', '_'),
     JSON.stringify(settings[field]),

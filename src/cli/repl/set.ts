@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import type { ConstraintFields } from '../../request/request.ts';
 import { usageFailure } from '../command/failure.ts';
-import { readGrammarSource } from '../grammars/read-grammar.ts';
+import { notationOf, readGrammarSource } from '../grammars/read-grammar.ts';
 import { checkedConstraint, formatConstraint } from '../run/constraint.ts';
 import { findParameter, PARAMETERS } from '../run/parameters.ts';
 import { parseParameter } from '../run/settings.ts';
@@ -21,9 +21,13 @@ export async function set(session: Session, text: string): Promise<string> {
     case 'grammar':
     case 'grammar-file': {
       requireValue('GBNF|FILE');
-      const isPath = what === 'grammar-file' || /^[^\n]*\.g?bnf\s*$/i.test(value);
+      const isPath = what === 'grammar-file' || /^[^\n]*\.(g?bnf|lark)\s*$/i.test(value);
       const source = isPath ? await readGrammarSource(value.trim(), terminal) : typed;
-      return setConstraint(session, 'grammar', checkedConstraint('gbnf', source, options, terminal));
+      return setConstraint(
+        session,
+        'grammar',
+        checkedConstraint(notationOf(source), source, options, terminal),
+      );
     }
     case 'format':
       requireValue('json|SCHEMA|FILE');
@@ -56,8 +60,8 @@ export async function set(session: Session, text: string): Promise<string> {
   }
 }
 
-function kindOf({ grammar, regex, schema, format }: ConstraintFields): string | undefined {
-  if (grammar !== undefined) return 'grammar';
+function kindOf({ grammar, lark, regex, schema, format }: ConstraintFields): string | undefined {
+  if ((grammar ?? lark) !== undefined) return 'grammar';
   if (regex !== undefined) return 'regex';
   return (schema ?? format) === undefined ? undefined : 'format';
 }

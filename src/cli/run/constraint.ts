@@ -16,6 +16,7 @@ import {
   isYamlSource,
   locatingFaults,
   looksLikeSchema,
+  notationOf,
   printWarnings,
   readGrammarSource,
 } from '../grammars/read-grammar.ts';
@@ -44,7 +45,7 @@ export function checkedConstraint(
     locatingFaults(source, () => compile({ kind, source: text })),
     terminal,
   );
-  return kind === 'gbnf' ? { grammar: text } : { regex: text };
+  return { [kind === 'gbnf' ? 'grammar' : kind]: text };
 }
 
 /** `value` is `json`, a schema's text, or the path of one. */
@@ -68,13 +69,14 @@ export async function constraintOfFlags(
   const { grammar, grammarFile, format, jsonSchema, jsonSchemaFile, regex } = options;
   const checked = (kind: Kind, source: Source): ConstraintFields =>
     checkedConstraint(kind, source, options, terminal);
+  const checkedGrammar = (source: Source): ConstraintFields => checked(notationOf(source), source);
 
   // As in Ollama and llama.cpp, an empty grammar or format is none.
-  if (grammar) return checked('gbnf', { name: '--grammar', text: grammar });
+  if (grammar) return checkedGrammar({ name: '--grammar', text: grammar });
   if (format) return formatConstraint({ name: '--format', text: format }, options, terminal);
   if (jsonSchema !== undefined) return checked('schema', { name: '--json-schema', text: jsonSchema });
   if (regex !== undefined) return checked('regex', { name: '--regex', text: regex });
-  if (grammarFile !== undefined) return checked('gbnf', await readGrammarSource(grammarFile, terminal));
+  if (grammarFile !== undefined) return checkedGrammar(await readGrammarSource(grammarFile, terminal));
   if (jsonSchemaFile !== undefined)
     return checked('schema', await readGrammarSource(jsonSchemaFile, terminal));
   if (grammar === '' || format === '') {

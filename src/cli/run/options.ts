@@ -47,7 +47,7 @@ export function addModelOptions(command: Command): Command {
 
 export function addConstraintOptions(command: Command): Command {
   const constraints = [
-    new Option('--grammar <gbnf>', 'the output matches this grammar'),
+    new Option('--grammar <gbnf>', 'the output matches this grammar, in GBNF or Lark'),
     new Option('--grammar-file <file>', 'the same, from a file'),
     new Option('--format <json|schema>', "any JSON object, or a schema's text or file"),
     new Option('-j, --json-schema <schema>', "a schema's text"),

@@ -75,7 +75,8 @@ function judgeEnding(
       exitCode: Exit.Ok,
     };
   }
-  const isConstrained = (request.grammar ?? request.schema ?? request.regex ?? request.format) !== undefined;
+  const isConstrained =
+    (request.grammar ?? request.lark ?? request.schema ?? request.regex ?? request.format) !== undefined;
   return isConstrained
     ? {
         warning: `The output was cut off by ${cause}, and may not fit its constraint.`,

@@ -19,7 +19,7 @@ export function settingsOf(request: GenerateRequest): object {
     n_probs: nProbs,
     post_sampling_probs: postSamplingProbs,
     logit_bias: request.logitBias ?? [],
-    grammar: request.grammar ?? '',
+    grammar: request.grammar ?? request.lark ?? '',
     grammar_lazy: request.triggers !== undefined,
     grammar_triggers: (request.triggers ?? []).map(writeTrigger),
     preserved_tokens: request.preservedTokens ?? [],

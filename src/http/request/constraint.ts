@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isMarkedAsLark } from '../../grammar/frontends/lark/is-lark.ts';
 import { isRecord } from '../../request/is-record.ts';
 import { aBoolean, aString, anObject, oneOf } from '../../request/validate.ts';
 import { badRequest } from '../route-error.ts';
@@ -20,7 +21,7 @@ const ANY_OBJECT: ConstraintFields = { format: 'json' };
 
 /** The one constraint of a body. `others` are from the fields that only one API has, the usual one for a schema first. */
 export function readConstraint(body: Fields, others: Given[]): GenerateRequest {
-  const all = [readText(body, 'grammar'), ...others, readText(body, 'regex')];
+  const all = [readText(body, 'grammar'), ...others, readText(body, 'lark'), readText(body, 'regex')];
   const [first, second] = all.filter(([, constraint]) => constraint);
   if (second)
     throw badRequest(words`${first[0]} and ${second[0]} cannot be used together. Give one of them.`);
@@ -39,9 +40,10 @@ export function readConstraint(body: Fields, others: Given[]): GenerateRequest {
 }
 
 /** An empty text is no constraint. */
-export function readText(fields: Fields, name: 'grammar' | 'regex'): Given {
+export function readText(fields: Fields, name: 'grammar' | 'lark' | 'regex'): Given {
   const text = fields.get(name) ?? '';
-  return [fields.field(name), text === '' ? undefined : { [name]: text }];
+  const kind = name === 'grammar' && typeof text === 'string' && isMarkedAsLark(text) ? 'lark' : name;
+  return [fields.field(name), text === '' ? undefined : { [kind]: text }];
 }
 
 /** The schema fields of OpenAI, llama.cpp and LocalAI, which their routes share. */

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isLark } from '../../grammar/frontends/lark/is-lark.ts';
 import type { ConstraintFields } from '../../request/request.ts';
 import { aBoolean, anObject, aString, nonEmptyListOf } from '../../request/validate.ts';
 import { constraintOf, type Given } from './constraint.ts';
@@ -41,7 +42,7 @@ function readKinds(fields: Fields, prefix: string): Given[] {
     read('json', aSchemaOrText, (schema) => (typeof schema === 'string' ? { schema } : constraintOf(schema))),
     read('regex', aString, (regex) => ({ regex })),
     read('choice', someChoices, anyOf),
-    read('grammar', aString, (grammar) => ({ grammar })),
+    read('grammar', aString, (grammar) => (isLark(grammar) ? { lark: grammar } : { grammar })),
   ];
 }
 

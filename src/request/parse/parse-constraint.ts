@@ -6,7 +6,7 @@ import { aBoolean, anObject, aString, oneOf, type SchemasOf } from '../validate.
 import { field, invalidRequest, words } from '../wording.ts';
 import { parseSchema, parseSchemaOptions, type Validator } from './parse-schema.ts';
 
-const CONSTRAINTS = ['grammar', 'schema', 'regex', 'format'] as const;
+const CONSTRAINTS = ['grammar', 'lark', 'schema', 'regex', 'format'] as const;
 const SCHEMA_SETTINGS = ['as', 'schemaOptions', 'showSchema'] as const;
 
 const aSchema = v.custom<object | boolean | string>(
@@ -16,6 +16,7 @@ const aSchema = v.custom<object | boolean | string>(
 
 export const constraintFields = {
   grammar: v.optional(v.string('a string of GBNF')),
+  lark: v.optional(v.string('a string of Lark')),
   schema: v.optional(aSchema),
   regex: v.optional(v.union([aString, v.custom<RegExp>(isRegExp)], 'a string or a RegExp')),
   format: v.optional(oneOf('json')),
@@ -35,7 +36,7 @@ export function parseConstraint(fields: ConstraintFields & ToolFields): {
       words`A request takes one constraint, but has ${field(first)} and ${field(second)}.`,
     );
 
-  const { grammar, regex, format, schema = format && { type: 'object' } } = fields;
+  const { grammar, lark, regex, format, schema = format && { type: 'object' } } = fields;
   if (schema !== undefined) {
     const { source, validate } = parseSchema(schema);
     return { spec: { kind: 'schema', source, options: parseSchemaOptions(fields) }, validate };
@@ -46,6 +47,7 @@ export function parseConstraint(fields: ConstraintFields & ToolFields): {
   );
   if (stray) throw invalidRequest(words`${field(stray)} needs a ${field('schema')}.`);
   if (grammar !== undefined) return { spec: { kind: 'gbnf', source: grammar } };
+  if (lark !== undefined) return { spec: { kind: 'lark', source: lark } };
   if (typeof regex === 'string') return { spec: { kind: 'regex', source: regex } };
   return { spec: regex && { kind: 'regex', source: regex.source, flags: regex.flags } };
 }

@@ -1,6 +1,7 @@
 import {
   charSet,
   intersect,
+  invert,
   LAST_CODE_POINT,
   rangesOf,
   unite,
@@ -20,8 +21,30 @@ const [KELVIN_SIGN, LONG_S] = [0x212a, 0x17f];
 const properties = new Map<string, CharSet>();
 let casedText: string | undefined;
 
-/** The members of a property, named as between the braces of `\p{…}`. */
+/** The members of a property, named as between the braces of `\p{…}` in JavaScript, or more loosely in Rust. */
 export function propertySet(name: string): CharSet | undefined {
+  const [, key, not, value] = /^(?:([^=:!]*)(!?)[=:])?(.*)$/s.exec(name) as RegExpExecArray;
+  const keys = key === undefined ? ['', 'Script='] : spellingsOf(key).map((spelling) => `${spelling}=`);
+  for (const spelling of spellingsOf(value)) {
+    for (const start of keys) {
+      const set = exactPropertySet(start + spelling);
+      if (set) return not ? invert(set) : set;
+    }
+  }
+  return undefined;
+}
+
+/** Rust minds neither case nor spaces, nor a leading "Is". */
+function spellingsOf(name: string): string[] {
+  const words = name
+    .trim()
+    .replace(/^is[ _-]?(?=.)/i, '')
+    .split(/[ _-]+|(?<=[a-z])(?=[A-Z])/);
+  const titled = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase()).join('_');
+  return [name, titled, titled.toUpperCase(), titled.toLowerCase()];
+}
+
+function exactPropertySet(name: string): CharSet | undefined {
   let set = properties.get(name);
   if (set) return set;
   let runs: RegExp;

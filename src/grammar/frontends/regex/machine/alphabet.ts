@@ -9,7 +9,11 @@ export interface Letter {
   within: Set<CharSet>;
 }
 
-export function alphabetOf(sets: Iterable<CharSet>, unicode: boolean, budget: Budget): Letter[] {
+export function alphabetOf(
+  sets: Iterable<CharSet>,
+  unicode: boolean,
+  budget: Pick<Budget, 'spend'>,
+): Letter[] {
   const copies = new Map<string, CharSet[]>();
   for (const set of sets) {
     budget.spend(set.length);

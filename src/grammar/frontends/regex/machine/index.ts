@@ -59,7 +59,11 @@ function explore(shop: Workshop, letters: readonly Letter[]): Row[] {
 }
 
 /** Turns letters back into characters. Without the `u` flag, one above U+FFFF is two letters in a row. */
-function movesOver(rows: readonly Row[], letters: readonly Letter[], budget: Budget): StateMachine['moves'] {
+export function movesOver(
+  rows: readonly Row[],
+  letters: readonly Letter[],
+  budget: Pick<Budget, 'spend'>,
+): StateMachine['moves'] {
   const spellings = letters.map(({ symbols }, letter) => ({
     set: intersect(symbols, ANY_CHAR),
     path: [letter],
