@@ -75,17 +75,16 @@ test('the caret shows the rule that reads its character', async ({ visit }) => {
   await expect(lit).toHaveCount(0);
 });
 
-test('JSON that was pasted with indents is reformatted in one click', async ({ visit }) => {
+test('JSON is judged by its value, and a fault is named by its field and keyword', async ({ visit }) => {
   const { page, kind, schema } = await visit();
   const { pane, field, add, removeAll } = explainOn(page);
   await kind('JSON Schema').check();
   await schema.fill('properties:\n  id: {type: string}\n  total: {type: number}\nrequired: [id, total]');
   await removeAll();
   await add('{\n  "total": 2.50,\n  "id": "A-1"\n}\n');
-  await pane.getByRole('button', { name: 'Reformat' }).click();
-  await expect(field(1)).toHaveValue('{"id": "A-1", "total": 2.50}');
-  await expect(field(1)).toHaveAccessibleDescription('Pass Match');
-  await expect(field(1)).toBeFocused();
+  await expect(field(1)).toHaveAccessibleDescription('Pass Match. The value is valid');
+  await add('{"id":7,"total":1e-05}');
+  await expect(pane).toContainText('Not valid. /id breaks type: "string".');
 });
 
 test('a rule is marked with one box, even where the editor has matched its brackets', async ({ visit }) => {

@@ -31,11 +31,6 @@ export interface Constraint {
   toolFormat?: ToolFormatName;
 }
 
-/** Whether its test strings are JSON. */
-export function isOfJson({ kind, writesYaml }: Constraint): boolean {
-  return kind === 'tools' || (kind === 'schema' && !writesYaml);
-}
-
 export function sameConstraint(a: Constraint, b: Constraint): boolean {
   return (
     a.kind === b.kind &&

@@ -18,8 +18,10 @@ const STRETCH = /.{1,64}/gsu;
 export class PrefixReader {
   readonly #tracker = new Tracker();
   readonly #start: State;
+  readonly #hasEscapes: boolean;
 
-  constructor(ruleSet: RuleSet) {
+  constructor(ruleSet: RuleSet, hasEscapes = false) {
+    this.#hasEscapes = hasEscapes;
     this.#start = this.#tracker.start(compileForText(this.#tracker.pool, ruleSet));
   }
 
@@ -46,6 +48,6 @@ export class PrefixReader {
 
   expected(state: State): string[] {
     this.#tracker.pool.meter.startOperation();
-    return expectedAt(this.#tracker.pool, state);
+    return expectedAt(this.#tracker.pool, state, this.#hasEscapes);
   }
 }

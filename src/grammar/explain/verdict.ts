@@ -10,9 +10,10 @@ export class Judge {
   readonly needsVocabulary: boolean;
   readonly #reader: PrefixReader;
 
-  constructor(ruleSet: RuleSet) {
+  /** With `hasEscapes`, the rule set is of JSON's strings, whose needless escapes are then not listed as expected. */
+  constructor(ruleSet: RuleSet, { hasEscapes = false } = {}) {
     this.needsVocabulary = namesTokens(ruleSet);
-    this.#reader = new PrefixReader(ruleSet);
+    this.#reader = new PrefixReader(ruleSet, hasEscapes);
   }
 
   verdict(text: string): Verdict {

@@ -14,6 +14,7 @@ const KINDS: [name: string, set: CharSet][] = [
   ['a digit', [0x30, 0x39]],
   ['whitespace', [0x09, 0x0a, 0x0d, 0x0d, 0x20, 0x20]],
 ];
+const PUNCTUATION: CharSet = [0x20, 0x2f, 0x3a, 0x40, 0x5b, 0x60, 0x7b, 0x7e];
 const CONTROLS: CharSet = [0, 0x1f];
 const NAMES = new Map([
   [' ', 'a space'],
@@ -70,11 +71,20 @@ function describeMembers(set: CharSet): string[] {
       Array.from({ length: to - from + 1 }, (_, index) => showText(String.fromCodePoint(from + index))),
     );
   }
-  const show = (char: number): string => visible(String.fromCodePoint(char).replace(/[\\\]^-]/, '\\$&'));
-  const shown = ranges
+  // Few people know which marks lie between two others, so those are listed one by one.
+  const marks = rangesOf(intersect(set, PUNCTUATION)).flatMap(([from, to]) =>
+    Array.from({ length: to - from + 1 }, (_, index) => String.fromCodePoint(from + index)),
+  );
+  const others = rangesOf(intersect(set, invert(PUNCTUATION)));
+  const show = (char: number): string => visible(String.fromCodePoint(char));
+  const shown = others
     .slice(0, MOST_RANGES)
     .map(([from, to]) => (from === to ? show(from) : `${show(from)}-${show(to)}`));
-  return [`one of [${shown.join('').replaceAll('`', '\\x60')}${ranges.length > MOST_RANGES ? '…' : ''}]`];
+  const listed = marks
+    .join('')
+    .replace(/[\\\]^-]/g, '\\$&')
+    .replaceAll('`', '\\x60');
+  return [`one of [${shown.join('')}${others.length > MOST_RANGES ? '…' : ''}${listed}]`];
 }
 
 /** The options as a sentence has them, with a count in place of a long tail. */

@@ -3,11 +3,11 @@
   import { messageOf } from '../../request/engine-error.ts';
   import type { PathStep } from '../../grammar/explain/types.ts';
   import type { Checker } from '../check/checker.ts';
-  import { isOfJson, type Constraint, type Kind, type Span } from '../constraint.ts';
+  import { type Constraint, type Kind, type Span } from '../constraint.ts';
   import Message from '../controls/Message.svelte';
   import PaneHeading from '../controls/PaneHeading.svelte';
   import type { TestString } from '../workspace/workspace.ts';
-  import type { Judgement } from './explain-checks.ts';
+  import type { Judgement } from './judgement.ts';
   import { LatestAnswer } from './latest-answer.svelte.ts';
   import { passes, summarise } from './results.ts';
   import TestRow from './TestRow.svelte';
@@ -43,17 +43,14 @@
       if (kind !== constraint.kind) return undefined;
       // The row being typed in keeps its last verdict until the next, or it would flicker.
       const isTypedIn = index === caretRow && texts.length === tests.length && !judged.failure;
-      // Its reformatted text is of the earlier typing, though.
-      const last =
-        isTypedIn && judgements[index] ? { ...judgements[index], reformatted: undefined } : undefined;
-      return known.get(text) ?? last;
+      return known.get(text) ?? (isTypedIn ? judgements[index] : undefined);
     });
   });
   const isStale = $derived(judged.failure !== undefined && tests.length > 0);
   const results = $derived(tests.map((test, index) => passes(test, judgements[index])));
   const summary = $derived(judgements.some(Boolean) ? summarise(results) : '');
   const needsVocabulary = $derived(
-    judgements.some((one) => one?.outcome !== 'refused' && one?.needsVocabulary),
+    judgements.some((one) => one && 'needsVocabulary' in one && one.needsVocabulary),
   );
   const path = $derived(
     traced.value && traced.value.row === caretRow && !traced.failure ? traced.value.path : undefined,
@@ -151,7 +148,6 @@
             number={index + 1}
             judgement={judgements[index]}
             {isStale}
-            isJson={isOfJson(constraint)}
             {readonly}
             onchange={(changed) => onchange(tests.with(index, changed))}
             onremove={() => remove(index)}

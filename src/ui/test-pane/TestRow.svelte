@@ -3,9 +3,9 @@
   import Mark from '../controls/Mark.svelte';
   import Message from '../controls/Message.svelte';
   import type { TestString } from '../workspace/workspace.ts';
-  import type { Judgement } from './explain-checks.ts';
+  import type { Judgement } from './judgement.ts';
   import MarkedText from './MarkedText.svelte';
-  import { describe, isOfSpacing, passes } from './results.ts';
+  import { describe, passes } from './results.ts';
 
   interface Props {
     test: TestString;
@@ -13,30 +13,20 @@
     judgement: Judgement | undefined;
     /** The judgement is of an earlier constraint. */
     isStale: boolean;
-    /** The constraint is of JSON, which a run lays out in one way. */
-    isJson: boolean;
     readonly: boolean;
     onchange: (test: TestString) => void;
     onremove: () => void;
     oncaret: (offset: number | undefined) => void;
   }
 
-  const { test, number, judgement, isStale, isJson, readonly, onchange, onremove, oncaret }: Props = $props();
+  const { test, number, judgement, isStale, readonly, onchange, onremove, oncaret }: Props = $props();
   const verdictId = $props.id();
 
   let field: MarkedText;
   const result = $derived(passes(test, judgement));
 
-  const reformatted = $derived(judgement?.outcome === 'rejected' ? judgement.reformatted : undefined);
-
   export function focus(): void {
     field.focus();
-  }
-
-  function reformat(text: string): void {
-    onchange({ ...test, text });
-    // The button is about to go, and would take the focus with it.
-    focus();
   }
 </script>
 
@@ -47,7 +37,9 @@
     text={test.text}
     label="Test string {number}"
     describedBy={verdictId}
-    rejectedAt={judgement?.outcome === 'rejected' ? judgement.offset : undefined}
+    rejectedAt={judgement?.outcome === 'rejected' || judgement?.outcome === 'invalid'
+      ? judgement.offset
+      : undefined}
     {readonly}
     oninput={(text) => onchange({ ...test, text })}
     {oncaret}
@@ -73,14 +65,6 @@
       <!-- A fixed text may hold backticks of its own. -->
       {#if part.startsWith('`')}<code>{part.slice(1, -1)}</code>{:else}<Message text={part} />{/if}
     {/each}
-    {#if reformatted !== undefined}
-      (a run writes JSON on one line, with keys in the schema’s order)
-      {#if !readonly}
-        <button class="bridle-button small" onclick={() => reformat(reformatted)}>Reformat</button>
-      {/if}
-    {:else if isJson && isOfSpacing(judgement, test.text)}
-      <Message text="(a run writes JSON on one line, with one space after `:` and `,`)" />
-    {/if}
   </p>
 </li>
 

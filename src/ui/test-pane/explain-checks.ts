@@ -1,32 +1,27 @@
 import type { DiagramData } from '../../grammar/explain/diagram-types.ts';
-import type { Explanation, PathStep, Verdict } from '../../grammar/explain/types.ts';
+import type { Explanation, PathStep } from '../../grammar/explain/types.ts';
 import { Judge } from '../../grammar/explain/verdict.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import { compiled } from '../check/compiled.ts';
-import { isOfJson, type Constraint } from '../constraint.ts';
+import type { Constraint } from '../constraint.ts';
+import { fits, type Judgement } from './judgement.ts';
 import { loadOutline, loadReply } from './load-outline.ts';
 import type { Calling } from './tools-reply.ts';
 
-/** A text can be past the work limit on its own, which must not cost the others their verdicts. */
-export type Judgement = Judged | { outcome: 'refused'; reason: string };
-
-interface Judged extends Verdict {
-  /** For JSON that was rejected for its layout: the same value as a run would write it. */
-  reformatted?: string;
+/** A schema or tools judge the value that a text spells, and every other constraint the text. */
+async function judgeOf(constraint: Constraint): Promise<(text: string) => Judgement> {
+  const { ruleSet } = await compiled(constraint);
+  if (constraint.kind === 'schema' || constraint.kind === 'tools')
+    return (await import('./value-verdicts.ts')).valueJudgeOf(constraint, ruleSet);
+  const judge = new Judge(ruleSet);
+  return (text) => judge.verdict(text);
 }
 
 async function verdicts(constraint: Constraint, texts: string[]): Promise<Judgement[]> {
-  const judge = new Judge((await compiled(constraint)).ruleSet);
-  const reformat = isOfJson(constraint)
-    ? await (await import('./run-layout.ts')).runLayoutOf(constraint)
-    : undefined;
+  const judge = await judgeOf(constraint);
   return texts.map((text) => {
     try {
-      const verdict = judge.verdict(text);
-      const reformatted = verdict.outcome === 'rejected' ? reformat?.(text) : undefined;
-      // If the rejected character is still where it was, the layout is not the cause.
-      const helps = reformatted !== undefined && !reformatted.startsWith(text.slice(0, verdict.offset + 1));
-      return helps ? { ...verdict, reformatted } : verdict;
+      return judge(text);
     } catch (error) {
       if (error instanceof GrammarError) return { outcome: 'refused', reason: error.message };
       throw error;
@@ -41,9 +36,11 @@ async function sample(constraint: Constraint, seed: number): Promise<string> {
 
 /** What reads the character after the caret in a test string, or the last one if that ends a match. */
 async function pathAt(constraint: Constraint, text: string, caret: number): Promise<PathStep[]> {
-  const { outcome, offset } = new Judge((await compiled(constraint)).ruleSet).verdict(text);
+  const judgement = (await judgeOf(constraint))(text);
+  const isWhole = fits(judgement) || judgement.outcome === 'invalid';
+  const offset = isWhole || !('offset' in judgement) ? text.length : judgement.offset;
   if (caret > offset) return [];
-  const at = outcome === 'match' ? Math.max(0, Math.min(caret, offset - 1)) : caret;
+  const at = isWhole ? Math.max(0, Math.min(caret, offset - 1)) : caret;
   return (await loadOutline(constraint)).pathAt(text.slice(0, offset), at);
 }
 
@@ -55,7 +52,10 @@ async function explainAt(
   calling: Calling = {},
 ): Promise<Explanation> {
   const { ruleSet, outline } = await loadReply(constraint, calling);
-  const next = new Judge(ruleSet).next(textBefore, candidates);
+  const next = new Judge(ruleSet, { hasEscapes: ['schema', 'tools'].includes(constraint.kind) }).next(
+    textBefore,
+    candidates,
+  );
   if (!next) return { path: [], expected: [], blocked: candidates.map(() => undefined) };
   const read = next.blocked[0] === undefined ? (candidates[0] ?? '') : '';
   // Most tokens are a space and a word, and the space often ends the rule before the word's.

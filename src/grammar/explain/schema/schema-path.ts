@@ -51,7 +51,8 @@ function decidingKeyword(schemas: SchemaPlace[], json: string, part: Trail['part
   );
 }
 
-function membersOf(schema: SchemaPlace, key: string | number): SchemaPlace[] {
+/** The schemas that one schema applies to a member. */
+export function membersOf(schema: SchemaPlace, key: string | number): SchemaPlace[] {
   if (typeof key === 'number') {
     const { first, rest } = itemsOf(schema);
     return [first[key] ?? rest ?? []].flat();
