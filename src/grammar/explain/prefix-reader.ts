@@ -20,8 +20,8 @@ export class PrefixReader {
   readonly #start: State;
   readonly #hasEscapes: boolean;
 
-  constructor(ruleSet: RuleSet, hasEscapes = false) {
-    this.#hasEscapes = hasEscapes;
+  constructor(ruleSet: RuleSet) {
+    this.#hasEscapes = ruleSet.hasEscapes === true;
     this.#start = this.#tracker.start(compileForText(this.#tracker.pool, ruleSet));
   }
 

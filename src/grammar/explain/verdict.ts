@@ -10,10 +10,9 @@ export class Judge {
   readonly needsVocabulary: boolean;
   readonly #reader: PrefixReader;
 
-  /** With `hasEscapes`, the rule set is of JSON's strings, whose needless escapes are then not listed as expected. */
-  constructor(ruleSet: RuleSet, { hasEscapes = false } = {}) {
+  constructor(ruleSet: RuleSet) {
     this.needsVocabulary = namesTokens(ruleSet);
-    this.#reader = new PrefixReader(ruleSet, hasEscapes);
+    this.#reader = new PrefixReader(ruleSet);
   }
 
   verdict(text: string): Verdict {

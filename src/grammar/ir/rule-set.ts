@@ -5,6 +5,8 @@ import type { Shortest } from './shortest.ts';
 export interface RuleSet {
   readonly root: Rule;
   readonly source: string;
+  /** It spells JSON's strings, whose needless escapes are not worth listing among what may come next. */
+  readonly hasEscapes?: boolean;
   /** The front end's own analysis, if it holds for every vocabulary. */
   readonly shortest?: Shortest;
 }

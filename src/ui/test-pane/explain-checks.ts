@@ -52,10 +52,7 @@ async function explainAt(
   calling: Calling = {},
 ): Promise<Explanation> {
   const { ruleSet, outline } = await loadReply(constraint, calling);
-  const next = new Judge(ruleSet, { hasEscapes: ['schema', 'tools'].includes(constraint.kind) }).next(
-    textBefore,
-    candidates,
-  );
+  const next = new Judge(ruleSet).next(textBefore, candidates);
   if (!next) return { path: [], expected: [], blocked: candidates.map(() => undefined) };
   const read = next.blocked[0] === undefined ? (candidates[0] ?? '') : '';
   // Most tokens are a space and a word, and the space often ends the rule before the word's.

@@ -47,7 +47,7 @@ async function yamlJudgeOf(values: ValueJudge, asRun: RuleSet): Promise<JudgeTex
     try {
       document = readYaml(text, 'The text');
     } catch (error) {
-      if (error instanceof GrammarError) return new Judge(asRun, { hasEscapes: true }).verdict(text);
+      if (error instanceof GrammarError) return new Judge(asRun).verdict(text);
       throw error;
     }
     const fault = values.faultOf(readPlainValue(document.json) as PlainValue);
@@ -90,11 +90,9 @@ function withNameFirst({ json, members }: PlainValue): string {
   return name ? objectJson(new Map([['name', name], ...members])) : json;
 }
 
-function spacedJudgeOf({ root, source }: RuleSet): Judge {
-  return new Judge(
-    { root: { name: root.name, body: sequence([SPACE, root.body, SPACE]) }, source },
-    { hasEscapes: true },
-  );
+function spacedJudgeOf({ root, source, hasEscapes }: RuleSet): Judge {
+  const body = sequence([SPACE, root.body, SPACE]);
+  return new Judge({ root: { name: root.name, body }, source, hasEscapes });
 }
 
 function judgementOf(fault: ValueFault | undefined): Judgement {

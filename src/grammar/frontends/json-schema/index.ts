@@ -119,7 +119,7 @@ function read(
     reader.judge.forget();
     const root = { name: 'root', body: settings.as === 'yaml' ? sequence([text, optional('\n')]) : text };
     return {
-      ruleSet: { root, source: place.source.text, shortest },
+      ruleSet: { root, source: place.source.text, hasEscapes: true, shortest },
       diagnostics() {
         const mayBeEmpty = spelling.onlyObjects ? placeOf(reader.formulaOf(place)) : undefined;
         warnOfUnwritable(reader, writer.texts, isDead, mayBeEmpty);

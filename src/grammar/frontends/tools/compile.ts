@@ -42,7 +42,7 @@ export function compileTools(
     message,
   }));
   return {
-    ruleSet: { root: { name: 'root', body }, source: '' },
+    ruleSet: { root: { name: 'root', body }, source: '', hasEscapes: true },
     diagnostics: () => [...values.diagnostics(), ...(answer?.diagnostics() ?? []), ...locate(warnings, '')],
     plan,
     createParser: () => createReplyParser(plan, judges, answer !== undefined),
