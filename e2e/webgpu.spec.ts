@@ -12,7 +12,7 @@ test('WebGPU writes under a grammar what WASM writes', async ({ visit, network, 
       prompt: 'Write a number and a word, and put them both in square brackets.',
       maxTokens: 32,
     });
-    await expect(status).toContainText('Complete');
+    await expect(status).toContainText('The answer fits');
     await expect(page.getByText(badge)).toBeVisible();
     return { text, tokens: parseInt(await page.getByText(/tokens\/s$/).innerText()) };
   }

@@ -22,7 +22,7 @@ for (const { name, grammar, prompt, fits } of [
 ]) {
   test(`${name}: the answer fits with the grammar, and does not without it`, async ({ loaded }) => {
     expect(await loaded.run({ grammar, prompt })).toMatch(fits);
-    await expect(loaded.status).toContainText('Complete');
+    await expect(loaded.status).toContainText('The answer fits the grammar');
 
     const free = await loaded.run({ prompt, maxTokens: 48 });
     expect(free).not.toBe('');

@@ -93,19 +93,20 @@ function describeWhole({ warnings, steps, toolCalls, overruled }: GenerateResult
   if (hasTriggers(job) && last?.special === 'end' && last.phase !== 'constrained')
     return { tone: 'info', title: 'No trigger fired', detail: `So the ${noun} never applied.` };
   const ignored = warnings.filter(({ code }) => code === 'keyword_ignored').length;
-  const caveats = ignored > 0 ? [`The answer may break ${countOf(ignored, 'ignored keyword')}.`] : [];
+  const subject = hasTriggers(job) ? 'From its trigger on, the answer' : 'The answer';
+  const fit = !toolCalls
+    ? `${subject} fits the ${noun}`
+    : toolCalls.length > 0
+      ? `The model made ${countOf(toolCalls.length, 'valid call')}`
+      : 'The model answered without a call';
+  const validity = ignored > 0 ? `The answer may break ${countOf(ignored, 'ignored keyword')}` : fit;
   if (overruled.length > 0) {
-    const what = countOf(overruled.length, overruled[0].span ? 'part' : 'value');
-    const detail = [`The ${noun} changed ${what} from what the model meant.`, ...caveats].join(' ');
+    const what = `${countOf(overruled.length, overruled[0].span ? 'part' : 'value')} ${overruled.length > 1 ? 'are' : 'is'}`;
+    const detail = `${validity}, ${ignored > 0 ? 'and' : 'but'} ${what} not what the model meant.`;
     return { tone: 'warning', title: 'Overruled', detail };
   }
-  if (ignored > 0) return { tone: 'warning', title: 'Partly enforced', detail: caveats[0] };
-  const subject = hasTriggers(job) ? 'From its trigger on, the answer' : 'The answer';
-  const detail = !toolCalls
-    ? `${subject} fits the ${noun}.`
-    : toolCalls.length > 0
-      ? `The model made ${countOf(toolCalls.length, 'valid call')}.`
-      : 'The model answered without a call.';
+  const detail = `${validity}.`;
+  if (ignored > 0) return { tone: 'warning', title: 'Partly enforced', detail };
   return { tone: 'ok', title: 'Complete', detail };
 }
 
