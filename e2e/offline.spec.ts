@@ -40,7 +40,7 @@ test('after one load, the real model generates in a new browser with every serve
   const { bar, run, status } = await openTab(await restartBrowser(), url);
   await expect(bar).toContainText('Ready offline This device holds the page and SmolLM2 135M');
   expect(await run(job)).toBe('Paris');
-  await expect(status).toContainText('The answer fits');
+  await expect(status).toContainText('Complete');
 });
 
 test('a first visit is installable, fetches no runtime, and leaves the whole editor working offline', async ({
