@@ -223,6 +223,17 @@ describe('what is written', () => {
     expect(verdicts(whole)).toEqual([false, true, true]);
   });
 
+  test('undeclared keys escape exclusions by their values, though an export cannot have two that do', () => {
+    const lacking = (prefix: string) => ({ not: { patternProperties: { [`^${prefix}`]: { const: 0 } } } });
+    const both = { allOf: [lacking('a'), lacking('b')] };
+    judge('', both, ['{"a":1,"b":1,"a2":0}'], ['{"a":1,"b":0}', '{"a":1,"b":1,"a":0}']);
+    expect(errorOf(() => Grammar.fromJsonSchema(both).toGbnf()).diagnostics[0].code).toBe(
+      'export_needs_memory',
+    );
+    const exported = Grammar.fromGbnf(Grammar.fromJsonSchema(lacking('a')).toGbnf());
+    expect(['{"a2":0,"a":1}', '{"a":1,"a":0}'].map((text) => exported.accepts(text))).toEqual([true, false]);
+  });
+
   test('samples keep to declared keys, and to multiples that survive division', () => {
     const grammar = Grammar.fromJsonSchema({
       type: 'object',

@@ -1,7 +1,7 @@
 import { ANY_TEXT, choice, complement, intersection } from '../../../ir/build.ts';
 import type { Expression } from '../../../ir/expression.ts';
 import type { Compilation } from '../values/compilation.ts';
-import { NONE, type Formula } from '../values/formula.ts';
+import { NONE, plainlyImplies, type Formula } from '../values/formula.ts';
 import type { ObjectShape } from '../values/objects.ts';
 import { expressionOf } from '../values/strings.ts';
 
@@ -57,4 +57,15 @@ export function keyRegions(
     if ((cell.keys !== ANY_TEXT && judge.isEmpty(keys)) || compilation.isEmpty(value)) return [];
     return [{ keys, value, excludedValues: shape.excluded.map((excluded) => valueIn(excluded, cell)) }];
   });
+}
+
+/** What the excluded shapes at `fitting` ask of undeclared keys' values, where some values meet it and others do not. */
+export function valueConditions(regions: readonly KeyRegion[], fitting: readonly number[]): Set<Formula> {
+  return new Set(
+    regions.flatMap(({ value, excludedValues }) =>
+      fitting
+        .map((index) => excludedValues[index])
+        .filter((asked) => asked !== NONE && !plainlyImplies(value, asked)),
+    ),
+  );
 }

@@ -1,7 +1,8 @@
 import { choice, optional, repeat, sequence } from '../../../ir/build.ts';
 import { NOTHING, type Expression } from '../../../ir/expression.ts';
-import { NONE, plainlyImplies, type Formula } from '../values/formula.ts';
+import type { Formula } from '../values/formula.ts';
 import type { ObjectShape } from '../values/objects.ts';
+import { valueConditions } from './key-regions.ts';
 import type { Layout } from './layout.ts';
 import { member, type Keys, type ObjectPlan, type SpeltRegion } from './object-plan.ts';
 import { isAhead, keyOf, ProgressRules, type Progress } from './progress.ts';
@@ -20,6 +21,7 @@ export class MemberWriter {
   readonly #gap: Expression;
   readonly #ordered = new Map<string, Expression>();
   readonly #shared = new Map<object, Map<unknown, Expression>>();
+  #needsSeveralKeys = false;
 
   constructor(plan: ObjectPlan, keys: Keys) {
     this.#valueWriter = plan.valueWriter;
@@ -30,6 +32,11 @@ export class MemberWriter {
     this.#regions = plan.regions;
     this.#gap = plan.gap;
     this.#rules = new ProgressRules(plan, keys);
+  }
+
+  /** Whether two undeclared keys may have to escape exclusions by their values. It is known once the rules are built. */
+  get needsSeveralKeys(): boolean {
+    return this.#needsSeveralKeys;
   }
 
   get mayBeEmpty(): boolean {
@@ -87,18 +94,7 @@ export class MemberWriter {
   #lastMembers(progress: Progress): Expression {
     const { count, fitting, open } = progress;
     if (fitting.length > 0 || !open) {
-      const conditions = this.#regions.flatMap(({ value, excludedValues }) =>
-        fitting
-          .map((index) => excludedValues[index])
-          .filter((other) => other !== NONE && !plainlyImplies(value, other)),
-      );
-      const { reader } = this.#valueWriter;
-      if (new Set(conditions).size > 1) {
-        reader.report.unsupported(
-          this.#shape.excluded[fitting[0]].othersOrigin ?? reader.here,
-          'telling the branches apart takes several undeclared keys, which could repeat each other.',
-        );
-      }
+      this.#needsSeveralKeys ||= valueConditions(this.#regions, fitting).size > 1;
       return this.#undeclared(progress);
     }
     const other = choice(this.#regions.map(({ keyText, value }) => this.#member(keyText, value)));
@@ -110,7 +106,6 @@ export class MemberWriter {
     return sequence([other, others]);
   }
 
-  /** A key that escapes an exclusion by its value is the last undeclared one, so that no repeat of it can undo that. */
   #undeclared(progress: Progress): Expression {
     if (!progress.open) return NOTHING;
     return choice(
@@ -121,7 +116,7 @@ export class MemberWriter {
             this.#then(this.#member(keyText, outcome.value), {
               ...progress,
               fitting: outcome.fitting,
-              open: outcome.value === value,
+              open: this.#rules.staysOpen(value, outcome),
             }),
           ),
       ),

@@ -27,6 +27,8 @@ export interface ObjectPlan {
   regions: SpeltRegion[];
   /** Any number of undeclared members, each with its separator, where they may come before a declared key. */
   gap: Expression;
+  /** Set for an export, where nothing remembers the undeclared keys. */
+  mayRepeatKeys?: boolean;
 }
 
 /** `key` is a declared name, or a region's `keyText`. */

@@ -83,6 +83,11 @@ export class ProgressRules {
     return Math.min(count + 1, this.#highestCount);
   }
 
+  /** Where keys may repeat, one that escapes an exclusion by its value is the last undeclared one, or a repeat could undo that. */
+  staysOpen(value: Formula, outcome: Outcome): boolean {
+    return !this.#plan.mayRepeatKeys || outcome.value === value;
+  }
+
   outcomesOfKey(index: number, fitting: readonly number[]): Outcome[] {
     const { valueWriter, shape } = this.#plan;
     const [key, { value }] = this.#keys[index];

@@ -67,6 +67,7 @@ export function surestCount({ properties }: ObjectShape): number {
 export function withoutRepeatedKeys(
   { valueWriter, shape, regions }: ObjectPlan,
   members: Expression,
+  exported: () => Expression,
 ): Expression {
   if (regions.length === 0) return members;
   const { here } = valueWriter.reader;
@@ -74,7 +75,7 @@ export function withoutRepeatedKeys(
     const { min, max, excluded, minOrigin = here, othersOrigin = here } = shape;
     const surest = surestCount(shape);
     const cause = 'GBNF cannot keep undeclared keys from repeating each other';
-    if (max <= surest) return members;
+    if (max <= surest) return exported();
     if (valueWriter.settings.as === 'yaml')
       refuseExport(
         valueWriter,
@@ -84,6 +85,6 @@ export function withoutRepeatedKeys(
     if (excluded.some((other) => other.max >= surest && other.max < max))
       refuseExport(valueWriter, here, `it negates \`maxProperties\`, and ${cause}.`);
     if (min > surest) refuseExport(valueWriter, minOrigin, `${cause}. Declare the keys and forbid others.`);
-    return members;
+    return exported();
   });
 }

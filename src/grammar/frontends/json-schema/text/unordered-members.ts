@@ -137,7 +137,6 @@ export class UnorderedMemberWriter {
     };
   }
 
-  /** A key that escapes an exclusion by its value is the last undeclared one, so that no repeat of it can undo that. */
   #undeclaredAt(state: State): Expression {
     const { valueWriter, shape, layout, regions } = this.#plan;
     if (regions.length === 0 || !state.open || state.count >= shape.max) return NOTHING;
@@ -151,7 +150,7 @@ export class UnorderedMemberWriter {
           .map((outcome) =>
             sequence([
               member(valueWriter, layout, keyText, outcome.value),
-              this.#after({ ...next, fitting: outcome.fitting, open: outcome.value === value }),
+              this.#after({ ...next, fitting: outcome.fitting, open: this.#rules.staysOpen(value, outcome) }),
             ]),
           ),
       ),
