@@ -160,7 +160,7 @@ test('exports give GBNF, and a tag that a browser reads back exactly', async ({ 
   await expectAccessible(page);
 
   await dialog.getByRole('tab', { name: 'HTML tag' }).click();
-  await expect(text).toHaveValue(/^<script/);
+  await expect(text).toHaveValue(/<script/);
   const parsed = await page.evaluate(
     (html) => {
       const { children } = new DOMParser().parseFromString(`<body>${html}`, 'text/html').body;
@@ -171,8 +171,15 @@ test('exports give GBNF, and a tag that a browser reads back exactly', async ({ 
     await text.inputValue(),
   );
   expect(parsed).toEqual([
+    { charset: 'utf-8' },
     { type: 'module', src: expect.stringMatching(/\.js$/) },
-    { regex: '"[<&]+', system: 'Reply with digits only.', prompt: AWKWARD, model: 'a/"b' },
+    {
+      regex: '"[<&]+',
+      system: 'Reply with digits only.',
+      prompt: AWKWARD,
+      model: 'a/"b',
+      hub: expect.stringMatching(/^http.*\/hub$/),
+    },
   ]);
 });
 

@@ -1,5 +1,6 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { TEST_MODEL } from '../../src/hub/catalogue.ts';
 import { ISOLATION } from '../../src/ui/offline/isolation-headers.ts';
 import { tinyAs } from '../support/models.ts';
@@ -97,21 +98,31 @@ test('a policy that blocks the workers is named in the error', async ({ page, em
   expect(failure).toMatch(/worker-src in the Content-Security-Policy/);
 });
 
-test("the site's exported tag generates on another site", async ({ page, visit, embed, host }) => {
+test("the site's exported tag generates on another site, and from disk", async ({
+  page,
+  visit,
+  embed,
+  host,
+}, info) => {
   const playground = await visit({ model: TEST_MODEL });
-  const grammar = String.raw`root ::= "<Paris> & \"l'eau\""`;
+  const grammar = String.raw`root ::= "<Paris> & \"l'eau\" é 日本"`;
   await playground.fill({ grammar, prompt: 'Say it.' });
   await page.getByRole('button', { name: 'Export' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('tab', { name: 'HTML tag' }).click();
-  await expect(dialog.getByRole('textbox')).toHaveValue(/^<script/);
+  await expect(dialog.getByRole('textbox')).toHaveValue(/<script/);
   const tag = await dialog.getByRole('textbox').inputValue();
 
-  await embed(tag, { script: false });
-  await expect(playground.problems).toContainText('No problems');
   const hub = host.serve('hub', tinyAs(TEST_MODEL));
-  await page.locator('bridle-playground').evaluate((element, url) => (element.hub = url), hub);
-  expect(await playground.run()).toBe(`<Paris> & "l'eau"`);
+  const file = info.outputPath('playground.html');
+  await writeFile(file, `${tag}<bridle-editor grammar="root ::= missing"></bridle-editor>`);
+  for (const open of [() => embed(tag, { script: false }), () => page.goto(pathToFileURL(file).href)]) {
+    await open();
+    await expect(page.locator('bridle-playground')).toContainText('No problems');
+    await page.locator('bridle-playground').evaluate((element, url) => (element.hub = url), hub);
+    expect(await playground.run()).toBe(`<Paris> & "l'eau" é 日本`);
+  }
+  await expect(page.locator('bridle-editor')).toContainText('is not defined');
 
   // element.js shares the site's worker and runtimes, and adds no copy of them.
   const files = await readdir(join(CHECKOUT, 'dist/app'), { recursive: true });

@@ -41,6 +41,8 @@
     elementUrl?: string;
     /** Shown beneath the panes. */
     footer?: Component<{ models: Models; isRunning: boolean }>;
+    /** What strings are quoted from, if that is not the prompt. */
+    source?: string;
     readonly?: boolean;
     theme?: 'light' | 'dark' | 'auto';
     /** The mode to open in. */
@@ -201,6 +203,7 @@
             question={draft}
             {settings}
             model={models.selected}
+            {hub}
             {checker}
             {elementUrl}
           />{/if}
@@ -255,6 +258,7 @@
     {workspaceId}
     {draft}
     {settings}
+    source={props.source}
     {models}
     {check}
     {checker}

@@ -1,10 +1,29 @@
 /** Kept for the life of the page: there is one for each kind of worker. */
 const loaders = new Map<string, string>();
 
-/** A script of the page's own origin that runs the one at `href`. */
+/**
+ * A page that is opened from disk cannot start a module worker from a blob, but a classic one can import the module.
+ * What is posted before that has run would be lost, so it is held and sent again.
+ */
+function importerOf(quoted: string): string {
+  const advice = JSON.stringify(`. ${WORKER_BLOCKED_ADVICE}`);
+  return `const early = [];
+const types = ['message', 'messageerror'];
+const hold = (event) => (event.stopImmediatePropagation(), early.push(event));
+for (const type of types) addEventListener(type, hold);
+import(${quoted}).then(
+  () => {
+    for (const type of types) removeEventListener(type, hold);
+    for (const { type, data, ports } of early) dispatchEvent(new MessageEvent(type, { data, ports: [...ports] }));
+  },
+  (error) => reportError(new Error(error.message + ${advice})),
+);`;
+}
+
+/** A classic script of the page's own origin that runs the one at `href`. */
 function loaderOf(href: string, type: WorkerType | undefined): string {
   const quoted = JSON.stringify(href);
-  const code = type === 'module' ? `import ${quoted};` : `importScripts(${quoted});`;
+  const code = type === 'module' ? importerOf(quoted) : `importScripts(${quoted});`;
   const loader = loaders.get(code) ?? URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   loaders.set(code, loader);
   return loader;
@@ -15,7 +34,8 @@ export function workerForAnyOrigin(): typeof Worker {
   return new Proxy(globalThis.Worker, {
     construct(native, [url, options]: ConstructorParameters<typeof Worker>) {
       const { origin, href } = new URL(url, location.href);
-      return new native(origin === location.origin ? url : loaderOf(href, options?.type), options);
+      if (origin === location.origin) return new native(url, options);
+      return new native(loaderOf(href, options?.type), { ...options, type: 'classic' });
     },
   });
 }

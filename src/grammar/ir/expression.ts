@@ -9,6 +9,8 @@ export interface Span {
 
 interface Node {
   readonly span?: Span;
+  /** The schema that it spells, for an export to name. */
+  readonly origin?: { readonly pointer: string };
 }
 
 /** One character of a set. */

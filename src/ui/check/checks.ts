@@ -51,15 +51,18 @@ async function check(constraint: Constraint): Promise<Checked> {
   return { ...checked, milliseconds: performance.now() - start };
 }
 
-async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
+async function toGbnf(constraint: Constraint, prompt?: string): Promise<AsGbnf> {
   const { writeGbnf } = await import('../../grammar/writers/gbnf/index.ts');
   try {
     const { ruleSet, diagnostics } = await compiled(constraint);
     const quote = diagnostics.find(({ code }) => code === 'quote_without_source');
     if (!quote) return { gbnf: writeGbnf(ruleSet.root) };
-    return {
-      refusal: `"x-quote" at #${quote.pointer} depends on the prompt, so no one grammar holds it. Remove it, or give the schema itself to Bridle's library or server.`,
-    };
+    if (prompt === undefined)
+      return {
+        refusal: `\`x-quote\` at #${quote.pointer} depends on the prompt. Export writes the GBNF for the one on screen.`,
+      };
+    const compile = await loadCompiler(constraint);
+    return { gbnf: writeGbnf((await compile(constraint, prompt)).ruleSet.root) };
   } catch (error) {
     if (error instanceof GrammarError) return { refusal: error.message };
     throw error;
@@ -67,8 +70,8 @@ async function toGbnf(constraint: Constraint): Promise<AsGbnf> {
 }
 
 /** GBNF is rewritten only if llama.cpp would refuse or change it: some builds then answer with no grammar. */
-async function toLlamaGbnf(constraint: Constraint): Promise<AsGbnf> {
-  if (constraint.kind !== 'gbnf') return toGbnf(constraint);
+async function toLlamaGbnf(constraint: Constraint, prompt?: string): Promise<AsGbnf> {
+  if (constraint.kind !== 'gbnf') return toGbnf(constraint, prompt);
   const { diagnostics } = await check(constraint);
   const differs = diagnostics.some(({ code }) => code.startsWith('llama_'));
   return differs ? toGbnf(constraint) : { gbnf: constraint.source };

@@ -10,10 +10,10 @@ import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 import type { Compiled } from './compiled.ts';
 
-/** Compiles a regex, schema or tools with the engine's own code and defaults, so that the two never disagree. */
-export async function compileAsEngine(constraint: Constraint): Promise<Compiled> {
+/** Compiles a constraint with the engine's own code and defaults, so that the two never disagree. */
+export async function compileAsEngine(constraint: Constraint, quoted = SOURCE_TO_COME): Promise<Compiled> {
   const { kind, source } = constraint;
-  if (kind === 'gbnf' || kind === 'regex') {
+  if (kind !== 'schema' && kind !== 'tools') {
     const grammar = compile({ kind, source });
     const spaces = kind === 'regex' ? locate(edgeSpacesIn(source), source) : [];
     return { ruleSet: ruleSetOf(grammar), diagnostics: [...grammar.diagnostics, ...spaces] };
@@ -21,7 +21,7 @@ export async function compileAsEngine(constraint: Constraint): Promise<Compiled>
   const document = await readDocument(kind, source);
   const fields = fieldsWith(constraint, document.json);
   const { tools = [], toolFormat: format = 'json' } = fields;
-  const options = { ...parseSchemaOptions(fields), source: SOURCE_TO_COME };
+  const options = { ...parseSchemaOptions(fields), source: quoted };
   const grammar = placingFaults(document, (): Grammar => {
     if (kind === 'schema') return compile({ kind, source: document.json, options });
     // One call and nothing else: were prose allowed, almost every test string would match.

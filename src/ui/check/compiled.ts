@@ -14,7 +14,7 @@ export interface Compiled {
   toolCount?: number;
 }
 
-type Compiler = (constraint: Constraint) => Compiled | Promise<Compiled>;
+type Compiler = (constraint: Constraint, quoted?: string) => Compiled | Promise<Compiled>;
 
 function compileGbnf({ source }: Constraint): Compiled {
   const { root, diagnostics } = readGbnf(source, 'root');
@@ -27,7 +27,7 @@ export async function loadCompiler({ kind, source }: Constraint): Promise<Compil
   if (kind === 'gbnf') return compileGbnf;
   const [{ compileAsEngine }] = await Promise.all([
     import('./compile-as-engine.ts'),
-    kind !== 'regex' && loadReader(source),
+    (kind === 'schema' || kind === 'tools') && loadReader(source),
   ]);
   return compileAsEngine;
 }

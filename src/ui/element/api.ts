@@ -1,5 +1,5 @@
 // The public types. In Node this file stands in for the elements, so it must hold nothing else.
-import type { GenerateResult } from '../../engine/index.ts';
+import type { GenerateRequest, GenerateResult } from '../../engine/index.ts';
 import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 
 type Listener<Target, E> = (this: Target, event: E) => unknown;
@@ -19,7 +19,7 @@ export interface BridlePlaygroundEventMap extends BridleEditorEventMap {
   result: CustomEvent<GenerateResult>;
 }
 
-/** It holds one constraint. Setting one of the four replaces it, and the other three then read null. */
+/** It holds one constraint. Setting one of the five replaces it, and the others then read null. */
 interface ConstraintElement<Events> extends Omit<HTMLElement, 'addEventListener' | 'removeEventListener'> {
   /** GBNF. */
   grammar: string | null;
@@ -28,6 +28,8 @@ interface ConstraintElement<Events> extends Omit<HTMLElement, 'addEventListener'
   set schema(value: string | object | boolean | null);
   /** A pattern for the whole answer, with no slashes. */
   regex: string | null;
+  /** A Lark grammar. */
+  lark: string | null;
   /** Tools in OpenAI's shape. They read as JSON or YAML text. */
   get tools(): string | null;
   set tools(value: string | readonly object[] | null);
@@ -48,9 +50,48 @@ interface ConstraintElement<Events> extends Omit<HTMLElement, 'addEventListener'
   removeEventListener(...args: Parameters<EventTarget['removeEventListener']>): void;
 }
 
+type NumberSetting =
+  | 'temperature'
+  | 'seed'
+  | 'maxTokens'
+  | 'topK'
+  | 'topP'
+  | 'minP'
+  | 'repeatPenalty'
+  | 'presencePenalty'
+  | 'frequencyPenalty'
+  | 'reasoningBudget'
+  | 'contextSize';
+
+/** The settings under Generate and under the editor, by a request's names. Null is an empty field. */
+export interface PlaygroundSettings
+  extends
+    Partial<Record<NumberSetting, number | null>>,
+    Pick<
+      GenerateRequest,
+      | 'thinking'
+      | 'showSchema'
+      | 'jumpForward'
+      | 'closeInTime'
+      | 'whenOverruled'
+      | 'parallelToolCalls'
+      | 'as'
+      | 'toolFormat'
+    > {
+  unconstrained?: boolean;
+  unsupported?: 'refuse' | 'ignore';
+  toolChoice?: 'auto' | 'required' | 'none';
+  triggers?: { type: 'word' | 'pattern' | 'pattern_full' | 'token'; value: string }[];
+}
+
 export interface BridlePlaygroundElement extends ConstraintElement<BridlePlaygroundEventMap> {
   system: string;
   prompt: string;
+  /** What `x-quote` strings are spans of. Null is the prompt. */
+  source: string | null;
+  /** It reads as those that differ from the defaults. Setting it, also as JSON text, resets the others. */
+  get settings(): PlaygroundSettings;
+  set settings(value: PlaygroundSettings | string | null);
   /** A model's id or URL. Null leaves the choice to the device. */
   model: string | null;
   /** Where models come from, in place of Hugging Face. */

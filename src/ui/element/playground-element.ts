@@ -2,16 +2,17 @@ import type { GenerateResult } from '../../engine/index.ts';
 import type { Constraint } from '../constraint.ts';
 import { openingWorkspace } from '../examples/opening.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { BridlePlaygroundElement } from './api.ts';
+import type { BridlePlaygroundElement, PlaygroundSettings } from './api.ts';
 import { ConstraintElement } from './constraint-element.ts';
 import { textOf } from './constraint-fields.ts';
 import { draftIn, withConstraint, withDraft, type Prompts } from './host-edits.ts';
+import { readSettings, settingsOf, withSettings } from './host-settings.ts';
 import type { PlaygroundView } from './playground-view.svelte.ts';
 
 export class PlaygroundElement extends ConstraintElement<PlaygroundView> implements BridlePlaygroundElement {
   static override observedAttributes = [
     ...ConstraintElement.observedAttributes,
-    ...['system', 'prompt', 'model', 'hub'],
+    ...['system', 'prompt', 'source', 'settings', 'model', 'hub'],
   ];
 
   readonly #given: Prompts = {};
@@ -32,6 +33,21 @@ export class PlaygroundElement extends ConstraintElement<PlaygroundView> impleme
   }
   set prompt(value: string) {
     this.#give({ prompt: textOf(value) });
+  }
+
+  get source(): string | null {
+    return this.getAttribute('source');
+  }
+  set source(value: string | null) {
+    this._reflect('source', value);
+  }
+
+  get settings(): PlaygroundSettings {
+    const workspace = this.#workspace;
+    return settingsOf(draftIn(workspace).constraint, workspace.settings);
+  }
+  set settings(value: PlaygroundSettings | string | null) {
+    this.#workspace = withSettings(this.#workspace, readSettings(value));
   }
 
   get model(): string | null {
@@ -63,6 +79,7 @@ export class PlaygroundElement extends ConstraintElement<PlaygroundView> impleme
 
   override attributeChangedCallback(name: string, before: string | null, value: string | null): void {
     if (name === 'system' || name === 'prompt') this[name] = value ?? '';
+    else if (name === 'settings') this.settings = value;
     else if (name !== 'hub') super.attributeChangedCallback(name, before, value);
     else if (value !== before && this._view) {
       // What is stored and what is loaded both belong to one hub.
@@ -84,7 +101,12 @@ export class PlaygroundElement extends ConstraintElement<PlaygroundView> impleme
       showPlayground(target, {
         opening: this.#parked,
         hub: this.hub?.trim() || undefined,
-        read: () => ({ theme: this.theme, readonly: this.readonly, model: this.model?.trim() || undefined }),
+        read: () => ({
+          theme: this.theme,
+          readonly: this.readonly,
+          model: this.model?.trim() || undefined,
+          source: this.source ?? undefined,
+        }),
         onchange: () => this._emitChange(),
         onmodelchange: (model) => {
           this.model = model;

@@ -10,7 +10,7 @@ import { draftIn } from './host-edits.ts';
 interface PlaygroundHost {
   opening: Workspace;
   hub: string | undefined;
-  read(): { theme: Theme; readonly: boolean; model: string | undefined };
+  read(): { theme: Theme; readonly: boolean; model: string | undefined; source: string | undefined };
   onchange(): void;
   onmodelchange(model: string): void;
   emit(type: string, detail: unknown): void;
@@ -36,6 +36,9 @@ export function showPlayground(target: HTMLElement, host: PlaygroundHost): Playg
     model: attributes.model,
     get theme() {
       return attributes.theme;
+    },
+    get source() {
+      return attributes.source;
     },
     get readonly() {
       return attributes.readonly;

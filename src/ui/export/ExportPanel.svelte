@@ -11,18 +11,21 @@
   import { curlSnippet } from './curl.ts';
   import { elementSnippet } from './element.ts';
   import { librarySnippet } from './library.ts';
+  import { modelAddressOf } from './model-address.ts';
   import type { Snippet } from './snippet.ts';
 
   interface Props {
     question: Question;
     settings: RunSettings;
     model: string | undefined;
+    hub: string | undefined;
     checker: Checker;
     /** The address of the module that registers the elements. */
     elementUrl: string;
   }
 
-  const { question, settings, model, checker, elementUrl }: Props = $props();
+  const { question, settings, model, hub, checker, elementUrl }: Props = $props();
+  const address = $derived(modelAddressOf(model, hub, document.baseURI));
 
   const FORMS = [
     {
@@ -37,7 +40,7 @@
       file: 'generate.mjs',
       write: async () =>
         librarySnippet(await requestOf(question, settings), {
-          model,
+          ...address,
           contextSize: settings.contextSize ?? undefined,
         }),
     },
@@ -51,7 +54,7 @@
       id: 'element',
       label: 'HTML tag',
       file: 'playground.html',
-      write: async () => elementSnippet(question, model, elementUrl),
+      write: async () => elementSnippet(question, settings, address, elementUrl),
     },
   ] satisfies { id: string; label: string; file: string; write: () => Promise<Snippet> }[];
 
@@ -63,7 +66,7 @@
   }
 
   async function toLlamaGbnf(constraint: Constraint): Promise<string> {
-    const written = await checker.call('toLlamaGbnf', constraint);
+    const written = await checker.call('toLlamaGbnf', constraint, question.prompt);
     if ('refusal' in written) throw new Error(written.refusal);
     return written.gbnf;
   }
@@ -76,7 +79,13 @@
     const fault = diagnostics.find(({ severity }) => severity === 'error');
     if (fault) return { text, notes: [`The constraint has an error: ${fault.message}`] };
     const difference = id === 'gbnf' && diagnostics.find(({ code }) => code.startsWith('llama_'));
-    return { text, notes: difference ? [difference.message, ...notes] : notes };
+    const isForPrompt =
+      ['gbnf', 'curl'].includes(id) && diagnostics.some(({ code }) => code === 'quote_without_source');
+    const own = [
+      difference && difference.message,
+      isForPrompt && 'Its quotes are spans of this prompt, so another prompt needs another export.',
+    ];
+    return { text, notes: [...own.filter((note) => typeof note === 'string'), ...notes] };
   }
 </script>
 

@@ -1,4 +1,7 @@
+import type { Message } from '../../engine/index.ts';
+import { showSchema } from '../../generate/prompt/show-schema.ts';
 import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import { mentionsQuotes } from '../../grammar/frontends/json-schema/quoted-places.ts';
 import { filledTriggers, type RunSettings, type TriggerSetting } from '../run/settings.ts';
 import { fieldsOf, type Constraint } from '../constraint.ts';
 import { openingOf, type Question } from '../run/request.ts';
@@ -44,11 +47,10 @@ export async function curlSnippet(
   const constrained = !settings.unconstrained;
   const triggers = filledTriggers(settings);
   const sampler = samplerFields(settings);
+  const messages = await messagesOf(question, settings);
 
   if (constrained && constraint.kind !== 'tools' && triggers.length > 0) {
-    const prompt = openingOf(question)
-      .map(({ content }) => content)
-      .join('\n\n');
+    const prompt = messages.map(({ content }) => content).join('\n\n');
     const body = { prompt, grammar: await toGbnf(constraint), ...triggerFields(triggers), ...sampler };
     const notes = [
       'llama-server follows triggers only on /completion, which applies no chat template to the prompt.',
@@ -58,7 +60,7 @@ export async function curlSnippet(
   }
 
   const body: Fields = {
-    messages: openingOf(question),
+    messages,
     ...(constrained && (await constraintFields(constraint, settings, toGbnf))),
     ...sampler,
     chat_template_kwargs: { enable_thinking: settings.thinking },
@@ -66,8 +68,9 @@ export async function curlSnippet(
   };
   const notes = [
     (body.json_schema || body.tools) && 'llama-server skips schema keywords that it cannot enforce.',
-    body.json_schema &&
-      'It does not show the schema to the model. For an exact constraint, send the GBNF as "grammar".',
+    body.json_schema && 'For an exact constraint, send the GBNF as "grammar".',
+    body.tools && mentionsQuotes(body.tools) && 'It cannot hold an argument to "x-quote".',
+    body.tool_format && "It writes calls as the model's template does, whatever the format.",
     constrained &&
       settings.whenOverruled === 'fail' &&
       'llama-server does not notice an overruled value, so it never fails for one.',
@@ -81,6 +84,14 @@ export async function curlSnippet(
   };
 }
 
+/** llama-server does not show a schema to the model, so the messages hold what Run adds to them. */
+async function messagesOf(question: Question, settings: RunSettings): Promise<Message[]> {
+  const messages = openingOf(question);
+  if (settings.unconstrained || !settings.showSchema) return messages;
+  const { schema, as } = await fieldsOf(question.constraint);
+  return typeof schema === 'string' ? showSchema(messages, schema, { as }) : messages;
+}
+
 function samplerFields(settings: RunSettings): Fields {
   return Object.fromEntries(
     Object.entries(SAMPLER_FIELDS).map(([name, field]) => [field, settings[name as keyof RunSettings]]),
@@ -92,11 +103,28 @@ async function constraintFields(
   settings: RunSettings,
   toGbnf: ToGbnf,
 ): Promise<Fields> {
-  const { schema, tools, as } = await fieldsOf(constraint);
-  if (tools)
-    return { tools, tool_choice: settings.toolChoice, parallel_tool_calls: settings.parallelToolCalls };
-  if (typeof schema === 'string' && as !== 'yaml') return { json_schema: new RawJson(schema) };
-  return { grammar: await toGbnf(constraint) };
+  const { schema, tools, as, toolFormat = null, schemaOptions } = await fieldsOf(constraint);
+  const { ignoresUnsupported } = constraint;
+  // llama-server passes over Bridle's own fields, and `bridle serve` needs them to make the same request.
+  const own = {
+    close_in_time: settings.closeInTime ? null : false,
+    when_overruled: settings.whenOverruled === 'auto' ? null : settings.whenOverruled,
+  };
+  if (tools) {
+    const calls = { tool_choice: settings.toolChoice, parallel_tool_calls: settings.parallelToolCalls };
+    return {
+      tools,
+      ...calls,
+      tool_format: toolFormat,
+      schema_options: ignoresUnsupported ? schemaOptions : null,
+      ...own,
+    };
+  }
+  // llama-server has no YAML and no quotes, and may fail on a keyword that the page ignores.
+  const isPlain =
+    typeof schema === 'string' && as !== 'yaml' && !ignoresUnsupported && !mentionsQuotes(schema);
+  if (isPlain) return { json_schema: new RawJson(schema), show_schema: false, ...own };
+  return { grammar: await toGbnf(constraint), ...own };
 }
 
 function triggerFields(triggers: TriggerSetting[]): Fields {

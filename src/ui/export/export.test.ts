@@ -1,9 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
+import { parseFragment, type DefaultTreeAdapterTypes } from 'parse5';
 import { expect, test } from 'vitest';
 import { checks } from '../check/checks.ts';
 import type { Constraint } from '../constraint.ts';
 import { Grammar } from '../../grammar/index.ts';
+import { draftIn, withConstraint } from '../element/host-edits.ts';
+import { readSettings, withSettings } from '../element/host-settings.ts';
+import { openingWorkspace } from '../examples/opening.ts';
 import { draftOf } from '../examples/example.ts';
 import { examples } from '../examples/index.ts';
 import { weather } from '../examples/weather.ts';
@@ -14,6 +18,7 @@ import { curlSnippet } from './curl.ts';
 import { elementSnippet } from './element.ts';
 import { literal } from './javascript.ts';
 import { librarySnippet } from './library.ts';
+import { modelAddressOf } from './model-address.ts';
 import { AWKWARD } from './testing/awkward.ts';
 
 const awkward = {
@@ -23,7 +28,7 @@ const awkward = {
 };
 
 async function toGbnf(constraint: Constraint) {
-  return ((await checks.toLlamaGbnf(constraint)) as { gbnf: string }).gbnf;
+  return ((await checks.toLlamaGbnf(constraint, 'to Oslo')) as { gbnf: string }).gbnf;
 }
 
 /** Runs the command in a real shell, where `curl` is a function that prints its address and its input. */
@@ -144,5 +149,88 @@ test('a literal evaluates to its value', () => {
 });
 
 test('a tag is refused for text that HTML would change', () => {
-  expect(() => elementSnippet(awkward, undefined, 'element.js')).toThrow('U+0000');
+  expect(() => elementSnippet(awkward, defaultSettings, { notes: [] }, 'element.js')).toThrow('U+0000');
+});
+
+test('curl shows the schema as Run does, and sends GBNF where llama-server would differ', async () => {
+  const source = '{"type": "string", "description": "A city"}';
+  const systemOf = async (settings) =>
+    (await sent({ kind: 'schema', source }, settings)).body.messages[0].content;
+  expect(await systemOf({})).toContain('A city');
+  expect([await systemOf({ showSchema: false }), await systemOf({ unconstrained: true })]).toEqual([
+    awkward.system,
+    awkward.system,
+  ]);
+
+  const ignored = await sent({
+    kind: 'schema',
+    source: '{"type": "string", "pattern": "(a)\\\\1"}',
+    ignoresUnsupported: true,
+  });
+  expect(Grammar.fromGbnf(ignored.body.grammar).accepts('"b"')).toBe(true);
+  const quoting = Grammar.fromGbnf(
+    (await sent({ kind: 'schema', source: '{"type": "string", "x-quote": true}' })).body.grammar,
+  );
+  expect([quoting.accepts('"Oslo"'), quoting.accepts('"Rome"')]).toEqual([true, false]);
+});
+
+test("a tool's parameters are text where a literal would change them", async () => {
+  const parameters = '{"properties": {"b": {"const": 0.1234567890123456789012}, "2": {}}}';
+  const source = `[{"type": "function", "function": {"name": "f", "parameters": ${parameters}}}]`;
+  const request = await requestOf({ ...awkward, constraint: { kind: 'tools', source } }, defaultSettings);
+  expect(librarySnippet(request, {}).text).toMatch(/parameters: `[^]*0\.1234567890123456789012[^]*"2"/);
+});
+
+test('addresses mean elsewhere what they mean in the page', () => {
+  const at = (model: string, hub?: string) => modelAddressOf(model, hub, 'https://site.example/app/?x');
+  expect(at('./m.gguf', '/hub')).toEqual({
+    model: 'https://site.example/app/m.gguf',
+    hub: 'https://site.example/hub',
+    notes: [],
+  });
+  expect([at('/m/').model, at('owner/name:Q4_0').model]).toEqual([
+    'https://site.example/m/',
+    'owner/name:Q4_0',
+  ]);
+  expect(at('file:m.gguf')).toMatchObject({ model: './m.gguf', notes: [expect.stringContaining('m.gguf')] });
+});
+
+test.each<[Constraint, Partial<RunSettings>]>([
+  [
+    { kind: 'schema', source: '{}', writesYaml: true, ignoresUnsupported: true },
+    { seed: 3, maxTokens: null, whenOverruled: 'fail' },
+  ],
+  [
+    { ...weather.constraint, toolFormat: 'hermes' },
+    { toolChoice: 'required', temperature: 0.5 },
+  ],
+  [{ kind: 'gbnf', source: 'root ::= "é"' }, { unconstrained: true }],
+  [{ kind: 'regex', source: 'a' }, { triggers: [{ type: 'word', value: `<'">` }] }],
+])('the tag makes the request that Run makes for %j', async (constraint, changed) => {
+  const [question, settings] = [
+    { constraint, system: '', prompt: 'Hi' },
+    { ...defaultSettings, ...changed },
+  ];
+  const { text } = elementSnippet(question, settings, { notes: [] }, 'element.js');
+  expect(text).toContain('<meta charset="utf-8">');
+  const tag = parseFragment(text).childNodes.findLast(
+    (node) => 'attrs' in node,
+  ) as DefaultTreeAdapterTypes.Element;
+  const given = readSettings(tag.attrs.find(({ name }) => name === 'settings').value);
+  // The settings may come before the constraint.
+  const workspace = withConstraint(
+    withSettings(openingWorkspace, given),
+    { kind: constraint.kind, source: tag.attrs[0].value },
+    {},
+  );
+  const opened = { ...draftIn(workspace), prompt: 'Hi' };
+  expect(await requestOf(opened, workspace.settings)).toEqual(await requestOf(question, settings));
+});
+
+test.each([
+  ['{"temprature": 1}', /temprature/],
+  ['{"seed": "1"}', /seed/],
+  ['{seed', /JSON/],
+])('the settings %s are refused with their fault', (given, message) => {
+  expect(() => readSettings(given)).toThrow(message);
 });

@@ -24,6 +24,7 @@
     workspaceId: string;
     draft: Draft;
     settings: RunSettings;
+    source?: string;
     models: Models;
     check: LiveCheck;
     checker: Checker;
@@ -42,6 +43,7 @@
     workspaceId,
     draft,
     settings,
+    source,
     models,
     check,
     checker,
@@ -123,7 +125,7 @@
   }
 
   function start(): void {
-    if (mode === 'prompt') void runner.run(jobOf(draft, settings));
+    if (mode === 'prompt') void runner.run({ ...jobOf(draft, settings), source });
     else if (!busy) batches?.runner.run(asking);
   }
 
@@ -134,7 +136,7 @@
     const present = draft.constraint.kind === 'tools' ? draft : question;
     const asked = history.length > 0 ? { ...question, constraint: present.constraint } : present;
     const toolChoice = mustAnswer ? 'none' : settings.toolChoice;
-    void runner.run(jobOf(asked, { ...settings, unconstrained: false, toolChoice }, history));
+    void runner.run({ ...jobOf(asked, { ...settings, unconstrained: false, toolChoice }, history), source });
   }
 
   function runWith({ model, device }: Remedy): void {

@@ -13,11 +13,7 @@ export type TriggerSetting = v.InferOutput<typeof aTrigger>;
 const numberOrNull = v.nullable(v.custom<number>(Number.isFinite, 'a number or null'));
 const emptyNumber = v.optional(numberOrNull, null);
 
-/**
- * A missing field takes its default, and an unknown one is dropped. Ranges are left to the form and the engine,
- * because work is saved as it is typed.
- */
-export const storedSettings = openObject({
+export const settingFields = {
   temperature: v.optional(numberOrNull, 0),
   seed: emptyNumber,
   maxTokens: v.optional(numberOrNull, 256),
@@ -40,7 +36,13 @@ export const storedSettings = openObject({
   whenOverruled: v.optional(oneOf(...WHEN_OVERRULED), 'auto'),
   toolChoice: v.optional(oneOf(...TOOL_CHOICES), 'auto'),
   parallelToolCalls: v.optional(aBoolean, false),
-});
+};
+
+/**
+ * A missing field takes its default, and an unknown one is dropped. Ranges are left to the form and the engine,
+ * because work is saved as it is typed.
+ */
+export const storedSettings = openObject(settingFields);
 
 /** Plain JSON. */
 export type RunSettings = v.InferOutput<typeof storedSettings>;

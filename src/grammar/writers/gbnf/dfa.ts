@@ -24,8 +24,12 @@ interface Explored extends DfaState {
 }
 
 /** The start of the smallest automaton for a regular term, or undefined if the term matches nothing. */
-export function minimalDfa(pool: TermPool, term: Term): DfaState | undefined {
-  const states = trim(explore(pool, term));
+export function minimalDfa(
+  pool: TermPool,
+  term: Term,
+  mostStates = WRITER_LIMITS.states,
+): DfaState | undefined {
+  const states = trim(explore(pool, term, mostStates));
   if (states.length === 0) return undefined;
   refine(states);
   const leaders = new Map(states.map((state) => [state.block, state]));
@@ -36,13 +40,13 @@ export function minimalDfa(pool: TermPool, term: Term): DfaState | undefined {
 }
 
 /** The start comes first. */
-function explore(pool: TermPool, start: Term): Explored[] {
+function explore(pool: TermPool, start: Term, mostStates: number): Explored[] {
   const states = new Map<Term, Explored>();
   const stateOf = (term: Term): Explored => {
     let state = states.get(term);
     if (!state)
       states.set(term, (state = { accepts: term.nullable, edges: [], sources: new Set(), block: 0 }));
-    if (states.size > WRITER_LIMITS.states) throw writerError('limit_export_states');
+    if (states.size > mostStates) throw writerError('limit_export_states');
     return state;
   };
   stateOf(start);

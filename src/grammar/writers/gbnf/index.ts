@@ -1,5 +1,7 @@
+import { GrammarError } from '../../ir/diagnostic.ts';
 import type { Rule } from '../../ir/expression.ts';
 import { withinStack } from '../../ir/limits.ts';
+import { WRITER_LIMITS } from '../errors.ts';
 import { Builder } from './builder.ts';
 import { splitLargeCounts } from './counts.ts';
 import { removeLeftRecursion } from './left-recursion.ts';
@@ -9,16 +11,41 @@ import { print } from './printer.ts';
 
 const ORDER_NOTE = '# Keys keep their declared order here, although the schema allows other orders too.\n';
 const REPEATS_NOTE = '# GBNF cannot remember, so a key that the schema does not declare may come twice.\n';
+const FEW_STATES = 500;
+
+/** A key may hold a line break, which would end the comment. */
+function lengthNote(pointer: string): string {
+  const subject = pointer ? `the string at ${JSON.stringify(`#${pointer}`)}` : 'the text';
+  return `# The length of ${subject} is counted in blocks. None that is too long fits, but some near the limit do not either.\n`;
+}
 
 /** GBNF that llama.cpp loads, with exactly the sentences of `source`, or a comment on those that differ. */
 export function writeGbnf(source: Rule): string {
+  try {
+    return write(source, WRITER_LIMITS.states);
+  } catch (error) {
+    // Several exact counts may be too much together.
+    if (!(error instanceof GrammarError) || !/^limit_export_(length|steps)$/.test(error.diagnostics[0].code))
+      throw error;
+    return write(source, FEW_STATES);
+  }
+}
+
+function write(source: Rule, mostCounting: number): string {
   const builder = new Builder();
   const nonEmpty = new NonEmpty(builder);
   // The passes change this copy in place.
-  const { root, ordersKeys, allowsRepeats } = withinStack(() => lower(builder, source));
+  const { root, ordersKeys, allowsRepeats, shortened } = withinStack(() =>
+    lower(builder, source, mostCounting),
+  );
   dropHollowRules(builder, root);
   removeLeftRecursion(builder, nonEmpty, root);
   removeEmptyLoops(builder, nonEmpty, root);
   splitLargeCounts(builder, root);
-  return (ordersKeys ? ORDER_NOTE : '') + (allowsRepeats ? REPEATS_NOTE : '') + print(root);
+  return (
+    (ordersKeys ? ORDER_NOTE : '') +
+    (allowsRepeats ? REPEATS_NOTE : '') +
+    Array.from(shortened, lengthNote).join('') +
+    print(root)
+  );
 }

@@ -3,6 +3,7 @@ import { isLive } from '../../automata/terms/liveness.ts';
 import type { Term } from '../../automata/terms/term.ts';
 import { TermPool } from '../../automata/terms/term-pool.ts';
 import { intersection } from '../../ir/build.ts';
+import { GrammarError } from '../../ir/diagnostic.ts';
 import {
   NOTHING,
   type Deferred,
@@ -13,9 +14,10 @@ import {
 import type { Quoting } from '../../ir/quoting.ts';
 import { calleesOf } from '../../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../../ir/shortest.ts';
-import { WRITER_LIMITS, writerError } from '../errors.ts';
+import { blamed, WRITER_LIMITS, writerError } from '../errors.ts';
 import type { Builder } from './builder.ts';
 import { JsonSpelling } from './json-spelling.ts';
+import { withinBlocks } from './length-blocks.ts';
 import { withinLength } from './length-bound.ts';
 import { rightLinear } from './right-linear.ts';
 
@@ -25,17 +27,23 @@ export interface Lowered {
   ordersKeys: boolean;
   /** Whether it allows repeats that the source does not. */
   allowsRepeats: boolean;
+  /** The pointers of the strings whose length it counts in blocks. Empty for a whole grammar. */
+  shortened: Set<string>;
 }
 
-/** A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. */
-export function lower(builder: Builder, root: Rule): Lowered {
-  return new Lowering(builder).run(root);
+/**
+ * A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. A length is counted exactly where
+ * that takes up to `mostCounting` states.
+ */
+export function lower(builder: Builder, root: Rule, mostCounting: number): Lowered {
+  return new Lowering(builder, mostCounting).run(root);
 }
 
 interface Copy {
   rule: Rule;
   /** How many deferred parts it lies inside. */
   depth: number;
+  origin: Rule['origin'];
 }
 
 class Lowering {
@@ -45,13 +53,19 @@ class Lowering {
   readonly #shortest = new Shortest((opaque) => this.#measure(opaque));
   readonly #copies = new Map<Rule | Deferred, Copy>();
   readonly #lowered = new Map<Expression | Term, Expression>();
+  readonly #mostCounting: number;
+  readonly #shortened = new Set<string>();
+  /** The texts that are counted in blocks. */
+  readonly #inBlocks = new Set<Expression>();
+  #origin: Rule['origin'];
   #expansions = 0;
   #ordersKeys = false;
   #allowsRepeats = false;
   /** Of the copy whose body is being made. */
   #depth = 0;
 
-  constructor(builder: Builder) {
+  constructor(builder: Builder, mostCounting: number) {
+    this.#mostCounting = mostCounting;
     this.#builder = builder;
   }
 
@@ -59,11 +73,20 @@ class Lowering {
     this.#shortest.add([root]);
     const start = this.#copy(root);
     // Lowering a body adds the rules that it calls.
-    for (const [source, { rule, depth }] of this.#copies) {
-      this.#depth = depth;
-      rule.body = this.#lower('body' in source ? source.body : this.#measured(source.expand()));
+    try {
+      for (const [source, { rule, depth, origin }] of this.#copies) {
+        [this.#depth, this.#origin] = [depth, origin];
+        rule.body = this.#lower('body' in source ? source.body : this.#measured(source.expand()));
+      }
+    } catch (error) {
+      throw error instanceof GrammarError ? blamed(error, this.#origin?.pointer) : error;
     }
-    return { root: start, ordersKeys: this.#ordersKeys, allowsRepeats: this.#allowsRepeats };
+    return {
+      root: start,
+      ordersKeys: this.#ordersKeys,
+      allowsRepeats: this.#allowsRepeats,
+      shortened: this.#shortened,
+    };
   }
 
   #copy(source: Rule | Deferred): Rule {
@@ -77,13 +100,15 @@ class Lowering {
   }
 
   #copyRule(rule: Rule): Copy {
-    return { rule: this.#builder.declare(rule.name, this.#shortest.ofRule(rule) === 0), depth: this.#depth };
+    const copy = this.#builder.declare(rule.name, this.#shortest.ofRule(rule) === 0);
+    return { rule: copy, depth: this.#depth, origin: rule.origin ?? this.#origin };
   }
 
   #copyDeferred(deferred: Deferred): Copy {
     if (++this.#expansions > WRITER_LIMITS.expansions) throw writerError('limit_export_expansions');
     if (this.#depth === WRITER_LIMITS.expansionDepth) throw writerError('limit_export_depth');
-    return { rule: this.#builder.declare('', this.#shortest.of(deferred) === 0), depth: this.#depth + 1 };
+    const copy = this.#builder.declare('', this.#shortest.of(deferred) === 0);
+    return { rule: copy, depth: this.#depth + 1, origin: this.#origin };
   }
 
   #measured(expansion: Expression): Expression {
@@ -106,7 +131,10 @@ class Lowering {
   #lower(node: Expression): Expression {
     let lowered = this.#lowered.get(node);
     if (!lowered) {
+      const outer = this.#origin;
+      this.#origin = node.origin ?? outer;
       lowered = this.#shortest.of(node) === Infinity ? NOTHING : this.#translate(node);
+      this.#origin = outer;
       this.#lowered.set(node, lowered);
     }
     return lowered;
@@ -135,7 +163,7 @@ class Lowering {
       case 'quoted':
         return this.#spellingOf(node.quoting).quote(this.#lower(node.item));
       case 'intersection':
-        return this.#asCounts(node) ?? this.#asAutomaton(node);
+        return this.#intersect(node);
       case 'complement':
       case 'machine':
         return this.#asAutomaton(node);
@@ -151,13 +179,33 @@ class Lowering {
     return spelling;
   }
 
-  #asCounts({ items }: Intersection): Expression | undefined {
+  #intersect(node: Intersection): Expression {
     const isBound = (item: Expression): boolean => this.#pool.isLengthBound(this.#termOf(item));
-    const bounds = items.filter(isBound).map((item) => this.#termOf(item));
-    if (bounds.length === 0) return undefined;
-    const unbounded = this.#lower(intersection(items.filter((item) => !isBound(item))));
+    const bounds = node.items.filter(isBound).map((item) => this.#termOf(item));
+    if (bounds.length === 0) return this.#asAutomaton(node);
     const [min, max] = [Math.max(...bounds.map(({ min }) => min)), Math.min(...bounds.map(({ max }) => max))];
-    return withinLength(this.#builder, unbounded, min, max);
+    const term = this.#termOf(node);
+    let lowered = this.#lowered.get(term);
+    if (!lowered) {
+      const unbounded = this.#lower(intersection(node.items.filter((item) => !isBound(item))));
+      lowered = withinLength(this.#builder, unbounded, min, max) ?? this.#counted(node, unbounded, min, max);
+      this.#lowered.set(term, lowered);
+    }
+    if (this.#inBlocks.has(lowered)) this.#shortened.add(this.#origin?.pointer ?? '');
+    return lowered;
+  }
+
+  #counted(node: Intersection, unbounded: Expression, min: number, max: number): Expression {
+    if (max === Infinity) return this.#asAutomaton(node);
+    try {
+      return rightLinear(this.#builder, this.#pool, this.#termOf(node), this.#mostCounting);
+    } catch (error) {
+      if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'limit_export_steps') throw error;
+      const lowered = withinBlocks(this.#builder, unbounded, min, max);
+      if (lowered === NOTHING) throw error;
+      this.#inBlocks.add(lowered);
+      return lowered;
+    }
   }
 
   #asAutomaton(regular: Expression): Expression {

@@ -6,8 +6,8 @@ import type { Builder } from './builder.ts';
 import { minimalDfa, type DfaState } from './dfa.ts';
 
 /** Any regular term, written through its automaton. Only a state that closes a cycle needs a rule. */
-export function rightLinear(builder: Builder, pool: TermPool, term: Term): Expression {
-  const start = minimalDfa(pool, term);
+export function rightLinear(builder: Builder, pool: TermPool, term: Term, mostStates?: number): Expression {
+  const start = minimalDfa(pool, term, mostStates);
   if (!start) return NOTHING;
   const written = new Map<DfaState, Expression>();
   const rules = new Map<DfaState, Rule>();

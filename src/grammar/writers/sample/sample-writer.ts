@@ -17,6 +17,8 @@ const STEP_PRICE = 1 / 16;
 const OPENING = 4;
 /** The least weight of an option, so that each still comes up. */
 const RAREST = 1 / 24;
+/** One part of a sample may be this much longer than its rivals, or a tool with many arguments would never be drawn. */
+const LONGEST_SPLURGE = 20_000;
 const MOST_TRIES = 40;
 /** For a value that must not repeat: tries for each of those before it. */
 const TRIES_PER_VALUE = 100;
@@ -60,6 +62,7 @@ class SampleWriter {
   #scopes: Set<string>[] = [];
   #length = 0;
   #slack = 0;
+  #splurge = 0;
   #steps = 0;
 
   constructor(guide: SampleGuide, dice: Dice) {
@@ -74,6 +77,7 @@ class SampleWriter {
     if (length === Infinity) throw writerError('sample_needs_token');
     if (length > WRITER_LIMITS.sampleLength) throw writerError('limit_sample_length');
     this.#slack = shareOfSlack * Math.min(SLACK + length, MOST_SLACK, WRITER_LIMITS.sampleLength - length);
+    this.#splurge = Math.min(LONGEST_SPLURGE, WRITER_LIMITS.sampleLength - length - 2 * this.#slack);
     for (let task: Task | undefined = start; task; task = this.#tasks.pop()) {
       if (++this.#steps > WRITER_LIMITS.sampleSteps) throw writerError('limit_sample_steps');
       this.#slack -= STEP_PRICE;
@@ -171,10 +175,10 @@ class SampleWriter {
     const cheapest = costs.of(choice);
     const extraOf = (option: Expression): number => Math.max(0, costs.of(option).length - cheapest.length);
     if (this.#slack > 0) {
-      const affordable = choice.items.filter((item) => extraOf(item) < this.#slack);
+      const affordable = choice.items.filter((item) => extraOf(item) < Math.max(this.#slack, this.#splurge));
       const wanted = affordable.filter((item) => !this.#isIncidental(item));
       const option = this.#pickUsual(wanted.length > 0 ? wanted : affordable);
-      this.#slack -= extraOf(option);
+      this.#pay(extraOf(option));
       return option;
     }
     if (cheapest.deferrals === 0) return cheapest.option as Expression;
@@ -184,6 +188,11 @@ class SampleWriter {
         (item) => costs.of(item).deferrals === cheapest.deferrals && extraOf(item) < MOST_SLACK,
       ),
     );
+  }
+
+  #pay(length: number): void {
+    if (length < this.#slack) this.#slack -= length;
+    else this.#splurge = 0;
   }
 
   /** Among options of one length, a special case such as a leap day comes up less often than the general one. */
@@ -205,8 +214,11 @@ class SampleWriter {
     if (this.#isIncidental(item)) return least;
     const price = Math.max(length, 1);
     const wanted = item.kind === 'chars' && max > 1 ? drawRunLength(item.set, this.#dice) : this.#fewTimes();
-    const extra = Math.max(0, Math.min(wanted, max - least, Math.floor(this.#slack / price)));
-    if (extra > 0) this.#slack -= extra * price;
+    const affordable = Math.floor(this.#slack / price);
+    const isSplurge = affordable === 0 && this.#slack > 0 && price > SLACK / 2 && price < this.#splurge;
+    const extra = Math.max(0, Math.min(wanted, max - least, isSplurge ? 1 : affordable));
+    if (extra > 0 && isSplurge) this.#splurge = 0;
+    else if (extra > 0) this.#slack -= extra * price;
     return least + extra;
   }
 

@@ -120,3 +120,20 @@ test('a grammar with no short sentence is refused by name', () => {
   const chain = Array.from({ length: 1000 }, (_, i) => `r${i} ::= r${i + 1}\n`).join('');
   expect(refusalOf(() => samplesOf(`root ::= r0{50000}\n${chain}r1000 ::= "a"`))).toBe('limit_sample_steps');
 });
+
+test('a sample may be a long alternative beside a short one, or a long optional part', () => {
+  const names = Array.from({ length: 30 }, (_, index) => `argument_${index}`);
+  const many = {
+    properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])),
+    required: names,
+  };
+  const tools = [
+    { type: 'function', function: { name: 'short' } },
+    { type: 'function', function: { name: 'long', parameters: many } },
+  ] as const;
+  const draws = (grammar: Grammar) => Array.from({ length: 16 }, (_, seed) => grammar.sample({ seed }));
+  const calls = draws(Grammar.fromTools(tools, { format: 'json' }));
+  expect(new Set(calls.map((call) => JSON.parse(call).name))).toEqual(new Set(['short', 'long']));
+  const lengths = draws(Grammar.fromGbnf('root ::= "a" ("b"{500} "c")?')).map(({ length }) => length);
+  expect(new Set(lengths)).toEqual(new Set([1, 502]));
+});
