@@ -16,7 +16,7 @@ interface Modes {
   dotAll: boolean;
 }
 
-/** Python's and PCRE's escapes, `{,5}` and `[:alpha:]`, where the parser has found a plain character. */
+/** Python's and PCRE's escapes, `{,5}` and `[:alpha:]`, where a RegExp without `u` has a plain character. */
 const FOREIGN_SYNTAX =
   /\\(?![bfnrtv]|c[A-Za-z]|x\p{AHex}{2}|u\p{AHex}{4}|u\{)[A-Za-z]|\{,\d+\}|\[:[a-z]+:\]/uy;
 
@@ -25,9 +25,10 @@ export function parse(source: string, flags: string, findings: Finding[]): Tree 
   if (source.length > LIMITS.items) throw new Refusal(finding('limit_size', { from: 0, to: 0 }));
   const unicode = flags.includes('u');
   const respelling = respell(source, unicode);
-  const unknown = /[^dgimsuy]/.exec(flags) ?? /[^imsu]/.exec(respelling.inlineFlags);
+  const unknown = /[^dgimsuy]/.exec(flags) ?? /[^imsux]/.exec(respelling.inlineFlags);
   if (unknown)
     throw new Refusal(finding('regex_flag', { from: 0, to: respelling.spanOf(0, 0).to }, unknown[0]));
+  for (const warning of respelling.warnings.slice(0, LIMITS.diagnostics)) findings.push(warning);
   const has = (flag: string): boolean => (flags + respelling.inlineFlags).includes(flag);
   const modes = { ignoreCase: has('i'), multiline: has('m'), dotAll: has('s') };
   const reader = new TreeReader(source, respelling, unicode, findings);
@@ -155,13 +156,13 @@ class TreeReader {
 
   #property(standIn: AST.Node): CharSet {
     const text = this.#text(standIn);
-    const set = propertySet(text.slice(3, -1));
+    const set = propertySet(text.slice(2).replace(/[{}]/g, ''));
     if (!set) throw new Refusal(finding('regex_property', this.#span(standIn), text));
     return text[1] === 'P' ? otherSymbols(set, true) : set;
   }
 
   #codePoint(node: AST.Character): number {
-    if ('\\{['.includes(node.raw[0])) {
+    if (!this.#unicode && '\\{['.includes(node.raw[0])) {
       const { from } = this.#span(node);
       FOREIGN_SYNTAX.lastIndex = from;
       const text = FOREIGN_SYNTAX.exec(this.#source)?.[0];

@@ -79,7 +79,7 @@ function convert(source: string): Pattern {
         return { kind: 'repeat', item, min: node.min, max: node.max, greedy: node.greedy, groups };
       }
       default: {
-        const tree = parse(textOf(node), `u${inlineFlags}`, []);
+        const tree = parse(textOf(node), `u${inlineFlags.replaceAll('x', '')}`, []);
         if (tree.kind !== 'symbol') throw refusal(node);
         return { kind: 'symbol', set: tree.set };
       }

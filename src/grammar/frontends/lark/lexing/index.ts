@@ -3,6 +3,7 @@ import type { Finding } from '../../../ir/diagnostic.ts';
 import type { Rule } from '../../../ir/expression.ts';
 import { Refusal } from '../../regex/findings.ts';
 import { finding, NOWHERE, type Unsupported } from '../findings.ts';
+import { splitByBrackets } from './brackets.ts';
 import { Follows } from './follows.ts';
 import { Lexer } from './lexer.ts';
 import { mergeIntoPhases } from './phases.ts';
@@ -14,7 +15,7 @@ import { Effort, type Ignoring, type Terminal, type Use } from './terminal.ts';
 import { Weaver } from './weaver.ts';
 
 // llguidance reads with a lexer that takes all it can of the terminals that its parser offers, and never backs up.
-// Our rules have no lexer, so this folder writes its effects into them. docs/design.md has a worked example.
+// Our rules have no lexer, so this folder writes its effects into them. docs/lark.md has a worked example.
 
 /** Rules are split by this many terminals, one more at a time, and then by all of them. */
 const MOST_RIVALS = 3;
@@ -28,10 +29,10 @@ export function applyLexer(written: Rule, ignoring: Ignoring | undefined, findin
   if (ignoring) checkIgnoring(ignoring, asWritten, lexer);
   const speller = new Speller(lexer, ignoring, effort);
 
-  const attempt = (start: Rule, follows: Follows): Rule | Overlap => {
+  const attempt = (start: Rule, follows: Follows, inside = new Set<Use>()): Rule | Overlap => {
     try {
       const isThorough = start !== written;
-      const { all } = new Situations({ follows, lexer, speller, ignoring, effort, isThorough });
+      const { all } = new Situations({ follows, lexer, speller, ignoring, effort, isThorough, inside });
       reportHidden(all, findings);
       return new Weaver(speller, mergeIntoPhases(all, effort), effort).weave(start, all[0]);
     } catch (error) {
@@ -52,7 +53,8 @@ export function applyLexer(written: Rule, ignoring: Ignoring | undefined, findin
     const isNew = !rivals.includes(result.rival) && rivals.length < MOST_RIVALS;
     rivals = isNew ? [...rivals, result.rival] : terminals;
     const split = splitRules(reshaped, follows, rivals, effort);
-    result = attempt(split, new Follows(split, effort));
+    const { start = split, inside } = splitByBrackets(split, lexer) ?? {};
+    result = attempt(start, new Follows(start, effort), inside);
   }
   return result;
 }

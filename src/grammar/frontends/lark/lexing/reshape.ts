@@ -8,6 +8,10 @@ function itemsOf(option: Expression): readonly Expression[] {
   return option.kind === 'sequence' ? option.items : [option];
 }
 
+function optionsOf(body: Expression): (readonly Expression[])[] {
+  return (body.kind === 'choice' ? body.items : [body]).map(itemsOf);
+}
+
 function leadingRule([first]: readonly Expression[]): Rule | undefined {
   return first?.kind === 'reference' ? first.rule : undefined;
 }
@@ -23,16 +27,29 @@ function factored(options: (readonly Expression[])[]): Expression {
   );
 }
 
+/** `a: sum | b` with `sum: a "+" a` as `a: a "+" a | b`, so that its left recursion shows. */
+function withRecursionInView(rule: Rule): Expression {
+  const options = optionsOf(rule.body).flatMap((items) => {
+    const callee = leadingRule(items);
+    const inner = callee && callee !== rule && !('role' in callee) ? optionsOf(callee.body) : [];
+    const leadsBack = inner.some((option) => leadingRule(option) === rule);
+    return leadsBack ? inner.map((option) => [...option, ...items.slice(1)]) : [items];
+  });
+  return choice(options.map(sequence));
+}
+
 /** `a: a "+" a | "-" a | b` as `a: operand ("+" operand)*` and `operand: "-" operand | b`. */
 function withoutLeftRecursion(rule: Rule, body: Expression): Expression {
-  const options = (body.kind === 'choice' ? body.items : [body]).map(itemsOf);
+  const options = optionsOf(body);
   const rounds = options.filter((items) => leadingRule(items) === rule).map((items) => items.slice(1));
   if (rounds.length === 0) return body;
   const operand: Rule = { name: rule.name, body: NOTHING };
   const endingInOperand = (node: Expression): Expression => {
     if (node.kind === 'reference' && node.rule === rule) return { ...node, rule: operand };
     if (node.kind === 'choice') return choice(node.items.map(endingInOperand));
-    return node.kind === 'sequence' ? sequence(node.items.with(-1, endingInOperand(node.items.at(-1) ?? EMPTY))) : node;
+    return node.kind === 'sequence'
+      ? sequence(node.items.with(-1, endingInOperand(node.items.at(-1) ?? EMPTY)))
+      : node;
   };
   const joined = (some: (readonly Expression[])[]): Expression => endingInOperand(choice(some.map(sequence)));
   operand.body = joined(options.filter((items) => leadingRule(items) !== rule));
@@ -65,6 +82,7 @@ export function reshape(start: Rule, effort: Effort): Rule {
   };
 
   copyOf(start);
-  for (const [{ body }, rule] of copies) rule.body = withoutLeftRecursion(rule, copy(body));
+  for (const [written, rule] of copies)
+    rule.body = withoutLeftRecursion(rule, copy(withRecursionInView(written)));
   return copyOf(start);
 }

@@ -56,6 +56,8 @@ export interface Setting {
   effort: Effort;
   /** Without this, other parses are not followed, and are taken to offer anything. */
   isThorough: boolean;
+  /** The uses that lie inside brackets, if those are known. */
+  inside: Set<Use>;
 }
 
 const NONE: Barred = { sure: [], possible: [] };
@@ -121,7 +123,8 @@ export class Situations {
   }
 
   #explore(situation: Situation): void {
-    const { follows, ignoring, effort } = this.#setting;
+    const { follows, ignoring, effort, inside } = this.#setting;
+    const isInside = (id: number): boolean => inside.has(follows.uses[id]);
     const offersOf = new Map<number, Offer[]>();
     for (const offer of situation.offers)
       for (const id of new Set(offer)) cached(offersOf, id, () => []).push(offer);
@@ -129,7 +132,10 @@ export class Situations {
     const mayIgnore = ignoring !== undefined && (ignoring.atStart || situation !== this.all[0]);
     for (const [id, offers] of offersOf) {
       effort.spend(10);
-      const row = cached(rows, this.#keyOf(offers), () => this.#rowOf(offers, situation.others, mayIgnore));
+      const row = cached(rows, `${isInside(id)} ${this.#keyOf(offers)}`, () => {
+        const possible = situation.others.possible.filter((other) => isInside(other) === isInside(id));
+        return this.#rowOf(offers, { ...situation.others, possible }, mayIgnore);
+      });
       situation.steps.set(follows.uses[id], this.#step(situation, id, row));
     }
   }
@@ -155,7 +161,8 @@ export class Situations {
     const { follows, lexer, speller, ignoring } = this.#setting;
     const use = follows.uses[id];
     const ignored = ignoring && row.sureTerminals.has(ignoring.terminal) ? ignoring.terminal : undefined;
-    if (ignoring && !ignored && row.possible.has(ignoring.terminal)) throw new Overlap(use, ignoring.terminal);
+    if (ignoring && !ignored && row.possible.has(ignoring.terminal))
+      throw new Overlap(use, ignoring.terminal);
     const starts = unite([lexer.firstOf(use.rule), ignored ? lexer.firstOf(ignored) : []]);
     const settled = ({ sure, possible, by }: Barred): CharSet => {
       const set = intersect(sure, starts);
