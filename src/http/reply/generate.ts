@@ -59,6 +59,7 @@ export async function generate(
   if (!isStream) {
     const endings: ReplyEnding[] = [];
     for await (const { ending } of steps) if (ending) endings.push(ending);
+    warnOfCutCalls(call, endings);
     const reply = shape.whole(endings);
     return endings.length === 1 ? { ...reply, ...findingsOf(endings[0]) } : reply;
   }
@@ -97,6 +98,11 @@ async function* inTurn(runs: Steps[], done: AbortController): AsyncGenerator<Ind
   }
 }
 
+function warnOfCutCalls({ body }: RouteRequest, endings: ReplyEnding[]): void {
+  for (const { name, complete } of endings.flatMap(({ result }) => result.toolCalls ?? []))
+    if (!complete) body.warn(`A call of "${name}" was cut off, and is left out.`);
+}
+
 async function nextOf<Step>(steps: AsyncGenerator<Step, void>): Promise<Step> {
   const { done, value } = await steps.next();
   if (done) throw new Error('The model gave no result');
@@ -104,12 +110,13 @@ async function nextOf<Step>(steps: AsyncGenerator<Step, void>): Promise<Step> {
 }
 
 async function* framesOf(
-  { body, path, signal }: RouteRequest,
+  call: RouteRequest,
   shape: ReplyShape,
   answerCount: number,
   first: IndexedStep,
   steps: AsyncGenerator<IndexedStep, void>,
 ): AsyncGenerator<string, void> {
+  const { body, path, signal } = call;
   const { frame, trailer } = shape.framing;
   const { annotate = (chunk, notes) => ({ ...chunk, ...notes }) } = shape;
   const noting = (chunks: object[], notes: object): object[] =>
@@ -126,6 +133,7 @@ async function* framesOf(
         yield* chunks.map(frame);
         continue;
       }
+      warnOfCutCalls(call, endings);
       chunks.push(...(shape.closingChunks?.(endings) ?? []));
       const notes = { ...(answerCount === 1 && findingsOf(ending)), ...body.report() };
       return yield noting(chunks, notes).map(frame).join('') + trailer;

@@ -41,9 +41,6 @@ export async function* stepsOf({ engine, body }: RouteRequest, request: Generate
     } else if (event.type === 'done') {
       const { result, stats } = event;
       for (const { message } of result.warnings) body.warn(message);
-      for (const { name } of result.toolCalls?.filter(({ complete }) => !complete) ?? []) {
-        body.warn(`A call of "${name}" was cut off, and is left out.`);
-      }
       const calls = result.toolCalls?.filter(({ complete }) => complete) ?? [];
       yield {
         delta: tokens.length > 0 ? delta : undefined,

@@ -1,6 +1,6 @@
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import type { ConstraintFields, GenerateRequest } from '../../request/request.ts';
-import { randomId } from '../reply/random-id.ts';
+import type { IdentifiedCall, Usage } from '../../request/result.ts';
 import { stepsOf, type ReplyEnding, type Steps } from '../reply/steps.ts';
 import type { RouteRequest } from '../route.ts';
 
@@ -9,47 +9,41 @@ export interface CustomTool {
   name: string;
   description: string | undefined;
   /** What the text must match, if it is not free. */
-  constraint?: ConstraintFields;
+  grammar?: { fields: ConstraintFields; accepts(text: string): boolean };
 }
 
 export type CustomTools = ReadonlyMap<string, CustomTool>;
 
 const ONE_TEXT = { type: 'object', properties: { input: { type: 'string' } }, required: ['input'] };
 
-/** A grammar describes the text itself, and not its escapes in a call. So that text is written in a run of its own. */
-export function functionOf({ name, description = '', constraint }: CustomTool): Tool {
-  if (!constraint) return { type: 'function', function: { name, description, parameters: ONE_TEXT } };
-  return {
-    type: 'function',
-    function: { name, description: `${description} Its input is asked for after the call.`.trim() },
-  };
+export function functionOf({ name, description }: CustomTool): Tool {
+  return { type: 'function', function: { name, description, parameters: ONE_TEXT } };
 }
 
-/** Runs a request, and then has the model write the input of a tool with a grammar, if it called one. */
+/**
+ * A tool's grammar describes the text itself, and not its escapes within a call. So the model writes the call freely,
+ * and an input that does not fit is written again, in a run of its own under the grammar.
+ */
 export function stepsWithInputs(tools: CustomTools): (call: RouteRequest, request: GenerateRequest) => Steps {
   return async function* (call, request) {
-    let tool = tools.get(forcedNameOf(request) ?? '');
-    let first: ReplyEnding | undefined;
-    if (!tool?.constraint) {
-      for await (const { delta, ending } of stepsOf(call, request)) {
-        tool = tools.get(ending?.calls[0]?.name ?? '');
-        if (tool?.constraint) first = ending;
-        yield first ? { delta } : { delta, ending };
+    for await (const step of stepsOf(call, request)) {
+      const { delta, ending: first } = step;
+      const draft = first?.result.toolCalls?.[0];
+      const tool = draft && tools.get(draft.name);
+      if (
+        !first ||
+        !draft ||
+        !tool?.grammar ||
+        (draft.complete && tool.grammar.accepts(String(draft.arguments.input)))
+      ) {
+        yield step;
+        continue;
       }
-    }
-    if (!tool?.constraint) return;
-    for await (const { delta, ending } of stepsOf(call, requestForInput(request, tool, first))) {
-      yield {
-        delta: delta?.reasoning ? delta : undefined,
-        ending: ending && asCall(call, tool, ending, first),
-      };
+      yield { delta };
+      for await (const { ending } of stepsOf(call, requestForInput(request, tool)))
+        if (ending) yield { ending: withInput(first, draft, ending) };
     }
   };
-}
-
-function forcedNameOf({ tools = [], toolChoice }: GenerateRequest): string | undefined {
-  if (typeof toolChoice === 'object') return toolChoice.function.name;
-  return toolChoice === 'required' && tools.length === 1 ? (tools[0] as Tool).function.name : undefined;
 }
 
 const NOT_FOR_INPUT = [
@@ -60,11 +54,12 @@ const NOT_FOR_INPUT = [
   'format',
   'schemaOptions',
   'showSchema',
+  'source',
   'nProbs',
 ];
 
-function requestForInput(request: GenerateRequest, tool: CustomTool, first?: ReplyEnding): GenerateRequest {
-  const { messages = [], maxTokens = -1, thinking } = request;
+function requestForInput(request: GenerateRequest, tool: CustomTool): GenerateRequest {
+  const { messages = [] } = request;
   const note = [
     `Write the input for the tool ${tool.name}, and nothing else.`,
     tool.description && `The tool: ${tool.description}`,
@@ -74,45 +69,33 @@ function requestForInput(request: GenerateRequest, tool: CustomTool, first?: Rep
   const last = messages.at(-1);
   return {
     ...Object.fromEntries(Object.entries(request).filter(([name]) => !NOT_FOR_INPUT.includes(name))),
-    ...tool.constraint,
+    ...tool.grammar?.fields,
     messages:
       last?.role === 'user'
         ? messages.with(-1, { ...last, content: `${last.content}\n\n${note}` })
         : [...messages, { role: 'user', content: note }],
-    thinking: thinking && !first,
-    maxTokens: first && maxTokens >= 0 ? Math.max(maxTokens - first.result.usage.outputTokens, 0) : maxTokens,
+    thinking: false,
   };
 }
 
-function asCall(
-  { body }: RouteRequest,
-  { name }: CustomTool,
-  second: ReplyEnding,
-  first?: ReplyEnding,
-): ReplyEnding {
-  const { text: input, finishReason, usage, overruled } = second.result;
-  const complete = finishReason !== 'length';
-  if (!complete) body.warn(`A call of "${name}" was cut off, and is left out.`);
-  const call = {
-    id: randomId('call_'),
-    name,
-    arguments: { input },
-    argumentsText: JSON.stringify({ input }),
-    complete,
-  };
-  const earlier = first?.result.usage ?? { promptTokens: 0, outputTokens: 0, forwardPasses: 0 };
+function withInput(first: ReplyEnding, draft: IdentifiedCall, { result, stats }: ReplyEnding): ReplyEnding {
+  const complete = result.finishReason !== 'length';
+  const values = { input: result.text };
+  const call = { ...draft, arguments: values, argumentsText: JSON.stringify(values), complete };
+  const total = (name: keyof Usage): number => first.result.usage[name] + result.usage[name];
   return {
-    stats: second.stats,
-    reasoningTokens: (first ?? second).reasoningTokens,
+    ...first,
+    stats,
     calls: complete ? [call] : [],
     result: {
-      ...(first?.result ?? { text: '', reasoning: second.result.reasoning }),
+      ...first.result,
+      toolCalls: [call],
       finishReason: complete ? 'tool_calls' : 'length',
-      overruled: overruled.map((entry) => ({ ...entry, call: 0 })),
+      overruled: result.overruled.map((entry) => ({ ...entry, call: 0 })),
       usage: {
-        promptTokens: earlier.promptTokens + usage.promptTokens,
-        outputTokens: earlier.outputTokens + usage.outputTokens,
-        forwardPasses: earlier.forwardPasses + usage.forwardPasses,
+        promptTokens: total('promptTokens'),
+        outputTokens: total('outputTokens'),
+        forwardPasses: total('forwardPasses'),
       },
     },
   };

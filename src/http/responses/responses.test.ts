@@ -86,34 +86,30 @@ it.each([
 });
 
 describe('a custom tool', () => {
-  const format = { type: 'grammar', syntax: 'regex', definition: '"\\\\x\\n' };
-  const tools = [weather, { type: 'custom', name: 'run', format }];
+  function callWith(input: string, format?: object, fields = {}) {
+    const { create } = clientOn(`{"name": "run", "arguments": {"input": ${JSON.stringify(input)}}}`);
+    return create({
+      tools: [weather, { type: 'custom', name: 'run', format }],
+      tool_format: 'json',
+      ...fields,
+    });
+  }
+  const grammar = (syntax: string, definition: string) => ({ type: 'grammar', syntax, definition });
 
-  it.each(['auto', { type: 'custom', name: 'run' }])(
-    'gets input that fits its grammar, under %j',
-    async (tool_choice) => {
-      const { output } = await clientOn('{"name": "run", "arguments": {}}').create({
-        tools,
-        tool_choice,
-        tool_format: 'json',
-      });
-      expect(output).toMatchObject([{ type: 'custom_tool_call', name: 'run', input: '"\\x\n' }]);
-    },
-  );
-
-  it('gets free text if it has no grammar', async () => {
-    const { create } = clientOn('{"name": "run", "arguments": {"input": "ls"}}');
-    const { output } = await create({ tools: [{ type: 'custom', name: 'run' }], tool_format: 'json' });
-    expect(output).toMatchObject([{ type: 'custom_tool_call', input: 'ls' }]);
+  it.each([
+    ['ls', undefined, 'ls'],
+    ['"zq"\n', grammar('regex', '"[a-z]+"\\n'), '"zq"\n'],
+    ['((z))', grammar('lark', 'start: "(" start ")" | /[a-z]/'), '((z))'],
+    ['ls', grammar('regex', '"\\\\x\\n'), '"\\x\n'],
+    ['ls', grammar('lark', 'start: "x" "y"'), 'xy'],
+  ])('for which the model writes %j under %j gets %j', async (written, format, input) => {
+    expect((await callWith(written, format)).output).toMatchObject([
+      { type: 'custom_tool_call', name: 'run', input },
+    ]);
   });
 
   it('is left out if its input is cut off', async () => {
-    const response = await clientOn().create({
-      tools: [tools[1]],
-      tool_choice: 'required',
-      max_output_tokens: 2,
-    });
-    expect(response).toMatchObject({
+    expect(await callWith('ls', grammar('regex', 'x{200}'), { max_output_tokens: 100 })).toMatchObject({
       status: 'incomplete',
       output: [{ type: 'message' }],
       output_text: '',

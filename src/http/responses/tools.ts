@@ -1,6 +1,6 @@
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
-import type { ConstraintFields, ToolFields } from '../../request/request.ts';
+import type { ToolFields } from '../../request/request.ts';
 import { anObject, aString, oneOf } from '../../request/validate.ts';
 import { spellPath } from '../../request/wording.ts';
 import type { Fields } from '../request/fields.ts';
@@ -23,8 +23,7 @@ export async function readResponsesTools(
     tool.skip('strict', 'defer_loading');
     const named = { name: tool.require('name', aString), description: tool.get('description', aString) };
     if (type === 'custom') {
-      const custom = { ...named, ...readGrammar(tool) };
-      if (custom.constraint) await checkGrammar(call, tool, custom.constraint);
+      const custom = { ...named, grammar: await readGrammar(tool) };
       customTools.set(custom.name, custom);
       tools.push(functionOf(custom));
     } else {
@@ -36,21 +35,24 @@ export async function readResponsesTools(
       );
   }
   const fields = await withToolSettings(call, readToolChoice(body, tools));
-  const hasGrammar = [...customTools.values()].some(({ constraint }) => constraint);
+  const hasGrammar = [...customTools.values()].some(({ grammar }) => grammar);
   return { fields: hasGrammar ? { ...fields, parallelToolCalls: false } : fields, customTools };
 }
 
 /** Compiles it, so that a fault is found before the reply begins, whether or not the tool is called. */
-async function checkGrammar(
-  { engine }: RouteRequest,
-  tool: Fields,
-  constraint: ConstraintFields,
-): Promise<void> {
+async function readGrammar(tool: Fields): Promise<CustomTool['grammar']> {
+  const format = tool.object('format');
+  if (!tool.has('format') || format.require('type', oneOf('text', 'grammar')) === 'text') return undefined;
+  const kind = format.require('syntax', oneOf('regex', 'lark'));
+  const source = format.require('definition', aString);
+  // In a page, nothing else on this thread needs the compiler.
+  const { Grammar } = await import('../../grammar/index.ts');
   try {
-    await engine.applyTemplate({ prompt: '', ...constraint });
+    const grammar = kind === 'lark' ? Grammar.fromLark(source) : Grammar.fromRegex(source);
+    return { fields: { [kind]: source }, accepts: (text) => grammar.accepts(text) };
   } catch (error) {
     if (!(error instanceof GrammarError)) throw error;
-    const { path } = tool.field('format', 'definition');
+    const { path } = format.field('definition');
     throw new RouteError(
       400,
       `Invalid grammar in "${spellPath(path)}": ${error.message}`,
@@ -58,12 +60,4 @@ async function checkGrammar(
       path,
     );
   }
-}
-
-function readGrammar(tool: Fields): Pick<CustomTool, 'constraint'> {
-  const format = tool.object('format');
-  if (!tool.has('format') || format.require('type', oneOf('text', 'grammar')) === 'text') return {};
-  const syntax = format.require('syntax', oneOf('regex', 'lark'));
-  format.standsFor([syntax], 'definition');
-  return { constraint: { [syntax]: format.require('definition', aString) } };
 }
