@@ -1,4 +1,6 @@
+import { counterpartsOf } from './counterparts.ts';
 import type { Cursor } from './cursor.ts';
+import { unescape } from './notations/loose-strings.ts';
 import { scalarFrom, scalarJustFinished, type Place } from './place.ts';
 
 /** A string of free text that has grown past this is streamed, and can no longer become null or be left out. */
@@ -17,10 +19,18 @@ export function holdFrom(cursor: Cursor, isStreaming: boolean, toolNames: readon
   if (part === 'envelope') return offset;
   if (part === 'outside') return offset - nameStartLength(cursor, toolNames);
   const isLong = part === 'scalar' && raw.length > (closer ? HELD_LENGTH : LONGEST_HELD);
-  if (!isLong || !(isStreaming || raw.length > LONGEST_HELD || PROBES.every((char) => cursor.after(char))))
-    return memberHold(place);
+  if (!isLong || !(isStreaming || raw.length > LONGEST_HELD || isFreeText(cursor))) return memberHold(place);
   // The last word is held, since a string that proves too long ends before it.
   return Math.max(scalarFrom(place) + raw.lastIndexOf(' '), offset - HELD_LENGTH);
+}
+
+/** So long as it starts as an earlier item does, it may turn out to be a repeat. */
+function isFreeText(cursor: Cursor): boolean {
+  const start = unescape(cursor.place.raw.slice(cursor.place.closer.length, -1));
+  return (
+    PROBES.every((char) => cursor.after(char)) &&
+    !counterpartsOf(cursor).some((text) => text.startsWith(start))
+  );
 }
 
 /** An opening bracket is held with the first member, since the two may be one token. */

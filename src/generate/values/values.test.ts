@@ -5,6 +5,7 @@ const [STRING, NUMBER, INTEGER] = ['string', 'number', 'integer'].map((type) => 
 const object = (properties, required = Object.keys(properties)) => ({ type: 'object', properties, required });
 const list = (items, more = {}) => ({ type: 'array', items, ...more });
 const format = (name) => ({ type: 'string', format: name });
+const LONG = 'an item that is long enough to be streamed, were it not the same as another';
 const wishes = ({ overruled }) =>
   Object.fromEntries(overruled.map(({ pointer, wanted }) => [pointer, wanted]));
 
@@ -195,13 +196,17 @@ describe('a value that no valid one equals', () => {
 
   it.each([
     [list({ enum: ['a', 'c'] }), '["a", "b", "c"]', '["a", "c"]', { '/1': 'b' }],
+    [list(STRING, { uniqueItems: true }), '["a", "b", "a", "c"]', '["a", "b", "c"]', { '/2': 'a' }],
+    [list(STRING, { uniqueItems: true, minItems: 2 }), '["a", "a", "c"]', '["a", "c"]', { '/1': 'a' }],
+    [list({}, { uniqueItems: true }), '[7, 7.0]', '[7]', { '/1': '7.0' }],
+    [list(STRING, { uniqueItems: true }), `["${LONG}", "${LONG}"]`, `["${LONG}"]`, { '/1': LONG }],
     [list(STRING, { maxItems: 2 }), '["a", "b", "c"]', '["a", "b"]', { '/2': 'c' }],
     [list(INTEGER, { maxItems: 1 }), '[1, 2]', '[1]', { '/1': '2' }],
     [list({ const: 'a' }, { minItems: 2, maxItems: 3 }), '["a", "a", "a"]', '["a", "a", "a"]', {}],
   ])('under %j turns %s into %s', async (schema, meant, text, wanted) => {
     const result = await generateMeaning(
       (output) => (meant.startsWith(output) ? meant.slice(output.length) : ']'),
-      { schema },
+      { schema, prompt: '7 and 7' },
     );
     expect([result.text, wishes(result)]).toEqual([text, wanted]);
   });

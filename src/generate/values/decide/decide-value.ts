@@ -8,12 +8,13 @@ import { holdsNumber } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
 import { bestValue } from './best-value.ts';
 import { chooseWhole } from './choose-whole.ts';
-import { continuesArray, decideMember } from './decide-member.ts';
+import { decideMember } from './decide-member.ts';
 import { memberId, noteOverruled, type Decision, type Revision } from './decision.ts';
 import { quoteAt } from './decide-quote.ts';
 import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
 import { ScalarSlot } from './scalar-slot.ts';
+import { WaysOn } from './ways-on.ts';
 import { wholeScalars } from './whole-texts.ts';
 
 const KINDS: ContainerKind[] = ['object', 'array'];
@@ -47,6 +48,7 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
     next === undefined ? (slot.begin(reading.text, 'string') ?? quote?.begin(reading.text)) : undefined;
   if (start) return { cursor: start };
   const respelt = next === undefined ? undefined : await respell(decision, slot, subject, reading, quote);
+  if (respelt === 'repeat') return decideRepeat(decision, subject, slot, reading.text, next);
   if (respelt) return goOn(decision, respelt, next);
 
   const isMeantAbsent = isAbsent(reading);
@@ -71,6 +73,25 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
     return leaveOut(decision, member, lead, next);
   if (isCopied && decision.job.request.whenOverruled !== 'report') throw overruledError(overruled, true);
   return writeBest(decision, slot, lead, next, await quote?.candidates(reading.text));
+}
+
+/** An item that its array has already is left out, if the array can end or the model has another to follow it. */
+async function decideRepeat(
+  decision: Decision,
+  subject: Subject,
+  slot: ScalarSlot,
+  wanted: string,
+  next: number | undefined,
+): Promise<Revision | undefined> {
+  const { member, lead } = subject;
+  const { notation, container } = lead.place;
+  noteOverruled(decision, lead.place, pointerAt(lead.place), wanted);
+  if (!member || next === undefined || !slot.isHeld) return writeBest(decision, slot, lead, next, undefined);
+  const following = await decision.draft.read(next, (text, state) =>
+    notation.readNext(text, state, member.place),
+  );
+  if (container?.kind === 'array' && following.kind === 'item') return leaveOut(decision, member, lead, next);
+  return wayToOmit(decision, subject)?.(next) ?? writeBest(decision, slot, lead, next, undefined);
 }
 
 /** If the schema lets a value be left out or be null: what does that, given where the draft goes on. */
@@ -130,9 +151,9 @@ function enterAnew(decision: Decision, inside: Cursor): Promise<Revision | undef
 }
 
 function isOptional(member: Cursor, { place }: Cursor): boolean {
-  const { container, notation, key } = place;
-  if (container?.kind === 'object') return !requiredKeys(member, container).includes(key);
-  return notation.openings(member).some((opening) => !continuesArray(opening, container));
+  const { container, key } = place;
+  if (container?.kind === 'array') return new WaysOn(member, new Set()).mayLeave(container);
+  return !requiredKeys(member, container).includes(key);
 }
 
 /** An object or array where only a scalar is valid, as text. A list of one scalar stands for that scalar. */

@@ -1,3 +1,4 @@
+import { counterpartsOf } from '../counterparts.ts';
 import type { Cursor } from '../cursor.ts';
 import type { ScalarReading } from '../notations/notation.ts';
 import { pointerAt } from '../place.ts';
@@ -9,14 +10,14 @@ import { noteOverruled, type Decision } from './decision.ts';
 import type { ScalarSlot } from './scalar-slot.ts';
 import { wholeScalars } from './whole-texts.ts';
 
-/** Past a valid spelling of the value that the model meant, if it has one. */
+/** Past a valid spelling of the value that the model meant, if it has one. It is a `repeat` if only `uniqueItems` refuses it. */
 export async function respell(
   decision: Decision,
   slot: ScalarSlot,
   { lead, draftOffset }: Subject,
   reading: ScalarReading,
   quote: QuoteSlot | undefined,
-): Promise<Cursor | undefined> {
+): Promise<Cursor | 'repeat' | undefined> {
   const own = ownSpelling(lead, decision.draft.text.slice(draftOffset, draftOffset + (reading.length ?? 0)));
   if (own && decision.ledger.canReach(own)) return own;
 
@@ -28,9 +29,13 @@ export async function respell(
     if (cursors.length > 1) decision.value = { offset: lead.text.length, confidence };
     return option.cursor;
   };
-  const first = (candidates: Iterable<Respelling>): Promise<Cursor> | undefined => {
+  const earlier = new Set(counterpartsOf(lead));
+  const first = (candidates: Iterable<Respelling>): Promise<Cursor> | 'repeat' | undefined => {
     for (const { as, texts, isGuess } of candidates) {
       const valid = texts.map((text) => slot.write(text, as)).filter((cursor) => cursor !== undefined);
+      const takesType = (): boolean => (as === 'word' ? slot.takesNumbers : slot.begin('', as) !== undefined);
+      // Another case or type would only disguise it.
+      if (valid.length === 0 && earlier.has(texts[0]) && takesType()) return 'repeat';
       if (valid.length === 0) continue;
       if (isGuess) noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
       return choose(valid);
