@@ -7,6 +7,7 @@ export const KINDS = {
   gbnf: { name: 'GBNF', noun: 'Grammar' },
   schema: { name: 'JSON Schema', noun: 'Schema' },
   regex: { name: 'Regex', noun: 'Regex' },
+  lark: { name: 'Lark', noun: 'Grammar' },
   tools: { name: 'Tools', noun: 'Tools' },
 };
 
@@ -48,7 +49,7 @@ export function sameConstraint(a: Constraint, b: Constraint): boolean {
 export async function fieldsOf(constraint: Constraint): Promise<ConstraintFields & ToolFields> {
   const { kind, source } = constraint;
   if (kind === 'gbnf') return { grammar: source };
-  if (kind === 'regex') return { regex: source };
+  if (kind === 'regex' || kind === 'lark') return { [kind]: source };
   return fieldsWith(constraint, (await readDocument(kind, source)).json);
 }
 

@@ -2,32 +2,21 @@ import { parse, type Definition } from '../frontends/gbnf/parser.ts';
 import type { Expression, Rule } from '../ir/expression.ts';
 import type { RuleSet } from '../ir/rule-set.ts';
 import type { DiagramData, DiagramShape } from './diagram-types.ts';
-import { openNodes, shortened } from './open-nodes.ts';
+import { openNodes, ruleSteps } from './open-nodes.ts';
 import { diagramOf, listed, repeated, RuleSketch } from './shapes.ts';
-import type { Outline, PathStep } from './types.ts';
+import type { Outline } from './types.ts';
 
 export function gbnfOutline({ root, source }: RuleSet): Outline {
   return {
-    pathAt: (text, offset) => stepsOf(openNodes(root, text, offset)),
+    pathAt: (text, offset) => ruleSteps(openNodes(root, text, offset)),
     diagram: () => draw(source),
   };
-}
-
-/** As in a stack trace, each rule's span is where it stands: at the next rule's name, or at the leaf. */
-function stepsOf(nodes: readonly Expression[]): PathStep[] {
-  const steps: PathStep[] = [];
-  for (const node of nodes) {
-    const last = steps.at(-1);
-    if (last && node.span) last.span = node.span;
-    if (node.kind === 'reference' && node.rule.name !== last?.name) steps.push({ name: node.rule.name });
-  }
-  return shortened(steps);
 }
 
 /** Parsed again, since the compiled grammar has lost the order of its rules, and those that are unused. */
 function draw(source: string): DiagramData {
   const lastDefinitions = new Map<Rule, Definition>();
-  for (const definition of parse(source, false).definitions) lastDefinitions.set(definition.rule, definition);
+  for (const definition of parse(source).definitions) lastDefinitions.set(definition.rule, definition);
   const indexes = new Map(Array.from(lastDefinitions.keys(), (rule, index) => [rule, index]));
 
   return diagramOf([...lastDefinitions.values()], ({ rule, span, body }) => {

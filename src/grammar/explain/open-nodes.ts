@@ -25,6 +25,17 @@ function childAt(last: ChartItem, offset: number): ChartItem | undefined {
   return item.child;
 }
 
+/** As in a stack trace, each rule's span is where it stands: at the next rule's name, or at the leaf. */
+export function ruleSteps(nodes: readonly Expression[]): PathStep[] {
+  const steps: PathStep[] = [];
+  for (const node of nodes) {
+    const last = steps.at(-1);
+    if (last && node.span) last.span = node.span;
+    if (node.kind === 'reference' && node.rule.name !== last?.name) steps.push({ name: node.rule.name });
+  }
+  return shortened(steps);
+}
+
 /** Recursion can make a path as long as its text. */
 export function shortened(steps: PathStep[]): PathStep[] {
   const half = EXPLAIN_LIMITS.pathSteps / 2;

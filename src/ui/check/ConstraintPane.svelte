@@ -49,9 +49,12 @@
     else refusal = `${file.name} was not opened: it is a workspace, and none are kept here.`;
   }
 
-  function moveToItsKind(): void {
+  function moveToItsKind(notation: string): void {
     const { source } = constraint;
-    onopen({ kind: documentKind(source), source });
+    onopen({
+      kind: notation === 'JSON' ? documentKind(source) : notation === 'Lark' ? 'lark' : 'gbnf',
+      source,
+    });
   }
 </script>
 

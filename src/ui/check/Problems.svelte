@@ -4,6 +4,15 @@
   import Message from '../controls/Message.svelte';
   import type { Problem } from './checks.ts';
 
+  type Notation = 'JSON' | 'GBNF' | 'Lark';
+
+  /** By the code of the fault that names it. */
+  const NOTATIONS: Record<string, Notation> = {
+    source_is_json: 'JSON',
+    source_is_gbnf: 'GBNF',
+    source_is_lark: 'Lark',
+  };
+
   interface Props {
     /** Errors first. Undefined until the first check ends. */
     diagnostics: Problem[] | undefined;
@@ -13,7 +22,7 @@
     /** Without it, no fix is offered. */
     onfix?: (fix: Fix) => void;
     /** For JSON that was pasted as GBNF. */
-    onmove?: () => void;
+    onmove?: (notation: Notation) => void;
   }
 
   const { diagnostics, stale, onselect, onfix, onmove }: Props = $props();
@@ -43,8 +52,11 @@
                 <Message text={fix.title} />
               </button>
             {/each}
-            {#if onmove && diagnostic.code === 'source_is_json'}
-              <button type="button" class="bridle-button small" onclick={onmove}>Open as JSON</button>
+            {#if onmove && diagnostic.code in NOTATIONS}
+              {@const notation = NOTATIONS[diagnostic.code]}
+              <button type="button" class="bridle-button small" onclick={() => onmove(notation)}>
+                Open as {notation}
+              </button>
             {/if}
           </div>
         </li>

@@ -58,6 +58,8 @@
       {/if}
     {:else if kind === 'regex'}
       <span>Matches the whole answer. Flags go first, as in (?i).</span>
+    {:else if kind === 'lark'}
+      <span>As OpenAI and llguidance read it, from the rule start.</span>
     {:else}
       {#if kind === 'schema'}
         {@render flag('writesYaml', 'Answer in YAML', 'The model writes the value as YAML, not JSON')}

@@ -1,4 +1,5 @@
 import { patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { isLark } from '../../grammar/frontends/lark/is-lark.ts';
 import { LIMITS } from '../../grammar/ir/limits.ts';
 import type { Constraint, Kind } from '../constraint.ts';
 import { formatBytes } from '../../hub/format-bytes.ts';
@@ -14,9 +15,11 @@ export function documentKind(text: string): 'schema' | 'tools' {
 
 function kindOf(name: string, text: string): Kind | undefined {
   if (/\.[ge]?bnf$/i.test(name)) return 'gbnf';
+  if (/\.lark$/i.test(name)) return 'lark';
   if (/\.(regexp?|re)$/i.test(name)) return 'regex';
   if (/\.(json|ya?ml)$/i.test(name) || /^\s*(\{|\[\s*\{)/.test(text)) return documentKind(text);
   if (/^[ \t]*[\w-]+[ \t]*::=/m.test(text)) return 'gbnf';
+  if (isLark(text)) return 'lark';
   if (/^(- +)?(type|properties|function|\$schema):/m.test(text)) return documentKind(text);
 }
 

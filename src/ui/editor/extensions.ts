@@ -21,6 +21,7 @@ const PLACEHOLDERS: Record<Kind, string> = {
   gbnf: 'root ::= "yes" | "no"',
   schema: 'A JSON Schema, as JSON or YAML',
   regex: 'A pattern for the whole answer, with no slashes',
+  lark: 'start: "yes" | "no"',
   tools: 'An array of tools in OpenAI’s shape, as JSON or YAML',
 };
 

@@ -7,6 +7,7 @@ import { gbnfLanguage } from './gbnf-language.ts';
 const LOADERS = {
   gbnf: async (): Promise<Extension> => gbnfLanguage,
   regex: async (): Promise<Extension> => (await import('./regex-language.ts')).regexLanguage,
+  lark: async (): Promise<Extension> => (await import('./lark-language.ts')).larkLanguage,
   json: async (): Promise<Extension> => (await import('@codemirror/lang-json')).json(),
   yaml: async (): Promise<Extension> => (await import('@codemirror/lang-yaml')).yaml(),
 };
@@ -16,7 +17,7 @@ export type Language = keyof typeof LOADERS;
 const compartment = new Compartment();
 
 export function languageOf({ kind, source }: Constraint): Language {
-  if (kind === 'gbnf' || kind === 'regex') return kind;
+  if (kind !== 'schema' && kind !== 'tools') return kind;
   return isYaml(source) ? 'yaml' : 'json';
 }
 

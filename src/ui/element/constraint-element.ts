@@ -55,6 +55,13 @@ export abstract class ConstraintElement<Shown extends View> extends Base {
     this.#write('regex', value);
   }
 
+  get lark(): string | null {
+    return this.#read('lark');
+  }
+  set lark(value: string | null) {
+    this.#write('lark', value);
+  }
+
   get tools(): string | null {
     return this.#read('tools');
   }

@@ -6,6 +6,7 @@ export const FIELD_KINDS = {
   grammar: 'gbnf',
   schema: 'schema',
   regex: 'regex',
+  lark: 'lark',
   tools: 'tools',
 } as const satisfies Record<string, Kind>;
 
@@ -26,7 +27,7 @@ export function textOf(value: unknown): string {
 export function constraintFrom(field: Field, value: unknown): Constraint {
   const kind = FIELD_KINDS[field];
   if (typeof value === 'string') return { kind, source: textOf(value) };
-  if (kind === 'gbnf' || kind === 'regex') throw new TypeError(`"${field}" must be a string.`);
+  if (kind !== 'schema' && kind !== 'tools') throw new TypeError(`"${field}" must be a string.`);
 
   // Writing alone would turn a zod schema or a RegExp into a schema that allows more.
   function requireJson(this: Record<string, unknown>, key: string): unknown {

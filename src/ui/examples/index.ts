@@ -6,6 +6,7 @@ import type { Example } from './example.ts';
 import { extraction } from './extraction.ts';
 import { numberPair } from './number-pair.ts';
 import { person } from './person.ts';
+import { shopping } from './shopping.ts';
 import { quotes } from './quotes.ts';
 import { sql } from './sql.ts';
 import { think } from './think.ts';
@@ -25,5 +26,6 @@ export const examples: Example[] = [
   quotes,
   yaml,
   date,
+  shopping,
   weather,
 ];

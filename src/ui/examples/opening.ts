@@ -4,6 +4,7 @@ import { date } from './date.ts';
 import { draftOf } from './example.ts';
 import { extraction } from './extraction.ts';
 import { person } from './person.ts';
+import { shopping } from './shopping.ts';
 import { weather } from './weather.ts';
 
 /** What a new workspace holds, so that no editor is ever empty. */
@@ -13,6 +14,7 @@ export const openingWorkspace: Workspace = {
     gbnf: draftOf(person),
     schema: draftOf(extraction),
     regex: draftOf(date),
+    lark: draftOf(shopping),
     tools: draftOf(weather),
   },
   settings: defaultSettings,

@@ -82,6 +82,23 @@ const REGEX: Entry[] = [
   [raw`\1  \k<name>`, 'A backreference cannot be enforced, and is refused'],
 ];
 
+const LARK: Entry[] = [
+  ['start: item+', 'A rule, named in lower case. The answer matches `start`'],
+  ['NAME: /[a-z]+/', 'A terminal, named in upper case. It takes all the text that it can, and cannot recur'],
+  ['"text"  "text"i', 'A string, with JSON’s escapes. `i` ignores case'],
+  ['/[a-z]+/i  "a".."z"', 'A regex in Rust’s dialect, with no lookarounds; a range of characters'],
+  ['a | b  (a b)', 'Choice, and a group. A rule goes on in a line that starts with `|`'],
+  ['a?  [a]  a*  a+', 'Optional, in two spellings; repeat any number of times; at least once'],
+  ['a~3  a~1..5  a{2,}', 'Repeat a count: exactly, from one to the other, or at least'],
+  ['A & B  ~A', 'In a terminal: text that fits both; text that does not fit'],
+  ['%import common.INT', 'A ready terminal, such as `NUMBER`, `WORD`, `CNAME`, `ESCAPED_STRING` or `WS`'],
+  ['%ignore " "', 'Text that may come between terminals, but not before the first'],
+  ['head[lazy]: /.*;/', 'Ends at its first match. `[suffix=";"]` adds the ending itself'],
+  ['%json {"type": "object"}', 'A JSON value that fits a schema'],
+  ['<think>  <[128010]>', 'One whole token, by its spelling or its id'],
+  ['// …  # …', 'A comment, to the end of the line'],
+];
+
 const TOOLS: Entry[] = [
   ['[{"type": "function", "function": {…}}]', 'The list of tools, in OpenAI’s shape, as JSON or YAML'],
   ['"name": "get_weather"', 'In `function`. Letters, digits and `_ - . : /`, different for each tool'],
@@ -97,6 +114,7 @@ const ENTRIES: Record<Kind, Entry[]> = {
   gbnf: GBNF,
   schema: SCHEMA,
   regex: REGEX,
+  lark: LARK,
   tools: [...TOOLS, ...SCHEMA],
 };
 

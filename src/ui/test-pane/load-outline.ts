@@ -12,6 +12,8 @@ export async function loadOutline(constraint: Constraint): Promise<Outline> {
   switch (kind) {
     case 'gbnf':
       return (await import('../../grammar/explain/gbnf-outline.ts')).gbnfOutline(ruleSet);
+    case 'lark':
+      return (await import('../../grammar/explain/lark-outline.ts')).larkOutline(source);
     case 'regex':
       return new (await import('../../grammar/explain/regex-outline.ts')).RegexOutline(source);
     case 'schema': {

@@ -5,7 +5,7 @@ import manifest from '../../../src/ui/element/custom-elements.json' with { type:
 
 const elements = manifest.modules.flatMap(({ declarations }) => declarations);
 const namesOf = (list = []) => list.map(({ name }) => name);
-const KINDS = { grammar: 'gbnf', schema: 'schema', regex: 'regex', tools: 'tools' };
+const KINDS = { grammar: 'gbnf', schema: 'schema', regex: 'regex', lark: 'lark', tools: 'tools' };
 
 function descendants(node) {
   return (node.childNodes ?? []).flatMap((child) => [child, ...descendants(child)]);
