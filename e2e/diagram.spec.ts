@@ -31,7 +31,7 @@ test('the diagram leads to the source, by mouse and by keyboard', async ({ visit
   await expect(box('digits')).toBeVisible();
 });
 
-test('regexes, schemas in YAML and tools have diagrams too', async ({ visit }) => {
+test('regexes, Lark, schemas in YAML and tools have diagrams too', async ({ visit }) => {
   const { page, kind, regex, schema } = await visit();
   const { diagramTab, box } = explainOn(page);
   await diagramTab.click();
@@ -45,6 +45,10 @@ test('regexes, schemas in YAML and tools have diagrams too', async ({ visit }) =
   await schema.fill('properties:\n  born: { type: string, format: date }');
   await box('string date, optional').click();
   await expect.poll(selection(page)).toBe('format');
+
+  await kind('Lark').check();
+  await box(/^rule FRUIT/).click();
+  await expect.poll(selection(page)).toBe('FRUIT');
 
   await kind('Tools').check();
   await box(/weather$/).click();

@@ -46,6 +46,9 @@ it.each([
   [{ guided_regex: 'x{2}' }, 'xx'],
   [{ guided_choice: ['a.c (1/2)\n', 'x|abc'] }, 'a.c (1/2)\n'],
   [{ guided_grammar: 'root ::= "x"' }, 'x'],
+  [{ guided_grammar: '?start: X\nX: "x"' }, 'x'],
+  [{ structured_outputs: { grammar: 'start: "x"' } }, 'x'],
+  [{ grammar: '%llguidance {}\nstart: "x"' }, 'x'],
   [{ structured_outputs: { json: { const: 1 }, regex: null, disable_fallback: false } }, '1'],
   [{ structured_outputs: { choice: ['x'] } }, 'x'],
 ])("follows vLLM's %j", async (fields, content) => {
@@ -246,4 +249,10 @@ it('lists the model', async () => {
   expect(model).toMatchObject({ id: 'scripted', object: 'model' });
   expect(await json('/v1/models')).toEqual({ object: 'list', data: [model] });
   expect((await send('/v1/models/some/other')).status).toBe(404);
+});
+
+it('samples under a schema by default, as OpenAI does', async () => {
+  const { json, lastRequest } = scriptedRoutes('{}');
+  await json('/v1/chat/completions', { messages: HI, response_format: { type: 'json_object' } });
+  expect(lastRequest()?.sampler.temperature).toBe(0.8);
 });

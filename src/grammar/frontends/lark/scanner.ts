@@ -15,7 +15,7 @@ const PATTERNS = {
   string: /"(?:[^"\\\r\n]|\\.)*(?:"i?)?|'[^'\r\n]*'/y,
   regex: /\/(?:[^/\\]|\\.)+\/[imslux]*/y,
   token: /<[^<>\s]+>/y,
-  sign: /->|\.\.|::|[%@][\w-]+|[^]/uy,
+  sign: /->|\.\.|::|[%@][\w-]+|\\.|[^]/uy,
 };
 const KINDS = Object.entries(PATTERNS) as [keyof typeof PATTERNS, RegExp][];
 const JSON_PIECE = /"(?:[^"\\\r\n]|\\.)*"?|[{}]/g;

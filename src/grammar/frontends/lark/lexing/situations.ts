@@ -85,6 +85,7 @@ export class Situations {
   readonly #known = new Map<string, Situation>();
   readonly #offerIds = new Map<Offer, number>();
   readonly #summaries = new Map<string, Bounds<number[]> & { starts: CharSet }>();
+  readonly #everything = new Map<boolean, Row['possible']>();
   readonly #hasLazy: boolean;
 
   constructor(setting: Setting) {
@@ -141,20 +142,26 @@ export class Situations {
   }
 
   #rowOf(offers: Offer[], others: Bounds<number[]>, mayIgnore: boolean): Row {
-    const { follows, ignoring, isThorough, effort } = this.#setting;
+    const { follows, ignoring, isThorough } = this.#setting;
     const own = this.#summaryOf(offers);
     const sure = new Set([...own.sure, ...others.sure]);
     const sureTerminals = new Set([...sure].filter((id) => id < 0).map((id) => follows.uses[~id].rule));
-    const possible = new Map<Terminal, number[]>();
-    const ids = isThorough ? distinct([own.possible, others.possible]) : [...follows.uses.keys()];
-    effort.spend(ids.length / 2);
-    for (const id of ids) cached(possible, follows.uses[id].rule, () => []).push(id);
-    possible.delete(END.rule);
-    // Nothing is ignored once the grammar has no more to read.
+    const possible = isThorough
+      ? this.#byTerminal(distinct([own.possible, others.possible]), mayIgnore)
+      : cached(this.#everything, mayIgnore, () => this.#byTerminal([...follows.uses.keys()], mayIgnore));
     if (ignoring && mayIgnore && sureTerminals.size > 0) sureTerminals.add(ignoring.terminal);
-    if (ignoring && mayIgnore && possible.size > 0) possible.set(ignoring.terminal, []);
     const twice = offers.flatMap((offer) => offer.filter((id, at) => id === offer[at - 1]));
     return { sure, sureTerminals, possible, shared: new Set([...twice, ...others.possible]) };
+  }
+
+  #byTerminal(ids: number[], mayIgnore: boolean): Row['possible'] {
+    const { follows, ignoring, effort } = this.#setting;
+    const uses: Row['possible'] = new Map();
+    effort.spend(ids.length / 2);
+    for (const id of ids) if (id > 0) cached(uses, follows.uses[id].rule, () => []).push(id);
+    // Nothing is ignored once the grammar has no more to read.
+    if (ignoring && mayIgnore && uses.size > 0) uses.set(ignoring.terminal, []);
+    return uses;
   }
 
   #step({ barred }: Situation, id: number, row: Row): Step {
