@@ -55,12 +55,13 @@ const CHECKS: Record<string, Check> = {
   'timedelta-hours-and-seconds': hasValue({ took: 'PT1H45S' }),
   'string-ends-at-inner-quote': hasValue({ sentence: 'Press the "Save" button twice.' }),
   'parameters-beside-function': (body) => /`parameters`.*`function`/.test(body),
-  async 'one-unique-items-tool-blocks-chat'(body, resend) {
+  async 'one-unique-items-tool-blocks-chat'(_, resend) {
+    // The row's own four tokens end inside the wrapper that this model's replies have.
+    const roomy = { temperature: 0, max_tokens: 80 };
     const asking = calling('load_clips', 'Load the clips ["a.mp4", "a.mp4", "a.mp4"].');
-    const { clips } = argumentsOf(await resend({ ...asking, temperature: 0, max_tokens: 80 }));
-    return (
-      isAnswered(body) && Array.isArray(clips) && clips.length > 0 && new Set(clips).size === clips.length
-    );
+    const { clips } = argumentsOf(await resend({ ...asking, ...roomy }));
+    const isUnique = Array.isArray(clips) && clips.length > 0 && new Set(clips).size === clips.length;
+    return isUnique && isAnswered(await resend(roomy));
   },
   async 'ollama-python-union-type'(body, resend) {
     const orderIn = async (json: string): Promise<unknown> => {

@@ -1,4 +1,5 @@
 import { Validator } from '@cfworker/json-schema';
+import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { parse as parseYaml, stringify as toYaml } from 'yaml';
@@ -163,9 +164,12 @@ const schemas = mutatedValues(soundSchemas, KEYWORDS, KEYWORD_VALUES);
 const BEYOND_THE_JUDGE =
   /"(\$\w+|id|nullable|format|multipleOf|dependencies|additionalItems|unevaluated\w+|__proto__|constructor|toString)"(?!:"#")|"exclusiveM\w+":[tf]|"items":\[|\d{15}|\de/;
 
+const metaschema = new Ajv2020();
+
 function expectValid(schema: unknown, value: unknown) {
   const text = JSON.stringify(schema);
-  if (BEYOND_THE_JUDGE.test(text)) return;
+  // Nor does it know what a loose schema means.
+  if (BEYOND_THE_JUDGE.test(text) || !metaschema.validateSchema(schema as object)) return;
   let isValid = true;
   try {
     isValid = new Validator(JSON.parse(text), '2020-12').validate(value).valid;
