@@ -81,6 +81,7 @@
 
 <input bind:this={picker} type="file" accept=".csv,.tsv,.txt,.jsonl,.ndjson" hidden onchange={takePicked} />
 <div aria-live="polite">
+  {#if shelf.reading}<Banner tone="busy" text="Reading {shelf.reading}" />{/if}
   {#if shelf.refusal}<Banner
       tone="error"
       text={shelf.refusal}

@@ -67,6 +67,12 @@
     event.preventDefault();
   }
 
+  const isRunning = $derived(running !== undefined);
+  // A batch that goes on does so where it stopped, which may be far down.
+  $effect(() => {
+    if (isRunning) untrack(() => running && listed[running] === running && reveal(running));
+  });
+
   // Follow the running row out of sight, unless the reader is elsewhere in the table or is pointing at a row.
   $effect(() => {
     if (running === undefined) return;

@@ -57,6 +57,8 @@ export class BatchRunner {
   /** Goes on with the open batch if the page still asks the same. Otherwise its rows begin a new batch. */
   run(asking: Asking): void {
     const batch = this.shelf.open;
+    // The rows on screen are about to be replaced.
+    if (this.shelf.reading) return;
     if (!batch) this.shelf.refusal = 'Choose a file of rows first.';
     else if (!this.busy) this.#idle = this.#work(batch, asking);
   }

@@ -17,6 +17,8 @@ export class Shelf {
   /** The newest first. */
   records: BatchRecord[] = $state.raw([]);
   open: Batch | undefined = $state.raw();
+  /** The name of the file that is being read. A large one takes seconds. */
+  reading: string | undefined = $state();
   /** Why the last file or batch could not be opened. */
   refusal: string | undefined = $state();
   /** Those of which something could not be stored, and why. */
@@ -125,7 +127,9 @@ export class Shelf {
 
   async #opening(name: string, open: () => Promise<unknown>): Promise<void> {
     this.refusal = undefined;
+    this.reading = name;
     await open().catch((error: unknown) => (this.refusal = `${name} was not opened. ${sentenceOf(error)}`));
+    this.reading = undefined;
   }
 
   async #saving(batch: Batch, save: () => Promise<void>): Promise<void> {
