@@ -80,7 +80,7 @@ const vocabulary = loadVocabulary(TOKENIZER_FILE);
 
 for (const { name, source } of [...corpora.grammars('gbnf'), ...corpora.grammars('gbnf-wild')]) {
   note('characters of GBNF', source.length, name);
-  const lexemes = lex(source, false);
+  const lexemes = lex(source);
   note('items of GBNF', lexemes.length, name);
   note('rules of GBNF', lexemes.filter(({ kind }) => kind === 'define').length, name);
   const grammar = attempt(() => Grammar.fromGbnf(source));

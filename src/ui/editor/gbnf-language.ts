@@ -30,6 +30,8 @@ function readQuoted(stream: StringStream, state: State): string {
 }
 
 function readToken(stream: StringStream, state: State): string | null {
+  // A quote that was left open must not turn the colours of all later rules inside out.
+  if (stream.sol() && stream.match(/^\s*[\w-]+\s*::=/, false)) state.closer = undefined;
   if (state.closer) return stream.match(ESCAPE) ? 'escape' : readQuoted(stream, state);
   if (stream.eatSpace()) return null;
   for (const [pattern, style] of PATTERNS) if (stream.match(pattern)) return style;

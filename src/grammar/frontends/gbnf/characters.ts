@@ -72,3 +72,12 @@ export function readClass(text: string, span: Span, findings: Findings): Express
   const set = charSet(ranges);
   return { kind: 'chars', set: start === 2 ? invert(set) : set, span };
 }
+
+/** Where a second class seems to open within a whole `[…]`, as in `[a-z [0-9]`, or else -1. */
+export function swallowedClassIn(text: string): number {
+  const at = text.lastIndexOf('[');
+  const [before, after] = [text.slice(1, at), text.slice(at + 1, -1)];
+  if (at < 2 || after === '' || before.endsWith('\\') || after.includes('\\]')) return -1;
+  const areRanges = /\w-\w/.test(before) && /^\^?\w-\w/.test(after);
+  return areRanges || /.\s\(*$/s.test(before.slice(-20)) ? at : -1;
+}

@@ -71,6 +71,9 @@ const ERRORS = {
   syntax_item_expected: (text: string) =>
     `Nothing follows ${quote(text)} before the next rule. Write \`""\` for an empty alternative.`,
   syntax_unclosed: (text: string, closer: string) => `${quote(text)} has no closing \`${closer}\`.`,
+  syntax_unopened: (text: string, opener: string) => `${quote(text)} has no opening \`${opener}\`.`,
+  syntax_parenthesis_expected: (missing: string, written: string) =>
+    `A \`${missing}\` seems to be missing here. This rule has a \`${written}\` without one.`,
   syntax_nothing_to_repeat: (text: string) => `${quote(text)} has nothing before it to repeat.`,
   syntax_count: (text: string) => `${quote(text)} is not a count. Write {2}, {2,} or {0,5}.`,
   syntax_token_id: (text: string) => `${quote(text)} is not a token id. Write it as <[123]>.`,
@@ -103,6 +106,8 @@ const WARNINGS = {
     `${quote(text)} matches nothing: it holds a surrogate or a value past U+10FFFF. Write a character above U+FFFF as \\UHHHHHHHH.`,
   literal_swallows_rule: (text: string) =>
     `${quote(text)} runs on over what looks like a rule. Its closing quote or bracket may be missing.`,
+  class_swallows_class: (text: string) =>
+    `${quote(text)} is one class, but looks like two. A \`]\` may be missing; if not, write the \`[\` in it as \`\\[\`.`,
   literal_crlf: () =>
     'This line break is CRLF, so the carriage return is matched too. Write \\n or \\r\\n to say which is meant.',
 };

@@ -5,17 +5,13 @@ import { Findings } from './findings.ts';
 import { checkLlamaCounts } from './llama-counts.ts';
 import { checkLlamaRecursion } from './llama-recursion.ts';
 import { otherNotation } from './other-notations.ts';
-import { parse, type Parsed } from './parser.ts';
-import { checkRules, defineRules } from './rule-checks.ts';
+import { readRules } from './read-rules.ts';
 
 export interface GbnfReading {
   /** Absent when a diagnostic is an error. */
   root?: Rule;
   diagnostics: Diagnostic[];
 }
-
-/** Recovery parses a second time. */
-const LONGEST_RECOVERED = 500_000;
 
 /** Read as UTF-8, such a file has a NUL beside each of its first letters. */
 function isUtf16(source: string): boolean {
@@ -35,15 +31,6 @@ function screen(source: unknown): Findings {
   return findings;
 }
 
-/** Literals may span lines, so a missing quote swallows later rules. Ending them with the line finds it. */
-function parseWithRecovery(source: string): Parsed {
-  const errorCount = ({ findings }: Parsed): number => findings.all.filter(isError).length;
-  const parsed = parse(source, false);
-  if (errorCount(parsed) === 0 || parsed.isRefused || source.length > LONGEST_RECOVERED) return parsed;
-  const byLine = parse(source, true);
-  return errorCount(byLine) > 0 && errorCount(byLine) <= errorCount(parsed) + 1 ? byLine : parsed;
-}
-
 /** Never throws on bad input. */
 export function readGbnf(source: string, rootName: string): GbnfReading {
   try {
@@ -58,10 +45,8 @@ function read(source: string, rootName: string): GbnfReading {
   const refusal = screen(source).all;
   if (refusal.length > 0) return { diagnostics: locate(refusal, typeof source === 'string' ? source : '') };
 
-  const { definitions, unreadNames, findings, isRefused } = parseWithRecovery(source);
+  const { definitions, defined, root, findings, isRefused } = readRules(source, rootName);
   if (isRefused) return { diagnostics: locate(findings.all, source) };
-  const defined = defineRules(definitions, findings);
-  const root = checkRules(defined, rootName, unreadNames, findings);
 
   if (source.startsWith('\ufeff')) findings.add('llama_byte_order_mark', { from: 0, to: 1 });
   for (const { rule, span } of definitions) {

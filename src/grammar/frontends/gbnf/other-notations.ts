@@ -9,6 +9,9 @@ type Notation = keyof typeof NOTATIONS | 'JSON' | 'Lark';
 /** A notation shows itself early, and some signs are slow on a long line. */
 const SAMPLE_LENGTH = 5000;
 
+/** A quote that is missing turns text into signs of other notations. */
+const OMISSIONS = ['syntax_unclosed', 'syntax_unopened'];
+
 /** For a source with no `::=`, in order. */
 const SIGNS: [Notation, RegExp][] = [
   ['Lark', /^\s*%llguidance/],
@@ -87,7 +90,7 @@ function w3cSign(sample: string): Span | undefined {
 
 /** One error if the source is in another notation. `asGbnf` is what reading it as GBNF found. */
 export function otherNotation(source: string, asGbnf: Finding[]): Findings | undefined {
-  const isFaulty = asGbnf.some(isError);
+  const isFaulty = asGbnf.some((finding) => isError(finding) && !OMISSIONS.includes(finding.code));
   const sample = source.slice(0, SAMPLE_LENGTH).replace('\ufeff', ' ');
   if (isFaulty && (!source.includes('::=') || /^\s*((\[\s*)?\{|%llguidance)/.test(sample))) {
     for (const [notation, sign] of SIGNS) {

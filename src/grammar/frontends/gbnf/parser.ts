@@ -1,7 +1,7 @@
 import { ANY_CHAR } from '../../ir/char-set.ts';
 import { childrenOf, NOTHING, type Expression, type Rule, type Span } from '../../ir/expression.ts';
 import { isStackOverflow, LIMITS } from '../../ir/limits.ts';
-import { readClass, readLiteral } from './characters.ts';
+import { readClass, readLiteral, swallowedClassIn } from './characters.ts';
 import { Findings } from './findings.ts';
 import { lex, type Lexeme } from './lexer.ts';
 
@@ -24,6 +24,7 @@ export interface Parsed {
 
 /** Stands for an unreadable item, so that one fault does not make its rule look dead as well. */
 const PLACEHOLDER: Expression = { kind: 'chars', set: ANY_CHAR };
+const SWALLOWED_RULE = /[\r\n][ \t]*[\w-]+[ \t]*::=/;
 const OPERATORS: Record<string, [min: number, max: number]> = {
   '*': [0, Infinity],
   '+': [1, Infinity],
@@ -31,9 +32,8 @@ const OPERATORS: Record<string, [min: number, max: number]> = {
 };
 
 /** Rule bodies and groups become a choice of sequences, however few items they have. */
-export function parse(source: string, oneLine: boolean): Parsed {
+export function parse(source: string, lexemes = lex(source)): Parsed {
   if (source.length > LIMITS.sourceLength) return refusal('limit_source');
-  const lexemes = lex(source, oneLine);
   if (lexemes[lexemes.length - 1].span.to < source.length) return refusal('limit_size');
   if (lexemes.filter(({ kind }) => kind === 'define').length > LIMITS.rules) return refusal('limit_rules');
   try {
@@ -170,9 +170,12 @@ class Parser {
 
   #item(lexeme: Lexeme, depth: number): Expression {
     const { kind, text, span } = lexeme;
-    if (kind !== 'unclosed' && /[\r\n][ \t]*[\w-]+[ \t]*::=/.test(text)) {
+    this.#reportOmission(lexeme);
+    if (lexeme.omission && kind !== 'open') return PLACEHOLDER;
+    if (kind !== 'unclosed' && SWALLOWED_RULE.test(text))
       this.#findings.add('literal_swallows_rule', span, text);
-    }
+    else if (kind === 'class' && swallowedClassIn(text) > 0)
+      this.#findings.add('class_swallows_class', span, text);
     switch (kind) {
       case 'name':
         return { kind: 'reference', rule: this.#rule(text), span };
@@ -196,6 +199,17 @@ class Parser {
     }
   }
 
+  #reportOmission({ kind, text, omission }: Lexeme): void {
+    if (!omission) return;
+    const { char, side, span } = omission;
+    const isParenthesis = kind === 'open' || kind === 'close';
+    const written = isParenthesis
+      ? { opener: ')', closer: '(' }[side]
+      : { opener: text.slice(1), closer: text.slice(0, -1) }[side];
+    if (span.from === span.to) this.#findings.add('syntax_parenthesis_expected', span, char, written);
+    else this.#findings.add(side === 'opener' ? 'syntax_unopened' : 'syntax_unclosed', span, written, char);
+  }
+
   #token({ text, span }: Lexeme): Expression {
     const negated = text[0] === '!';
     const spelling = negated ? text.slice(1) : text;
@@ -215,7 +229,8 @@ class Parser {
       return PLACEHOLDER;
     }
     const body = this.#choice(depth);
-    if (!this.#skip('close')) this.#findings.add('syntax_unclosed', open.span, open.text, ')');
+    if (this.#next.kind === 'close') this.#reportOmission(this.#take());
+    else this.#findings.add('syntax_unclosed', open.span, open.text, ')');
     return this.#nest({ ...body, span: { from: open.span.from, to: this.#peek(-1).span.to } });
   }
 

@@ -1,4 +1,5 @@
 import {
+  insertCompletionText,
   snippetCompletion,
   type Completion,
   type CompletionContext,
@@ -22,7 +23,7 @@ const RULES = {
 };
 
 const PATTERNS = [
-  ['list', '${item} (", " ${item})*', 'items with commas between'],
+  ['list', '${item} (", " ${item})*${}', 'items with commas between'],
   ['choice', '("${yes}" | "${no}")', 'one of some texts'],
   ['optional', '(${item})?', 'once or not at all'],
 ].map(([label, template, detail]) => snippetCompletion(template, { label, detail, boost: -2 }));
@@ -30,7 +31,8 @@ const PATTERNS = [
 function inCommentOrText(sourceIndex: SourceIndex, at: number): boolean {
   const lexeme = sourceIndex.lexemes.findLast(({ span }) => span.from < at);
   if (lexeme && lexeme.kind !== 'name' && at < lexeme.span.to) return true;
-  if (lexeme?.kind === 'unclosed' && at === lexeme.span.to) return true;
+  const isOpen = lexeme?.kind === 'unclosed' || lexeme?.omission?.side === 'closer';
+  if (isOpen && at === lexeme.span.to) return true;
   return /#.*$/.test(sourceIndex.source.slice(lexeme?.span.to ?? 0, at));
 }
 
@@ -61,11 +63,11 @@ function itemsToWrite(sourceIndex: SourceIndex): Completion[] {
       apply(view, _completion, from, to) {
         const { doc } = view.state;
         const rule = `${doc.line(doc.lines).length > 0 ? '\n' : ''}${label} ::= ${body}\n`;
-        const changes = [
-          { from, to, insert: label },
-          { from: doc.length, insert: rule },
-        ];
-        view.dispatch({ changes, selection: { anchor: from + label.length } });
+        const named = view.state.update(insertCompletionText(view.state, label, from, to));
+        const changes = named.changes.compose(
+          named.state.changes({ from: named.newDoc.length, insert: rule }),
+        );
+        view.dispatch({ changes, selection: named.newSelection });
       },
     }));
   return [...names, ...ready, ...PATTERNS];

@@ -4,7 +4,7 @@ import {
   moveCompletionSelection,
   selectedCompletion,
 } from '@codemirror/autocomplete';
-import { Facet, Prec, StateEffect } from '@codemirror/state';
+import { EditorState, Facet, Prec, StateEffect } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { goToRule } from './actions.ts';
 import { completeGbnf } from './completion.ts';
@@ -30,11 +30,24 @@ function acceptFirstOrSelected(view: EditorView): boolean {
   );
 }
 
+/** A pattern such as `list` has a cursor in each place of a name. Only one is drawn, so moving it ends the others. */
+const linkedPlaces = [
+  EditorState.allowMultipleSelections.of(true),
+  EditorView.clickAddsSelectionRange.of(() => false),
+  EditorState.transactionFilter.of((transaction) => {
+    const { newSelection } = transaction;
+    if (newSelection.ranges.length === 1 || !transaction.isUserEvent('select')) return transaction;
+    return [transaction, { selection: newSelection.asSingle() }];
+  }),
+];
+
 const services = [
   installed.of(true),
   // A line often ends in a name that is yet to be defined, and Enter must not swap it for a suggestion.
   autocompletion({ override: [completeGbnf], icons: false, selectOnOpen: false }),
-  Prec.high(keymap.of([{ key: 'Tab', run: acceptFirstOrSelected }])),
+  // Above a pattern's own Tab, which moves to its next place.
+  Prec.highest(keymap.of([{ key: 'Tab', run: acceptFirstOrSelected }])),
+  linkedPlaces,
   gbnfHover,
   goToRuleOnClick,
 ];

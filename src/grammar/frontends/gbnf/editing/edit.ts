@@ -10,3 +10,11 @@ export type Change = { edits: Edit[] } | { refusal: string };
 export function insertion(at: number, insert: string): Edit {
   return { from: at, to: at, insert };
 }
+
+export function edited(source: string, edits: Edit[]): string {
+  const lastFirst = edits.toSorted((a, b) => b.from - a.from);
+  return lastFirst.reduce(
+    (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to),
+    source,
+  );
+}

@@ -1,20 +1,12 @@
 import { expect, test } from 'vitest';
 import { readGbnf } from '../index.ts';
 import { describeAt } from './describe.ts';
-import type { Edit } from './edit.ts';
+import { edited } from './edit.ts';
 import { fixesFor } from './fixes.ts';
 import { SourceIndex } from './source-index.ts';
 import { renameRule } from './rename.ts';
 
 const raw = String.raw;
-
-function edited(source: string, edits: Edit[]) {
-  const lastFirst = edits.toSorted((a, b) => b.from - a.from);
-  return lastFirst.reduce(
-    (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to),
-    source,
-  );
-}
 
 function renamed(source: string, name: string, newName: string) {
   const change = renameRule(new SourceIndex(source), name, newName);
@@ -28,6 +20,8 @@ test('renaming changes names, and no literal, class, token or comment', () => {
 
 test.each([
   ['root ::= a b\na ::= ""\nb ::= ""', 'a', 'b', 'already a rule'],
+  ['root ::= a b\na ::= ""', 'a', 'b', 'already used'],
+  ['root ::= a b', 'a', 'b', 'already used'],
   ['root ::= a\na ::= ""', 'a', 'two words', 'ASCII letters'],
   ['root ::= a\na ::= ""', 'a', '', 'ASCII letters'],
   ['root ::= ""', 'root', 'start', 'keeps its name'],
@@ -57,7 +51,37 @@ test.each(
     ['syntax_rule_runs_on', 'root ::= a a ::= ""', 'root ::= a \na ::= ""'],
     ['syntax_item_expected', 'root ::= a |\na ::= ""', 'root ::= a \na ::= ""', 'root ::= a | ""\na ::= ""'],
     ['syntax_unclosed', 'root ::= a "x\na ::= "y"', 'root ::= a "x"\na ::= "y"'],
-    ['syntax_unclosed', 'root ::= (a # why\na ::= ""', 'root ::= (a) # why\na ::= ""'],
+    [
+      'syntax_unclosed',
+      'root ::= (a # why\na ::= ""',
+      'root ::= (a) # why\na ::= ""',
+      'root ::= a # why\na ::= ""',
+    ],
+    [
+      'syntax_unopened',
+      'root ::= "a" "b")*',
+      'root ::= ("a" "b")*',
+      'root ::= "a" ("b")*',
+      'root ::= "a" "b"*',
+    ],
+    ['syntax_unclosed', 'root ::= "my a\na ::= ""', 'root ::= "my" a\na ::= ""', 'root ::= "my a"\na ::= ""'],
+    ['syntax_unclosed', raw`root ::= "\"`, raw`root ::= "\""`, raw`root ::= "\\"`],
+    ['syntax_unclosed', 'root ::= <think "a" # why', 'root ::= <think> "a" # why'],
+    ['syntax_count', 'root ::= "a"{2 root?', 'root ::= "a"{2} root?'],
+    ['syntax_count', 'root ::= "a"1,2}', 'root ::= "a"{1,2}'],
+    ['literal_swallows_rule', 'root ::= [a-z+ # why\nb ::= [0-9]', 'root ::= [a-z]+ # why\nb ::= [0-9]'],
+    ['class_swallows_class', 'root ::= [a-z+ "-" [0-9]', 'root ::= [a-z]+ "-" [0-9]'],
+    ['range_reversed', 'root ::= [a-Z0]', 'root ::= [a-zA-Z0]'],
+    ['range_reversed', 'root ::= [a-90]'],
+    ['escape_unknown', raw`root ::= "\d+"`, 'root ::= [0-9]+', raw`root ::= "\\d+"`],
+    ['escape_unknown', raw`root ::= "v\d{2}\."?`, 'root ::= ("v" [0-9]{2} ".")?', raw`root ::= "v\\d{2}\."?`],
+    ['escape_unknown', raw`root ::= "\S"`, raw`root ::= [^ \t\r\n]`, raw`root ::= "\\S"`],
+    ['escape_unknown', raw`root ::= "(\d|x)"`],
+    ['escape_unknown', raw`root ::= "C:\docs"`, raw`root ::= "C:\\docs"`],
+    ['escape_unknown', raw`root ::= [\f]`, raw`root ::= [\x0C]`, raw`root ::= [\\f]`],
+    ['escape_unknown', raw`root ::= [\w-.]`, raw`root ::= [a-zA-Z0-9_\-.]`, raw`root ::= [\\w-.]`],
+    ['escape_unknown', raw`root ::= [+-\d]`, raw`root ::= [+\-0-9]`, raw`root ::= [+-\\d]`],
+    ['escape_unknown', raw`root ::= [\p{L}]`],
     ['syntax_unexpected', raw`root ::= "a" \d+`, 'root ::= "a" [0-9]+'],
     ['syntax_count', 'root ::= "a"{,5}', 'root ::= "a"{0,5}'],
     ['count_reversed', 'root ::= "a"{12,3}', 'root ::= "a"{3,12}'],

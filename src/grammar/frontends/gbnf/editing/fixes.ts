@@ -2,30 +2,14 @@ import { quote, type Diagnostic } from '../../../ir/diagnostic.ts';
 import type { Span } from '../../../ir/expression.ts';
 import { CLASS_SHORTHANDS, type GbnfFindingCode } from '../findings.ts';
 import { nearestName } from '../../nearest-name.ts';
-import { insertion, type Edit } from './edit.ts';
+import { insertion } from './edit.ts';
+import { translateEscape } from './escape-fixes.ts';
+import { replace, type Fix, type Fixer } from './fixer.ts';
+import { closeEarlier, supplyOmission } from './omission-fixes.ts';
 import type { SourceIndex } from './source-index.ts';
 import { renameRule } from './rename.ts';
 
-/** Plain data, so that it can leave a worker. */
-export interface Fix {
-  title: string;
-  edits: Edit[];
-  /** What the user is to write over next, in the text after the edits. */
-  selection?: Span;
-}
-
-/** Where a diagnostic points. */
-interface Fault {
-  sourceIndex: SourceIndex;
-  span: Span;
-  text: string;
-}
-
-type Fixer = (fault: Fault) => (Fix | undefined | false)[];
-
-function replace(span: Span, insert: string, title = `Change to ${quote(insert)}`): Fix {
-  return { title, edits: [{ ...span, insert }] };
-}
+export type { Fix };
 
 function rename(sourceIndex: SourceIndex, name: string, newName: string): Fix | undefined {
   const change = renameRule(sourceIndex, name, newName);
@@ -63,11 +47,13 @@ function escapeQuote(text: string): string {
 }
 
 function hyphenateAll(sourceIndex: SourceIndex): Fix | undefined {
-  const names = [...sourceIndex.definitions.keys()];
+  const names = [
+    ...new Set(sourceIndex.lexemes.filter(({ kind }) => kind === 'name').map(({ text }) => text)),
+  ];
   const hyphenate = (name: string): string => name.replaceAll('_', '-');
   const clashes = new Set(names.map(hyphenate)).size < names.length;
   if (clashes || names.filter((name) => name.includes('_')).length < 2) return undefined;
-  if (sourceIndex.lexemes.some(({ kind }) => kind === 'unclosed')) return undefined;
+  if (sourceIndex.unfinished) return undefined;
   const mentions = sourceIndex.lexemes.filter(({ kind, text }) => kind === 'name' && text.includes('_'));
   const edits = mentions.map(({ span, text }) => ({ ...span, insert: hyphenate(text) }));
   return { title: 'Use hyphens in every name', edits };
@@ -113,26 +99,23 @@ const FIXERS: Partial<Record<GbnfFindingCode, Fixer>> = {
     text === '|' && replace(span, '', 'Remove it'),
     { title: 'Add `""`', edits: [insertion(span.to, ' ""')] },
   ],
-  syntax_unclosed({ sourceIndex, span, text }) {
-    const closer = { '"': '"', '[': ']', '(': ')' }[text[0]] ?? '>';
-    const rule = sourceIndex.rules.findLast((rule) => rule.span.from < span.from);
-    const end = closer === ')' ? rule?.span.to : span.from + text.search(/[\r\n]|$/);
-    return [end !== undefined && { title: `Add \`${closer}\` at the end`, edits: [insertion(end, closer)] }];
-  },
+  syntax_unclosed: supplyOmission,
+  syntax_unopened: supplyOmission,
+  syntax_parenthesis_expected: supplyOmission,
+  literal_swallows_rule: closeEarlier,
+  class_swallows_class: closeEarlier,
   syntax_count({ span, text }) {
+    const [, count] = /^\{?(\d+(,\d*)?)\}?$/.exec(text) ?? [];
+    if (count) return [replace(span, `{${count}}`)];
     const [, min, max] = /^\{\s*(\d*)\s*(?:,|-|\.\.)\s*(\d+)\s*\}$/.exec(text) ?? [];
     return [max !== undefined && replace(span, `{${min || 0},${max}}`)];
   },
   count_reversed: ({ span, text }) => [replace(span, text.replace(/(\d+)(\s*,\s*)(\d+)/, '$3$2$1'))],
-  range_reversed: ({ span, text }) => [/^\w-\w$/.test(text) && replace(span, `${text[2]}-${text[0]}`)],
-  escape_unknown({ sourceIndex, span, text }) {
-    const [item, shorthand] = [sourceIndex.at(span.from), CLASS_SHORTHANDS[text]];
-    return [
-      shorthand !== undefined && item?.kind === 'class' && replace(span, shorthand.slice(1, -1)),
-      shorthand !== undefined && item?.text === `"${text}"` && replace(item.span, shorthand),
-      replace(span, `\\${text}`, 'Match the backslash itself'),
-    ];
-  },
+  range_reversed: ({ span, text }) => [
+    text === 'a-Z' && replace(span, 'a-zA-Z'),
+    /^(\d-\d|[a-z]-[a-z]|[A-Z]-[A-Z])$/.test(text) && replace(span, `${text[2]}-${text[0]}`),
+  ],
+  escape_unknown: translateEscape,
   // Without its backslash, a caret could negate the class.
   llama_escape: ({ span, text }) => [replace(span, text === '\\^' ? '\\x5E' : text[1])],
   llama_byte_order_mark: ({ span }) => [replace(span, '', 'Remove it')],

@@ -13,7 +13,7 @@ function format(source: string) {
 
 /** The parsed rules without their places. Equal trees have the same language. */
 function treeOf(source: string) {
-  return JSON.stringify(parse(source, false).definitions, (key, value) =>
+  return JSON.stringify(parse(source).definitions, (key, value) =>
     key === 'span' ? undefined : key === 'rule' ? value.name : value,
   );
 }

@@ -1,6 +1,7 @@
 import { isError, locate } from '../../../ir/diagnostic.ts';
 import type { Lexeme } from '../lexer.ts';
 import { parse } from '../parser.ts';
+import { lexAsChecked } from '../read-rules.ts';
 import { isBlank, linesOf, startsRule, type Line } from './lines.ts';
 
 const WIDTH = 100;
@@ -21,7 +22,7 @@ interface Row {
  * breaks and comments stay, and no item is rewritten, so the language cannot change.
  */
 export function formatGbnf(source: string): { text: string } | { refusal: string } {
-  const fault = locate(parse(source, false).findings.all, source).find(isError);
+  const fault = locate(parse(source, lexAsChecked(source)).findings.all, source).find(isError);
   if (fault) return { refusal: `Line ${fault.line} must be mended first. ${fault.message}` };
   const blocks: Line[][] = [[]];
   for (const line of withTrailingBars(linesOf(source))) {

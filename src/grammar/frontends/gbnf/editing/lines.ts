@@ -11,7 +11,7 @@ export function linesOf(source: string): Line[] {
   let line: Line = { items: [] };
   const lines = [line];
   let at = 0;
-  for (const lexeme of lex(source, false)) {
+  for (const lexeme of lex(source)) {
     if (lexeme.kind === 'newline') continue;
     const gap = source.slice(at, lexeme.span.from).split(/\r\n?|\n/);
     for (const [index, text] of gap.entries()) {

@@ -1,5 +1,7 @@
 import type { Span } from '../../../ir/expression.ts';
-import { lex, type Lexeme } from '../lexer.ts';
+import type { Lexeme, Omission } from '../lexer.ts';
+import { lexAsChecked } from '../read-rules.ts';
+import { Survey } from '../recovery/survey.ts';
 
 export interface IndexedRule {
   name: Lexeme;
@@ -10,19 +12,20 @@ export interface IndexedRule {
 /** What an editor needs to know of a source, which may be faulty. */
 export class SourceIndex {
   readonly source: string;
-  /** Without line breaks. */
+  /** Without line breaks, and without the parentheses that recovery supplied. */
   readonly lexemes: Lexeme[];
+  readonly omissions: Omission[];
   /** In source order, duplicates included. */
   readonly rules: IndexedRule[] = [];
   /** As for the parser, the last definition of a name counts. */
   readonly definitions = new Map<string, IndexedRule>();
+  #survey: Survey | undefined;
 
   constructor(source: string) {
     this.source = source;
-    let all = lex(source, false);
-    // After a missing quote, all that follows would be read inside out.
-    if (all.some(({ kind }) => kind === 'unclosed' || kind === 'unknown')) all = lex(source, true);
-    this.lexemes = all.filter(({ kind }) => kind !== 'newline' && kind !== 'end');
+    const all = lexAsChecked(source);
+    this.omissions = all.filter(({ omission }) => omission).map(({ omission }) => omission as Omission);
+    this.lexemes = all.filter(({ kind, span }) => kind !== 'newline' && span.from < span.to);
     let rule: IndexedRule | undefined;
     for (const [index, lexeme] of this.lexemes.entries()) {
       if (lexeme.kind === 'name' && this.lexemes[index + 1]?.kind === 'define') {
@@ -46,6 +49,15 @@ export class SourceIndex {
   /** Definitions and uses alike. */
   mentionsOf(name: string): Lexeme[] {
     return this.lexemes.filter(({ kind, text }) => kind === 'name' && text === name);
+  }
+
+  get survey(): Survey {
+    return (this.#survey ??= new Survey(this.source, 'root'));
+  }
+
+  /** A literal or class that lacks a quote or bracket. */
+  get unfinished(): Lexeme | undefined {
+    return this.lexemes.find(({ kind, omission }) => kind === 'unclosed' || omission);
   }
 
   textOf({ from, to }: Span): string {
