@@ -179,3 +179,30 @@ it('answers and scores the rows of a file', async () => {
   ]);
   expect(scoreBatch(results, request, 'City')).toMatchObject({ scored: 3, right: 2 });
 });
+
+it('chooses among whole labels', async () => {
+  const choices = ['New York', 'New York Times', 'Paris'];
+  for (const name of choices.slice(0, 2))
+    expect((await engine.choose({ prompt: `Repeat this name: ${name}`, choices })).choice).toBe(name);
+});
+
+it('ranks the text that answers a query first', async () => {
+  const texts = [
+    'The chimney flue should be swept.',
+    'Influenza brings fever and a cough.',
+    'Tomatoes need sun.',
+  ];
+  const body = JSON.stringify({ query: 'symptoms of flu', texts });
+  expect((await (await engine.fetch('/rerank', { method: 'POST', body })).json())[0].index).toBe(1);
+});
+
+it('leaves out what a text does not give, and still invents when asked to', async () => {
+  const schema = z.object({ name: z.string(), employer: z.string() }).partial();
+  const extracted = await engine.generate({
+    prompt: 'Extract the details from this text: My name is Anna.',
+    schema,
+  });
+  expect(extracted.value).toEqual({ name: 'Anna' });
+  const invented = await engine.generate({ prompt: 'Make up a test user called Anna.', schema });
+  expect(Object.keys(invented.value ?? {})).toEqual(['name', 'employer']);
+});

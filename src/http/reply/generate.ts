@@ -1,4 +1,5 @@
 import type { GenerateRequest } from '../../request/request.ts';
+import { defaultSamplerSettings } from '../../request/sampler-settings.ts';
 import { errorBody, toRouteError } from '../route-error.ts';
 import type { RouteRequest } from '../route.ts';
 import type { Framing } from './framing.ts';
@@ -29,6 +30,8 @@ export function withDefaults(request: GenerateRequest, defaults: GenerateRequest
   const { thinking, ...general } = defaults;
   return {
     ...general,
+    // The APIs sample by default, where the engine would take the likeliest answer to a schema or tools.
+    temperature: general.temperature ?? defaultSamplerSettings.temperature,
     // A raw prompt says for itself whether the model is to think.
     ...(request.messages && { thinking }),
     ...Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined)),

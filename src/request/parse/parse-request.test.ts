@@ -157,3 +157,15 @@ it('takes null for an unknown field, and suggests a name within a message', () =
     'Unknown field "messages[0].contnet". Did you mean "content"?',
   );
 });
+
+it.each([
+  [{ schema: {} }, 0],
+  [{ format: 'json', maxTokens: 9 }, 0],
+  [{ tools: [{ type: 'function', function: { name: 'f' } }] }, 0],
+  [{ tools: [{ type: 'function', function: { name: 'f' } }], toolChoice: 'none' }, 0.8],
+  [{ schema: {}, seed: 1 }, 0.8],
+  [{ schema: {}, topK: 5 }, 0.8],
+  [{ regex: 'a' }, 0.8],
+])('gives %j a temperature of %d', (fields, temperature) => {
+  expect(parseRequest({ prompt: 'Hi', ...fields }).request.sampler.temperature).toBe(temperature);
+});
