@@ -33,6 +33,19 @@ describe('bridle check', () => {
     );
   });
 
+  it('knows Lark by its name or its content, and converts it', async () => {
+    const file = await scratchFile(
+      'sum.lark',
+      '\ufeffstart: INT "+" INT\r\n%import common.INT\r\n%ignore " "\r\n',
+    );
+    expect(Grammar.fromGbnf((await runBridle(['convert', file])).stdout).accepts('1 + 23')).toBe(true);
+    expect((await checkText('start: "a"~2', 'aa')).code).toBe(0);
+    expect((await runBridle(['check', await scratchFile('a.lark', 'a: "x"')])).stderr).toContain('`start`');
+    expect((await runBridle(['check', await scratchFile('a.gbnf', 'start: "x"')])).stderr).toContain(
+      'is Lark',
+    );
+  });
+
   it('reads a schema in YAML, in every command, and shows its faults there', async () => {
     const good = await scratchFile('good.yml', '\ufeff# Two values\r\nenum: [left, right]\r\n');
     expect((await runBridle(['check', good, '--text', '"left"'])).code).toBe(0);

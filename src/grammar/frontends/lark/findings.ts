@@ -60,7 +60,9 @@ const ERRORS = {
   lark_unsupported: (text: string, what: keyof typeof UNSUPPORTED) =>
     `${quote(text)} is not supported. ${UNSUPPORTED[what]}`,
   lark_overlap: (text: string, rival: string) =>
-    `${quote(text)} overlaps ${quote(rival)}, and which of them llguidance's lexer reads here depends on more than Bridle can work out. ${SEPARATE}`,
+    rival === '%ignore'
+      ? 'The grammar is too ambiguous to tell where llguidance allows ignored text. Write the spaces into the rules.'
+      : `${quote(text)} overlaps ${quote(rival)}, and which of them llguidance's lexer reads here depends on more than Bridle can work out. ${SEPARATE}`,
 };
 
 const WARNINGS = {

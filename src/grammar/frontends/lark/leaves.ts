@@ -8,16 +8,19 @@ import type { Tree } from '../regex/tree.ts';
 import { withOtherCases } from '../regex/unicode.ts';
 import { COMMON } from './common.ts';
 import { finding } from './findings.ts';
+import type { Effort } from './lexing/terminal.ts';
 import type { Leaf } from './parser.ts';
 import { scan } from './scanner.ts';
 
 const MOST_TOKEN_IDS = 1000;
 
 /** A string, a range or a regex. @throws {Refusal} */
-export function readText(leaf: Leaf): Expression {
+export function readText(leaf: Leaf, effort: Effort): Expression {
+  const spend = (steps: number): void => effort.spend(steps);
   const { kind, text, span } = leaf;
-  if (kind === 'common') return anchoredExpression(parseRust(COMMON.get(text) as string, ''), false, []);
-  if (kind === 'regex') return readRegex(leaf);
+  if (kind === 'common')
+    return anchoredExpression(parseRust(COMMON.get(text) as string, '', spend), false, []);
+  if (kind === 'regex') return readRegex(leaf, spend);
   if (kind === 'range') {
     const [first, , last] = scan(text);
     const [from, to] = [first, last].map((end) => codePointsOf(valueOf(end.text, leaf)));
@@ -27,6 +30,7 @@ export function readText(leaf: Leaf): Expression {
   }
   if (!text.endsWith('"i')) return literal(valueOf(text, leaf));
   const codes = codePointsOf(valueOf(text.slice(0, -1), leaf));
+  spend(200 * codes.filter((code) => code > 0x7f).length);
   return sequence(codes.map((code) => chars(withOtherCases([code, code], true))));
 }
 
@@ -42,11 +46,11 @@ function valueOf(string: string, { text, span }: Leaf): string {
   throw new Refusal(finding('syntax_string', span, text));
 }
 
-function readRegex({ text, span }: Leaf): Expression {
+function readRegex({ text, span }: Leaf, spend: (steps: number) => void): Expression {
   const end = text.lastIndexOf('/');
   let tree: Tree;
   try {
-    tree = parseRust(text.slice(1, end), text.slice(end + 1));
+    tree = parseRust(text.slice(1, end), text.slice(end + 1), spend);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { from = 0, to = 0 } = error.finding.span ?? {};

@@ -16,7 +16,7 @@ import { COMMON } from './common.ts';
 import { finding, NOWHERE } from './findings.ts';
 import { readInlineJson } from './inline-json.ts';
 import { readText, readToken } from './leaves.ts';
-import type { Terminal } from './lexing/terminal.ts';
+import { Effort, type Terminal } from './lexing/terminal.ts';
 import type { Definition, Parsed, Syntax } from './parser.ts';
 
 /** Rules whose leaves are all references to terminals. */
@@ -39,6 +39,7 @@ class Resolver {
   readonly #source: string;
   readonly #findings: Finding[];
   readonly #judge = new RegularJudge();
+  readonly #effort = new Effort();
   readonly #definitions = new Map<string, Definition>();
   readonly #rules = new Map<Definition, Rule>();
   /** Undefined while the terminal is being read. */
@@ -88,7 +89,7 @@ class Resolver {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof Refusal) || error.finding.code === 'limit_lexer') throw error;
       this.#findings.push(error.finding);
       return ANY_CHARACTER;
     }
@@ -180,7 +181,7 @@ class Resolver {
         const definition = this.#lookUp(syntax.text, syntax.span);
         if (!definition) return ANY_CHARACTER;
         if (definition.role === 'terminal') return this.#textOf(definition, syntax.span);
-      } else if (syntax.kind !== 'json' && syntax.kind !== 'token') return readText(syntax);
+      } else if (syntax.kind !== 'json' && syntax.kind !== 'token') return readText(syntax, this.#effort);
       throw new Refusal(finding('terminal_not_regular', syntax.span, syntax.text));
     });
   }

@@ -36,19 +36,20 @@ const SET_OPERATORS: Record<string, (left: CharSet, right: CharSet) => CharSet> 
   '~~': (left, right) => intersect(unite([left, right]), invert(intersect(left, right))),
 };
 
-/** @throws {Refusal} */
-export function parseRust(source: string, flags: string): Tree {
-  return new RustReader(source, flags).pattern();
+/** `onWork` is told what large sets cost, so that many regexes can share a limit. @throws {Refusal} */
+export function parseRust(source: string, flags: string, onWork: (steps: number) => void): Tree {
+  return new RustReader(source, flags, onWork).pattern();
 }
 
 class RustReader {
   readonly #source: string;
+  readonly #onWork: (steps: number) => void;
   /** The letters of those that are on. */
   #flags: string;
   #at = 0;
-  #ranges = 0;
 
-  constructor(source: string, flags: string) {
+  constructor(source: string, flags: string, onWork: (steps: number) => void) {
+    this.#onWork = onWork;
     this.#source = source;
     this.#flags = `u${flags}`;
   }
@@ -209,8 +210,6 @@ class RustReader {
         : [known.ascii];
     if (parts.includes(undefined)) throw new Refusal(finding('regex_property', { from, to: this.#at }, text));
     const set = this.#folded(unite(parts as CharSet[]));
-    this.#ranges += set.length / 2;
-    if (this.#ranges > LIMITS.work) throw new Refusal(finding('limit_ranges', { from, to: this.#at }));
     return /[A-Z]/.test(text[1]) ? invert(set) : set;
   }
 
@@ -233,6 +232,9 @@ class RustReader {
   }
 
   #folded(set: CharSet): CharSet {
-    return this.#flags.includes('i') ? withOtherCases(set, this.#flags.includes('u')) : set;
+    const isCaseless = this.#flags.includes('i');
+    // Folding case beyond ASCII runs a RegExp.
+    this.#onWork(set.length + (isCaseless && set[set.length - 1] > 0x7f ? 200 + 10 * set.length : 0));
+    return isCaseless ? withOtherCases(set, this.#flags.includes('u')) : set;
   }
 }
