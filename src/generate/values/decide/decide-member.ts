@@ -2,22 +2,21 @@ import type { Cursor } from '../cursor.ts';
 import type { Intention } from '../notations/notation.ts';
 import { pointerAt, type Container } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
-import { decideValue } from './decide-value.ts';
-import { noteOverruled, type Decision, type Revision } from './decision.ts';
+import { noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
 import { requiredKeys } from './required-keys.ts';
 import { revisionOf, WaysOn } from './ways-on.ts';
 
 /**
  * Decides what comes where a member could start: a key, an item or the container's end. `source` is where the
  * draft says what the model does there, if it does. After a value that has just been decided, the next item is left
- * to the model.
+ * to the model. Any other item is given back as the subject to decide next.
  */
 export async function decideMember(
   decision: Decision,
   cursor: Cursor,
   source: number | Intention | undefined,
   followsValue = false,
-): Promise<Revision | undefined> {
+): Promise<Revision | Subject | undefined> {
   const { notation, container, part } = cursor.place;
   const ways = new WaysOn(cursor, decision.leftOut);
   const array = container?.kind === 'array' && part !== 'lead' ? container : undefined;
@@ -32,8 +31,7 @@ export async function decideMember(
     const draftOffset =
       typeof source === 'number' && intention.length !== undefined ? source + intention.length : undefined;
     if (item && (followsValue || draftOffset === undefined)) return revisionOf(item);
-    if (item && draftOffset !== undefined)
-      return decideValue(decision, { member: cursor, lead: item.cursor, draftOffset });
+    if (item && draftOffset !== undefined) return { member: cursor, lead: item.cursor, draftOffset };
     if (array && draftOffset !== undefined) await noteSurplus(decision, cursor, draftOffset);
   } else if (intention.kind !== 'unknown' && array && !ways.mayLeave(array)) {
     noteShortfall(decision, cursor, array);

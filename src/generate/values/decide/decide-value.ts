@@ -9,7 +9,7 @@ import { inputOf } from '../wish.ts';
 import { bestValue } from './best-value.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
-import { memberId, noteOverruled, type Decision, type Revision } from './decision.ts';
+import { memberId, noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
 import { quoteAt } from './decide-quote.ts';
 import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
@@ -18,14 +18,6 @@ import { WaysOn } from './ways-on.ts';
 import { wholeScalars } from './whole-texts.ts';
 
 const KINDS: ContainerKind[] = ['object', 'array'];
-
-/** A value's place in the output, and where the draft has the model's own value for it. */
-export interface Subject {
-  /** Where its member starts. Absent for the outermost value. */
-  member: Cursor | undefined;
-  lead: Cursor;
-  draftOffset: number;
-}
 
 /** Lets the model write a value freely, and writes that value if it is valid in any spelling. */
 export async function decideValue(decision: Decision, subject: Subject): Promise<Revision | undefined> {
@@ -37,11 +29,11 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   const isLeftOut = member && container?.kind === 'object' && leftOut.has(memberId(lead.place, key));
   if (reading.kind !== 'scalar') {
     const inside = isLeftOut ? undefined : notation.enter(lead, reading.kind);
-    if (inside) return decideMember(decision, inside, draftOffset + reading.length);
+    if (inside) return decideFrom(decision, inside, draftOffset + reading.length);
     reading = await draft.read(draftOffset, readBracketed);
   }
   const next = reading.length === undefined ? undefined : draftOffset + reading.length;
-  if (isLeftOut) return decideMember(decision, member, next);
+  if (isLeftOut) return decideFrom(decision, member, next);
 
   const quote = quoteAt(decision, lead, slot);
   const start =
@@ -60,7 +52,7 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   // The model starts again inside the object or array that is asked for.
   if (inside)
     return isMeantAbsent
-      ? decideMember(decision, inside, { kind: 'close', length: 0 })
+      ? decideFrom(decision, inside, { kind: 'close', length: 0 })
       : enterAnew(decision, inside);
 
   const overruled = noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
@@ -73,6 +65,12 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
     return leaveOut(decision, member, lead, next);
   if (isCopied && decision.job.request.whenOverruled !== 'report') throw overruledError(overruled, true);
   return writeBest(decision, slot, lead, next, await quote?.candidates(reading.text));
+}
+
+/** Decides what comes where a member could start, and if that is an item, the item too. */
+export async function decideFrom(...given: Parameters<typeof decideMember>): Promise<Revision | undefined> {
+  const next = await decideMember(...given);
+  return next && 'lead' in next ? decideValue(given[0], next) : next;
 }
 
 /** An item that its array has already is left out, if the array can end or the model has another to follow it. */
@@ -130,7 +128,7 @@ function goOn(
   next: number | undefined,
 ): Promise<Revision | undefined> | Revision {
   if (cursor.place.container)
-    return decideMember(decision, cursor, next, !decision.agreed.text.startsWith(cursor.text));
+    return decideFrom(decision, cursor, next, !decision.agreed.text.startsWith(cursor.text));
   return cursor.position.ends ? { cursor, isEnd: true } : { cursor: cursor.after('}') ?? cursor };
 }
 
@@ -142,12 +140,12 @@ function leaveOut(
 ): Promise<Revision | undefined> {
   decision.value = undefined;
   if (place.container?.kind === 'object') decision.leftOut.add(memberId(place, place.key));
-  return decideMember(decision, member, next);
+  return decideFrom(decision, member, next);
 }
 
 function enterAnew(decision: Decision, inside: Cursor): Promise<Revision | undefined> | Revision {
   const item = inside.place.notation.openings(inside).find(({ kind }) => kind === 'item');
-  return item ? { cursor: item.cursor } : decideMember(decision, inside, undefined);
+  return item ? { cursor: item.cursor } : decideFrom(decision, inside, undefined);
 }
 
 function isOptional(member: Cursor, { place }: Cursor): boolean {

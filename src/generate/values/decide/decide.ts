@@ -4,9 +4,8 @@ import type { Cursor } from '../cursor.ts';
 import { JSON_NOTATION } from '../notations/json-like.ts';
 import { pastScalar, scalarJustFinished, type Place } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
-import { decideMember } from './decide-member.ts';
-import { decideValue, type Subject } from './decide-value.ts';
-import type { Decision, Revision } from './decision.ts';
+import { decideFrom, decideValue } from './decide-value.ts';
+import type { Decision, Revision, Subject } from './decision.ts';
 
 const EMPTY = /^\s*(?:\{\s*\}|\[\s*\])/;
 
@@ -26,7 +25,7 @@ export async function decide(
   }
   if (place.part === 'outside') return chooseTool(decision);
   const member = value === place || !place.container ? undefined : cursorAt(decision, place.memberFrom);
-  return member && decideMember(decision, member, place.memberFrom);
+  return member && decideFrom(decision, member, place.memberFrom);
 }
 
 export function subjectOf(decision: Decision, value: Place): Subject | undefined {

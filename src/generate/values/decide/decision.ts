@@ -25,6 +25,14 @@ export interface Decision {
   abandoned?: number;
 }
 
+/** A value's place in the output, and where the draft has the model's own value for it. */
+export interface Subject {
+  /** Where its member starts. Absent for the outermost value. */
+  member: Cursor | undefined;
+  lead: Cursor;
+  draftOffset: number;
+}
+
 /** The output to go on from. */
 export interface Revision {
   cursor: Cursor;

@@ -5,8 +5,7 @@ import { pointerAt } from '../place.ts';
 import { folded, respellings, separatorSpellings, type Respelling } from '../respell/index.ts';
 import { chooseWhole } from './choose-whole.ts';
 import type { QuoteSlot } from './decide-quote.ts';
-import type { Subject } from './decide-value.ts';
-import { noteOverruled, type Decision } from './decision.ts';
+import { noteOverruled, type Decision, type Subject } from './decision.ts';
 import type { ScalarSlot } from './scalar-slot.ts';
 import { wholeScalars } from './whole-texts.ts';
 
