@@ -18,6 +18,14 @@ test('GBNF is completed, explained, followed and renamed', async ({ visit, page 
     await expect(grammar).toContainText(/root ::= colour integerinteger ::= /);
     await expect(problems).toHaveText('No problems');
 
+    await grammar.fill('root ::= lis');
+    await keyboard.press('Control+Space');
+    await page.getByRole('option', { name: /^list/ }).click();
+    await keyboard.insertText('day');
+    await keyboard.press('Tab');
+    await keyboard.insertText(' "."');
+    await expectGrammar('root ::= day (", " day)* "."');
+
     await grammar.fill('root ::= nu');
     await keyboard.type('m');
     await expect(page.getByRole('option', { name: /^number/ })).toBeVisible();

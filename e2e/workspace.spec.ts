@@ -28,6 +28,18 @@ test('work survives a reload at once, and an example can be undone', async ({ vi
   await expect(prompt).toHaveValue(/books/);
 });
 
+test('Ctrl+Z in an editor leaves the work of other kinds alone', async ({ visit }) => {
+  const { grammar, regex, kind, example } = shellOn((await visit()).page);
+  await grammar.fill('root ::= "mine"');
+  await example('Date');
+  const date = await regex.innerText();
+  await kind('GBNF').check();
+  await grammar.press('Control+z');
+  await expect(grammar).not.toContainText('"mine"');
+  await kind('Regex').check();
+  await expect(regex).toHaveText(date);
+});
+
 test('a second tab follows, and edits made at the same moment are both kept', async ({ visit, context }) => {
   const a = shellOn((await visit()).page);
   const b = shellOn(await context.newPage());

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { isYaml, placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
-import { edgeSpacesIn, patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { patternIn } from '../../grammar/frontends/documents/pattern-file.ts';
+import { slipsIn } from '../../grammar/frontends/regex/slips.ts';
 import { readYaml } from '../../grammar/frontends/documents/yaml.ts';
 import { isLark } from '../../grammar/frontends/lark/is-lark.ts';
 import { ruleSetOf, grammarOf } from '../../grammar/grammar.ts';
@@ -71,7 +72,10 @@ function compilePattern(text: string): Grammar {
     findings.map((finding) => ({ ...finding, span: { from: start + finding.from, to: start + finding.to } }));
   try {
     const grammar = Grammar.fromRegex(pattern);
-    const slips = locate(pattern === '' ? [EMPTY_PATTERN] : edgeSpacesIn(pattern), pattern);
+    const slips = locate(
+      pattern === '' ? [EMPTY_PATTERN] : slipsIn(pattern).map(({ finding }) => finding),
+      pattern,
+    );
     return grammarOf(ruleSetOf(grammar), () => locate(inFile([...grammar.diagnostics, ...slips]), text));
   } catch (error) {
     throw error instanceof GrammarError ? new GrammarError(locate(inFile(error.diagnostics), text)) : error;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { edited } from '../../grammar/frontends/gbnf/editing/edit.ts';
 import { Grammar } from '../../grammar/index.ts';
 import { fieldsOf, type Constraint } from '../constraint.ts';
 import { checks } from './checks.ts';
@@ -94,6 +95,29 @@ test('one text is compiled once', () => {
 test('a space at the edge of a regex is marked', async () => {
   expect(await marks({ kind: 'regex', source: 'a b ' })).toEqual([['warning', ' ']]);
 });
+
+test.each([
+  ['/a+/', 'a+'],
+  ['/^[a/]\\/$/gi', '(?i)^[a/]\\/$'],
+  ['/\\p{L}/u\n', '(?u)\\p{L}'],
+  ['^a$\n', '^a$'],
+  ['\n \na  \n\n', 'a'],
+])('the pasted regex %j is fixed to %j', async (pasted, meant) => {
+  let source = pasted;
+  for (let round = 0; round < 4; round++) {
+    const { diagnostics } = await checks.check({ kind: 'regex', source });
+    source = edited(source, diagnostics.find(({ fixes }) => fixes)?.fixes?.[0].edits ?? []);
+  }
+  expect(source).toBe(meant);
+  expect(await marks({ kind: 'regex', source })).toEqual([]);
+});
+
+test.each(['/api/\\d+/', '/usr/bin', '\\/a\\/', 'a\nb', 'a\\n', '(?x) a\n'])(
+  'the regex %j has no slip',
+  async (source) => {
+    expect(await marks({ kind: 'regex', source })).toEqual([]);
+  },
+);
 
 test('a comment that is never closed is marked up to the end of the text', async () => {
   const { diagnostics } = await checks.check({ kind: 'schema', source: '{/*' });

@@ -1,6 +1,7 @@
 import { fixesFor, type Fix } from '../../grammar/frontends/gbnf/editing/fixes.ts';
 import { SourceIndex } from '../../grammar/frontends/gbnf/editing/source-index.ts';
-import { GrammarError, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
+import { slipsIn } from '../../grammar/frontends/regex/slips.ts';
+import { GrammarError, isError, locate, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Constraint } from '../constraint.ts';
 import { countOf } from '../count-of.ts';
 import { explainChecks } from '../test-pane/explain-checks.ts';
@@ -29,6 +30,15 @@ function withFixes(sourceIndex: SourceIndex, diagnostics: readonly Diagnostic[])
   );
 }
 
+/** A slip comes before other warnings, and is reported beside an error too, since it may be the cause. */
+function withSlips(pattern: string, diagnostics: Problem[]): Problem[] {
+  const slips = slipsIn(pattern).map(({ finding, fix }) => ({
+    ...locate([finding], pattern)[0],
+    fixes: [fix],
+  }));
+  return [...diagnostics.filter(isError), ...slips, ...diagnostics.filter((found) => !isError(found))];
+}
+
 async function check(constraint: Constraint): Promise<Checked> {
   const start = performance.now();
   const { diagnostics, toolCount } = await compiled(constraint).catch((error: unknown) => {
@@ -41,6 +51,7 @@ async function check(constraint: Constraint): Promise<Checked> {
     diagnostics: diagnostics.filter((found) => found.code !== quoteNote?.code || found === quoteNote),
     size: toolCount ? countOf(toolCount, 'tool') : undefined,
   };
+  if (constraint.kind === 'regex') checked.diagnostics = withSlips(constraint.source, checked.diagnostics);
   if (constraint.kind === 'gbnf' && diagnostics[0]?.code !== 'limit_source') {
     const sourceIndex = new SourceIndex(constraint.source);
     checked = {

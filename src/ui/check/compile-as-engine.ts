@@ -1,11 +1,9 @@
 import { placeIn, placingFaults } from '../../grammar/frontends/documents/document.ts';
-import { edgeSpacesIn } from '../../grammar/frontends/documents/pattern-file.ts';
 import { SOURCE_TO_COME } from '../../grammar/frontends/json-schema/options.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { compile, compileReply } from '../../generate/compile-reply.ts';
 import { parseSchemaOptions } from '../../request/parse/parse-schema.ts';
 import { ruleSetOf, type Grammar } from '../../grammar/grammar.ts';
-import { locate } from '../../grammar/ir/diagnostic.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
 import type { Compiled } from './compiled.ts';
@@ -15,8 +13,7 @@ export async function compileAsEngine(constraint: Constraint, quoted = SOURCE_TO
   const { kind, source } = constraint;
   if (kind !== 'schema' && kind !== 'tools') {
     const grammar = compile({ kind, source });
-    const spaces = kind === 'regex' ? locate(edgeSpacesIn(source), source) : [];
-    return { ruleSet: ruleSetOf(grammar), diagnostics: [...grammar.diagnostics, ...spaces] };
+    return { ruleSet: ruleSetOf(grammar), diagnostics: grammar.diagnostics };
   }
   const document = await readDocument(kind, source);
   const fields = fieldsWith(constraint, document.json);

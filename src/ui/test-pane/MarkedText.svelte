@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { asShown, offsetIn, shownOffsetOf, withEdit } from './line-breaks.ts';
+
   interface Props {
     text: string;
     label: string;
@@ -15,7 +17,9 @@
   const { text, label, describedBy, rejectedAt, readonly, oninput, oncaret }: Props = $props();
 
   let field: HTMLTextAreaElement;
-  const [fault = ''] = $derived(rejectedAt === undefined ? '' : text.slice(rejectedAt, rejectedAt + 2));
+  const shown = $derived(asShown(text));
+  const faultAt = $derived(rejectedAt === undefined ? undefined : shownOffsetOf(text, rejectedAt));
+  const [fault = ''] = $derived(faultAt === undefined ? '' : shown.slice(faultAt, faultAt + 2));
 
   export function focus(): void {
     field.focus();
@@ -23,7 +27,7 @@
 
   // A change of selection can be reported after its row has gone, when `field` is null.
   function reportCaret(): void {
-    if (field?.matches(':focus')) oncaret(field.selectionStart);
+    if (field?.matches(':focus')) oncaret(offsetIn(text, field.selectionStart));
   }
 </script>
 
@@ -31,13 +35,13 @@
   <div class="stack">
     <!-- A textarea cannot mark its text, so a copy behind it does, and gives it its height. -->
     <div class="copy" aria-hidden="true">
-      {text.slice(0, rejectedAt)}{#if rejectedAt !== undefined}<mark class={{ break: fault === '\n' }}>
+      {shown.slice(0, faultAt)}{#if faultAt !== undefined}<mark class={{ break: fault === '\n' }}>
           {fault}
-        </mark><span>{text.slice(rejectedAt + fault.length)}</span>{/if}&ZeroWidthSpace;
+        </mark><span>{shown.slice(faultAt + fault.length)}</span>{/if}&ZeroWidthSpace;
     </div>
     <textarea
       bind:this={field}
-      value={text}
+      value={shown}
       rows="1"
       placeholder="Empty text"
       spellcheck="false"
@@ -46,7 +50,7 @@
       aria-describedby={describedBy}
       {readonly}
       oninput={() => {
-        oninput(field.value);
+        oninput(withEdit(text, field.value, field.selectionEnd));
         reportCaret();
       }}
       onselectionchange={reportCaret}
