@@ -105,7 +105,7 @@ test("the site's exported tag generates on another site, and from disk", async (
   host,
 }, info) => {
   const playground = await visit({ model: TEST_MODEL });
-  const grammar = String.raw`root ::= "<Paris> & \"l'eau\" é 日本"`;
+  const grammar = String.raw`root ::= "<P> & \"l'é日\""`;
   await playground.fill({ grammar, prompt: 'Say it.' });
   await page.getByRole('button', { name: 'Export' }).click();
   const dialog = page.getByRole('dialog');
@@ -120,7 +120,7 @@ test("the site's exported tag generates on another site, and from disk", async (
     await open();
     await expect(page.locator('bridle-playground')).toContainText('No problems');
     await page.locator('bridle-playground').evaluate((element, url) => (element.hub = url), hub);
-    expect(await playground.run()).toBe(`<Paris> & "l'eau" é 日本`);
+    expect(await playground.run()).toBe(`<P> & "l'é日"`);
   }
   await expect(page.locator('bridle-editor')).toContainText('is not defined');
 
