@@ -59,6 +59,12 @@ it('shares out what the model gives to other answers', async () => {
   expect(probabilities).toEqual(near({ a: 0.25, b: 0.75 }));
 });
 
+it('does not favour a label for being easy to finish', async () => {
+  // Raw, "b" has five times the probability of "ab", though the model is far likelier to start with "a".
+  const { engine } = believing({ ab: 0.02, another: 0.88, b: 0.1 });
+  expect((await engine.choose({ prompt: 'Hi', choices: ['ab', 'b'] })).choice).toBe('ab');
+});
+
 it("reads a prompt once, and the labels' descriptions once for all prompts", async () => {
   const { engine, textRead } = believing({ post: 0.4, login: 0.6 });
   const choices = { post: 'parcels', login: 'passwords' };

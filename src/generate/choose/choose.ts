@@ -3,6 +3,7 @@ import type { ChooseResult } from '../../request/choose.ts';
 import { EngineError } from '../../request/engine-error.ts';
 import type { Choice, ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import { ModelReader, sharedLength } from '../decode/model-reader.ts';
+import { wholeScores } from '../decode/whole-scores.ts';
 import type { ChatFormat } from '../prompt/chat-format.ts';
 import { fullestThatFits, type Detail } from '../prompt/outline/write-outline.ts';
 import { promptOf, promptTooLong, roomForNotes } from '../prompt/prompt.ts';
@@ -11,7 +12,6 @@ import { withSystemText } from '../prompt/system-text.ts';
 import { fullMask } from '../sampling/mask-bits.ts';
 import { logSum } from '../sampling/odds.ts';
 import { Sampler } from '../sampling/sampler.ts';
-import { labelScores } from './label-scores.ts';
 
 /** As "B", "7" or "Q12" are. */
 const CODE = /^[^\p{L}]*(?:[a-z]{1,2}[^\p{L}]*)?$/iu;
@@ -47,9 +47,11 @@ export async function choose(
   const shared = Math.min(...replies.map((reply) => sharedLength(reply, opening)));
   const prompt = [...tokens, ...opening.slice(0, shared)];
   sequence.keepPrefixOf(chat.cachePrompt ? prompt : []);
-  const labels = await labelScores(
+  const labels = await wholeScores(
     new ModelReader(sequence, prompt, signal),
+    [],
     replies.map((reply) => reply.slice(shared)),
+    { areLabels: true },
   );
 
   const scores = labels.map(({ score }) => score);

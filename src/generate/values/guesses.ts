@@ -98,6 +98,6 @@ export class Guesses {
     const tasks = TASKS.map((task) => encode(TASK_OPENING + task).slice(before.length - reasoning.length));
     if (tasks.some(({ length }) => length === 0 || before.length + length > model.room)) return false;
     const [extracting, inventing] = await wholeScores(model, before, tasks);
-    return extracting - inventing > Math.log(EXTRACTION_ODDS);
+    return extracting.logprob - inventing.logprob > Math.log(EXTRACTION_ODDS);
   }
 }

@@ -191,7 +191,7 @@ describe('a value that no valid one equals', () => {
       ('"bbb"'.startsWith(output) ? '"bbb"'.slice(output.length) : undefined);
     const result = await generateMeaning(means, { schema: { enum: ['aaa', 'bbb', 'ccc'] } });
     expect([result.text, wishes(result)]).toEqual(['"bbb"', { '': 'Z' }]);
-    expect(result.fields[''].confidence).toBeGreaterThan(0.99);
+    expect(result.fields[''].confidence).toBeGreaterThan(0.9);
   });
 
   it.each([

@@ -15,6 +15,7 @@ const ENDINGS = 200;
 export async function chooseWhole<Option extends { cursor: Cursor }>(
   { job, model, ledger }: Decision,
   options: readonly Option[],
+  areLabels = false,
 ): Promise<{ option: Option; confidence: number }> {
   if (options.length === 1) return { option: options[0], confidence: 1 };
   const { table } = ledger.end.lookahead;
@@ -46,11 +47,13 @@ export async function chooseWhole<Option extends { cursor: Cursor }>(
     return logSum([...tokens].map((token) => odds.logprobOf(token)));
   };
   const continuations = spellings.map(({ tokens }) => tokens);
-  const scores = await wholeScores(model, before, continuations, {
+  const wholes = await wholeScores(model, before, continuations, {
     ending,
     margin: MARGIN,
     mostRead: MOST_READ,
+    areLabels,
   });
+  const scores = wholes.map(({ score }) => score);
   const chosen = job.start.sampler.drawAmong(scores);
   return { option: options[chosen], confidence: Math.exp(scores[chosen] - logSum(scores)) || 0 };
 }

@@ -111,7 +111,7 @@ async function writeBest(
 ): Promise<Revision | undefined> {
   const options = spans?.length ? spans : slot.isHeld ? wholeScalars(lead) : undefined;
   if (options?.length) {
-    const { option, confidence } = await chooseWhole(decision, options);
+    const { option, confidence } = await chooseWhole(decision, options, options !== spans);
     decision.value = { offset: lead.text.length, confidence };
     return goOn(decision, option.cursor, next);
   }
