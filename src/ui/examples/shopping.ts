@@ -14,8 +14,7 @@ FRUIT: /(apple|pear|lemon)s?/
 %ignore " "
 `,
   },
-  prompt:
-    'Ann bought 3 apples, 2 pears and 5 lemons.\nList the fruit with their counts, separated by commas.',
+  prompt: 'Shopping list: 3 apples and 2 pears and 5 lemons.\nCopy the list, with commas.',
   matches: ['3 apples, 1 pear'],
   fails: ['three apples', '2 pears,'],
 };
