@@ -54,6 +54,7 @@ test('a cell is marked by the worst field in it, and by no other', () => {
     { look: 'overruled', title: 'Overruled: the model wanted “2499.00”' },
   ]);
   expect(flagsOf(result, false)).toEqual(['overruled', 'unsure', 'wrong']);
+  expect(flagsOf({ ...result, fields: { '/total': { confidence: 0 } } }, true)).toEqual(['overruled']);
 });
 
 test.each([

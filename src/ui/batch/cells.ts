@@ -7,20 +7,25 @@ import { confidenceOf, SURE_FROM, wishOf } from '../run/marks/reports.ts';
 export const FLAGS = ['failed', 'cut off', 'overruled', 'unsure', 'wrong'] as const;
 export type Flag = (typeof FLAGS)[number];
 
+const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
+
 /** `isRight` is undefined for a row that is not scored. */
 export function flagsOf(result: RowResult, isRight: boolean | undefined): Flag[] {
-  const { status, overruled, confidence = 1 } = result;
+  const { status, overruled, fields = {} } = result;
+  // An overruled value has a low confidence too, and is flagged for what it is.
+  const isUnsure = Object.entries(fields).some(
+    ([field, { confidence }]) =>
+      confidence < SURE_FROM && !overruled.some(({ pointer }) => isWithin(pointer, field)),
+  );
   const holds: Record<Flag, boolean> = {
     failed: status === 'failed',
     'cut off': status === 'cut_off',
     overruled: overruled.length > 0,
-    unsure: confidence < SURE_FROM,
+    unsure: isUnsure,
     wrong: isRight === false,
   };
   return FLAGS.filter((flag) => holds[flag]);
 }
-
-const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
 
 /** How a cell of the answer is marked, by the worst of the fields in it. A column with no pointer holds the calls. */
 export function markOf(result: RowResult, { pointer }: ResultColumn): Pick<TextMark, 'look' | 'title'> {
