@@ -21,7 +21,7 @@ const ADDS_COLUMNS_TO: Partial<Record<Part, Part[]>> = {
 };
 
 const FLAGS = {
-  schemas: { type: 'string', default: '600' },
+  schemas: { type: 'string', default: '250' },
   'xgrammar-schemas': { type: 'string', default: '40' },
   'memory-schemas': { type: 'string', default: '5000' },
   only: { type: 'string', default: DEFAULT_PARTS.join() },

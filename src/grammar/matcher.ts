@@ -3,6 +3,7 @@ import { paint, type TokenSet } from './matcher/token-set.ts';
 import { LazyPosition } from './matcher/triggers/lazy-position.ts';
 import { startOf } from './matcher/triggers/start.ts';
 import type { MatcherOptions } from './matcher/triggers/trigger.ts';
+import { checkLogits, idOf } from './given.ts';
 import { ruleSetOf, Grammar } from './grammar.ts';
 import { cacheOf, Vocabulary } from './vocabulary.ts';
 
@@ -54,7 +55,8 @@ export class Matcher {
   }
 
   /** Sets the logit of every token that is not allowed to -Infinity. */
-  apply(logits: Float32Array): void {
+  apply(logits: Float32Array | Float64Array | number[]): void {
+    checkLogits(logits, this.#vocabulary.size);
     const mask = this.mask();
     for (let word = 0; word < mask.length;) {
       const first = word;
@@ -62,7 +64,8 @@ export class Matcher {
       if (word > first) logits.fill(-Infinity, 32 * first, 32 * word);
       else {
         for (let banned = ~mask[word++]; banned !== 0; banned &= banned - 1) {
-          logits[32 * first + 31 - Math.clz32(banned & -banned)] = -Infinity;
+          const id = 32 * first + 31 - Math.clz32(banned & -banned);
+          if (id < logits.length) logits[id] = -Infinity;
         }
       }
     }
@@ -70,9 +73,10 @@ export class Matcher {
   }
 
   /** Moves past `token`. Returns false, and changes nothing, if it is not allowed. */
-  accept(token: number): boolean {
-    const isId = Number.isInteger(token) && token >= 0 && token < this.#vocabulary.size;
-    const next = isId ? this.#position.after(token) : undefined;
+  accept(token: number | bigint): boolean {
+    const id = idOf(token);
+    const isId = Number.isInteger(id) && id >= 0 && id < this.#vocabulary.size;
+    const next = isId ? this.#position.after(id) : undefined;
     if (next) this.#position = next;
     return next !== undefined;
   }

@@ -1,16 +1,20 @@
 import { readGgufMetadata, type GgufFile } from './vocabulary/gguf/metadata.ts';
 import { listGgufTokens } from './vocabulary/gguf/tokens.ts';
+import { endIdsOf, idOf, tokenizerJsonOf } from './given.ts';
 import { MaskCache } from './matcher/mask-cache.ts';
 import { listPieces, listTokenizerJson } from './vocabulary/token-list.ts';
 import { Role, TokenTable, type TokenList } from './vocabulary/token-table.ts';
+import { warmUp } from './warm-up/warm-up.ts';
 
 export interface VocabularyOptions {
-  /** The ids of all end-of-generation tokens. */
-  eog: readonly number[];
+  /** The ids of all end-of-generation tokens, or of the only one. */
+  eog: readonly (number | bigint)[] | number | bigint;
   /** The length of the model's logits, if they are padded. */
   size?: number;
   /** About how much memory the cached automata and masks may take. Default: 128 MiB. */
   cacheBytes?: number;
+  /** Whether to spend some tenths of a second now on making the first masks quick. Default: true. */
+  warmUp?: boolean;
 }
 
 /** The package's own way into a vocabulary; the entry does not export it. */
@@ -25,12 +29,14 @@ export class Vocabulary {
   }
 
   private constructor(list: TokenList, options: VocabularyOptions) {
-    this.#cache = new MaskCache(new TokenTable(list, options), options.cacheBytes);
+    const eog = endIdsOf(options?.eog);
+    this.#cache = new MaskCache(new TokenTable(list, { eog, size: options.size }), options.cacheBytes);
+    if (options.warmUp !== false) Array.from(warmUp(this.#cache));
   }
 
-  /** From a parsed `tokenizer.json`: byte-level BPE or SentencePiece. */
-  static fromTokenizerJson(json: object, options: VocabularyOptions): Vocabulary {
-    return new Vocabulary(listTokenizerJson(json), options);
+  /** From `tokenizer.json`, parsed or not: byte-level BPE or SentencePiece. */
+  static fromTokenizerJson(json: object | string, options: VocabularyOptions): Vocabulary {
+    return new Vocabulary(listTokenizerJson(tokenizerJsonOf(json)), options);
   }
 
   /**
@@ -56,15 +62,15 @@ export class Vocabulary {
   }
 
   /** A token's text, or a control token's spelling. Empty for an id with no token. */
-  bytesOf(id: number): Uint8Array {
-    return this.#cache.tokens.bytesOf(id).slice();
+  bytesOf(id: number | bigint): Uint8Array {
+    return this.#cache.tokens.bytesOf(idOf(id)).slice();
   }
 
-  isControl(id: number): boolean {
-    return this.#cache.tokens.roles[id] >= Role.Control;
+  isControl(id: number | bigint): boolean {
+    return this.#cache.tokens.roles[idOf(id)] >= Role.Control;
   }
 
-  isEnd(id: number): boolean {
-    return this.#cache.tokens.roles[id] === Role.End;
+  isEnd(id: number | bigint): boolean {
+    return this.#cache.tokens.roles[idOf(id)] === Role.End;
   }
 }

@@ -25,7 +25,7 @@ export async function readVocabulary(path: string, terminal: Terminal): Promise<
   try {
     if ((await stat(path)).isDirectory()) return await readTokenizer(join(path, 'tokenizer.json'), terminal);
     if (extname(path).toLowerCase() === '.json') return await readTokenizer(path, terminal);
-    return await Vocabulary.fromGguf(await openGguf(path));
+    return await Vocabulary.fromGguf(await openGguf(path), { warmUp: false });
   } catch (error) {
     throw error instanceof Failure ? error : fileFailure(path, error);
   }
@@ -53,7 +53,7 @@ async function readTokenizer(path: string, terminal: Terminal): Promise<Vocabula
     ids.push(eos_token_id, addedTokensOf(json).find(({ content }) => content === spelling)?.id);
   }
   const eog = ids.flat().filter((id) => typeof id === 'number');
-  const vocabulary = Vocabulary.fromTokenizerJson(json, { eog });
+  const vocabulary = Vocabulary.fromTokenizerJson(json, { eog, warmUp: false });
   if (eog.length === 0) {
     terminal.stderr.write(
       `${path}: warning: No file beside it names the end tokens, so they count as control tokens.\n`,

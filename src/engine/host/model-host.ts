@@ -1,3 +1,4 @@
+import { nextTask } from '../../async/next-task.ts';
 import { ChatFormat } from '../../generate/prompt/chat-format.ts';
 import { unquote } from '../../generate/prompt/quoting.ts';
 import { choose } from '../../generate/choose/choose.ts';
@@ -6,6 +7,8 @@ import { decode } from '../../generate/decode/decode.ts';
 import { JobFactory } from '../../generate/job-factory.ts';
 import { promptOf, renderConversation } from '../../generate/prompt/prompt.ts';
 import { writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
+import { cacheOf } from '../../grammar/vocabulary.ts';
+import { warmUp } from '../../grammar/warm-up/warm-up.ts';
 import type { ChooseResult } from '../../request/choose.ts';
 import type { ParsedChooseRequest } from '../../request/parse/parse-choose.ts';
 import type { ParsedRequest } from '../../request/parse/parse-request.ts';
@@ -29,6 +32,7 @@ export class ModelHost implements Host {
     this.#loaded = { id, runtime, placement, sequence, weights };
     this.#format = new ChatFormat(loaded, sequence.logitCount);
     this.#jobs = new JobFactory(this.#format, sequence.contextSize);
+    void this.#warmUp();
   }
 
   get model(): ModelInfo {
@@ -91,6 +95,13 @@ export class ModelHost implements Host {
   end(): Promise<void> {
     this.hasEnded = true;
     return this.#loaded.sequence.dispose();
+  }
+
+  /** In short steps, so that the model is ready no later. The first constraint takes over the work. */
+  async #warmUp(): Promise<void> {
+    const steps = warmUp(cacheOf(this.#format.vocabulary));
+    do await nextTask();
+    while (!this.hasEnded && !this.#lastCompiled && !steps.next().done);
   }
 
   #compile(request: ParsedRequest): CompiledReply | undefined {

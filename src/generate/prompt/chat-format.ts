@@ -54,7 +54,7 @@ export class ChatFormat {
         'The model names no end token, so it could never finish a reply.',
       );
     }
-    const vocabulary = Vocabulary.fromTokenizerJson(tokenizerJson, { eog, size: logitCount });
+    const vocabulary = Vocabulary.fromTokenizerJson(tokenizerJson, { eog, size: logitCount, warmUp: false });
     const controls = [...tokenizer.addedTokens].filter(
       ([id]) => id >= logitCount || vocabulary.isControl(id) || vocabulary.isEnd(id),
     );

@@ -11,6 +11,7 @@ import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './terms/liveness.ts';
 import { MenuCompiler } from './menu-compiler.ts';
 import { isPart } from './terms/parts.ts';
+import { opensFreeString } from './terms/room.ts';
 import type { Term } from './terms/term.ts';
 import type { TermPool } from './terms/term-pool.ts';
 
@@ -162,8 +163,14 @@ class Compiler {
         return this.#sequence(expression.items);
       case 'deferred':
         return this.#defer(expression);
-      case 'distinct':
-        return pool.sequence([pool.mark(expression.domain), this.#term(expression.item), pool.mark('end')]);
+      case 'distinct': {
+        const item = this.#term(expression.item);
+        return pool.sequence([
+          pool.mark(expression.domain, opensFreeString(pool, item)),
+          item,
+          pool.mark('end'),
+        ]);
+      }
       case 'scope':
         return pool.sequence([pool.mark('open'), this.#term(expression.item), pool.mark('close')]);
       case 'intersection':

@@ -1,4 +1,3 @@
-import type { Frame } from '../automata/earley/frame.ts';
 import type { Meter } from '../automata/meter.ts';
 import type { Term } from '../automata/terms/term.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
@@ -13,6 +12,8 @@ export interface Split {
   readonly exits: Frontier | undefined;
   /** The part takes no more bytes of any token than this. */
   readonly reach: number;
+  /** Once it has been asked for: `inside`, and the tokens that end at `exits`. */
+  sets?: readonly TokenSet[];
 }
 
 const QUOTE = 0x22;
@@ -21,11 +22,8 @@ const FRONTIER_BYTES = 200;
 /** A set of partly read tokens: the trie nodes that have been reached. It remembers how it was advanced. */
 export class Frontier {
   readonly nodes: readonly number[];
+  #alone: readonly Frontier[] | undefined = undefined;
   splits: Map<Term, Split> | undefined = undefined;
-  /** The last search that reached it, what follows here in that search, and how many of those have been taken. */
-  #stamp = 0;
-  #frames: Frame[] | undefined = undefined;
-  #taken = 0;
   #goesOn: boolean | undefined = undefined;
   #children: Map<number, Frontier> | undefined = undefined;
   #beforeWholeString: number[] | undefined = undefined;
@@ -35,31 +33,9 @@ export class Frontier {
     this.nodes = nodes;
   }
 
-  /** Whether this is the search's first visit. */
-  visit(stamp: number): boolean {
-    if (this.#stamp === stamp) return false;
-    this.#stamp = stamp;
-    this.forgetWaiting();
-    return true;
-  }
-
-  forgetWaiting(): void {
-    this.#frames = undefined;
-    this.#taken = 0;
-  }
-
-  /** Notes, after a visit, that `frame` follows here. Returns whether nothing else was waiting. */
-  wait(frame: Frame): boolean {
-    if (this.#frames?.includes(frame)) return false;
-    if (this.#frames) return this.#frames.push(frame) === this.#taken + 1;
-    this.#frames = [frame];
-    return true;
-  }
-
-  takeWaiting(): Frame[] {
-    const frames = (this.#frames as Frame[]).slice(this.#taken);
-    this.#taken += frames.length;
-    return frames;
+  /** A list of only this. */
+  get alone(): readonly Frontier[] {
+    return (this.#alone ??= [this]);
   }
 
   /** Whether any token is longer. */

@@ -1,7 +1,7 @@
-import type { MenuRange } from '../automata/terms/term.ts';
+import type { MenuRange, Term } from '../automata/terms/term.ts';
 import type { Meter } from '../automata/meter.ts';
 import type { Frontier } from './frontier.ts';
-import { bytesHeldBy } from './token-set.ts';
+import type { Passage } from './passage.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 
 const SPELLING_BYTES = 120;
@@ -27,26 +27,23 @@ export class MenuSpellings {
     this.#meter = meter;
   }
 
-  /** The tokens that end inside the offered texts, of which `read` characters lie before `start`. */
-  inside(
+  /** Goes through the offered texts, of which `read` characters lie before `start`. */
+  walk(
     { offer, first, last }: MenuRange,
     read: number,
     start: Frontier,
-    onExit: (option: number, exit: Frontier) => void,
-  ): number[] {
+    into: Passage,
+    onExit: (rest: Term, exit: Frontier) => void,
+  ): void {
     const spellings = this.#spellingsOf(offer.texts, start);
-    const tokens: number[] = [];
     for (let option = first; option <= last; option++) {
       if (!offer.has(option)) continue;
       let spelling = spellings[option];
       if (spelling?.read !== read)
         spellings[option] = spelling = this.#spell(offer.texts[option], read, start);
-      const { inside, exit } = spelling;
-      for (let i = 0; i < inside.length; i++) tokens.push(inside[i]);
-      if (exit) onExit(option, exit);
+      into.addIds(spelling.inside);
+      if (spelling.exit) onExit(offer.after(option), spelling.exit);
     }
-    this.#meter.hold(bytesHeldBy(tokens), false);
-    return tokens;
   }
 
   #spellingsOf(texts: readonly string[], start: Frontier): (Spelling | undefined)[] {

@@ -10,8 +10,6 @@ export class SharedMasks {
   readonly splitter: Splitter;
   /** The text tokens, by the UTF-8 state before and after them. */
   readonly byUtf8 = new Map<number, Map<number, Uint32Array>>();
-  /** Counts the searches through the frontiers, which each stamps as it goes. */
-  searches = 0;
 
   constructor(tokens: TokenTable) {
     this.splitter = new Splitter(tokens, this.pool);

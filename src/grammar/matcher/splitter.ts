@@ -1,9 +1,10 @@
 import { relax } from '../automata/terms/relax.ts';
+import { roomIn } from '../automata/terms/room.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { TermPool } from '../automata/terms/term-pool.ts';
 import { ByteTable } from './byte-table.ts';
 import { Frontiers, type Frontier, type Split } from './frontier.ts';
-import { roomIn, StringBodies } from './string-bodies.ts';
+import { StringBodies } from './string-bodies.ts';
 import { clearBits, TokenSetBuilder } from './token-set.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';

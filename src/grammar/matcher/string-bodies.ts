@@ -1,8 +1,7 @@
 import { afterChar } from '../automata/terms/derivatives.ts';
 import { quotingOf } from '../automata/terms/json-string.ts';
-import { isCofinite } from '../automata/terms/relax.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
-import type { TermPool } from '../automata/terms/term-pool.ts';
+import { UNBOUNDED, type TermPool } from '../automata/terms/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import type { Quoting } from '../ir/quoting.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
@@ -28,23 +27,8 @@ interface Body {
   /** Their unions, by the most characters. */
   readonly upTo: (TokenSet | undefined)[];
   readonly closings: Closings;
-  readonly everyExit: Frontier | undefined;
-}
-
-/** If any text can start a match of `value` so long as it is short enough: the most characters. */
-export function roomIn(pool: TermPool, value: Term): number | undefined {
-  const isEndless = (term: Term): boolean => roomIn(pool, term) === Infinity;
-  if (pool.isLengthBound(value)) return value.max;
-  if (value === pool.anyChar) return 1;
-  if (isCofinite(value)) return Infinity;
-  const { kind, items } = value;
-  if (kind === TermKind.Cat) return items[0] === pool.anyText && items[1].plain ? Infinity : undefined;
-  if (kind === TermKind.Or) return items.some(isEndless) ? Infinity : undefined;
-  if (kind !== TermKind.And || !items.every(isEndless)) return undefined;
-  // Two patterns could contradict each other; ruling out short or listed texts cannot.
-  return items.filter((item) => !pool.isLengthBound(item) && !isCofinite(item)).length < 2
-    ? Infinity
-    : undefined;
+  /** By the most characters, and the closing quotes that are left out. */
+  readonly splits: Map<string, Split>;
 }
 
 /**
@@ -86,10 +70,29 @@ export class StringBodies {
       for (const ids of body.open.slice(0, most + 1)) this.#builder.addAll(ids);
       body.upTo[most] = this.#builder.finish();
     }
-    const exits = this.#allowsAll(value, body.closings)
-      ? body.everyExit
-      : this.#frontiers.of(this.#collect(value, body.closings, []));
-    return { inside: body.upTo[most], exits, reach: this.#trie.longestToken };
+    if (value.kind !== TermKind.Not && !this.#allowsAll(value, body.closings))
+      return this.#splitOf(body, most, this.#collect(value, body.closings, []));
+    // Few closing tokens spell the end of a declared key, and the same few for many keys.
+    const refused = value.kind === TermKind.Not ? this.#collect(value.items[0], body.closings, []) : [];
+    const key = `${most} ${refused.join()}`;
+    let split = body.splits.get(key);
+    if (!split) {
+      const exits = this.#collect(this.#pool.anyText, body.closings, []);
+      const gone = new Set(refused);
+      body.splits.set(
+        key,
+        (split = this.#splitOf(
+          body,
+          most,
+          exits.filter((node) => !gone.has(node)),
+        )),
+      );
+    }
+    return split;
+  }
+
+  #splitOf({ upTo }: Body, most: number, exits: number[]): Split {
+    return { inside: upTo[most], exits: this.#frontiers.of(exits), reach: this.#trie.longestToken };
   }
 
   #allowsAll(value: Term, { nodes, chars, next, height }: Closings): boolean {
@@ -100,10 +103,20 @@ export class StringBodies {
     return chars.every((char, index) => this.#allowsAll(afterChar(pool, value, char), next[index]));
   }
 
-  #collect(value: Term, { nodes, chars, next }: Closings, exits: number[]): number[] {
-    if (value === this.#pool.nothing) return exits;
-    if (value.nullable) for (const node of nodes) exits.push(node);
-    chars.forEach((char, index) => this.#collect(afterChar(this.#pool, value, char), next[index], exits));
+  /** Adds the closing quotes after which the string's value fits. */
+  #collect(value: Term, closings: Closings, exits: number[]): number[] {
+    const pool = this.#pool;
+    const { nodes, chars, next } = closings;
+    if (value.lead >= 0) {
+      const index = chars.indexOf(value.lead);
+      if (index >= 0) this.#collect(afterChar(pool, value, value.lead), next[index], exits);
+    } else if (value.kind === TermKind.Or && value.longest < UNBOUNDED) {
+      for (const option of value.items) this.#collect(option, closings, exits);
+    } else {
+      if (value.nullable) for (const node of nodes) exits.push(node);
+      for (let i = 0; i < chars.length && value.longest > 0; i++)
+        this.#collect(afterChar(pool, value, chars[i]), next[i], exits);
+    }
     return exits;
   }
 
@@ -141,7 +154,7 @@ export class StringBodies {
       open,
       upTo: [],
       closings,
-      everyExit: this.#frontiers.of(this.#collect(this.#pool.anyText, closings, [])),
+      splits: new Map(),
     };
   }
 }

@@ -7,12 +7,12 @@ export function isDense(set: TokenSet): set is Uint32Array {
   return !Array.isArray(set);
 }
 
-/** Writes the union of `sets` into `mask`. Dense sets come first, so that the first is one copy. */
+/** Writes the union of `sets` into `mask`. One dense set is a copy. */
 export function paint(mask: Uint32Array, sets: readonly TokenSet[]): void {
-  let index = 0;
-  if (isDense(sets[0])) mask.set(sets[index++]);
+  const copied = sets.find(isDense);
+  if (copied) mask.set(copied);
   else mask.fill(0);
-  for (; index < sets.length; index++) merge(mask, sets[index]);
+  for (let i = 0; i < sets.length; i++) if (sets[i] !== copied) merge(mask, sets[i]);
 }
 
 function merge(mask: Uint32Array, set: TokenSet): void {

@@ -27,6 +27,10 @@ const ASCII_CLASS = Int32Array.from(
   (_, byte) => 1 << CLASSES.findIndex((members) => members.test(String.fromCharCode(byte))),
 );
 export const QUOTE_CLASS = ASCII_CLASS[0x22];
+export const BLANK_CLASSES = codePointsOf(' \t\n\r').reduce(
+  (classes, char) => classes | ASCII_CLASS[char],
+  0,
+);
 const BEYOND_ASCII = 1 << CLASSES.length;
 /** `\S` and `.` take all the rest of Unicode, so these few are a class of their own. */
 const WIDE_SPACE = BEYOND_ASCII << 1;
@@ -37,6 +41,11 @@ const WIDE_SPACES = new Set(
 );
 /** No state loops on it. */
 const NOT_UTF8 = WIDE_SPACE << 1;
+
+/** Beyond ASCII, a byte alone does not tell whether it is part of a space. */
+export function classOfByte(byte: number): number {
+  return byte < 128 ? ASCII_CLASS[byte] : BEYOND_ASCII | WIDE_SPACE;
+}
 
 function classesBeyondAscii(from: number, to: number): number {
   const spaces = [...WIDE_SPACES].filter((char) => char >= from && char <= to).length;

@@ -36,7 +36,6 @@ export class TokenTable {
 
   constructor({ bytes, offsets, controls }: TokenList, { eog, size }: TableOptions) {
     const count = offsets.length - 1;
-    if (!Array.isArray(eog)) throw new TypeError('`eog` must list the ids of the end-of-generation tokens.');
     this.size = size ?? eog.reduce((most, id) => (id >= most ? id + 1 : most), count);
     const stray = eog.find((id) => !Number.isInteger(id) || id < 0 || id >= this.size);
     if (stray !== undefined) throw new RangeError(`\`eog\` holds ${stray}, which is not a token id.`);

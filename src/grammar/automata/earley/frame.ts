@@ -40,6 +40,8 @@ export class Frame {
   /** The frames that left recursion tied it to, itself among them. */
   cycle: Cycle | undefined = undefined;
   resumed: State | undefined = undefined;
+  /** For the matcher: what it does to the tokens of a vocabulary. */
+  passages: object | undefined = undefined;
 
   constructor(id: number, items: Item[], ends: boolean) {
     this.id = id;

@@ -2,6 +2,7 @@ import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
 import { ITEM_BYTES, NO_ITEMS, PendingFrame, type Frame, type Item, type State } from './frame.ts';
 import { Frames } from './frames.ts';
+import { afterRun } from '../terms/runs.ts';
 import { isPart } from '../terms/parts.ts';
 import { sortInPlace } from '../sort.ts';
 import { TermKind, type Term } from '../terms/term.ts';
@@ -11,6 +12,8 @@ import { TupleInterner } from '../tuple-interner.ts';
 const STATE_BYTES = 200;
 
 const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;
+const isToken = ({ rest }: Item): boolean => rest.kind === TermKind.Token;
+const isMark = ({ rest }: Item): boolean => rest.kind === TermKind.Mark;
 
 /** Whether items that have just read a byte need more than `resume` of the one that may have ended. */
 export function needsClosure(items: readonly Item[]): boolean {
@@ -52,27 +55,51 @@ export class Recogniser {
     return pending.result as Frame;
   }
 
-  /** May reorder `seeds`, and keep them. */
-  close(seeds: Item[]): State {
+  close(seeds: readonly Item[]): State {
     if (seeds.length === 1 && seeds[0].rest === this.pool.empty) return this.resume(seeds[0].frame);
-    // Within parts that cannot end yet, as in most of a key or a string, the parser has nothing to do.
-    sortInPlace(seeds, byRest);
+    // Within parts, as in most of a key, a string or a number, the parser has nothing new to do.
+    let following: State | undefined;
     for (let i = 0; i < seeds.length; i++) {
-      const { rest } = seeds[i];
-      if (rest.nullable || !isPart(this.pool, rest) || (i > 0 && rest === seeds[i - 1].rest))
+      const { rest, frame } = seeds[i];
+      if (rest === this.pool.empty || !isPart(this.pool, rest) || (rest.nullable && following))
         return this.#closeFully(seeds);
+      if (rest.nullable) following = this.resume(frame);
     }
-    return this.#intern(seeds, false);
+    const items = following
+      ? seeds.concat(following.parts, following.tokens, following.marks)
+      : seeds.slice();
+    sortInPlace(items, byRest);
+    for (let i = 1; i < items.length; i++)
+      if (items[i].rest === items[i - 1].rest) return this.#closeFully(seeds);
+    return this.#intern(items, following?.ends ?? false);
   }
 
-  /** Adds to `stepped` what remains of each item after a byte, ready for `close`. */
-  step(items: readonly Item[], byte: number, stepped: Item[]): Item[] {
+  /** What remains of the items after a byte, ready for `close`. */
+  step(items: readonly Item[], byte: number): readonly Item[] {
+    let stepped = NO_ITEMS;
+    for (let i = 0; i < items.length; i++)
+      stepped = this.#withRest(stepped, items[i], afterByte(this.pool, items[i].rest, byte));
+    return stepped;
+  }
+
+  /** The same after several bytes. Undefined if a part could end on the way. */
+  stepRun(items: readonly Item[], bytes: Uint8Array, from: number, to: number): readonly Item[] | undefined {
+    let stepped = NO_ITEMS;
     for (let i = 0; i < items.length; i++) {
-      const item = items[i];
-      const rest = afterByte(this.pool, item.rest, byte);
-      if (rest !== this.pool.nothing) stepped.push(rest === item.rest ? item : { rest, frame: item.frame });
+      const rest = afterRun(this.pool, items[i].rest, bytes, from, to);
+      if (!rest) return undefined;
+      stepped = this.#withRest(stepped, items[i], rest);
     }
     return stepped;
+  }
+
+  /** Most lists have one item, and an array that has been pushed to holds room for seventeen. */
+  #withRest(items: readonly Item[], item: Item, rest: Term): readonly Item[] {
+    if (rest === this.pool.nothing) return items;
+    const stepped = rest === item.rest ? item : { rest, frame: item.frame };
+    if (items.length === 0) return [stepped];
+    (items as Item[]).push(stepped);
+    return items;
   }
 
   #closeFully(seeds: readonly Item[]): State {
@@ -92,17 +119,13 @@ export class Recogniser {
     for (let i = 0; i < items.length; i++) this.#keys.push(items[i].rest.id).push(items[i].frame.id);
     const id = this.#keys.intern();
     if (id < this.#interned.length) return this.#interned[id];
-    const parts: Item[] = [];
-    let tokens = NO_ITEMS;
-    let marks = NO_ITEMS;
-    for (let i = 0; i < items.length; i++) {
-      const item = items[i];
-      if (item.rest.kind === TermKind.Mark) marks = marks.concat(item);
-      else if (item.rest.kind !== TermKind.Token) parts.push(item);
-      else if (tokens === NO_ITEMS) tokens = items.filter(({ rest }) => rest.kind === TermKind.Token);
-    }
+    const tokens = items.some(isToken) ? items.filter(isToken) : NO_ITEMS;
     // A copy has no spare capacity.
-    const state = { id: this.states.length, parts: parts.slice(), tokens, marks, ends };
+    const marks = items.some(isMark) ? items.filter(isMark).slice() : NO_ITEMS;
+    const parts = (
+      tokens === marks ? items : items.filter((item) => !isToken(item) && !isMark(item))
+    ).slice();
+    const state = { id: this.states.length, parts, tokens, marks, ends };
     this.states.push(state);
     this.#interned.push(state);
     this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * items.length);

@@ -1,12 +1,15 @@
-import type { Item, State } from '../earley/frame.ts';
+import type { Frame, Item, State } from '../earley/frame.ts';
 import type { Recogniser } from '../earley/recogniser.ts';
 import { nextBytes } from '../terms/bytes.ts';
+import { isInFreeString, opensFreeString } from '../terms/room.ts';
 import { TermKind } from '../terms/term.ts';
 import { Memory, type Seen } from './memory.ts';
 import { closeStrands, stepThreads, type Thread } from './threads.ts';
 
 /** A separator and a bullet are at most this many parts. */
 const MOST_PARTS_BEFORE_VALUE = 3;
+/** How many parts and marks ahead a string is looked for. */
+const SIGHT = 6;
 const STATE_ENTRY_BYTES = 300;
 const WORK_PER_PLACE = 20;
 
@@ -25,6 +28,7 @@ interface Place {
 export class Endings {
   readonly #recogniser: Recogniser;
   readonly #nextBytes = new Map<State, Uint8Array>();
+  readonly #ample = new Map<Frame, boolean>();
 
   constructor(recogniser: Recogniser) {
     this.#recogniser = recogniser;
@@ -35,11 +39,28 @@ export class Endings {
     return memory.isSpent && state.parts.some((part) => this.#leadsOnlyToValue(part));
   }
 
-  isLive(thread: Thread): boolean {
+  readonly isLive = (thread: Thread): boolean => {
     const { state, memory } = thread;
-    if (memory.doubted) return this.#search(thread, memory.doubted);
+    if (memory.doubted) return state.parts.some(this.#isAmple) || this.#search(thread, memory.doubted);
     const needsValue = memory.isSpent && state.parts.every((part) => this.#leadsOnlyToValue(part));
     return !needsValue || this.#search(thread, memory);
+  };
+
+  /** Whether a string that can hold any text may come before any value under way ends. Then all can be new. */
+  readonly #isAmple = (part: Item): boolean => this.#seesFreeString(part, SIGHT);
+
+  #seesFreeString({ rest, frame }: Item, sight: number): boolean {
+    const recogniser = this.#recogniser;
+    if (isInFreeString(recogniser.pool, rest) || opensFreeString(recogniser.pool, rest)) return true;
+    let isAmple = this.#ample.get(frame);
+    if (rest.payload === 'end' || (isAmple === undefined && sight === 0)) return false;
+    if (isAmple === undefined) {
+      const { parts, marks } = recogniser.resume(frame);
+      const sees = (item: Item): boolean => this.#seesFreeString(item, sight - 1);
+      isAmple = marks.some(sees) || parts.some(sees);
+      if (isAmple || sight === SIGHT) this.#ample.set(frame, isAmple);
+    }
+    return isAmple;
   }
 
   #leadsOnlyToValue({ rest, frame }: Item, partsLeft = MOST_PARTS_BEFORE_VALUE): boolean {
@@ -60,6 +81,7 @@ export class Endings {
       const scope = Memory.at(thread.memory, depth);
       if (!scope || scope.seen !== seen) return true;
       if (scope.reading && !scope.reading.mayRepeat) return this.isLive(thread);
+      if (scope.reading && thread.state.parts.some(this.#isAmple)) return true;
       const key = `${thread.state.id} ${scope.reading?.outlook}`;
       this.#recogniser.pool.meter.spend(WORK_PER_PLACE + (key.length >> 3));
       const verdict = verdicts.get(key);

@@ -7,6 +7,8 @@ export interface Lexeme {
   readonly previous: Lexeme | undefined;
   /** This one and those before it. */
   readonly count: number;
+  /** The canonical text up to here, once it has been asked for. */
+  outlook: string | undefined;
 }
 
 interface OpenCollection {

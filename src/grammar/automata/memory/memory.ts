@@ -1,9 +1,11 @@
 import type { State } from '../earley/frame.ts';
 import type { Domain } from '../../ir/expression.ts';
+import type { Mark } from '../terms/term.ts';
 import { Reading } from './reading.ts';
 import type { Traces } from './traces.ts';
 
 const WORK_PER_SCOPE = 4;
+const ONE_BYTE = new Uint8Array(1);
 
 /** The values of one scope so far, the newest first. */
 export class Seen {
@@ -99,29 +101,35 @@ export class Memory {
     return !this.reading && this.seen !== undefined && this.seen.spare <= 0;
   }
 
-  open(): Memory {
-    return (this.#inner ??= new Memory(this));
-  }
-
-  begin(domain: Domain): Memory {
-    return new Memory(this.outer, this.seen, new Reading(domain.notation, this.seen?.traces), domain);
-  }
-
+  /** Whether the value under way would be a repeat if it ended here. */
   get repeats(): boolean {
     const reading = this.reading as Reading;
     return !reading.isNew && (this.seen as Seen).has(reading);
   }
 
-  end(): Memory {
-    return new Memory(this.outer, new Seen(this.reading as Reading, this.domain as Domain, this.seen));
+  past(mark: Mark): Memory {
+    const { outer, seen, reading, domain } = this;
+    if (mark === 'open') return (this.#inner ??= new Memory(this));
+    if (mark === 'close') return outer as Memory;
+    if (mark === 'end') return new Memory(outer, new Seen(reading as Reading, domain as Domain, seen));
+    return new Memory(outer, seen, new Reading(mark.notation, seen?.traces), mark);
   }
 
   static after(memory: Memory, byte: number): Memory {
     if (!memory.isReading) return memory;
+    ONE_BYTE[0] = byte;
+    return Memory.afterRun(memory, ONE_BYTE, 0, 1);
+  }
+
+  static afterRun(memory: Memory, bytes: Uint8Array, from: number, to: number): Memory {
+    const { outer, seen, reading, domain } = memory;
+    if (!outer?.isReading)
+      return reading ? new Memory(outer, seen, reading.after(bytes, from, to), domain) : memory;
+    // A loop, since scopes nest as deep as the output does.
     const scopes: Memory[] = [];
     for (; memory.isReading; memory = memory.outer as Memory) scopes.push(memory);
     for (let scope = scopes.pop(); scope; scope = scopes.pop())
-      memory = new Memory(memory, scope.seen, scope.reading?.after(byte), scope.domain);
+      memory = new Memory(memory, scope.seen, scope.reading?.after(bytes, from, to), scope.domain);
     return memory;
   }
 

@@ -1,6 +1,6 @@
 import type { Notation } from '../../ir/expression.ts';
 import { canonicalNumber, canonicalText, type Lexeme } from './lexemes.ts';
-import { DIGITS_HASH, EMPTY_HASH, hashAfter, hashOf, SURE_DIGITS, Traces } from './traces.ts';
+import { DIGITS_HASH, EMPTY_HASH, hashAfter, hashOf, hashOfWhole, SURE_DIGITS, Traces } from './traces.ts';
 
 type Mode = 'between' | 'quoted' | 'marked' | 'bare';
 
@@ -13,6 +13,8 @@ const HIGH_SURROGATE = /^\\ud[89ab]..$/i;
 const WHOLE_ESCAPE = /^(\\ud[89ab]..)?\\([^u]|u....)$/i;
 /** Past these, more digits or a larger exponent no longer change how a number can go on. */
 const TELLING = { digits: 30, zeros: 400, exponent: 1000 };
+
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 const encoder = new TextEncoder();
 
@@ -52,6 +54,11 @@ export class Reading {
     return !this.isNew && !(this.#mode === 'bare' && this.#hasNewDigits());
   }
 
+  /** Whether blanks mean nothing here. */
+  get isBetweenLexemes(): boolean {
+    return this.#mode === 'between' && this.notation.kind !== 'yaml';
+  }
+
   /** The same for all spellings of the value, if the text ends here. */
   get value(): string {
     return (this.#value ??= canonicalText(this.#lexemes(), true));
@@ -61,7 +68,8 @@ export class Reading {
   get outlook(): string {
     const number = this.#mode === 'bare' ? NUMBER_START.exec(this.#text) : null;
     const rest = number ? outlookOfNumber(number) : this.#text;
-    return `${canonicalText(this.#last, false)} ${this.#mode} ${this.#pending.toLowerCase()} ${rest}`;
+    const start = this.#last && (this.#last.outlook ??= canonicalText(this.#last, false));
+    return `${start} ${this.#mode} ${this.#pending.toLowerCase()} ${rest}`;
   }
 
   /** Adds the whole value, as the `count`th, to the traces of those before it. */
@@ -71,10 +79,16 @@ export class Reading {
     return traces;
   }
 
-  after(byte: number): Reading {
+  /** A quick test: whether it is within a string, which `byte` would make new. */
+  isNewAfter(byte: number): boolean {
+    if (this.isNew) return true;
+    if (this.#mode !== 'quoted' || this.#pending !== '' || byte === QUOTE || byte === BACKSLASH) return false;
+    return !this.#isTraced(hashAfter(this.#hash, byte));
+  }
+
+  after(bytes: Uint8Array, from = 0, to = bytes.length): Reading {
     const next = new Reading(this.notation, this.#earlier);
-    next.length = this.length + 1;
-    next.isAfterBlank = this.#mode === 'between' && byte <= 0x20 && this.notation.kind !== 'yaml';
+    next.length = this.length + to - from;
     next.isNew = this.isNew;
     next.#mode = this.#mode;
     next.#last = this.#last;
@@ -83,8 +97,11 @@ export class Reading {
     next.#pending = this.#pending;
     next.#startColumn = this.#startColumn;
     next.#column = this.#column;
-    next.#read(String.fromCharCode(byte));
-    next.#column = byte === 0x0a ? 0 : this.#column + 1;
+    for (let i = from; i < to; i++) {
+      next.isAfterBlank = next.isBetweenLexemes && bytes[i] <= 0x20;
+      next.#read(String.fromCharCode(bytes[i]));
+      next.#column = bytes[i] === 0x0a ? 0 : next.#column + 1;
+    }
     return next;
   }
 
@@ -102,7 +119,7 @@ export class Reading {
   #readBetween(char: string): void {
     const { notation } = this;
     this.#startColumn = this.#column;
-    if (char === ':' || char === '=') this.#last &&= { ...this.#last, kind: 'key' };
+    if (char === ':' || char === '=') this.#last &&= { ...this.#last, kind: 'key', outlook: undefined };
     else if ('[]{}'.includes(char) || (char === '?' && notation.kind === 'yaml'))
       this.#push(this.#lexeme('sign', char));
     else if (notation.kind === 'marked' && char === notation.mark[0]) {
@@ -146,7 +163,8 @@ export class Reading {
   }
 
   #push(lexeme: Lexeme): void {
-    this.isNew ||= lexeme.count > (this.#earlier as Traces).longest || !this.#isTraced(hashOf(lexeme.text));
+    this.isNew ||=
+      lexeme.count > (this.#earlier as Traces).longest || !this.#isTraced(hashOfWhole(lexeme.text));
     this.#last = lexeme;
     this.#mode = 'between';
     this.#text = '';
@@ -160,6 +178,7 @@ export class Reading {
       column: this.#startColumn,
       previous: this.#last,
       count: 1 + (this.#last?.count ?? 0),
+      outlook: undefined,
     };
   }
 

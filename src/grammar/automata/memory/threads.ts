@@ -13,28 +13,41 @@ export interface Thread {
 
 /** A thread just after a byte, before the parser has looked at what can follow. */
 export interface Strand {
-  readonly items: Item[];
+  readonly items: readonly Item[];
   readonly memory: Memory;
   readonly hasRepeated: boolean;
 }
 
+export const NO_STRANDS: readonly Strand[] = [];
+
 /** Adds to the strand that remembers the same, so that parses go on as one wherever they can. */
-export function join(strands: Strand[], items: Item[], memory: Memory, hasRepeated = false): void {
-  if (items.length === 0) return;
-  const same = strands.find(
-    (strand) => strand.hasRepeated === hasRepeated && Memory.equal(strand.memory, memory),
-  );
-  if (same) for (const item of items) same.items.push(item);
-  else strands.push({ items, memory, hasRepeated });
+export function joined(
+  strands: readonly Strand[],
+  items: readonly Item[],
+  memory: Memory,
+  hasRepeated = false,
+): readonly Strand[] {
+  if (items.length === 0) return strands;
+  const strand = { items, memory, hasRepeated };
+  if (strands.length === 0) return [strand];
+  for (let i = 0; i < strands.length; i++) {
+    if (strands[i].hasRepeated === hasRepeated && Memory.equal(strands[i].memory, memory))
+      return strands.with(i, { ...strand, items: strands[i].items.concat(items) });
+  }
+  return strands.length === 1 ? [strands[0], strand] : [...strands, strand];
 }
 
-export function stepThreads(recogniser: Recogniser, threads: readonly Thread[], byte: number): Strand[] {
-  const strands: Strand[] = [];
+export function stepThreads(
+  recogniser: Recogniser,
+  threads: readonly Thread[],
+  byte: number,
+): readonly Strand[] {
+  let strands = NO_STRANDS;
   for (const { state, memory, hasRepeated } of threads) {
-    const items = recogniser.step(state.parts, byte, []);
+    const items = recogniser.step(state.parts, byte);
     if (items.length === 0) continue;
     recogniser.pool.meter.spend(1 + strands.length + memory.workPerByte);
-    join(strands, items, Memory.after(memory, byte), hasRepeated);
+    strands = joined(strands, items, Memory.after(memory, byte), hasRepeated);
   }
   return strands;
 }
@@ -63,13 +76,7 @@ export function passMarks(
     const mark = rest.payload as Mark;
     const hasRepeated = thread.hasRepeated || (mark === 'end' && memory.repeats);
     if (hasRepeated && !keepsRepeats) continue;
-    const next = { state: recogniser.resume(frame), memory: afterMark(memory, mark), hasRepeated };
+    const next = { state: recogniser.resume(frame), memory: memory.past(mark), hasRepeated };
     passMarks(recogniser, next, threads, keepsRepeats);
   }
-}
-
-function afterMark(memory: Memory, mark: Mark): Memory {
-  if (mark === 'open') return memory.open();
-  if (mark === 'close') return memory.outer as Memory;
-  return mark === 'end' ? memory.end() : memory.begin(mark);
 }

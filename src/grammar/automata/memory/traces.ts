@@ -16,6 +16,9 @@ export function hashOf(text: string, hash = EMPTY_HASH): number {
   return hash;
 }
 
+/** Of a lexeme that has ended. No byte is 256. */
+export const hashOfWhole = (text: string): number => hashAfter(hashOf(text), 256);
+
 export const DIGITS_HASH = hashOf('digits');
 
 /**
@@ -43,6 +46,7 @@ export class Traces {
     this.longest = Math.max(this.longest, last?.count ?? 0);
     for (let lexeme = last; lexeme; lexeme = lexeme.previous) {
       const { kind, text } = lexeme;
+      this.#hashes.add(hashOfWhole(text));
       this.#addStarts(text + stringEnd, EMPTY_HASH);
       if (kind === 'word') this.#addStarts(PYTHON_WORDS[text], EMPTY_HASH);
       if (kind !== 'number') continue;

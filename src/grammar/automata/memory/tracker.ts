@@ -1,10 +1,10 @@
 import { NO_ITEMS, type Item, type State } from '../earley/frame.ts';
 import { needsClosure, Recogniser } from '../earley/recogniser.ts';
-import type { Term } from '../terms/term.ts';
+import type { Mark, Term } from '../terms/term.ts';
 import { TermPool } from '../terms/term-pool.ts';
 import { Endings } from './endings.ts';
 import { Memory } from './memory.ts';
-import { join, passMarks, type Strand, type Thread } from './threads.ts';
+import { joined, NO_STRANDS, passMarks, type Strand, type Thread } from './threads.ts';
 
 const THREAD_BYTES = 500;
 /** A byte of a value that is remembered: its reading, its traces, and its share of the verdicts. */
@@ -65,10 +65,13 @@ export class Tracker {
   }
 
   /** The strands after the bytes from `from` up to `to`, ready for `close`. */
-  scan(state: State, bytes: Uint8Array, from: number, to: number): Strand[] {
-    let strands: Strand[] = [];
-    for (const thread of this.threadsOf(state))
-      this.#step(thread.state.parts, thread.memory, bytes[from], strands);
+  scan(state: State, bytes: Uint8Array, from: number, to: number): readonly Strand[] {
+    const threads = this.threadsOf(state);
+    let strands = to - from > 1 ? this.#run(threads, bytes, from, to) : undefined;
+    if (strands) return strands;
+    strands = NO_STRANDS;
+    for (const thread of threads)
+      strands = this.#step(thread.state.parts, thread.memory, bytes[from], strands);
     for (let i = from + 1; i < to && strands.length > 0; i++) strands = this.#stepOn(strands, bytes[i]);
     return strands;
   }
@@ -82,35 +85,57 @@ export class Tracker {
     return this.#gather(threads);
   }
 
+  /** Most tokens lie within a key or a string, and are read in one go. */
+  #run(
+    threads: readonly Thread[],
+    bytes: Uint8Array,
+    from: number,
+    to: number,
+  ): readonly Strand[] | undefined {
+    let strands = NO_STRANDS;
+    for (const { state, memory } of threads) {
+      const items = this.recogniser.stepRun(state.parts, bytes, from, to);
+      if (!items) return undefined;
+      this.pool.meter.spend(strands.length + memory.workPerByte);
+      if (items.length > 0) strands = joined(strands, items, Memory.afterRun(memory, bytes, from, to));
+    }
+    return strands;
+  }
+
   /** Between bytes, the parser is needed only where a part may have ended. */
-  #stepOn(strands: readonly Strand[], byte: number): Strand[] {
+  #stepOn(strands: readonly Strand[], byte: number): readonly Strand[] {
     const { recogniser } = this;
-    const next: Strand[] = [];
+    let next = NO_STRANDS;
     for (const { items, memory } of strands) {
-      let state: State | undefined;
-      if (needsClosure(items)) state = recogniser.close(items);
+      if (needsClosure(items)) next = this.#stepPastMarks(recogniser.close(items), memory, byte, next);
       else {
-        this.#step(items, memory, byte, next);
-        const finished = items.find(({ rest }) => rest.nullable);
-        state = finished && recogniser.resume(finished.frame);
+        next = this.#step(items, memory, byte, next);
+        for (const { rest, frame } of items)
+          if (rest.nullable) next = this.#stepPastMarks(recogniser.resume(frame), memory, byte, next);
       }
-      if (!state) continue;
-      if (state.marks.length === 0) {
-        this.#step(state.parts, memory, byte, next);
-        continue;
-      }
-      const threads: Thread[] = [];
-      passMarks(recogniser, { state, memory, hasRepeated: false }, threads);
-      for (const thread of threads) this.#step(thread.state.parts, thread.memory, byte, next);
     }
     return next;
   }
 
-  #step(parts: readonly Item[], memory: Memory, byte: number, strands: Strand[]): void {
-    const items = this.recogniser.step(parts, byte, []);
-    if (items.length === 0) return;
+  #stepPastMarks(state: State, memory: Memory, byte: number, strands: readonly Strand[]): readonly Strand[] {
+    strands = this.#step(state.parts, memory, byte, strands);
+    for (const { rest, frame } of state.marks) {
+      if (rest.payload === 'end' && memory.repeats) continue;
+      strands = this.#stepPastMarks(
+        this.recogniser.resume(frame),
+        memory.past(rest.payload as Mark),
+        byte,
+        strands,
+      );
+    }
+    return strands;
+  }
+
+  #step(parts: readonly Item[], memory: Memory, byte: number, strands: readonly Strand[]): readonly Strand[] {
+    const items = this.recogniser.step(parts, byte);
+    if (items.length === 0) return strands;
     this.pool.meter.spend(strands.length + memory.workPerByte);
-    join(strands, items, Memory.after(memory, byte));
+    return joined(strands, items, Memory.after(memory, byte));
   }
 
   #withMemory(state: State, memory: Memory): State | undefined {
@@ -124,7 +149,9 @@ export class Tracker {
   }
 
   #gather(candidates: readonly Thread[]): State | undefined {
-    const threads = candidates.filter((thread) => this.endings.isLive(thread));
+    const { isLive } = this.endings;
+    // A copy has no spare capacity.
+    const threads = candidates.every(isLive) ? candidates.slice() : candidates.filter(isLive);
     if (threads.length === 0) return undefined;
     let { parts, tokens, ends } = threads[0].state;
     for (let i = 1; i < threads.length; i++) {

@@ -32,8 +32,7 @@ export function sharedLength({ offer: { texts }, first, last, read }: MenuRange)
 }
 
 /** The first option whose next character is `char` or above. */
-function seek({ offer: { texts }, first, last, read }: MenuRange, char: number): number {
-  let end = last + 1;
+function seek(texts: readonly string[], first: number, end: number, read: number, char: number): number {
   while (first < end) {
     const middle = (first + end) >> 1;
     if (texts[middle].charCodeAt(read) < char) first = middle + 1;
@@ -43,15 +42,34 @@ function seek({ offer: { texts }, first, last, read }: MenuRange, char: number):
 }
 
 export function afterMenuChar(pool: TermPool, menu: Term, char: number): Term {
-  const range = rangeOf(menu);
-  const { offer, read } = range;
-  const end = seek(range, char + 1);
+  const { offer, first, last, read } = rangeOf(menu);
+  const end = seek(offer.texts, first, last + 1, read, char + 1);
   const ended: Term[] = [];
-  let option = seek(range, char);
+  let option = seek(offer.texts, first, end, read, char);
   for (; option < end && offer.texts[option].length === read + 1; option++)
     if (offer.has(option)) ended.push(offer.after(option));
   const left = option < end ? menuOf(pool, offer, option, end - 1, read + 1) : pool.nothing;
   return ended.length === 0 ? left : pool.or(left === pool.nothing ? ended : [left, ...ended]);
+}
+
+/** Undefined if a text ends within the bytes, or with them. */
+export function afterMenuRun(
+  pool: TermPool,
+  menu: Term,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+): Term | undefined {
+  const { offer, last } = rangeOf(menu);
+  let { first, read } = rangeOf(menu);
+  let end = last + 1;
+  for (let i = from; i < to; i++) {
+    end = seek(offer.texts, first, end, read, bytes[i] + 1);
+    first = seek(offer.texts, first, end, read++, bytes[i]);
+    if (first === end) return pool.nothing;
+    if (offer.texts[first].length === read) return undefined;
+  }
+  return menuOf(pool, offer, first, end - 1, read);
 }
 
 export function menuEdges(pool: TermPool, menu: Term): Edge[] {
@@ -61,7 +79,7 @@ export function menuEdges(pool: TermPool, menu: Term): Edge[] {
     const char = range.offer.texts[option].charCodeAt(range.read);
     const target = afterMenuChar(pool, menu, char);
     if (target !== pool.nothing) edges.push({ from: char, to: char, target });
-    option = seek(range, char + 1);
+    option = seek(range.offer.texts, option, range.last + 1, range.read, char + 1);
   }
   return edges;
 }

@@ -58,6 +58,11 @@ function isBlanks({ kind, items }: Term): boolean {
   );
 }
 
+/** Whether a part starts with optional blanks. */
+export function takesBlanks(part: Term): boolean {
+  return isBlanks(part) || (part.kind === TermKind.Cat && isBlanks(part.items[0]));
+}
+
 /** One character with blanks before it, and perhaps after: the same few serve every schema. */
 function isPunctuation({ items }: Term): boolean {
   const mark = items[1];

@@ -39,7 +39,7 @@ export class TermPool {
   readonly #machines = new Map<string, number>();
   readonly #regular = new TermTable(0);
   #irregular = new TermTable(1);
-  #marks = new Map<Mark, Term>();
+  #marks = new Map<Mark, Term[]>();
   readonly #ascii: (Term | undefined)[] = new Array(128);
   #offers = 0;
 
@@ -283,13 +283,16 @@ export class TermPool {
     return term;
   }
 
-  mark(mark: Mark): Term {
-    let term = this.#marks.get(mark);
-    if (term) return term;
+  mark(mark: Mark, isBeforeFreeString = false): Term {
+    const terms = this.#marks.get(mark) ?? [];
+    const flag = Number(isBeforeFreeString);
+    if (terms[flag]) return terms[flag];
+    this.#marks.set(mark, terms);
     this.#irregular.push(TermKind.Mark).push(this.#irregular.nextId).find();
-    this.#marks.set(mark, (term = this.#add(TermKind.Mark, Plain, 0, UNBOUNDED)));
+    const term = this.#add(TermKind.Mark, Plain, 0, UNBOUNDED);
     term.payload = mark;
-    return term;
+    term.min = flag;
+    return (terms[flag] = term);
   }
 
   token(test: TokenTest): Term {

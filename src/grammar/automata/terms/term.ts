@@ -105,7 +105,7 @@ export class Term {
   longest = 0;
   /** How deep recursion over this term goes; the tail of a `Cat` is looped over and does not count. */
   depth = 0;
-  /** The counts of a `Repeat`. A `Machine` keeps its state in `min`. */
+  /** The counts of a `Repeat`. A `Machine` keeps its state in `min`, and a `Mark` a flag. */
   min = 0;
   max = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
@@ -117,6 +117,8 @@ export class Term {
   relaxed: Relaxed | undefined = undefined;
   farthest = -1;
   isPart: boolean | undefined = undefined;
+  /** For the matcher: what it does to the tokens of a vocabulary. */
+  passages: object | undefined = undefined;
   /** Where the latest closure to meet it keeps its pending frame. */
   pendingIndex = 0;
   /** The last closure that jumped to this call. */
@@ -144,6 +146,9 @@ export class Term {
     return (this.traits & Trait.Narrow) !== 0;
   }
 }
+
+/** Whether a mark begins a quoted string that can hold any text. */
+export const isBeforeFreeString = (mark: Term): boolean => mark.min === 1;
 
 export function byId(a: { id: number }, b: { id: number }): number {
   return a.id - b.id;

@@ -30,11 +30,11 @@ export interface SchemaSettings extends Required<Omit<SchemaOptions, 'documents'
 }
 
 /** The defaults when a model writes: small models wander less, and more tokens are forced. */
-export const NARROW_OPTIONS: SchemaOptions = {
+export const NARROW_OPTIONS: Readonly<SchemaOptions> = Object.freeze({
   whitespace: 'spaced',
   extraProperties: 'forbid',
   keyOrder: 'loose',
-};
+});
 
 const CHOICES: Record<string, string[]> = {
   whitespace: ['flexible', 'spaced', 'compact', 'indented'],

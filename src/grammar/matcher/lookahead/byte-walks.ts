@@ -157,7 +157,7 @@ export class ByteWalks {
       ),
     );
     for (const { distance, bytes } of tiers) {
-      const doubtful: { byte: number; strands: Strand[] }[] = [];
+      const doubtful: { byte: number; strands: readonly Strand[] }[] = [];
       for (let i = 0; i < bytes.length; i++) {
         const byte = bytes[(turn + i) % bytes.length];
         const strands = this.#tracker.scan(state, Uint8Array.of(byte), 0, 1);
@@ -181,7 +181,7 @@ export class ByteWalks {
     const { recogniser } = this.#tracker;
     const byDistance = new Map<number, number[]>();
     for (const byte of this.#steps.candidates(state)) {
-      const items = this.#singles.has(byte) ? recogniser.step(state.parts, byte, []) : [];
+      const items = this.#singles.has(byte) ? recogniser.step(state.parts, byte) : [];
       const distance = items.length > 0 ? this.#guide.from(recogniser.close(items)) : Infinity;
       if (distance < Infinity && byDistance.get(distance)?.push(byte) === undefined)
         byDistance.set(distance, [byte]);

@@ -100,9 +100,7 @@ class SampleWriter {
     const { node, firstPiece, slack, tries } = end;
     const seen = this.#scopes[this.#scopes.length - 1];
     const text = this.#pieces.slice(firstPiece).join('');
-    const { value } = new TextEncoder()
-      .encode(text)
-      .reduce((reading, byte) => reading.after(byte), new Reading(node.domain.notation, undefined));
+    const { value } = new Reading(node.domain.notation, undefined).after(new TextEncoder().encode(text));
     this.#steps += text.length >> 2;
     if (seen.size < seen.add(value).size) {
       this.#slack = Math.min(this.#slack, slack);

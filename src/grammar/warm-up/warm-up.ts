@@ -1,0 +1,54 @@
+import { readJsonSchema } from '../frontends/json-schema/index.ts';
+import { NARROW_OPTIONS } from '../frontends/json-schema/options.ts';
+import { writeJson } from '../frontends/tools/syntaxes/json.ts';
+import type { Json } from '../frontends/json-schema/document/json.ts';
+import type { MaskCache } from '../matcher/mask-cache.ts';
+import { Position } from '../matcher/position.ts';
+import { paint } from '../matcher/token-set.ts';
+import { childOf, NO_NODE, ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
+import { documentOf, FORMATTED, type Example } from './examples.ts';
+
+const ROUNDS = 9;
+/** With fewer tokens, as in a test, masks are quick from the start. */
+const FEWEST_TOKENS = 10_000;
+
+/**
+ * Follows outputs through schemas of our own, one for each step. That finds the splits of strings, numbers, formats and
+ * punctuation, which all grammars share, and has the JavaScript engine optimise the matcher. It changes no mask.
+ */
+export function* warmUp(cache: MaskCache): Generator<void> {
+  if (cache.tokens.trie.tokens.length < FEWEST_TOKENS) return;
+  const mask = new Uint32Array(cache.tokens.wordCount);
+  const follow = ([schema, value]: Example, isNarrow: boolean): void => {
+    const { ruleSet } = readJsonSchema(schema, isNarrow ? NARROW_OPTIONS : {});
+    let position: Position | undefined = Position.start(cache, ruleSet);
+    for (const token of longestTokens(cache.tokens.trie, writeJson(value as Json))) {
+      // A token that is allowed next keeps the mask from being empty.
+      const next: Position | undefined = position.after(token);
+      if (!next) return;
+      paint(mask, position.allowed);
+      position = next;
+    }
+  };
+  for (let round = 0; round < ROUNDS; round++) {
+    yield follow(documentOf(round), round % 6 === 3);
+    if (round < FORMATTED.length) yield follow(FORMATTED[round], false);
+  }
+}
+
+/** Stops at a byte that no token starts with. */
+function longestTokens(trie: TokenTrie, text: string): number[] {
+  const { firstToken, tokens } = trie;
+  const bytes = new TextEncoder().encode(text);
+  const found: number[] = [];
+  for (let from = 0, count = -1; from < bytes.length && count < found.length;) {
+    count = found.length;
+    for (
+      let at = from, node = ROOT;
+      at < bytes.length && (node = childOf(trie, node, bytes[at++])) !== NO_NODE;
+    ) {
+      if (firstToken[node] < firstToken[node + 1]) [found[count], from] = [tokens[firstToken[node]], at];
+    }
+  }
+  return found;
+}
