@@ -1,4 +1,5 @@
 import {
+  clearSnippet,
   insertCompletionText,
   snippetCompletion,
   type Completion,
@@ -67,7 +68,9 @@ function itemsToWrite(sourceIndex: SourceIndex): Completion[] {
         const changes = named.changes.compose(
           named.state.changes({ from: named.newDoc.length, insert: rule }),
         );
-        view.dispatch({ changes, selection: named.newSelection });
+        view.dispatch({ changes, selection: named.newSelection.asSingle() });
+        // A pattern's last place may be the end of the text, and would now hold the new rule.
+        clearSnippet(view);
       },
     }));
   return [...names, ...ready, ...PATTERNS];
