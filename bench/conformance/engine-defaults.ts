@@ -7,22 +7,19 @@ import { GrammarError, type SchemaOptions } from '../../src/grammar/index.ts';
 import { attempt } from '../../src/grammar/ir/testing/refusal.ts';
 import type { Corpora, SchemaCase } from '../corpora.ts';
 import { runSuite, type Suite } from './suite.ts';
+import { hasUndeclaredKey } from './undeclared-keys.ts';
 
 const keyOf = (member: Node): string => (member.children as Node[])[0].value as string;
 const valueOf = (member: Node): Node => (member.children as Node[])[1];
 
-function* nodesOf(node: Node): Generator<Node> {
-  yield node;
-  for (const child of node.children ?? []) yield* nodesOf(child);
-}
+/** A key may be taken for the sake of a branch that the value does not fit, so a few other orders are tried. */
+const MOST_RETRIES = 200;
 
-const membersIn = (json: string): Node[] =>
-  [...nodesOf(parseTree(json) as Node)].filter(({ type }) => type === 'property');
-
-/** Looks for a spelling of one value: it writes the first key that the grammar takes next, and never goes back. */
+/** Looks for a spelling of one value, with its keys in an order that the grammar takes. */
 class Speller {
   readonly #recogniser: TextRecogniser;
   readonly #json: string;
+  #retries = 0;
 
   constructor(recogniser: TextRecogniser, json: string) {
     this.#recogniser = recogniser;
@@ -41,32 +38,27 @@ class Speller {
 
   /** `before`, the value and `after`, if the grammar takes some spelling of the value there. */
   #value(before: string, node: Node, after: string): string | undefined {
-    if (node.type === 'object' || node.type === 'array') {
-      const [open, close] = node.type === 'object' ? '{}' : '[]';
-      let text: string | undefined = before + open;
-      const left = [...(node.children ?? [])];
-      while (left.length > 0 && text !== undefined) {
-        const separator = left.length > 1 ? ', ' : '';
-        text =
-          node.type === 'object'
-            ? this.#member(text, left, separator)
-            : this.#value(text, left.shift() as Node, separator);
-      }
-      return text && this.#fitting(text + close + after);
+    const children = node.children ?? [];
+    if (node.type === 'object') return this.#members(`${before}{`, children, `}${after}`);
+    if (node.type === 'array') {
+      let text: string | undefined = `${before}[`;
+      for (const [index, item] of children.entries())
+        text &&= this.#value(text, item, index < children.length - 1 ? ', ' : '');
+      return text && this.#fitting(`${text}]${after}`);
     }
     return this.#spellings(node)
       .map((spelling) => before + spelling + after)
       .find((text) => this.#fitting(text));
   }
 
-  /** Takes the member that it writes out of `left`. */
-  #member(before: string, left: Node[], after: string): string | undefined {
+  #members(before: string, left: Node[], end: string): string | undefined {
+    if (left.length === 0) return this.#fitting(before + end);
     for (const [index, member] of left.entries()) {
       const start = this.#fitting(`${before}${JSON.stringify(keyOf(member))}: `);
-      const text = start && this.#value(start, valueOf(member), after);
+      const text = start && this.#value(start, valueOf(member), left.length > 1 ? ', ' : '');
       if (!text) continue;
-      left.splice(index, 1);
-      return text;
+      const whole = this.#members(text, left.toSpliced(index, 1), end);
+      if (whole || ++this.#retries > MOST_RETRIES) return whole;
     }
   }
 
@@ -79,24 +71,16 @@ class Speller {
   }
 }
 
-/** Whether the value has a key that no `properties` of the schema names. */
-function hasUndeclaredKey(schema: string, json: string): boolean {
-  const maps = membersIn(schema).filter((member) => keyOf(member) === 'properties');
-  const declared = new Set(
-    maps.map(valueOf).flatMap((map) => (map.type === 'object' ? (map.children ?? []).map(keyOf) : [])),
-  );
-  return membersIn(json).some((member) => !declared.has(keyOf(member)));
-}
-
 function fault({ schema, tests }: SchemaCase): string | undefined {
   const recogniserWith = (options: SchemaOptions): TextRecogniser =>
     new TextRecogniser(ruleSetOf(compile({ kind: 'schema', source: schema, options })));
   const lost = attempt(() => {
     const usual = recogniserWith({});
-    const isAside = (text: string): boolean =>
-      hasUndeclaredKey(schema, text) &&
-      new Speller(recogniserWith({ extraProperties: 'allow' }), text).succeeds;
-    return tests.find(({ valid, text }) => valid && !new Speller(usual, text).succeeds && !isAside(text));
+    const recogniserFor = (text: string): TextRecogniser =>
+      hasUndeclaredKey(schema, text) ? recogniserWith({ extraProperties: 'allow' }) : usual;
+    return tests.find(
+      ({ valid, text }) => valid && !usual.accepts(text) && !new Speller(recogniserFor(text), text).succeeds,
+    );
   });
   return lost instanceof GrammarError ? lost.message : lost && `cannot write ${lost.text.slice(0, 80)}`;
 }

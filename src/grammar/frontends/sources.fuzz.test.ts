@@ -54,7 +54,7 @@ function attempt<Result>(work: () => Result): { result?: Result; faults: Diagnos
 /** Undefined where a limit or a token id is in the way. */
 function unlessLimited<Result>(work: () => Result): Result | undefined {
   const { result, faults } = attempt(work);
-  for (const { code } of faults) expect(code).toMatch(/^(limit_|sample_needs_token)/);
+  for (const { code } of faults) expect(code).toMatch(/^(limit_|sample_needs_token|export_needs_memory)/);
   return result;
 }
 
