@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { readRows } from '../../src/engine/index.ts';
 import { checkGbnf } from '../../src/grammar/index.ts';
 import { parseDocument } from '../../src/ui/workspace/document.ts';
 import { checkCss, checkHtml } from './testing/elements.ts';
@@ -8,7 +9,8 @@ import { pages, ROOT } from './testing/markdown.ts';
 import { checkStatedResults, typeChecker } from './testing/scripts.ts';
 import { checkScript, checkTranscript } from './testing/shell.ts';
 
-const samples = pages.flatMap((page) => page.samples);
+/** An `output` block records what a real model answered, which would take too long to repeat here. */
+const samples = pages.flatMap((page) => page.samples).filter(({ lang }) => lang !== 'output');
 
 const IMPORT = "import { Grammar } from 'bridle/grammar';\n";
 const FAULTY = [
@@ -28,6 +30,7 @@ const FAULTY = [
   ['console', `$ echo 'root ::= "a"' > a.gbnf\n$ bridle sample a.gbnf\nb`, /'a' to be 'b'/],
   ['gbnf', 'root ::= missing', /to deeply equal/],
   ['json', '{"format": "bridle-workspace", "version": 99}', /newer/],
+  ['csv', 'a,b\n1,2,3', /Line 2/],
   ['html', '<bridle-editor prompt="a"></bridle-editor>', /prompt/],
   ['html', '<bridle-editor regex="("></bridle-editor>', /to deeply equal/],
   ['css', 'bridle-editor::part(output) {}', /output/],
@@ -53,6 +56,7 @@ const CHECKS = {
   css: checkCss,
   gbnf: (text: string) => expect(checkGbnf(text)).toEqual([]),
   json: parseDocument,
+  csv: readRows,
   text(text: string) {
     // The browser tests read this policy from the page, and generate under it: see e2e/element/fixtures.ts.
     if (!text.includes('|')) return expect(text).toMatch(/^default-src/);

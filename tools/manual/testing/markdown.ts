@@ -20,6 +20,8 @@ export function parsePage(path: string, source: string) {
   };
 }
 
-export const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
+const docs = readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`);
+
+export const pages = ['README.md', ...docs]
   .filter((path) => path.endsWith('.md'))
   .map((path) => parsePage(path, readFileSync(join(ROOT, path), 'utf8')));
