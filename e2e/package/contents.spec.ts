@@ -8,7 +8,7 @@ import { build } from 'vite';
 import { expect, test } from './fixtures.ts';
 import { run } from './project.ts';
 
-/** A guard against growth: a little above the size that docs/install.md gives. */
+/** A guard against growth: a little above the size that docs/measurements.md gives. */
 const MOST_GRAMMAR_BYTES = 145_000;
 
 /** The whole of an entry, as a user's bundler makes it for the browser. */
