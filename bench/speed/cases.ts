@@ -44,10 +44,10 @@ export class Cases {
   }
 
   /** The first different schemas that have a valid instance. The corpus is shuffled, so they are a fair sample. */
-  schemas(count: number): Case[] {
+  schemas(count: number, skip = 0): Case[] {
     return this.#differentSchemas()
       .filter((row) => validTexts(row).length > 0)
-      .slice(0, count)
+      .slice(skip, skip + count)
       .map((row) => this.of(row.id, 'schema', row.schema, validTexts(row)));
   }
 

@@ -33,14 +33,14 @@ A mask's time includes accepting the token. Ratios are to llguidance. A case may
 
 if (parts.has('schemas')) {
   const xgrammarCount = parts.has('xgrammar') ? options.xgrammarSchemas : 0;
-  const groups = await measureSchemas(cases.schemas(options.schemas), engines, xgrammarCount);
+  const groups = await measureSchemas(cases.schemas(options.schemas, options.skip), engines, xgrammarCount);
   if (options.chart) {
     mkdirSync(dirname(options.chart), { recursive: true });
     writeFileSync(options.chart, drawChart(groups.map(compare)));
   }
 }
 if (parts.has('gbnf')) await measureGbnf(cases, engines, parts.has('xgrammar-gbnf'));
-if (parts.has('sampling')) await measureSampling(cases.schemas(options.schemas));
+if (parts.has('sampling')) await measureSampling(cases.schemas(options.schemas, options.skip));
 if (parts.has('vocabulary')) await measureVocabulary();
 if (parts.has('growth')) await measureGrowth(cases);
 if (parts.has('memory')) await measureMemory(cases, options.memorySchemas);

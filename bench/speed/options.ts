@@ -22,6 +22,7 @@ const ADDS_COLUMNS_TO: Partial<Record<Part, Part[]>> = {
 
 const FLAGS = {
   schemas: { type: 'string', default: '250' },
+  skip: { type: 'string', default: '0' },
   'xgrammar-schemas': { type: 'string', default: '40' },
   'memory-schemas': { type: 'string', default: '5000' },
   only: { type: 'string', default: DEFAULT_PARTS.join() },
@@ -31,6 +32,7 @@ const FLAGS = {
 export const USAGE = `Usage: npm run bench -- [CORPORA] [options]
 
   --schemas N           schemas to replay (default ${FLAGS.schemas.default})
+  --skip N              schemas to pass over first, for another sample
   --xgrammar-schemas N  how many of them XGrammar gets (default ${FLAGS['xgrammar-schemas'].default})
   --memory-schemas N    schemas for the memory table (default ${FLAGS['memory-schemas'].default})
   --only PARTS          some of ${PARTS.join()}
@@ -40,6 +42,7 @@ export const USAGE = `Usage: npm run bench -- [CORPORA] [options]
 export interface Options {
   corpora: string | undefined;
   schemas: number;
+  skip: number;
   xgrammarSchemas: number;
   memorySchemas: number;
   parts: Set<Part>;
@@ -54,6 +57,8 @@ export function parseOptions(args: string[]): Options {
     return Number(values[flag]);
   };
 
+  if (!/^\d+$/.test(values.skip)) throw new Error('--skip takes a whole number.');
+
   const parts = new Set(values.only.split(',') as Part[]);
   for (const part of parts) if (!PARTS.includes(part)) throw new Error(`There is no part "${part}".`);
   for (const part of parts) {
@@ -65,6 +70,7 @@ export function parseOptions(args: string[]): Options {
   return {
     corpora: positionals[0],
     schemas: count('schemas'),
+    skip: Number(values.skip),
     xgrammarSchemas: count('xgrammar-schemas'),
     memorySchemas: count('memory-schemas'),
     parts,

@@ -50,7 +50,10 @@ export function printComparison(title: string, runs: Runs): void {
     ['', ...runs.keys()],
     [
       ...measureRows,
-      ['vocabulary from text (ms)', ...[...runs.values()].map(({ setUp }) => setUp / 1000)],
+      [
+        'vocabulary from text, with any warming up (ms)',
+        ...[...runs.values()].map(({ setUp }) => setUp / 1000),
+      ],
       ...failureRows,
     ],
   );

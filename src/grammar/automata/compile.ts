@@ -26,6 +26,7 @@ export interface Binding {
 
 /** Rules of up to this many nodes are written out in place; the rest are called. */
 const LARGEST_INLINED = 150;
+const ASCII = /^\p{ASCII}*$/u;
 const MANY_TERMS = 5000;
 const NODE_BYTES = 450;
 /** A step of building a deferred part takes as long as this many of the automaton's. */
@@ -186,6 +187,14 @@ class Compiler {
   }
 }
 
+function asList(pool: TermPool, expression: Expression): Term | undefined {
+  if (expression.kind !== 'choice' || expression.items.length === 0) return undefined;
+  const texts = expression.items.map((item) =>
+    item.kind === 'literal' && ASCII.test(item.text) ? item.text : undefined,
+  );
+  return texts.every((text) => text !== undefined) ? pool.listOf(texts) : undefined;
+}
+
 function combine(pool: TermPool, expression: Expression, termOf: (child: Expression) => Term): Term {
   switch (expression.kind) {
     case 'chars':
@@ -201,7 +210,7 @@ function combine(pool: TermPool, expression: Expression, termOf: (child: Express
     case 'intersection':
       return pool.and(expression.items.map(termOf));
     case 'complement':
-      return pool.not(termOf(expression.item));
+      return pool.not(asList(pool, expression.item) ?? termOf(expression.item));
     case 'machine':
       return pool.machine(expression, 0);
     case 'quoted':

@@ -1,7 +1,8 @@
 import { afterChar } from '../automata/terms/derivatives.ts';
 import { quotingOf } from '../automata/terms/json-string.ts';
+import { nextListed } from '../automata/terms/lists.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
-import { UNBOUNDED, type TermPool } from '../automata/terms/term-pool.ts';
+import type { TermPool } from '../automata/terms/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import type { Quoting } from '../ir/quoting.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
@@ -107,15 +108,11 @@ export class StringBodies {
   #collect(value: Term, closings: Closings, exits: number[]): number[] {
     const pool = this.#pool;
     const { nodes, chars, next } = closings;
-    if (value.lead >= 0) {
-      const index = chars.indexOf(value.lead);
-      if (index >= 0) this.#collect(afterChar(pool, value, value.lead), next[index], exits);
-    } else if (value.kind === TermKind.Or && value.longest < UNBOUNDED) {
-      for (const option of value.items) this.#collect(option, closings, exits);
-    } else {
-      if (value.nullable) for (const node of nodes) exits.push(node);
-      for (let i = 0; i < chars.length && value.longest > 0; i++)
-        this.#collect(afterChar(pool, value, chars[i]), next[i], exits);
+    if (value.nullable) for (const node of nodes) exits.push(node);
+    const tried = value.kind === TermKind.List ? nextListed(value) : value.longest > 0 ? chars : [];
+    for (const char of value.lead >= 0 ? [value.lead] : tried) {
+      const index = chars.indexOf(char);
+      if (index >= 0) this.#collect(afterChar(pool, value, char), next[index], exits);
     }
     return exits;
   }

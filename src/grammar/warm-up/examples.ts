@@ -4,23 +4,14 @@ export type Example = [schema: object, value: unknown];
 const NAMES = 'id name type title status description created_at userName url count tags value'.split(' ');
 const TEXT = 'The "quick" café, v2.0\n(see below).';
 
-const FORMATS = {
+/** Their automata are the same in every schema. */
+const FORMATS = Object.entries({
   'date-time': '2026-03-14T09:26:53.589+01:00',
-  date: '1999-12-31',
-  time: '23:59:07Z',
-  email: 'ada.lovelace@mail.example.com',
   uri: 'https://www.example.com:8080/docs/a%20b.html?page=2&q=x#top',
-  'uri-reference': '../images/logo-2.png',
+  email: 'ada.lovelace@mail.example.com',
+  date: '1999-12-31',
   uuid: '123e4567-e89b-12d3-a456-426614174000',
-  hostname: 'api.example.org',
-  ipv4: '192.168.10.254',
-};
-
-/** Strings whose automata are the same in every schema. */
-export const FORMATTED = Object.entries(FORMATS).map(([format, text]): Example => [
-  { type: 'string', format },
-  text,
-]);
+}).map(([format, text]): Example => [{ type: 'string', format }, text]);
 
 function scalars(round: number): Example[] {
   return [
@@ -40,7 +31,7 @@ function scalars(round: number): Example[] {
 }
 
 /** Each round has keys of its own, since a grammar's first output is the one that takes work. */
-export function objectOf(members: Example[], round: number): Example {
+function objectOf(members: Example[], round: number): Example {
   const keys = members.map(
     (_, index) => NAMES[(index + round) % NAMES.length] + 'XY_z'.slice(round % 5) + (index >> 3 || ''),
   );
@@ -54,7 +45,7 @@ export function objectOf(members: Example[], round: number): Example {
 }
 
 /** A document with all that schemas commonly have. */
-export function documentOf(round: number): Example {
+function documentOf(round: number): Example {
   const plain = scalars(round);
   const [[item, first], [other, second]] = [
     objectOf(plain.slice(0, 4), round + 1),
@@ -70,5 +61,8 @@ export function documentOf(round: number): Example {
     ],
     [{ anyOf: [item, other, { type: 'null' }] }, second],
   ];
-  return objectOf([objectOf(plain, round), ...containers, FORMATTED[round % FORMATTED.length]], round + 3);
+  return objectOf([objectOf(plain, round), ...containers, FORMATS[round]], round + 3);
 }
+
+/** More would make the first masks a little quicker still, and the vocabulary much slower to make. */
+export const examples = (): Example[] => FORMATS.map((_, round) => documentOf(round));

@@ -2,10 +2,10 @@ import { expect, it } from 'vitest';
 import { writeJson } from '../frontends/tools/syntaxes/json.ts';
 import { ENGINE_SCHEMA_OPTIONS, Grammar, Matcher, Vocabulary } from '../index.ts';
 import { cacheOf } from '../vocabulary.ts';
-import { documentOf, FORMATTED } from './examples.ts';
+import { examples } from './examples.ts';
 
 it('has only examples that fit their schemas, so that each is followed to its end', () => {
-  for (const [schema, value] of [...FORMATTED, ...[0, 1, 2, 3, 4].map(documentOf)])
+  for (const [schema, value] of examples())
     expect(Grammar.fromJsonSchema(schema, ENGINE_SCHEMA_OPTIONS).accepts(writeJson(value))).toBe(true);
 });
 

@@ -6,9 +6,8 @@ import type { MaskCache } from '../matcher/mask-cache.ts';
 import { Position } from '../matcher/position.ts';
 import { paint } from '../matcher/token-set.ts';
 import { childOf, NO_NODE, ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
-import { documentOf, FORMATTED, type Example } from './examples.ts';
+import { examples, type Example } from './examples.ts';
 
-const ROUNDS = 9;
 /** With fewer tokens, as in a test, masks are quick from the start. */
 const FEWEST_TOKENS = 10_000;
 
@@ -30,10 +29,7 @@ export function* warmUp(cache: MaskCache): Generator<void> {
       position = next;
     }
   };
-  for (let round = 0; round < ROUNDS; round++) {
-    yield follow(documentOf(round), round % 6 === 3);
-    if (round < FORMATTED.length) yield follow(FORMATTED[round], false);
-  }
+  for (const [round, example] of examples().entries()) yield follow(example, round === 3);
 }
 
 /** Stops at a byte that no token starts with. */

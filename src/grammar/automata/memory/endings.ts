@@ -46,7 +46,7 @@ export class Endings {
     return !needsValue || this.#search(thread, memory);
   };
 
-  /** Whether a string that can hold any text may come before any value under way ends. Then all can be new. */
+  /** Whether a string with endlessly many values may come before any value under way ends. Then all can be new. */
   readonly #isAmple = (part: Item): boolean => this.#seesFreeString(part, SIGHT);
 
   #seesFreeString({ rest, frame }: Item, sight: number): boolean {

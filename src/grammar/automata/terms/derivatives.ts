@@ -2,6 +2,7 @@ import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
 import { isUnescaped } from '../../ir/quoting.ts';
 import { afterBackslash, quotedEdges, quotingOf } from './json-string.ts';
+import { afterListed, listEdges } from './lists.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from '../sort.ts';
 import { TermKind, type Edge, type Term } from './term.ts';
@@ -43,6 +44,7 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   if (term.lead >= 0)
     return term.lead === codePoint ? (term.kind === TermKind.Cat ? term.items[1] : pool.empty) : pool.nothing;
   if (term.kind === TermKind.Menu) return afterMenuChar(pool, term, codePoint);
+  if (term.kind === TermKind.List) return afterListed(pool, term, [codePoint], 0, 1);
   // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
   if (term.kind === TermKind.Quoted && isUnescaped(quotingOf(term), codePoint))
     return pool.quoted(afterChar(pool, term.items[0], codePoint), quotingOf(term));
@@ -100,6 +102,8 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
       return quotedEdges(pool, items[0], edgesOf(pool, items[0]), quotingOf(term));
     case TermKind.Escaped:
       return edgesOf(pool, afterBackslash(pool, edgesOf(pool, items[0]), quotingOf(term)));
+    case TermKind.List:
+      return listEdges(pool, term);
     case TermKind.Menu:
       return menuEdges(pool, term);
     default:

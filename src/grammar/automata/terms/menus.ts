@@ -32,7 +32,13 @@ export function sharedLength({ offer: { texts }, first, last, read }: MenuRange)
 }
 
 /** The first option whose next character is `char` or above. */
-function seek(texts: readonly string[], first: number, end: number, read: number, char: number): number {
+export function seek(
+  texts: readonly string[],
+  first: number,
+  end: number,
+  read: number,
+  char: number,
+): number {
   while (first < end) {
     const middle = (first + end) >> 1;
     if (texts[middle].charCodeAt(read) < char) first = middle + 1;

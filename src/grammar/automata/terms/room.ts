@@ -20,9 +20,19 @@ export function roomIn(pool: TermPool, value: Term): number | undefined {
     : undefined;
 }
 
-/** Whether a term is the rest of a quoted string that any text can go on. */
+/** Whether every start of a match can be finished in endlessly many ways. */
+function isOpenEnded(pool: TermPool, term: Term): boolean {
+  if (roomIn(pool, term) === Infinity) return true;
+  while (term.kind === TermKind.Cat) term = term.items[1];
+  if (term.kind === TermKind.Or) return term.items.every((item) => isOpenEnded(pool, item));
+  if (term.kind !== TermKind.And) return term.kind === TermKind.Repeat && term.max === Infinity && term.plain;
+  const conditions = term.items.filter((item) => !isCofinite(item));
+  return conditions.length === 1 && isOpenEnded(pool, conditions[0]);
+}
+
+/** Whether a term is the rest of a quoted string that has endlessly many values, however it goes on until its quote. */
 export function isInFreeString(pool: TermPool, { kind, items }: Term): boolean {
-  return (kind === TermKind.Quoted || kind === TermKind.Escaped) && roomIn(pool, items[0]) === Infinity;
+  return (kind === TermKind.Quoted || kind === TermKind.Escaped) && isOpenEnded(pool, items[0]);
 }
 
 /** Whether all of a term's texts start with such a string. */

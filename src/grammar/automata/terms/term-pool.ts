@@ -10,6 +10,7 @@ import {
   Term,
   Trait,
   type Callee,
+  type ListRange,
   type Mark,
   type MenuRange,
   type TokenTest,
@@ -19,6 +20,7 @@ import { TermTable } from './term-table.ts';
 const { Nullable, Regular, Plain, Narrow, Unquoted } = Trait;
 const ALL_TRAITS = Nullable | Regular | Plain | Narrow | Unquoted;
 const WIDEST_NARROW_SET = 3;
+const LISTED_BYTES = 50;
 const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
 export const UNBOUNDED = 2 ** 30 - 1;
@@ -271,6 +273,31 @@ export class TermPool {
 
   nextOfferId(): number {
     return this.#offers++;
+  }
+
+  /** Any one of some ASCII texts. */
+  listOf(given: readonly string[]): Term {
+    const texts = [...new Set(given)].sort();
+    const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
+    this.meter.retain(LISTED_BYTES * texts.length, true);
+    return this.list({ id: this.#regular.nextId, texts, longest, first: 0, end: texts.length, read: 0 });
+  }
+
+  list(range: ListRange): Term {
+    const { id, texts, longest, first, end, read } = range;
+    const isNullable = texts[first].length === read;
+    if (isNullable && end === first + 1) return this.empty;
+    const known = this.#regular.push(TermKind.List).push(id).push(first).push(read).find();
+    if (known) return known;
+    const term = this.#add(
+      TermKind.List,
+      Regular | (isNullable ? Nullable : 0),
+      isNullable ? 0 : 1,
+      longest - read,
+    );
+    term.payload = range;
+    term.live = true;
+    return term;
   }
 
   /** The range starts and ends with an option that is offered. */

@@ -22,6 +22,8 @@ export const TermKind = {
   Menu: 13,
   /** A place where the parser stops, for the tracker to pass. */
   Mark: 14,
+  /** See lists.ts. */
+  List: 15,
 } as const;
 export type TermKind = (typeof TermKind)[keyof typeof TermKind];
 
@@ -72,6 +74,16 @@ export interface MenuRange {
   readonly read: number;
 }
 
+/** The texts from `first` up to `end`, which start with the same `read` characters. */
+export interface ListRange {
+  readonly id: number;
+  readonly texts: readonly string[];
+  readonly longest: number;
+  readonly first: number;
+  readonly end: number;
+  readonly read: number;
+}
+
 /** A more common term that matches all that a term does. */
 export interface Relaxed {
   readonly term: Term;
@@ -110,7 +122,8 @@ export class Term {
   max = 0;
   /** If it is one ASCII character, or a `Cat` that starts with one: that character. */
   lead = -1;
-  payload: CharSet | Callee | TokenTest | Mark | StateMachine | MenuRange | Quoting | undefined = undefined;
+  payload: CharSet | Callee | TokenTest | Mark | StateMachine | MenuRange | ListRange | Quoting | undefined =
+    undefined;
 
   edges: readonly Edge[] | undefined = undefined;
   live: boolean | undefined = undefined;
@@ -147,7 +160,7 @@ export class Term {
   }
 }
 
-/** Whether a mark begins a quoted string that can hold any text. */
+/** Whether a mark begins a quoted string with endlessly many values. */
 export const isBeforeFreeString = (mark: Term): boolean => mark.min === 1;
 
 export function byId(a: { id: number }, b: { id: number }): number {
