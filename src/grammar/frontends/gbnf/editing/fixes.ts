@@ -39,7 +39,7 @@ function translation(text: string): string | undefined {
   if (Object.hasOwn(CLASS_SHORTHANDS, text)) return CLASS_SHORTHANDS[text];
   if (text.startsWith('//')) return `#${text.slice(2)}`;
   if (/^\u00a0+$/.test(text)) return ' '.repeat(text.length);
-  return /^(;+|\)|`{3}\w*)$/.test(text) ? '' : undefined;
+  return /^(;+|\)|\]+|`{3}\w*)$/.test(text) ? '' : undefined;
 }
 
 function escapeQuote(text: string): string {

@@ -24,7 +24,8 @@ function oddnessOfGroup(
   let oddness = 0.01 * Math.min(close - open, 40);
 
   if (afterOpen.includes('\n') !== beforeClose.includes('\n')) oddness += 2;
-  else if (!afterOpen.includes('\n')) oddness += Number(spansLines) + Number(!afterOpen !== !beforeClose);
+  else if (!afterOpen.includes('\n'))
+    oddness += 0.6 * Number(spansLines) + Number(!afterOpen !== !beforeClose);
   if (gaps[open] === '' && before.kind !== 'open') oddness += 0.5;
 
   // Parentheses that change nothing are seldom written.

@@ -70,7 +70,9 @@ function oddnessOfQuoted({ kind, text, omission }: Lexeme, survey: Survey): numb
   if (/\s/.test(body)) oddness += Math.min(codeIn(body, survey), omission ? Infinity : spansLines ? 2 : 3);
   if (!omission) return oddness;
   oddness += OMISSION + 0.01 * body.length + (survey.spellings.has(text) ? 0 : 0.25);
-  if (/^\^?$/.test(body) && (kind === 'class' || body === '')) oddness += 1.5;
+  // A quote that has just been typed is an opener.
+  if (text === '""') oddness += omission.side === 'closer' ? 0.5 : 1.5;
+  else if (/^\[\^?\]$/.test(text)) oddness += 1.5;
   if (body.includes('::=')) oddness += OMISSION;
   return kind === 'class' ? oddness + 0.3 + 0.5 * (body.slice(1).split(/[ "]/).length - 1) : oddness;
 }

@@ -33,7 +33,7 @@ function unmatchedIn(items: Lexeme[]): number {
 /** Beside either neighbour, a space away from it, or on a blank line between them. */
 function offsetsBetween(source: string, from: number, to: number, isLast: boolean): number[] {
   const gap = source.slice(from, to);
-  const blankLine = /^.*\r?\n[ \t]*(?=[\r\n#]|$)/.exec(gap)?.[0].length;
+  const blankLine = /^.*\r?\n[ \t]*(?=[\r\n]| #|$)/.exec(gap)?.[0].length;
   const offsets = [0, gap[0] === ' ' && 1, blankLine];
   if (!isLast) offsets.push(gap.length, gap.endsWith(' ') && gap.length - 1);
   return [...new Set(offsets)].filter((offset) => typeof offset === 'number').map((offset) => from + offset);

@@ -37,6 +37,7 @@ const OMISSIONS = [
   'root ::= a ‹(›"," a)*\na ::= "a"',
   'root ::= a ("," a‹)›* "."\na ::= "a"',
   'root ::= ("a" | "b"‹)› "c" # why',
+  'root ::= ("a"\n  | "b"‹)›\n# why\nb ::= "b"',
   'root ::= "[" ‹(›\n  "a"\n  "b"\n)? "]"',
   'root ::= "[" (\n  "a"\n  "b"\n‹)›? "]"',
   'root ::= (\n  "a"\n  a\n‹)›\na ::= "a"',
