@@ -31,6 +31,7 @@ export const loadVocabulary = (tokenizerFile: string): Vocabulary =>
 async function compile({ kind, options }: Case, source: string): Promise<Grammar> {
   if (kind === 'gbnf') return Grammar.fromGbnf(source);
   if (kind === 'regex') return Grammar.fromRegex(source);
+  if (kind === 'lark') return Grammar.fromLark(source);
   if (kind === 'tools') return Grammar.fromTools(JSON.parse(source) as Tool[], { format: 'json' });
   return Grammar.fromJsonSchema(
     source.startsWith('{') ? source : (await readDocument(kind, source)).json,

@@ -1,6 +1,7 @@
-import { quote, type Finding } from '../../ir/diagnostic.ts';
+import { quote } from '../../ir/diagnostic.ts';
 import type { Span } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
+import { findingsOf } from '../catalogue.ts';
 
 /** What Lark or llguidance has and we cannot match, each with the reason or the way round it. */
 const UNSUPPORTED = {
@@ -83,12 +84,4 @@ export const CODES = Object.keys(MESSAGES) as LarkFindingCode[];
 export const NOWHERE: Span = { from: 0, to: 0 };
 
 /** All the wording about Lark is in this file. */
-export function finding<C extends LarkFindingCode>(
-  code: C,
-  span: Span,
-  ...details: Parameters<(typeof MESSAGES)[C]>
-): Finding {
-  const severity = code in ERRORS ? 'error' : code in WARNINGS ? 'warning' : 'info';
-  const describe = MESSAGES[code] as (...details: unknown[]) => string;
-  return { severity, code, message: describe(...details), span };
-}
+export const finding = findingsOf(MESSAGES, ERRORS, WARNINGS);

@@ -1,6 +1,6 @@
 import { quote, type Finding } from '../../ir/diagnostic.ts';
-import type { Span } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
+import { findingsOf } from '../catalogue.ts';
 
 /** What the dialects do not agree on, or no automaton can enforce. Each reads on from the text. */
 const CONSTRUCTS = {
@@ -63,15 +63,7 @@ export type RegexFindingCode = keyof typeof MESSAGES;
 export const CODES = Object.keys(MESSAGES) as RegexFindingCode[];
 
 /** All the wording about regexes is in this file. */
-export function finding<C extends RegexFindingCode>(
-  code: C,
-  span: Span,
-  ...details: Parameters<(typeof MESSAGES)[C]>
-): Finding {
-  const severity = code in ERRORS ? 'error' : code in WARNINGS ? 'warning' : 'info';
-  const describe = MESSAGES[code] as (...details: unknown[]) => string;
-  return { severity, code, message: describe(...details), span };
-}
+export const finding = findingsOf(MESSAGES, ERRORS, WARNINGS);
 
 /** Carries an error after which reading cannot go on up to `readRegex`. */
 export class Refusal extends Error {

@@ -31,8 +31,10 @@ export function mergeIntoPhases(situations: Situation[], effort: Effort): (situa
       for (const [use, step] of gone.steps) {
         effort.spend(1 + step.targets.length / 4);
         const rival = kept.steps.get(use);
-        if (!rival) (added.push([kept, use]), kept.steps.set(use, step));
-        else if (!areAlike(step, rival)) return false;
+        if (!rival) {
+          kept.steps.set(use, step);
+          added.push([kept, use]);
+        } else if (!areAlike(step, rival)) return false;
         else
           step.targets.forEach(
             (to, i) => to && to !== rival.targets[i] && pairs.push([to, rival.targets[i] as Situation]),

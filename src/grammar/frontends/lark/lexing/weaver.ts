@@ -98,7 +98,11 @@ export class Weaver {
     /** What comes before all of `read`. Keeping it apart keeps long rules flat. */
     const settled: Expression[] = [];
     for (const item of items) {
-      if (read.size === 1) for (const [only, texts] of read) (settled.push(texts), read.set(only, EMPTY));
+      if (read.size === 1) {
+        const [[only, texts]] = read;
+        settled.push(texts);
+        read.set(only, EMPTY);
+      }
       read = joinExits(
         [...read].flatMap(([from, before]) =>
           Array.from(this.#through(item, from), ([to, texts]): [Phase, Expression] => [
