@@ -55,7 +55,7 @@ export function styleOf({ format, localAi, tools }: ToolSetup): ReplyStyle {
  * @throws {GrammarError}
  */
 export function planReply(setup: ToolSetup): ReplyPlan {
-  const { tools, choice = 'auto', answer } = setup;
+  const { choice = 'auto', answer } = setup;
   const callable = callableOf(setup);
   const style = styleOf(setup);
   const { format } = style;
