@@ -1,3 +1,4 @@
+import { parseTree, type Node } from 'jsonc-parser';
 import { checkGbnf, Grammar, GrammarError } from '../../src/grammar/index.ts';
 import { attempt } from '../../src/grammar/ir/testing/refusal.ts';
 import type { Corpora, SchemaCase } from '../corpora.ts';
@@ -17,9 +18,21 @@ function sentencesOf(grammar: Grammar): string[] | string {
   return stray === undefined ? samples : `its sample ${shown(stray)} is not a sentence`;
 }
 
+/** The text with only the last of each repeated key, which is the one that JSON parsers keep. */
+function withoutRepeats(json: string, node = parseTree(json) as Node): string {
+  const { type, children = [], offset, length } = node;
+  const spell = (nodes: Node[], separator: string): string =>
+    nodes.map((child) => withoutRepeats(json, child)).join(separator);
+  if (type === 'array') return `[${spell(children, ',')}]`;
+  if (type === 'property') return spell(children, ':');
+  if (type !== 'object') return json.slice(offset, offset + length);
+  const members = new Map(children.map((member) => [member.children?.[0].value as string, member]));
+  return `{${spell([...members.values()], ',')}}`;
+}
+
 /**
  * How an export differs from its grammar, on `texts` and on samples of the export. One that says it keeps the declared
- * order of keys is held to `inOrder` instead, and to accepting nothing more than the grammar.
+ * order of keys is held to `inOrder` instead, and one that says keys may repeat, to what a parser keeps of them.
  */
 function exportFault(
   grammar: Grammar,
@@ -33,10 +46,11 @@ function exportFault(
   const samples = attempt(() => SEEDS.slice(0, 2).map((seed) => copy.sample({ seed })));
   const all = samples instanceof GrammarError ? texts : [...texts, ...samples];
   const saysOrder = gbnf.includes('# Keys keep their declared order');
+  const saysRepeats = gbnf.includes('may come twice');
+  const isValid = (text: string): boolean =>
+    grammar.accepts(text) || (saysRepeats && grammar.accepts(withoutRepeats(text)));
   const disputed = all.find((text) =>
-    copy.accepts(text)
-      ? !grammar.accepts(text)
-      : grammar.accepts(text) && (!saysOrder || inOrder().accepts(text)),
+    copy.accepts(text) ? !isValid(text) : grammar.accepts(text) && (!saysOrder || inOrder().accepts(text)),
   );
   return disputed === undefined ? undefined : `its export differs on ${shown(disputed)}`;
 }
