@@ -9,7 +9,7 @@ import { pages, ROOT } from './testing/markdown.ts';
 import { checkStatedResults, typeChecker } from './testing/scripts.ts';
 import { checkScript, checkTranscript } from './testing/shell.ts';
 
-/** An `output` block records what a real model answered, which would take too long to repeat here. */
+/** An `output` block records the prompt or the answer of a real model, which would take too long to repeat here. */
 const samples = pages.flatMap((page) => page.samples).filter(({ lang }) => lang !== 'output');
 
 const IMPORT = "import { Grammar } from 'bridle/grammar';\n";
