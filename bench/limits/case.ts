@@ -15,7 +15,7 @@ export interface Case {
   responseRegex?: string;
   /** It is within every limit, so a refusal is a failure too. */
   isOrdinary?: boolean;
-  /** It has no GBNF, so that refusal is no failure. */
+  /** It has no GBNF, so that refusal is no failure, and its ending is checked after each byte. */
   needsMemory?: boolean;
 }
 

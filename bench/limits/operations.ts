@@ -105,7 +105,7 @@ export async function exercise(subject: Case, vocabulary: Vocabulary, attempt: A
     await attempt('accepts', () => grammar.accepts(text ?? ''));
     if (!subject.needsMemory) await attempt('toGbnf', () => grammar.toGbnf());
     await attempt('masks', () => walk(new Matcher(grammar, vocabulary), vocabulary, text ?? ''));
-    await attempt('ending', () => planEnding(grammar, vocabulary, subject.isOrdinary ? (text ?? '') : ''));
+    await attempt('ending', () => planEnding(grammar, vocabulary, subject.needsMemory ? (text ?? '') : ''));
     if (kind === 'tools') await attempt('reply', () => parseReply(subject, source, text ?? ''));
   }
   // The page checks in another worker, with a heap of its own. A new grammar makes the vocabulary drop the last.

@@ -123,10 +123,20 @@ describe('with items that may not repeat', () => {
     },
   );
 
-  it('keeps little while the limit is far off', async () => {
+  it('wastes no blanks on the way to the end', async () => {
+    const schema = schemaOf(
+      { type: 'object', additionalProperties: false, properties: { a: { type: 'string' } } },
+      8,
+    );
+    const request = { schema, schemaOptions: { whitespace: 'flexible' }, maxTokens: 0 } as const;
+    const { message } = await model.generate(request).catch((error) => error);
+    expect(Number(/The shortest found takes (\d+)/.exec(message)?.[1])).toBeLessThan(90);
+  });
+
+  it('needs no search while the limit is far off', () => {
     const fresh = toyModel(WORDS);
-    const { text } = await fresh.generate({ schema: { ...schemaOf({ enum: names }, 20), maxItems: 20 } });
-    expect(new Set(JSON.parse(text)).size).toBe(20);
-    expect(cacheOf(fresh.vocabulary).automaton.bytes).toBeLessThan(8e6);
+    const { position, setting } = fresh.jobFor({ schema: schemaOf({ enum: names }, 50) }).start.matcher;
+    expect(setting.lookahead.fitsByteByByte(position, 4096)).toBe(true);
+    expect(cacheOf(fresh.vocabulary).automaton.bytes).toBeLessThan(16e6);
   });
 });

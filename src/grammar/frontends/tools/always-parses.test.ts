@@ -16,7 +16,7 @@ const AWKWARD = tool('f.g', {
     text: { type: 'string' },
     'a: b>': { type: ['string', 'integer'], minimum: 5 },
     flag: { anyOf: [{ const: 'true' }, { const: '"x"' }, { type: 'null' }] },
-    list: { type: 'array', items: { type: ['string', 'object'] }, maxItems: 2 },
+    list: { type: 'array', items: { type: ['string', 'object'] }, maxItems: 2, uniqueItems: true },
   },
   required: ['text'],
 });

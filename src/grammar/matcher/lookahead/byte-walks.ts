@@ -11,6 +11,7 @@ import { byteByByte } from './prices.ts';
 const PATIENCE = 256;
 /** Automaton operations after which it gives up. */
 const MOST_WORK = 3_000_000;
+const DETOUR = 1;
 const WORK_PER_STEP = 40;
 const ENTRY_BYTES = 48;
 
@@ -24,6 +25,14 @@ export interface Walk {
 }
 
 const ARRIVED: Walk = { length: 0, byte: -1, rest: undefined, values: 0 };
+
+interface Move {
+  readonly byte: number;
+  readonly distance: number;
+  readonly strands: readonly Strand[];
+}
+
+type Advance = Omit<Move, 'strands'> & { readonly next: State };
 
 interface Step {
   readonly state: State;
@@ -145,7 +154,7 @@ export class ByteWalks {
     if (learnt.size > 0) this.#bound = this.#newBound();
   }
 
-  #stepFrom(state: State): { byte: number; next: State; distance: number } | undefined {
+  #stepFrom(state: State): Advance | undefined {
     const threads = this.#tracker.threadsOf(state);
     const tiers = threads
       .flatMap((thread) => this.#tiersOf(thread.state))
@@ -156,23 +165,29 @@ export class ByteWalks {
         ({ memory }) => (memory.doubted?.seen?.count ?? 0) * (memory.doubted?.reading?.length ?? 0),
       ),
     );
-    for (const { distance, bytes } of tiers) {
-      const doubtful: { byte: number; strands: readonly Strand[] }[] = [];
-      for (let i = 0; i < bytes.length; i++) {
-        const byte = bytes[(turn + i) % bytes.length];
-        const strands = this.#tracker.scan(state, Uint8Array.of(byte), 0, 1);
-        if (bytes.length > 1 && strands.every(({ memory }) => memory.doubted))
-          doubtful.push({ byte, strands });
-        else {
-          const next = this.#tracker.close(strands);
-          if (next) return { byte, next, distance };
-        }
-      }
-      for (const { byte, strands } of doubtful) {
+    // A byte that makes the value new is worth a short detour. One that only puts the value off is the last resort.
+    const [doubtful, idle]: Move[][] = [[], []];
+    const firstLive = (moves: Move[]): Advance | undefined => {
+      for (const { strands, ...move } of moves.splice(0)) {
         const next = this.#tracker.close(strands);
-        if (next) return { byte, next, distance };
+        if (next) return { ...move, next };
       }
+    };
+    for (const { distance, bytes } of tiers) {
+      let found = distance > tiers[0].distance + DETOUR ? firstLive(doubtful) : undefined;
+      for (let i = 0; i < bytes.length && !found; i++) {
+        const byte = bytes[(turn + i) % bytes.length];
+        const move = { byte, distance, strands: this.#tracker.scan(state, Uint8Array.of(byte), 0, 1) };
+        if (move.strands.length === 0) continue;
+        const scopes = move.strands.map(({ memory }) => memory.doubted);
+        const isNew = move.strands.some(({ memory }) => memory.isReading && !memory.doubted);
+        if (!scopes.includes(undefined)) (scopes[0]?.reading?.isAfterBlank ? idle : doubtful).push(move);
+        else if (isNew || doubtful.length === 0) found = firstLive([move]);
+        else idle.push(move);
+      }
+      if (found) return found;
     }
+    return firstLive(doubtful) ?? firstLive(idle);
   }
 
   #tiersOf(state: State): Tier[] {
