@@ -1,5 +1,6 @@
 import FlatQueue from 'flatqueue';
 import type { State } from '../../automata/earley/frame.ts';
+import { isThreaded } from '../../automata/memory/tracker.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
 import { childOf, NO_NODE, ROOT } from '../../vocabulary/token-trie.ts';
@@ -22,6 +23,8 @@ export class Moves {
   readonly #index: TrieIndex;
   readonly #banned: ReadonlySet<number>;
   readonly #singles: readonly number[];
+  readonly #alike = new Map<string, State>();
+  readonly #standIns = new Map<State, State>();
 
   constructor(
     automaton: TokenAutomaton,
@@ -40,6 +43,27 @@ export class Moves {
 
   get longestToken(): number {
     return this.#index.trie.longestToken;
+  }
+
+  /**
+   * One state for all that differ only in new values that they remember. Otherwise each token within a key or an item
+   * would lead to a state of its own. A plan that was found by way of stand-ins must be checked with `finishes`.
+   */
+  standInFor(state: State): State {
+    if (!isThreaded(state) || state.threads.some(({ memory }) => memory.doubted)) return state;
+    let standIn = this.#standIns.get(state);
+    if (standIn) return standIn;
+    const key = state.threads.map((thread) => `${thread.state.id} ${thread.memory.mostSeen}`).join();
+    if (!this.#alike.has(key)) this.#alike.set(key, state);
+    this.#standIns.set(state, (standIn = this.#alike.get(key) as State));
+    return standIn;
+  }
+
+  finishes(start: State, plan: ClosingPlan): boolean {
+    if (this.#alike.size === 0) return true;
+    let state = start.id;
+    for (; plan.rest && state !== REJECTED; plan = plan.rest) state = this.#automaton.next(state, plan.token);
+    return state !== REJECTED && this.#automaton.ends(state);
   }
 
   /** The states that one token leads to, each with such a token. All of them, if about `nodes` trie nodes tell. */
@@ -100,8 +124,9 @@ export class Moves {
       meter.startOperation();
       for (let node = parent + 1; node < end[parent] && candidate < candidates.length; node = end[node]) {
         while (candidates[candidate] < byte[node]) candidate++;
-        const state = candidates[candidate] === byte[node] && this.#steps.after(before, byte[node]);
-        if (!state) continue;
+        const exact = candidates[candidate] === byte[node] && this.#steps.after(before, byte[node]);
+        if (!exact) continue;
+        const state = this.standInFor(exact);
         this.work++;
         const token = this.#index.tokenAt(node, this.#banned);
         if (token !== undefined && !moves.has(state)) moves.set(state, token);

@@ -59,10 +59,11 @@ export class Planner {
   plan(state: State, budget: number, isLastChance: boolean): ClosingPlan | undefined {
     let best: ClosingPlan | undefined;
     const fits = (plan: ClosingPlan | undefined): boolean => {
-      if (plan && plan.length < (best?.length ?? Infinity)) best = plan;
+      if (plan && plan.length < (best?.length ?? Infinity) && this.#moves.finishes(state, plan)) best = plan;
       return best !== undefined && best.length <= budget;
     };
-    if (this.#all.some((search) => fits(search.known(state)))) return best;
+    const standIn = this.#moves.standInFor(state);
+    if (this.#all.some((search) => fits(search.known(standIn)))) return best;
     const walk = this.#walks.isPlain(state) ? undefined : this.#walks.from(state, budget * BYTES_PER_TOKEN);
     if (walk && (fits(this.#moves.along(walk)) || (walk.values > MOST_VALUES_SEARCHED && !isLastChance)))
       return best;
@@ -70,7 +71,7 @@ export class Planner {
     const lastWork = workSoFar() + MOST_WORK;
     const isExhausted = (): boolean => workSoFar() > lastWork;
     for (const search of isLastChance ? this.#all : this.#usual)
-      if (fits(search.find(state, budget, isExhausted))) break;
+      if (fits(search.find(standIn, budget, isExhausted))) break;
     return best;
   }
 }
