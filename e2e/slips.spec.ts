@@ -107,6 +107,7 @@ test('Run starts no download that was not announced, and Cancel ends one', async
   host.stalled = /model\.safetensors$/;
   await manager.add(second);
   await manager.press(`Download ${second}`);
+  await expect(manager.row(second)).toContainText(/\d+ kB of 40\d kB/);
   await manager.close();
   await runButton.click();
   await expect(status).toContainText('Downloading');

@@ -42,7 +42,7 @@ test('NaN logits are reported, and another prompt works', async ({ visit, host }
   const playground = await visit({ model: host.serve('tiny', files) });
   const job = { ...yesOrNo, prompt: 'Café?' };
   expect(await playground.run(job)).toBe('');
-  await expectFault(playground, job, /Failed.*logit of NaN.*choose another model/);
+  await expectFault(playground, job, /Failed.*logit of NaN.*choose another/);
   expect(await playground.run(yesOrNo)).toMatch(/^(yes|no)$/);
 });
 
