@@ -1,4 +1,4 @@
-// Times a keystroke to its squiggle on a 500-line grammar, in the built page. See docs/page-write.md.
+// Times a keystroke to its squiggle on a 500-line grammar, in the built page. See docs/measurements.md.
 import { chromium } from '@playwright/test';
 import { findChromium } from '../../e2e/support/chromium.ts';
 import { startSite } from '../../e2e/support/site.ts';
