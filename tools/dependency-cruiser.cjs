@@ -6,6 +6,7 @@ const layers = [
   'grammar/writers/',
   'grammar/vocabulary/',
   'grammar/matcher/',
+  'grammar/warm-up/',
   'grammar/[^/]+$',
   'grammar/explain/',
   'async/',

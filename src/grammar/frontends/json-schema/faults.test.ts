@@ -70,8 +70,8 @@ describe('nothing is dropped or changed silently', () => {
   });
 
   test("a `required` of no property and another dialect's pattern are warned of", () => {
-    expect(found({ items: { required: true }, pattern: '^[[:alpha:]]$' })).toEqual([
-      ['regex_foreign_syntax', '/pattern'],
+    expect(found({ items: { required: true }, pattern: '^[a-z&&b]$' })).toEqual([
+      ['regex_two_readings', '/pattern'],
       ['keyword_ignored', '/items/required'],
     ]);
   });
