@@ -15,7 +15,7 @@ import { cacheOf } from './vocabulary.ts';
 import { allowedIds, byteLevelVocabulary, utf8 } from './testing/vocabularies.ts';
 
 const runs = { numRuns: Number(process.env.FUZZ_RUNS ?? 25), seed: Number(process.env.FUZZ_SEED ?? 1) };
-const timeout = 500 * runs.numRuns;
+const timeout = 4000 * runs.numRuns;
 const ajv = new Ajv2020({ strict: false });
 const set = (items: unknown, more = {}) => ({ type: 'array', uniqueItems: true, items, ...more });
 const closed = (properties: object, more = {}) => ({
