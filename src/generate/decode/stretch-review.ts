@@ -92,13 +92,14 @@ export class StretchReview implements Review {
   }
 }
 
-/** White space, one mark for another and a bracket in place of a preamble say nothing else than the model meant. */
+/** White space, case, one mark for another and a bracket in place of a preamble say nothing else than the model meant. */
 function isOnlyForm(
   wanted: string,
   written: string,
   { offset, word }: { offset: number; word: string },
 ): boolean {
-  if (wanted !== '' && (wanted.trim() === '' || wanted.trim() === written.trim())) return true;
+  const [wish, text] = [wanted, written].map((piece) => piece.trim().toLowerCase());
+  if (wanted !== '' && (wish === '' || wish === text)) return true;
   const mayBeDecimal = /\d$/.test(word) && wanted.startsWith('.');
   return !HAS_WORD.test(written) && (offset === 0 || !(HAS_WORD.test(wanted) || mayBeDecimal));
 }
