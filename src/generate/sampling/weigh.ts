@@ -4,6 +4,8 @@ import { allows } from './mask-bits.ts';
 const NEGLIGIBLE = 12;
 /** Tokens this near the best allowed one are listed. */
 const NOTABLE = 7;
+/** So are blocked tokens this near the best of all. */
+const RIVALLING = 3;
 
 /** What a mask does to the model's odds at one step. */
 export interface Weighing {
@@ -12,8 +14,8 @@ export interface Weighing {
   isBlocked: boolean;
   /** The probability that the mask removes. */
   removed: number;
-  /** The likeliest blocked token, unless all are negligible. */
-  rival: { token: number; probability: number } | undefined;
+  /** The likelier of the blocked tokens, the likeliest first. */
+  rivals: { token: number; probability: number }[];
   /** The likelier of the allowed tokens, each with its share of the allowed probability. */
   shares: Map<number, number>;
 }
@@ -29,7 +31,8 @@ export function weigh(logits: Float32Array, mask: Uint32Array, writable: Uint32A
     if (isAllowed ? logit >= best : logit > best && allows(writable, id)) [favourite, best] = [id, logit];
   }
   const shares = new Map<number, number>();
-  let [allowedSum, blockedSum, bestBlocked] = [0, 0, -1];
+  const blocked: number[] = [];
+  let [allowedSum, blockedSum] = [0, 0];
   for (let id = 0; id < logits.length; id++) {
     const logit = logits[id];
     if (!(logit > bestAllowed - NEGLIGIBLE)) continue;
@@ -39,14 +42,13 @@ export function weigh(logits: Float32Array, mask: Uint32Array, writable: Uint32A
       if (logit > bestAllowed - NOTABLE) shares.set(id, weight);
     } else if (logit > best - NEGLIGIBLE && allows(writable, id)) {
       blockedSum += Math.exp(logit - best);
-      if (bestBlocked < 0 || logit > logits[bestBlocked]) bestBlocked = id;
+      if (logit > best - RIVALLING) blocked.push(id);
     }
   }
   for (const [id, weight] of shares) shares.set(id, weight / allowedSum);
   const total = blockedSum + allowedSum * Math.exp(bestAllowed - best);
-  const rival =
-    bestBlocked < 0
-      ? undefined
-      : { token: bestBlocked, probability: Math.exp(logits[bestBlocked] - best) / total };
-  return { favourite, isBlocked: best > bestAllowed, removed: blockedSum / total, rival, shares };
+  const rivals = blocked
+    .sort((a, b) => logits[b] - logits[a])
+    .map((token) => ({ token, probability: Math.exp(logits[token] - best) / total }));
+  return { favourite, isBlocked: best > bestAllowed, removed: blockedSum / total, rivals, shares };
 }

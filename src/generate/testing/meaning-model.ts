@@ -8,7 +8,7 @@ import { toyModel } from './toy-model.ts';
 
 /** Tokens that run across JSON's and YAML's punctuation, as a real tokenizer's do. */
 const WORDS =
-  '{"|{}|[]| []| {}|["| ["| {"|":|",|"}|"]|"},|"\n|,\n|\n  | "| ""| -| null| true| false|\\"|]}|}}|```'.split(
+  '{"|{}|[]| [| []| {}|["| ["| {"|":|",|"}|"]|"},|"\n|,\n|\n  | "| ""| -| null| true| false|\\"|]}|}}|```'.split(
     '|',
   );
 

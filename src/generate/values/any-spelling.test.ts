@@ -125,6 +125,6 @@ it('gives a model the valid value that it means, in whatever JSON it would spell
         expect(result.deltas.join('')).toBe(result.text);
       },
     ),
-    { numRuns: Number(process.env.FUZZ_RUNS ?? 150) },
+    { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) },
   );
 }, 600_000);

@@ -39,7 +39,11 @@ export function changesValue(cursor: Cursor, favourite: number): boolean {
 
 /** Whether the model might mean another value than the one that forced text would make of it from here. */
 function isDoubtful(place: Place): boolean {
-  const { part, raw, closer, container } = place;
+  const { part, raw, closer, container, count, offset, leadFrom, memberFrom } = place;
+  // In YAML, a space after an array's key leaves only `[]`.
+  if (part === 'lead') return offset > leadFrom;
+  // Where the answer is indented, a line break rules out a comma after a value, and `}` after `{`.
+  if ((part === 'after' || (part === 'gap' && count === 0)) && offset > memberFrom) return true;
   if (part === 'scalar')
     return raw.length > (raw.startsWith(closer) ? closer.length : 0) && !/^(?:true|false|null)$/i.test(raw);
   // The model may want more items, or fewer.

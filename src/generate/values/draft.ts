@@ -11,6 +11,8 @@ const DRAFT_TOKENS = 256;
 /** The output as the model goes on with it when nothing is masked. It is written only as far as it is read. */
 export class Draft {
   text: string;
+  /** Whether a part of `text` has been put in another form than the model's. */
+  isRewritten = false;
   readonly #job: Job;
   readonly #model: ModelReader;
   readonly #tokens: number[];
@@ -45,6 +47,12 @@ export class Draft {
       const [logits] = await this.#model.read(this.#tokens);
       this.#add(start.sampler.sample(logits, writable));
     }
+  }
+
+  /** Changes what readers see, and not what the model goes on from. */
+  rewrite(offset: number, length: number, text: string): void {
+    this.text = this.text.slice(0, offset) + text + this.text.slice(offset + length);
+    this.isRewritten = true;
   }
 
   /** Takes its tokens back from the sampler. */

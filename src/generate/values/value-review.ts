@@ -19,6 +19,8 @@ import { blockedWish } from './wish.ts';
 
 /** Decisions that start from one length of output, after which the mask has its way. It makes the loop end. */
 const MOST_DECISIONS = 4;
+/** Leaving a member out is progress, although the output is no longer for it. So the count starts again, this often. */
+const MOST_LEFT_OUT = 200;
 
 /** Keeps a schema's mask from changing values: where it blocks the model, the value is decided again as a whole. */
 export class ValueReview implements Review {
@@ -30,7 +32,7 @@ export class ValueReview implements Review {
   readonly #guesses: Guesses;
   readonly #overruled: Overruled[] = [];
   readonly #leftOut = new Set<string>();
-  readonly #decisions = new Map<number, number>();
+  readonly #decisions = new Map<string, number>();
   #doubts: number[] = [];
   #abandoned: Decision['abandoned'];
 
@@ -68,14 +70,14 @@ export class ValueReview implements Review {
   async revise(logits: Float32Array, weighing: Weighing): Promise<boolean> {
     const [job, model, ledger, chooser] = [this.#job, this.#model, this.#ledger, this.#chooser];
     const { end } = ledger;
-    const { length } = chooser.tokens;
+    const progress = `${chooser.tokens.length} ${Math.min(this.#leftOut.size, MOST_LEFT_OUT)}`;
     const isRepeat = end.place.part === 'lead' && this.#leftOut.has(memberId(end.place, end.place.key));
-    const count = this.#decisions.get(length) ?? 0;
+    const count = this.#decisions.get(progress) ?? 0;
     if (chooser.isSteered || count >= MOST_DECISIONS) return false;
     const wish = blockedWish(job, weighing, end);
     const isBlocked = isRepeat || wish !== undefined;
     if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
-    this.#decisions.set(length, count + 1);
+    this.#decisions.set(progress, count + 1);
 
     const draft = new Draft(job, model, chooser.tokens, end, wish ?? weighing.favourite);
     const agreed = isRepeat ? end : end.alongToken(wish ?? weighing.favourite);
@@ -126,7 +128,9 @@ export class ValueReview implements Review {
   #list(overruled: readonly Overruled[]): void {
     if (overruled.length > 0 && this.#job.request.whenOverruled === 'fail')
       throw overruledError(overruled[0]);
-    const isSame = (a: Overruled, b: Overruled): boolean => a.pointer === b.pointer && a.call === b.call;
+    // Items that are left out one after the other have one pointer.
+    const isSame = (a: Overruled, b: Overruled): boolean =>
+      a.pointer === b.pointer && a.call === b.call && a.wanted === b.wanted;
     for (const entry of overruled)
       if (!this.#overruled.some((other) => isSame(entry, other))) this.#overruled.push(entry);
   }

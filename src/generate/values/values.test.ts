@@ -23,6 +23,7 @@ describe('a value that the model spells otherwise', () => {
     [STRING, '48213', '"48213"'],
     [STRING, '02134', '"02134"'],
     [STRING, '["only"]', '"only"'],
+    [STRING, '\n"\\u0061"', '"a"'],
     [INTEGER, '"48213"', '48213'],
     [INTEGER, '20.0', '20'],
     [INTEGER, '1.5e3', '1500'],
@@ -30,6 +31,14 @@ describe('a value that the model spells otherwise', () => {
     [NUMBER, '2,499.50', '2499.5'],
     [NUMBER, '"$1,200"', '1200'],
     [NUMBER, '"1.234,56 €"', '1234.56'],
+    [NUMBER, '"0,125"', '0.125'],
+    [NUMBER, '"1 200,300"', '1200.3'],
+    [NUMBER, '"1.234.567"', '1234567'],
+    [NUMBER, '"1.500 €"', '1500'],
+    [NUMBER, '"$1.500"', '1.5'],
+    [NUMBER, '"2,499 EUR"', '2499'],
+    [{ ...STRING, pattern: '^\\d+\\.\\d\\d$' }, '"$1,200.50"', '"1200.50"'],
+    [{ type: 'boolean' }, '1', 'true'],
     [NUMBER, '.5', '0.5'],
     [{ type: 'boolean' }, 'True', 'true'],
     [{ type: 'boolean' }, '"no"', 'false'],
@@ -70,10 +79,33 @@ describe('a value that the model spells otherwise', () => {
     ['k: |\n  one\n  two\nw: 5', 'k: "one\\ntwo"\nw: 5'],
     ['```yaml\nw: 5\n\nk: yes\n```', 'w: 5\nk: "yes"'],
     ['l:\n- x\n- y\n- z\nw: 5', 'l:\n  - x\n  - "y"\n  - z\nw: 5'],
+    ['k: [URGENT] fix it\nw: 5', 'k: "[URGENT] fix it"\nw: 5'],
+    ['k: one\n  two\nw: 5', 'k: "one two"\nw: 5'],
+    ['l:\n  - Note: call me\n  - z\nw: 5', 'l:\n  - "Note: call me"\n  - z\nw: 5'],
     ['k:\nw: 5', 'w: 5'],
+    ['l: [x, "b], c", it\'s ]\nw: 5', 'l:\n  - x\n  - "b], c"\n  - it\'s\nw: 5'],
   ])('in YAML, is respelt from %j', async (meant, text) => {
     const schema = object({ k: STRING, w: INTEGER, l: list(STRING) }, []);
     expect(await generateMeaning(meant, { schema, as: 'yaml' })).toMatchObject({ text, overruled: [] });
+  });
+
+  it.each([
+    ['k: 7', 'k:\n  - 7', { as: 'yaml' }],
+    ['{\n}', '{}', { schemaOptions: { whitespace: 'indented' } }],
+    ['{\n  "w": 1\n, "z": 2}', '{\n  "w": 1,\n  "z": 2\n}', { schemaOptions: { whitespace: 'indented' } }],
+  ])('is not lost to the white space in %j', async (meant, text, fields) => {
+    const means = (output) => [meant, text].find((one) => one.startsWith(output))?.slice(output.length);
+    const schema = object({ k: list(INTEGER), w: INTEGER, z: INTEGER }, []);
+    expect(await generateMeaning(means, { schema, ...fields })).toMatchObject({ text, overruled: [] });
+  });
+
+  it.each([
+    ['[1, 2]', list(INTEGER), '- 1\n- 2'],
+    ['- [1, 2]', list(list(INTEGER)), '- - 1\n  - 2'],
+    ['```yaml\n- 1\n```', list(INTEGER), '- 1'],
+  ])('in YAML, keeps the first item of %j', async (meant, schema, text) => {
+    const means = (output) => [meant, text].find((one) => one.startsWith(output))?.slice(output.length);
+    expect(await generateMeaning(means, { schema, as: 'yaml' })).toMatchObject({ text, overruled: [] });
   });
 
   it('in YAML, is not emptied where the model starts it as JSON', async () => {
@@ -151,6 +183,16 @@ describe('a value that no valid one equals', () => {
     [{ enum: ['USD', 'EUR'] }, '"UAH"'],
     [{ enum: ['New', 'Old'] }, '"New York"'],
     [{ ...STRING, pattern: '^\\d{4}$' }, '"12345"'],
+    [format('date'), '"3rd Tuesday of March 2026"'],
+    [format('time'), '"10:00-11:00"'],
+    [NUMBER, '"1.085 EUR"'],
+    [{ enum: ['A', 'B'] }, '"A-"'],
+    [{ enum: ['3.1', '3.9'] }, '"3.10"'],
+    [{ ...STRING, maxLength: 4 }, '"10000"'],
+    [{ ...STRING, maxLength: 10 }, '"Jean-Pierre"'],
+    [{ ...STRING, pattern: '^\\d{4}$' }, '"02134"'],
+    [{ ...STRING, pattern: '^\\d+$' }, '"1 234 567.89"'],
+    [{ anyOf: [atMost, list(NUMBER)] }, '2499'],
     [format('date'), '"next Tuesday"'],
   ])('under %j makes %s null, or leaves it out', async (schema, meant) => {
     const wanted = { '/k': meant.replaceAll('"', '') };
@@ -164,6 +206,8 @@ describe('a value that no valid one equals', () => {
 
   it.each([
     ['2499.00', 'The total is $2,499.00.'],
+    ['2499', 'Le total est de 2 499,00 €.'],
+    ['2499', 'Es sind 2.499 Euro.'],
     ['-59.99', 'A balance of -59.99'],
   ])('fails for a required %s that is in the input, unless asked only to report', async (wanted, prompt) => {
     const error = {
@@ -177,6 +221,15 @@ describe('a value that no valid one equals', () => {
       '/k': wanted,
     });
     expect(wishes(await run(wanted, atMost, undefined, { prompt: 'Guess.' }))).toEqual({ '/k': wanted });
+  });
+
+  it.each([
+    ['k: 2499\nw: 9', object({ k: atMost, w: INTEGER }), '/k'],
+    ['- k: 2499', list(object({ k: atMost })), '/0/k'],
+    ['l:\n  k: 2499', object({ l: { ...object({ k: atMost }), type: ['object', 'null'] } }), '/l/k'],
+  ])('in YAML, fails for the required first member of %j', async (meant, schema, pointer) => {
+    const failing = generateMeaning(meant, { schema, as: 'yaml', prompt: '2499' });
+    await expect(failing).rejects.toMatchObject({ code: 'value_out_of_range', pointer });
   });
 
   it('fails in every case if asked to', async () => {
@@ -200,6 +253,7 @@ describe('a value that no valid one equals', () => {
     [list(STRING, { uniqueItems: true, minItems: 2 }), '["a", "a", "c"]', '["a", "c"]', { '/1': 'a' }],
     [list({}, { uniqueItems: true }), '[7, 7.0]', '[7]', { '/1': '7.0' }],
     [list(STRING, { uniqueItems: true }), `["${LONG}", "${LONG}"]`, `["${LONG}"]`, { '/1': LONG }],
+    [list(INTEGER), '[1, null, 3]', '[1, 3]', { '/1': 'null' }],
     [list(STRING, { maxItems: 2 }), '["a", "b", "c"]', '["a", "b"]', { '/2': 'c' }],
     [list(INTEGER, { maxItems: 1 }), '[1, 2]', '[1]', { '/1': '2' }],
     [list({ const: 'a' }, { minItems: 2, maxItems: 3 }), '["a", "a", "a"]', '["a", "a", "a"]', {}],
@@ -209,6 +263,30 @@ describe('a value that no valid one equals', () => {
       { schema, prompt: '7 and 7' },
     );
     expect([result.text, wishes(result)]).toEqual([text, wanted]);
+  });
+
+  it('lists each of several items that are left out in a row', async () => {
+    const { overruled } = await run('["a", "b", "x", "c"]', list({ enum: ['a', 'c'] }));
+    expect(overruled.map(({ wanted }) => wanted)).toEqual(['b', 'x']);
+  });
+
+  it('leaves out any number of members in a row', async () => {
+    const keys = [...'abcdefg'];
+    const means = (output) => {
+      const [, key, value] = /"(\w)":([^:]*)$/.exec(output) ?? [];
+      if (!key) return output === '{}' ? '' : '{"a"'.slice(output.length);
+      return (key === 'g' ? ' 7000}' : ` 7000, "${keys[keys.indexOf(key) + 1]}":`).slice(value.length);
+    };
+    const schema = object(Object.fromEntries(keys.map((key) => [key, { ...atMost, ...INTEGER }])), []);
+    const { text, overruled } = await generateMeaning(means, { schema });
+    expect([text, overruled.length]).toEqual(['{}', keys.length]);
+  });
+
+  it('lists a number whose start was replayed', async () => {
+    const result = await run('2499', { ...atMost, ...INTEGER }, undefined, {
+      replay: [...Buffer.from('{"k": 24')],
+    });
+    expect(wishes(result)).toEqual({ '/k': '2499' });
   });
 
   it('lists an array that the model would have closed sooner', async () => {

@@ -3,7 +3,7 @@ import { toyModel } from '../testing/toy-model.ts';
 import { Ledger } from './ledger.ts';
 import { blockedWish } from './wish.ts';
 
-const { jobFor, encode } = toyModel([]);
+const { jobFor, encode } = toyModel(['"-']);
 const [J, U] = encode('JU');
 
 it.each([
@@ -15,7 +15,29 @@ it.each([
 ])('after %j, takes a blocked runner-up of %f for the wish %s', (prompt, probability, wish) => {
   const job = jobFor({ prompt, schema: { enum: ['USD', 'EUR'] }, temperature: 0 });
   const ledger = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
-  const rival = { token: J, probability };
-  const weighing = { favourite: U, isBlocked: false, removed: probability, rival, shares: new Map([[U, 1]]) };
+  const rivals = [{ token: J, probability }];
+  const weighing = {
+    favourite: U,
+    isBlocked: false,
+    removed: probability,
+    rivals,
+    shares: new Map([[U, 1]]),
+  };
   expect(blockedWish(job, weighing, ledger.end.after('"'))).toBe(wish);
+});
+
+const [QUOTE, MINUS, QUOTED_MINUS] = ['"', '-', '"-'].map((text) => encode(text)[0]);
+
+it.each([
+  ['-12 at 6', 0.26, MINUS],
+  ['-12 at 6', 0.15, QUOTE],
+  ['-12 at dawn', 0.15, MINUS],
+  ['gate B-12', 0.15, QUOTE],
+])('after %j, takes two spellings of a minus at %f each for the wish %s', (prompt, probability, wish) => {
+  const job = jobFor({ prompt, schema: { type: 'integer', minimum: 0 }, temperature: 0 });
+  const ledger = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
+  const signs = [MINUS, QUOTED_MINUS].map((token) => ({ token, probability }));
+  const rivals = [{ token: QUOTE, probability: 0.4 }, ...signs];
+  const weighing = { favourite: QUOTE, isBlocked: true, removed: 0.95, rivals, shares: new Map() };
+  expect(blockedWish(job, weighing, ledger.end)).toBe(wish);
 });

@@ -1,16 +1,17 @@
 import { overruledError } from '../../../request/overruled.ts';
 import type { Cursor } from '../cursor.ts';
 import type { ContainerKind } from '../place.ts';
-import type { DraftState, ScalarReading } from '../notations/notation.ts';
+import { readBracketed } from '../notations/bracketed.ts';
+import type { ScalarReading } from '../notations/notation.ts';
 import { pointerAt } from '../place.ts';
 import { isAbsent } from '../respell/index.ts';
-import { holdsNumber } from '../respell/numbers.ts';
+import { holdsNumber, numberSpellings } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
 import { bestValue } from './best-value.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
 import { memberId, noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
-import { quoteAt } from './decide-quote.ts';
+import { quoteAt, type QuoteSlot } from './decide-quote.ts';
 import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
 import { ScalarSlot } from './scalar-slot.ts';
@@ -29,6 +30,7 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   const isLeftOut = member && container?.kind === 'object' && leftOut.has(memberId(lead.place, key));
   if (reading.kind !== 'scalar') {
     const inside = isLeftOut ? undefined : notation.enter(lead, reading.kind);
+    if (inside && reading.kind === 'array') await unfoldArray(decision, subject);
     if (inside) return decideFrom(decision, inside, draftOffset + reading.length);
     reading = await draft.read(draftOffset, readBracketed);
   }
@@ -43,17 +45,43 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   if (respelt === 'repeat') return decideRepeat(decision, subject, slot, reading.text, next);
   if (respelt) return goOn(decision, respelt, next);
 
+  return decideInvalid(decision, subject, slot, quote, reading, next);
+}
+
+async function unfoldArray({ draft }: Decision, { lead: { place }, draftOffset }: Subject): Promise<void> {
+  const { unfoldArray: unfold } = place.notation;
+  const unfolding = unfold && (await draft.read(draftOffset, (text, state) => unfold(text, state, place)));
+  if (unfolding) draft.rewrite(draftOffset, unfolding.length, unfolding.text);
+}
+
+/** No spelling of the model's value is valid. `next` is where the draft goes on after it. */
+async function decideInvalid(
+  decision: Decision,
+  { member, lead }: Subject,
+  slot: ScalarSlot,
+  quote: QuoteSlot | undefined,
+  reading: ScalarReading,
+  next: number | undefined,
+): Promise<Revision | undefined> {
+  const { notation, container } = lead.place;
   const isMeantAbsent = isAbsent(reading);
   const inside = KINDS.map((kind) => notation.enter(lead, kind)).find(Boolean);
   const mayBeLeftOut = member !== undefined && slot.isHeld && isOptional(member, lead);
   const nothing = slot.write('null', 'word');
   if (isMeantAbsent && nothing) return goOn(decision, nothing, next);
-  if (isMeantAbsent && mayBeLeftOut) return leaveOut(decision, member, lead, next);
+  if (isMeantAbsent && mayBeLeftOut) {
+    // The items after it move up.
+    if (container?.kind === 'array') noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+    return leaveOut(decision, member, lead, next);
+  }
+  if (inside && isMeantAbsent) return decideFrom(decision, inside, { kind: 'close', length: 0 });
+  // Elsewhere than after a key, a string in YAML could be the start of an object.
+  const isOfValidType =
+    numberSpellings(reading.text).length > 0
+      ? slot.takesNumbers
+      : container?.kind === 'object' && slot.takesStrings;
   // The model starts again inside the object or array that is asked for.
-  if (inside)
-    return isMeantAbsent
-      ? decideFrom(decision, inside, { kind: 'close', length: 0 })
-      : enterAnew(decision, inside);
+  if (inside && !isOfValidType) return enterAnew(decision, inside);
 
   const overruled = noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
   const written = (quote ? quote.writePart(reading.text) : slot.writeFirstWords(reading.text)) ?? nothing;
@@ -127,8 +155,9 @@ function goOn(
   cursor: Cursor,
   next: number | undefined,
 ): Promise<Revision | undefined> | Revision {
-  if (cursor.place.container)
-    return decideFrom(decision, cursor, next, !decision.agreed.text.startsWith(cursor.text));
+  // The model has not seen a rewritten draft, so it might not go on as that does.
+  const isLeftToModel = !decision.agreed.text.startsWith(cursor.text) && !decision.draft.isRewritten;
+  if (cursor.place.container) return decideFrom(decision, cursor, next, isLeftToModel);
   return cursor.position.ends ? { cursor, isEnd: true } : { cursor: cursor.after('}') ?? cursor };
 }
 
@@ -151,25 +180,9 @@ function enterAnew(decision: Decision, inside: Cursor): Promise<Revision | undef
 function isOptional(member: Cursor, { place }: Cursor): boolean {
   const { container, key } = place;
   if (container?.kind === 'array') return new WaysOn(member, new Set()).mayLeave(container);
-  return !requiredKeys(member, container).includes(key);
-}
-
-/** An object or array where only a scalar is valid, as text. A list of one scalar stands for that scalar. */
-function readBracketed(draft: string, state: DraftState): ScalarReading | undefined {
-  let depth = 0;
-  const from = draft.search(/\S/);
-  const end = [...draft.matchAll(/"(?:[^"\\]|\\.)*"?|[[\]{}\n]/g)].find(({ 0: mark, index }) => {
-    depth += Number('{['.includes(mark)) - Number('}]'.includes(mark));
-    return depth === 0 && index > from && mark[0] !== '"';
-  });
-  if (!end && state === 'open') return undefined;
-  const length = end && end.index + end[0].trim().length;
-  const text = draft.slice(0, length).trim();
-  const only = /^\[\s*(?:"([^"\\]*)"|([^\s,"[\]{}]*))\s*\]$/.exec(text);
-  return {
-    kind: 'scalar',
-    text: only?.[1] ?? only?.[2] ?? text,
-    isQuoted: only?.[1] !== undefined,
-    length: /^[{[]/.test(text) ? length : undefined,
-  };
+  if (member.place.part !== 'lead') return !requiredKeys(member, container).includes(key);
+  // Before YAML's first key, the shortest way on may be no object at all, such as null.
+  const { ends, keys } = new WaysOn(member, new Set());
+  const other = keys.find(({ text }) => text !== key);
+  return ends.length > 0 || (other !== undefined && !requiredKeys(other.cursor, container).includes(key));
 }

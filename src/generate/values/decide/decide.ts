@@ -2,6 +2,7 @@ import { NAME_CHARACTER } from '../../../grammar/frontends/tools/parts.ts';
 import type { Weighing } from '../../sampling/weigh.ts';
 import type { Cursor } from '../cursor.ts';
 import { JSON_NOTATION } from '../notations/json-like.ts';
+import { asBullet } from '../notations/yaml.ts';
 import { pastScalar, scalarJustFinished, type Place } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideFrom, decideValue } from './decide-value.ts';
@@ -36,8 +37,9 @@ export function subjectOf(decision: Decision, value: Place): Subject | undefined
 
 function cursorAt({ ledger, draft }: Decision, offset: number): Cursor | undefined {
   const cursor = ledger.cursorAt(offset, draft.text);
-  // Only what follows a bare scalar shows that it has ended.
-  return cursor?.place.part === 'scalar' ? cursor.at(pastScalar(cursor.place)) : cursor;
+  if (cursor?.place.part !== 'scalar') return cursor;
+  // Only what follows a bare scalar shows that it has ended, or that it was a bullet.
+  return cursor.place.raw === '-' ? asBullet(cursor) : cursor.at(pastScalar(cursor.place));
 }
 
 /** YAML's bullet is known for one only at the space after it, so its place is taken from the value's own. */

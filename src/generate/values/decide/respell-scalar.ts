@@ -32,7 +32,7 @@ export async function respell(
   const first = (candidates: Iterable<Respelling>): Promise<Cursor> | 'repeat' | undefined => {
     for (const { as, texts, isGuess } of candidates) {
       const valid = texts.map((text) => slot.write(text, as)).filter((cursor) => cursor !== undefined);
-      const takesType = (): boolean => (as === 'word' ? slot.takesNumbers : slot.begin('', as) !== undefined);
+      const takesType = (): boolean => (as === 'word' ? slot.takesNumbers : slot.takesStrings);
       // Another case or type would only disguise it.
       if (valid.length === 0 && earlier.has(texts[0]) && takesType()) return 'repeat';
       if (valid.length === 0) continue;
@@ -46,11 +46,13 @@ export async function respell(
   const alike = wholeScalars(lead)?.filter(({ text }) => folded(text) === folded(reading.text));
   if (alike) return alike.length > 0 ? choose(alike.map(({ cursor }) => cursor)) : undefined;
   // Closing up a string that is too long would change its words.
-  return slot.writeFirstWords(reading.text) ? undefined : first(separatorSpellings(reading.text));
+  return slot.fittingPart(reading.text) !== undefined ? undefined : first(separatorSpellings(reading.text));
 }
 
 /** Past `raw`, if that is one valid scalar as it stands. */
 function ownSpelling(lead: Cursor, raw: string): Cursor | undefined {
+  // An `enum` takes no needless escape, so one could rule out a branch of `anyOf`.
+  if (/\\[u/]/.test(raw)) return undefined;
   const { notation, last, container } = lead.place;
   const written = lead.after(raw.trimEnd()) ?? notation.pastLead(lead)?.after(raw.trim());
   const cursor = written?.place.part === 'scalar' ? written.ended() : written;

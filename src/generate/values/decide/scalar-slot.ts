@@ -18,9 +18,12 @@ export class ScalarSlot {
     this.#lead = lead;
     if (part === 'scalar' && leadFrom === offset && releasedEnd.text.length > offset) {
       const sent = notation.readValue(releasedEnd.text.slice(offset), 'cut', lead.place);
-      const quoting = notation.quotings('string').find(({ close }) => close === closer) as Quoting;
       this.#sent = sent?.kind === 'scalar' ? sent.text : '';
-      this.#starts = (as) => (as === 'string' ? [{ start: releasedEnd, quoting }] : []);
+      this.#starts = (as) =>
+        notation
+          .quotings(as)
+          .filter(({ close }) => close === closer)
+          .map((quoting) => ({ start: releasedEnd, quoting }));
     } else {
       const start = notation.pastLead(lead);
       this.#sent = '';
@@ -35,7 +38,11 @@ export class ScalarSlot {
   }
 
   get takesNumbers(): boolean {
-    return [...'-0123456789'].some((first) => this.begin(first, 'word'));
+    return [...'0123456789'].some((digit) => this.begin(digit, 'word') ?? this.begin(`-${digit}`, 'word'));
+  }
+
+  get takesStrings(): boolean {
+    return this.begin('', 'string') !== undefined;
   }
 
   /** Past the whole scalar, if it is valid here. */
@@ -52,8 +59,8 @@ export class ScalarSlot {
     return this.#find(text, as, (cursor) => (cursor.place.part === 'scalar' ? cursor : undefined));
   }
 
-  /** If `text` is only too long: past as many of its words as fit. */
-  writeFirstWords(text: string): Cursor | undefined {
+  /** If `text` is only too long: as much of it as fits. */
+  fittingPart(text: string): string | undefined {
     const chars = [...text];
     let [fits, fails] = [[...this.#sent].length, chars.length + 1];
     while (fails - fits > 1) {
@@ -65,8 +72,15 @@ export class ScalarSlot {
       LETTERS.filter((letter) => this.begin(start + letter, 'string')).length;
     const longest = chars.slice(0, fits).join('');
     // A limit on length is where nothing may follow, though one character earlier nearly anything could.
-    if (fits === chars.length || goesOn(longest) > 0 || goesOn(chars.slice(0, fits - 1).join('')) < 2)
-      return undefined;
+    const isLimit =
+      fits < chars.length && goesOn(longest) === 0 && goesOn(chars.slice(0, fits - 1).join('')) >= 2;
+    return isLimit ? longest : undefined;
+  }
+
+  /** If `text` is only too long: past as many of its words as fit. */
+  writeFirstWords(text: string): Cursor | undefined {
+    const longest = this.fittingPart(text);
+    if (longest === undefined) return undefined;
     for (const end of wordEnds(text)
       .filter((end) => end <= longest.length)
       .reverse()) {

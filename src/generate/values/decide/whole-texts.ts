@@ -55,7 +55,8 @@ function search(start: Cursor, judge: (cursor: Cursor) => Verdict): WholeText[] 
     const verdict = cursor === start ? {} : judge(cursor);
     if (verdict === 'astray') continue;
     const { whole, isLast } = verdict;
-    if (whole && !found.has(whole.cursor.text)) found.set(whole.cursor.text, whole);
+    const spelling = whole?.cursor.text.slice(start.text.length) ?? '';
+    if (whole && !found.has(spelling)) found.set(spelling, whole);
     if (isLast) continue;
     const next = branchesOf(cursor);
     const isTooLong = cursor.text.length - start.text.length > LONGEST_TEXT;

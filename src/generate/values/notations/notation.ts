@@ -33,6 +33,11 @@ export interface Opening {
   indent?: number;
 }
 
+export interface Unfolding {
+  length: number;
+  text: string;
+}
+
 export interface Quoting {
   open: string;
   close: string;
@@ -50,6 +55,11 @@ export interface Notation {
   readValue(draft: string, state: DraftState, lead: Place): ValueReading | undefined;
   /** Reads from where a member starts. Undefined likewise. */
   readNext(draft: string, state: DraftState, place: Place): Intention | undefined;
+  /**
+   * For an array that the draft starts at `lead` in a form which `readNext` cannot follow: how long it is, and the
+   * same in a form that it can. Null for any other array.
+   */
+  unfoldArray?: (draft: string, state: DraftState, lead: Place) => Unfolding | null | undefined;
   /** Past the white space before a scalar. */
   pastLead(lead: Cursor): Cursor | undefined;
   /** Where the first member starts, if the value may be of this kind. */

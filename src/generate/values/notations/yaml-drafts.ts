@@ -1,11 +1,12 @@
 import type { Place } from '../place.ts';
 import { readString, unescape } from './loose-strings.ts';
-import type { DraftState, Intention, ScalarReading, ValueReading } from './notation.ts';
+import type { DraftState, Intention, ScalarReading, Unfolding, ValueReading } from './notation.ts';
 
 /** Blank lines, comments, and at the very start a fence or a document marker. */
 const SKIPPED = /^(?:[ \t]*(?:#.*)?\r?\n)*/;
 const PREAMBLE = /^\s*(?:(?:```.*|---\s*)\n)*/;
 const KEY = /^(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'][^\n]*?)) *:\s/;
+const FLOW_ITEM = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[^\s"',[\]{}][^\n,[\]{}]*/g;
 
 export function readYamlValue(draft: string, state: DraftState, lead: Place): ValueReading | undefined {
   const { container } = lead;
@@ -29,7 +30,23 @@ export function readYamlValue(draft: string, state: DraftState, lead: Place): Va
     return readBlock(draft, from + line.length, line, state, lead);
   if (rest.startsWith('"') && (isLineOver || !mayBeKey)) return readString(draft, from, state, lead, '');
   if (!isLineOver) return undefined;
-  const length = state === 'cut' && line === rest ? undefined : from + line.length;
+  return readFolded(draft, from, state, lead);
+}
+
+/** A scalar without double quotes. It goes on over the lines that are indented deeper, and are no members. */
+function readFolded(
+  draft: string,
+  from: number,
+  state: DraftState,
+  { container }: Place,
+): ScalarReading | undefined {
+  const deeper = container ? `\\n {${container.indent + 1},}` : '(?!)';
+  const rest = draft.slice(from);
+  const [lines] = new RegExp(`^.*(?:${deeper}(?![-#\\s]|.*:(?:\\s|$)).+)*`).exec(rest) as RegExpExecArray;
+  const mayGoOn = lines === rest || (container && /^\n *$/.test(rest.slice(lines.length)));
+  if (state === 'open' && mayGoOn) return undefined;
+  const length = state === 'cut' && lines === rest ? undefined : from + lines.length;
+  const line = lines.replace(/ *\n +/g, ' ');
   const singleQuoted = /^'(.*)'\s*$/.exec(line)?.[1].replaceAll("''", "'");
   const text = singleQuoted ?? (length === undefined ? line : line.replace(/\s+#\s.*/, '').trim());
   return { kind: 'scalar', text, isQuoted: singleQuoted !== undefined, length };
@@ -64,6 +81,22 @@ function readBlock(
   };
 }
 
+/** Puts each scalar of a list in brackets on a line of its own, with its bullet at `indent`. */
+export function unfoldFlowList(
+  draft: string,
+  state: DraftState,
+  indent: number,
+): Unfolding | null | undefined {
+  const start = /^\s*\[/.exec(draft)?.[0].length;
+  if (start === undefined) return null;
+  const marks = draft.slice(start).replace(FLOW_ITEM, (item) => ' '.repeat(item.length));
+  const end = marks.search(/[^\s,]/);
+  if (marks[end] !== ']') return state === 'open' && !/[[{]/.test(marks.charAt(end)) ? undefined : null;
+  const items = draft.slice(start, start + end).match(FLOW_ITEM);
+  const text = items?.map((item) => `\n${' '.repeat(indent)}- ${item.trimEnd()}`).join('');
+  return text ? { length: start + end + 1, text } : null;
+}
+
 export function readYamlNext(draft: string, state: DraftState, place: Place): Intention | undefined {
   const isFirst = place.part === 'lead';
   const lineFrom = ((isFirst && !place.container ? PREAMBLE : SKIPPED).exec(draft) as RegExpExecArray)[0]
@@ -72,7 +105,7 @@ export function readYamlNext(draft: string, state: DraftState, place: Place): In
   const rest = draft.slice(lineFrom + indent);
   const close: Intention = { kind: 'close', length: lineFrom + indent };
   if (isFirst && /^(?:\[\s*\]|\{\s*\})/.test(rest)) return close;
-  // The items of a list in brackets are asked for again, each on a line of its own.
+  // A list in brackets that could not be unfolded is asked for again.
   if (isFirst && /^\[\s*\S/.test(rest)) return { kind: 'item', length: undefined };
   if (/^-\s/.test(rest)) return { kind: 'item', length: lineFrom + indent + 1, indent };
   const key = KEY.exec(isFirst ? rest.replace(/^\{\s*/, '') : rest);

@@ -3,7 +3,7 @@ import type { Cursor } from '../cursor.ts';
 import { closed, opened, pastScalar, scalarFrom, type ContainerKind, type Place } from '../place.ts';
 import { unescape } from './loose-strings.ts';
 import { allowed, unescaped, type Notation, type Opening, type Quoting } from './notation.ts';
-import { readYamlNext, readYamlValue } from './yaml-drafts.ts';
+import { readYamlNext, readYamlValue, unfoldFlowList } from './yaml-drafts.ts';
 
 const INDENT = 2;
 
@@ -24,6 +24,7 @@ export const YAML_NOTATION: Notation = {
   advance,
   readValue: readYamlValue,
   readNext: readYamlNext,
+  unfoldArray: (draft, state, lead) => unfoldFlowList(draft, state, innerIndent(lead)),
   pastLead: (lead) => (lead.place.container ? lead.after(' ') : lead),
   enter: (lead, kind) => (firstOpenings(lead, kind).length > 0 ? lead : undefined),
   openings(cursor) {
@@ -38,6 +39,12 @@ export const YAML_NOTATION: Notation = {
   },
   quotings: (of) => QUOTINGS[of],
 };
+
+/** Takes the dash before `cursor` for a bullet, if it may be one. A list's first could also be a minus. */
+export function asBullet(cursor: Cursor): Cursor | undefined {
+  const item = cursor.after(' ')?.place;
+  return item && cursor.at({ ...item, offset: cursor.place.offset });
+}
 
 function innerIndent({ container }: Place): number {
   return container ? container.indent + INDENT : 0;
@@ -55,8 +62,8 @@ function firstOpenings(lead: Cursor, kind: ContainerKind): Opening[] {
 function memberAt(cursor: Cursor, start: string, kind: ContainerKind, indent: number): Opening[] {
   const line = cursor.after(start);
   if (kind === 'array') {
-    const hasBullet = line?.after('- ') !== undefined;
-    return allowed([{ kind: 'item', indent, cursor: hasBullet ? line?.after('-') : undefined }]);
+    const dash = line?.after('-');
+    return allowed([{ kind: 'item', indent, cursor: dash && asBullet(dash) }]);
   }
   // Where a string may stand, its first letter looks like a key's.
   const isString =

@@ -2,6 +2,8 @@ const LANGUAGES = ['en', 'fr', 'de', 'es', 'it', 'pt', 'nl'];
 const FILLERS = new Set('of the on at t st nd rd th de del le er am um den'.split(' '));
 const TIME =
   /(\d{1,2})(?::(\d\d)(?::(\d\d(?:\.\d+)?))?(?:\s*([ap])\.?m\b\.?)?|\s*([ap])\.?m\b\.?)\s*(z|utc|gmt)?\s*(?:([+-]\d\d):?(\d\d)?)?/i;
+/** Its second time is no offset from UTC. An offset follows seconds, or a time as ISO 8601 writes it. */
+const RANGE_OF_TIMES = /(?<![\d:T])\d\d?:\d\d-\d\d/;
 
 export interface Moment {
   /** As RFC 3339 writes it. Two if day and month could be either way round, and none for a time alone. */
@@ -35,6 +37,7 @@ const twoDigits = (value: number | string): string => String(value).padStart(2, 
 /** Reads a date, a time of day or both, if the text says nothing else. */
 export function readMoment(text: string): Moment | undefined {
   const time = TIME.exec(text);
+  if (RANGE_OF_TIMES.test(text)) return undefined;
   const rest = time ? text.replace(TIME, ' ') : text;
   if (!time && !/\d{4}/.test(text)) return undefined;
   const dates = datesIn(rest.toLowerCase());
@@ -53,6 +56,9 @@ function datesIn(text: string): string[] | undefined {
   const words = (text.match(/\p{L}+/gu) ?? []).filter((word) => !/^[年月日]$/.test(word));
   const month = words.findLast((word) => months.has(word));
   if (!words.every((word) => word === month || FILLERS.has(word) || weekdays.has(word))) return undefined;
+  // The 2nd Monday of a month is not its 2nd day.
+  const counted = /\d(?:st|nd|rd|th)\s+(\p{L}+)/u.exec(text)?.[1] ?? '';
+  if (weekdays.has(counted) && counted !== month) return undefined;
   if (numbers.length === 0 && !month) return [];
   const year = numbers.find((digits) => digits.length === 4);
   const [first, second, ...others] = numbers.filter((digits) => digits !== year).map(Number);

@@ -1,7 +1,7 @@
 import type { ScalarReading } from '../notations/notation.ts';
 import { readMoment } from './dates.ts';
 import { isoDuration } from './durations.ts';
-import { numberSpellings } from './numbers.ts';
+import { numberSpellings, numeralSpellings } from './numbers.ts';
 
 /** Another way to write what the model meant. It has several texts if the model has to say which it meant. */
 export interface Respelling {
@@ -11,8 +11,17 @@ export interface Respelling {
   isGuess?: boolean;
 }
 
-const WORDS: Record<string, string> = { true: 'true', yes: 'true', false: 'false', no: 'false' };
+const WORDS: Record<string, string> = {
+  true: 'true',
+  yes: 'true',
+  false: 'false',
+  no: 'false',
+  1: 'true',
+  0: 'false',
+};
 const STRING_OR_SEPARATOR = /("(?:[^"\\]|\\.)*")|\s*([,:])\s*|\s+/g;
+/** Those between the words of a name. A minus that ends `A-` or starts `-5` is none. */
+const SEPARATORS = /(?<=\p{L})(?:[\s_-]+(?=\p{L})|(?:-|[\s_]+)(?=[^\s_-]))|[\s_]+(?=\p{L})/gu;
 
 const word = (text: string): Respelling => ({ as: 'word', texts: [text] });
 const string = (...texts: string[]): Respelling => ({ as: 'string', texts });
@@ -43,16 +52,16 @@ export function* respellings({ text, isQuoted }: ScalarReading): Generator<Respe
   yield* momentSpellings(trimmed);
   const duration = isoDuration(trimmed);
   if (duration) yield string(duration);
-  yield* numberSpellings(trimmed).map((spelling) => string(spelling));
+  yield* numeralSpellings(trimmed).map((spelling) => string(spelling));
   yield* casesOf(trimmed).map((spelling) => string(spelling));
 }
 
 /** With other separators, for a pattern that wants a slug, an identifier or a telephone number's digits alone. */
 export function separatorSpellings(text: string): Respelling[] {
-  const digits = /^\+?(?:[ ().-]*\d){7,}$/.test(text) && !/^\d+\.\d+$/.test(text) && !readMoment(text);
+  const digits = /^\+?(?:[ ().-]*\d){7,}$/.test(text) && !/^[^.]+\.\d+$/.test(text) && !readMoment(text);
   const pieces = text
     .trim()
-    .split(digits ? /[ ().-]+/ : /(?<=\p{L})[ _-]+|[ _]+(?=\p{L})/u)
+    .split(digits ? /[ ().-]+/ : SEPARATORS)
     .filter(Boolean);
   if (pieces.length < 2) return [];
   return ['-', '_', ' ', ''].flatMap((separator) => {
@@ -68,7 +77,8 @@ export function folded(text: string): string {
     .normalize('NFKD')
     .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
     .toLowerCase()
-    .replace(/(?<=\p{L})[\s_-]+|[\s_]+(?=\p{L})|\.$/gu, '');
+    .replace(SEPARATORS, '')
+    .replace(/\.$/, '');
 }
 
 function casesOf(text: string): string[] {
