@@ -110,7 +110,7 @@ it('lists the whole answers where the answer is one label', () => {
   expect(noteOn({ properties: { queue }, required: ['queue'] }).split('\n')).toEqual([
     'The team',
     'Answer in JSON.',
-    'For parcels: {"queue": "A"}',
+    'If the message is about "parcels", answer {"queue": "A"}',
     'For lost keys: {"queue": "LostKeys"}',
   ]);
 });

@@ -76,10 +76,10 @@ export function answerList(
   answerOf: (json: string) => string,
   { longestDescription }: Detail,
 ): string {
-  const lines = choices.map(
-    ({ words, description }) =>
-      `For ${shortened(description, longestDescription) || meaningOf(words)}: ${answerOf(words)}`,
-  );
+  const lines = choices.map(({ words, description }) => {
+    const about = shortened(description, longestDescription);
+    return `${about ? `If the message is about "${about}", answer` : `For ${meaningOf(words)}:`} ${answerOf(words)}`;
+  });
   return [`${lead}.`, ...lines].join('\n');
 }
 
