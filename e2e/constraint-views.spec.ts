@@ -38,7 +38,7 @@ test('YAML and tools are coloured and checked, shown as GBNF, and have a referen
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await view.getByRole('button', { name: 'Copy' }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^root\s+::= .*<function=/s);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^root\s+::= .*<function=/ms);
   await button('Edit as GBNF').click();
   await expect(grammar).toContainText('<function=');
   await tab('Problems').click();

@@ -77,7 +77,7 @@
       type="button"
       role={item.checked === undefined ? 'menuitem' : 'menuitemradio'}
       aria-checked={item.checked}
-      tabindex="-1"
+      tabindex={index === 0 ? 0 : -1}
       onkeydown={(event) => move(event, index)}
       onclick={() => {
         close();
