@@ -84,7 +84,7 @@ async function chooseTool(decision: Decision): Promise<Revision | undefined> {
       // Free text could go on with any of these.
       return ends.length === 1 ? [{ cursor: ends[0] }] : [];
     });
-    if (options.length > 1) return (await chooseWhole(decision, options, true)).option;
+    if (options.length > 1) return (await chooseWhole(decision, options)).option;
   }
   return undefined;
 }
