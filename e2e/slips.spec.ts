@@ -111,6 +111,7 @@ test('Run starts no download that was not announced, and Cancel ends one', async
   await manager.close();
   await runButton.click();
   await expect(status).toContainText('Downloading');
+  await expect.poll(() => host.requested).toContain('/second/model.safetensors');
   await button('Cancel').click();
   await expect(status).toContainText('Cancelled');
   manager = await openManager(page);

@@ -36,6 +36,8 @@ export async function printReply(
           if (complete) stdout.write(`${head},"arguments":${argumentsText.replace(/\s*[\r\n]\s*/g, ' ')}}\n`);
         }
         for (const note of describeOverruled(result)) stderr.write(`warning: ${note}\n`);
+        for (const { code, message } of result.warnings)
+          if (code === 'guess_left_out') stderr.write(`warning: ${message}\n`);
         const { warning, exitCode } = judgeEnding(request, result);
         if (warning) stderr.write(`${exitCode === Exit.Ok ? 'warning' : 'error'}: ${warning}\n`);
         if (verbose) stderr.write(`${describeSpeed(result, stats)}\n`);

@@ -48,9 +48,12 @@ export class ModelHost implements Host {
     return {
       ...completion,
       ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
-      warnings: structuredClone(
-        compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
-      ),
+      warnings: [
+        ...structuredClone(
+          compiled?.grammar.diagnostics.filter(({ severity }) => severity === 'warning') ?? [],
+        ),
+        ...completion.warnings,
+      ],
       hasValue: hasValue(request, completion, (text) => job.start.matcher?.isSentence(text) ?? true),
     };
   }

@@ -1,4 +1,5 @@
 import { nextTask } from '../../async/next-task.ts';
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Sequence } from '../../model/sequence.ts';
 import type { Completion, DecodeEvent } from '../../request/result.ts';
 import type { Job } from '../job.ts';
@@ -17,7 +18,7 @@ export async function decode(
   sequence: Sequence,
   signal: AbortSignal,
   onEvent: (event: DecodeEvent) => void,
-): Promise<Completion> {
+): Promise<Completion & { warnings: Diagnostic[] }> {
   const { prompt, request } = job;
   const meter = new StatsMeter();
   const chooser = new Chooser(job);
@@ -89,10 +90,11 @@ export async function decode(
     forwardPasses: model.passes,
   };
   const written = output.finish(chooser);
-  const result: Completion = { ...written, ...review.finish(written.text), usage };
+  const { warnings = [], ...findings } = review.finish(written.text);
+  const result: Completion = { ...written, ...findings, usage };
   report();
   onEvent({ type: 'done', result, stats: meter.read() });
-  return result;
+  return { ...result, warnings };
 }
 
 async function maskDuring<Logits>(pass: Promise<Logits>, computeMask: () => unknown): Promise<Logits> {

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import type { Completion } from '../../request/result.ts';
 import type { ChosenToken } from '../output/chosen-token.ts';
 import type { Weighing } from '../sampling/weigh.ts';
@@ -21,5 +22,5 @@ export interface Review {
   /** Gives up those of the first `length` tokens that will not be taken back, or with no length all. */
   release(length?: number): ChosenToken[];
   /** `text` is the answer as it was written out. */
-  finish(text: string): Pick<Completion, 'overruled' | 'fields'>;
+  finish(text: string): Pick<Completion, 'overruled' | 'fields'> & { warnings?: Diagnostic[] };
 }

@@ -3,11 +3,14 @@ import { overruledError, type Overruled } from '../../request/overruled.ts';
 import type { Job } from '../job.ts';
 import type { ChosenToken } from '../output/chosen-token.ts';
 import type { Weighing } from '../sampling/weigh.ts';
+import { inputOf } from '../values/wish.ts';
 import type { Chooser } from './chooser.ts';
 import type { Review } from './review.ts';
 
 /** Below this the model had a fair second choice. Most changed values lose more. */
 const HEAVY = 0.8;
+const OVERWHELMING = 0.995;
+const SENTENCE_START = /^(?:\p{Lu}\p{Ll}+|[AI])$/u;
 const WORD_END = /[\p{L}\p{N}]*$/u;
 const IN_WORD = /^[\p{L}\p{N}]/u;
 const HAS_WORD = /[\p{L}\p{N}]/u;
@@ -41,6 +44,7 @@ export class StretchReview implements Review {
     this.#unreleased.push(token);
     if (!weighing?.isBlocked || weighing.removed < HEAVY || token.isSteered) return;
     const wanted = this.#textOf(weighing.favourite);
+    if (offset === 0 && SENTENCE_START.test(wanted) && this.#isPreamble(wanted, weighing.removed)) return;
     if (!isOnlyForm(wanted, text, this.#ends[index])) this.#note(index, index + 1, wanted, weighing.removed);
   }
 
@@ -74,6 +78,12 @@ export class StretchReview implements Review {
     if (overruled.length > 0 && this.#job.request.whenOverruled === 'fail')
       throw overruledError(overruled[0]);
     return { overruled };
+  }
+
+  /** A model that would answer in a sentence, but also had the bare answer in mind, is only made brief. */
+  #isPreamble(wanted: string, removed: number): boolean {
+    const isName = new RegExp(`[\\p{Ll},:] ${wanted}`, 'u');
+    return removed < OVERWHELMING && !isName.test(inputOf(this.#job));
   }
 
   /** A stretch takes in the start of its word. Within it, only the first wish is the model's own. */

@@ -21,7 +21,10 @@ function run({
 }
 
 it('leaves out an unsure value that the input lacks, and never streams it', async () => {
-  const { text, deltas, overruled } = await run({});
+  const { text, deltas, overruled, warnings } = await run({});
+  expect(warnings).toMatchObject([
+    { code: 'guess_left_out', message: expect.stringContaining('"Ritz" for /hotel') },
+  ]);
   expect([text, deltas.join(''), overruled]).toEqual(['{"city": "Oslo", "when": "Monday"}', text, []]);
 });
 

@@ -1,3 +1,4 @@
+import { locate, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import { wholeScores } from '../decode/whole-scores.ts';
 import type { Job } from '../job.ts';
 import type { Weighing } from '../sampling/weigh.ts';
@@ -6,6 +7,7 @@ import { subjectOf } from './decide/decide.ts';
 import { wayToOmit } from './decide/decide-value.ts';
 import type { Decision, Revision } from './decide/decision.ts';
 import type { Ledger } from './ledger.ts';
+import { pointerAt } from './place.ts';
 import { inputOf } from './wish.ts';
 
 /** A value to which the model gives this probability is what it means, wherever it comes from. */
@@ -33,6 +35,8 @@ const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N
  * unsure of and the input does not hold. Where the schema allows, it becomes null or is left out.
  */
 export class Guesses {
+  /** One for each guess that was left out. */
+  readonly warnings: Diagnostic[] = [];
   readonly #job: Job;
   readonly #ledger: Ledger;
   #input: string | undefined;
@@ -75,7 +79,11 @@ export class Guesses {
     );
     if (reading.kind !== 'scalar' || reading.length === undefined) return undefined;
     const isGuess = isShort(reading.text) && !this.#isInInput(reading.text);
-    return isGuess ? omit(draftOffset + reading.length) : undefined;
+    if (!isGuess) return undefined;
+    const pointer = pointerAt(lead.place);
+    const message = `The model was unsure of ${JSON.stringify(reading.text)} for ${pointer}, and the input does not hold it, so the field has no value.`;
+    this.warnings.push(...locate([{ severity: 'warning', code: 'guess_left_out', message }], ''));
+    return omit(draftOffset + reading.length);
   }
 
   #confidenceFrom(offset: number): number {

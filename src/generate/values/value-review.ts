@@ -121,6 +121,7 @@ export class ValueReview implements Review {
     const hasFields = this.#layout.answer && end.place.call === undefined;
     return {
       overruled: this.#overruled,
+      warnings: this.#guesses.warnings,
       ...(hasFields && { fields: fieldsOf(entries, end.place, end.position.ends, this.#layout.quotes) }),
     };
   }

@@ -105,7 +105,8 @@ function describeWhole({ warnings, steps, toolCalls, overruled }: GenerateResult
     const detail = `${validity}, ${ignored > 0 ? 'and' : 'but'} ${what} not what the model meant.`;
     return { tone: 'warning', title: 'Overruled', detail };
   }
-  const detail = `${validity}.`;
+  const guesses = warnings.filter(({ code }) => code === 'guess_left_out');
+  const detail = [`${validity}.`, ...guesses.map(({ message }) => message)].join(' ');
   if (ignored > 0) return { tone: 'warning', title: 'Partly enforced', detail };
   return { tone: 'ok', title: 'Complete', detail };
 }
