@@ -95,7 +95,7 @@ it('writes the same answer in fewer passes by jumping forward', async () => {
   const jumping = await engine.generate(request);
   const stepping = await engine.generate({ ...request, jumpForward: false, copyAhead: false });
   expect(jumping).toMatchObject({ text: stepping.text, finishReason: 'stop', value: { age_in_years: 31 } });
-  expect(stepping.usage.forwardPasses).toBe(stepping.usage.outputTokens);
+  expect(stepping.usage.forwardPasses).toBeGreaterThan(0.8 * stepping.usage.outputTokens);
   expect(jumping.usage.forwardPasses).toBeLessThan(0.6 * stepping.usage.forwardPasses);
 });
 

@@ -110,7 +110,7 @@ it.each([
     { messages: HI, response_format: { type: 'json_schema' } },
     '"response_format.json_schema.schema" is missing',
   ],
-  [CHAT, { messages: HI, json_schema: { properties: { a: { type: 'text' } } } }, '/properties/a/type'],
+  [CHAT, { messages: HI, json_schema: { properties: { a: { type: 'colour' } } } }, '/properties/a/type'],
   [CHAT, { messages: HI, tool_choice: 'required' }, 'no "tools"'],
   [CHAT, { messages: HI, tools: [WEATHER], tool_choice: { function: { name: 'time' } } }, 'time'],
   [CHAT, { messages: HI, tools: [{ type: 'function' }] }, 'function'],

@@ -30,6 +30,7 @@ it('fills in defaults, also for null and undefined', () => {
     maxTokens: Infinity,
     jumpForward: true,
     closeInTime: true,
+    copyAhead: true,
     whenOverruled: 'auto',
     thinking: false,
     tools: { tools: [], choice: 'auto', schemaOptions: {} },
