@@ -53,7 +53,7 @@
               </button>
             {/each}
             {#if onmove && diagnostic.code in NOTATIONS}
-              {@const notation = NOTATIONS[diagnostic.code]}
+              {const notation = $derived(NOTATIONS[diagnostic.code])}
               <button type="button" class="bridle-button small" onclick={() => onmove(notation)}>
                 Open as {notation}
               </button>
