@@ -41,7 +41,7 @@ test('every kind gives samples that match, or says why it cannot', async ({ visi
     await kind(name).check();
     const count = await rows.count();
     await sampleButton.click();
-    await expect(field(count + 1)).toHaveAccessibleDescription('Pass Match');
+    await expect(field(count + 1)).toHaveAccessibleDescription(/^Pass Match/);
   }
 
   await removeAll();
@@ -82,7 +82,7 @@ test('JSON is judged by its value, and a fault is named by its field and keyword
   await schema.fill('properties:\n  id: {type: string}\n  total: {type: number}\nrequired: [id, total]');
   await removeAll();
   await add('{\n  "total": 2.50,\n  "id": "A-1"\n}\n');
-  await expect(field(1)).toHaveAccessibleDescription('Pass Match');
+  await expect(field(1)).toHaveAccessibleDescription('Pass Match. The value is valid');
   await add('{"id":7,"total":1e-05}');
   await expect(pane).toContainText('Not valid. /id breaks type: "string".');
 });

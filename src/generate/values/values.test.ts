@@ -74,6 +74,7 @@ describe('a value that the model spells otherwise', () => {
 
   it.each([
     ['k: Zoë says: hi\nw: 5', 'k: "Zoë says: hi"\nw: 5'],
+    ['k: "Go" she said\nw: 5', 'k: "\\"Go\\" she said"\nw: 5'],
     ['k: 0042\nw: "5"', 'k: "0042"\nw: 5'],
     ["k: 'it''s'\nw: 5", 'k: "it\'s"\nw: 5'],
     ['k: |\n  one\n  two\nw: 5', 'k: "one\\ntwo"\nw: 5'],

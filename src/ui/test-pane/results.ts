@@ -11,7 +11,7 @@ export function passes({ shouldMatch }: TestString, judgement: Judgement | undef
 /** In parts, each of them words or one fixed text in backticks. */
 export function describe(judgement: Judgement, text: string): string[] {
   if (judgement.outcome === 'refused') return [`No verdict. ${judgement.reason}`];
-  if (judgement.outcome === 'valid') return ['Match'];
+  if (judgement.outcome === 'valid') return ['Match. The value is valid'];
   if (judgement.outcome === 'invalid') return [`Not valid. ${describeFault(judgement)}`];
   const { outcome, line, column, expected } = judgement;
   if (outcome === 'match') return ['Match'];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { explainChecks } from './explain-checks.ts';
 import { describe } from './results.ts';
 
-const VALID = 'Match';
+const VALID = 'Match. The value is valid';
 const object = (properties, more = {}) => ({
   type: 'object',
   properties,

@@ -7,6 +7,8 @@ const SKIPPED = /^(?:[ \t]*(?:#.*)?\r?\n)*/;
 const PREAMBLE = /^\s*(?:(?:```.*|---\s*)\n)*/;
 const KEY = /^(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'][^\n]*?)) *:\s/;
 const FLOW_ITEM = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[^\s"',[\]{}][^\n,[\]{}]*/g;
+/** As in `"Go" she said`, where the quotes are part of the text. */
+const OPENS_WITH_A_QUOTATION = /^"(?:[^"\\]|\\.)*",? +[^\s#"][^"]*$/;
 
 export function readYamlValue(draft: string, state: DraftState, lead: Place): ValueReading | undefined {
   const { container } = lead;
@@ -28,7 +30,8 @@ export function readYamlValue(draft: string, state: DraftState, lead: Place): Va
 
   if (/^[|>][+-]?\s*$/.test(line) && isLineOver)
     return readBlock(draft, from + line.length, line, state, lead);
-  if (rest.startsWith('"') && (isLineOver || !mayBeKey)) return readString(draft, from, state, lead, '');
+  const isQuoted = rest.startsWith('"') && !(isLineOver && OPENS_WITH_A_QUOTATION.test(line));
+  if (isQuoted && (isLineOver || !mayBeKey)) return readString(draft, from, state, lead, '');
   if (!isLineOver) return undefined;
   return readFolded(draft, from, state, lead);
 }
