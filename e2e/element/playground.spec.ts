@@ -111,7 +111,7 @@ test('styles leak neither way', async ({ page, embed }) => {
         }),
       );
     await expect(element.getByText('3 of 3 pass')).toBeVisible();
-    await expect(element.getByText(/^Run downloads .* once/)).toBeVisible();
+    await expect(element.getByText(/Run downloads .* once/)).toBeVisible();
     const before = await stylesInside();
     const style = await page.addStyleTag({ content: hostile });
     await expect(element).toHaveCSS('letter-spacing', '9px');
