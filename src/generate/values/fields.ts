@@ -66,7 +66,7 @@ export function fieldsOf(
 }
 
 /** The index of the first entry whose text reaches past `offset`. */
-function firstPast(entries: readonly Entry[], offset: number): number {
+export function firstPast(entries: readonly Entry[], offset: number): number {
   let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -6,6 +6,7 @@ import type { Cursor } from './cursor.ts';
 import { subjectOf } from './decide/decide.ts';
 import { wayToOmit } from './decide/decide-value.ts';
 import type { Decision, Revision } from './decide/decision.ts';
+import { firstPast } from './fields.ts';
 import type { Ledger } from './ledger.ts';
 import { pointerAt } from './place.ts';
 import { inputOf } from './wish.ts';
@@ -88,8 +89,7 @@ export class Guesses {
 
   #confidenceFrom(offset: number): number {
     const { entries } = this.#ledger;
-    const first = entries.findLastIndex(({ cursor }) => cursor.text.length <= offset) + 1;
-    return entries.slice(first).reduce((confidence, { share }) => confidence * share, 1);
+    return entries.slice(firstPast(entries, offset)).reduce((confidence, { share }) => confidence * share, 1);
   }
 
   #isInInput(text: string): boolean {

@@ -87,11 +87,21 @@ export class Ledger {
     return this.#lengthUpTo(shared - 1, this.#released);
   }
 
+  tokensUpTo(length: number): number[] {
+    return this.entries.slice(0, length).map(({ token }) => token.id);
+  }
+
+  /** All the tokens of the output `target`: those of this one that it keeps, and then the tokenizer's own. */
+  allTokensOf(target: Cursor): number[] {
+    const kept = this.keptBy([target]);
+    return [...this.tokensUpTo(kept), ...this.tokensOf(target, kept)];
+  }
+
   /** The tokenizer's own tokens for the output `target`, after the first `kept` of this one. */
   tokensOf(target: Cursor, kept: number): number[] {
     const { lookahead, encode } = this.#setting;
     const { table, byteTokens } = lookahead;
-    const tokens = this.entries.slice(0, kept).map(({ token }) => token.id);
+    const tokens = this.tokensUpTo(kept);
     const add = (text: string): void => {
       const bytes = new TextEncoder().encode(text);
       const own = text === '' ? [] : fragmentTokens(table, encode, tokens, bytes);

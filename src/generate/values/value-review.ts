@@ -141,12 +141,8 @@ export class ValueReview implements Review {
     const [ledger, chooser] = [this.#ledger, this.#chooser];
     const { table, banned } = cursor.lookahead;
     const old = [...chooser.tokens];
-    const start = ledger.keptBy([cursor]);
     const ends = isEnd ? table.ends.filter((token) => !banned.has(token)).slice(0, 1) : [];
-    const tokens = [...old.slice(0, start), ...ledger.tokensOf(cursor, start), ...ends].slice(
-      0,
-      this.#model.room,
-    );
+    const tokens = [...ledger.allTokensOf(cursor), ...ends].slice(0, this.#model.room);
     const kept = sharedLength(tokens, old);
     if (kept === old.length && kept === tokens.length) return false;
 

@@ -16,11 +16,7 @@ interface Beam extends Revision {
  * ends within the search, this is the likeliest start of one.
  */
 export async function bestValue({ job, model, ledger }: Decision, lead: Cursor): Promise<Revision> {
-  const kept = ledger.keptBy([lead]);
-  const start = [
-    ...ledger.entries.slice(0, kept).map(({ token }) => token.id),
-    ...ledger.tokensOf(lead, kept),
-  ];
+  const start = ledger.allTokensOf(lead);
   const mask = new Uint32Array(job.writable.length);
   const isWhole = ({ cursor, isEnd }: Beam): boolean => isEnd || cursor.place.last !== lead.place.last;
   let beams: Beam[] = [{ cursor: lead, tokens: start, logprob: 0 }];

@@ -20,7 +20,7 @@ export async function chooseWhole<Option extends { cursor: Cursor }>(
   if (options.length === 1) return { option: options[0], confidence: 1 };
   const { table } = ledger.end.lookahead;
   const kept = ledger.keptBy(options.map(({ cursor }) => cursor));
-  const before = ledger.entries.slice(0, kept).map(({ token }) => token.id);
+  const before = ledger.tokensUpTo(kept);
   const spellings = options.map(({ cursor }) => {
     const tokens = ledger.tokensOf(cursor, kept).slice(0, model.room - kept);
     const { last, offset } = cursor.place;

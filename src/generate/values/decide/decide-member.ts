@@ -1,6 +1,6 @@
 import type { Cursor } from '../cursor.ts';
 import type { Intention } from '../notations/notation.ts';
-import { pointerAt, type Container } from '../place.ts';
+import type { Container } from '../place.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
 import { requiredKeys } from './required-keys.ts';
@@ -73,15 +73,10 @@ async function noteSurplus(decision: Decision, { place }: Cursor, draftOffset: n
   const reading = await decision.draft.read(draftOffset, (text, state) =>
     place.notation.readValue(text, state, place),
   );
-  noteOverruled(
-    decision,
-    place,
-    pointerAt(place),
-    reading.kind === 'scalar' ? reading.text : `another ${reading.kind}`,
-  );
+  noteOverruled(decision, place, reading.kind === 'scalar' ? reading.text : `another ${reading.kind}`);
 }
 
 /** Lists an array that the model would have ended with too few items. */
 function noteShortfall(decision: Decision, { place, text }: Cursor, { pointer, from }: Container): void {
-  noteOverruled(decision, place, pointer, text.slice(from) + (text[from] === '[' ? ']' : ''));
+  noteOverruled(decision, place, text.slice(from) + (text[from] === '[' ? ']' : ''), pointer);
 }

@@ -108,9 +108,7 @@ export class QuoteSlot {
     const { notation } = this.#lead.place;
     const opened = notation.pastLead(this.#lead)?.after(notation.quotings('string')[0].open);
     if (!opened) return [];
-    const kept = ledger.keptBy([opened]);
-    const before = ledger.entries.slice(0, kept).map(({ token }) => token.id);
-    const tokens = [...before, ...ledger.tokensOf(opened, kept)].slice(0, model.room);
+    const tokens = ledger.allTokensOf(opened).slice(0, model.room);
     const odds = modelOdds(job.start.sampler.biased((await model.read(tokens))[0]));
 
     const { encode } = (job.start.matcher as AnswerMatcher).setting;

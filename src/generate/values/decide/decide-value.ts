@@ -3,7 +3,6 @@ import type { Cursor } from '../cursor.ts';
 import type { ContainerKind } from '../place.ts';
 import { readBracketed } from '../notations/bracketed.ts';
 import type { ScalarReading } from '../notations/notation.ts';
-import { pointerAt } from '../place.ts';
 import { isAbsent } from '../respell/index.ts';
 import { holdsNumber, numberSpellings } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
@@ -16,7 +15,6 @@ import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
 import { ScalarSlot } from './scalar-slot.ts';
 import { WaysOn } from './ways-on.ts';
-import { wholeScalars } from './whole-texts.ts';
 
 const KINDS: ContainerKind[] = ['object', 'array'];
 
@@ -71,10 +69,10 @@ async function decideInvalid(
   if (isMeantAbsent && nothing) return goOn(decision, nothing, next);
   if (isMeantAbsent && mayBeLeftOut) {
     // The items after it move up.
-    if (container?.kind === 'array') noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+    if (container?.kind === 'array') noteOverruled(decision, lead.place, reading.text);
     return leaveOut(decision, member, lead, next);
   }
-  if (inside && isMeantAbsent) return decideFrom(decision, inside, { kind: 'close', length: 0 });
+  if (inside && isMeantAbsent) return decideFrom(decision, inside, { kind: 'close' });
   // Elsewhere than after a key, a string in YAML could be the start of an object.
   const isOfValidType =
     numberSpellings(reading.text).length > 0
@@ -83,7 +81,7 @@ async function decideInvalid(
   // The model starts again inside the object or array that is asked for.
   if (inside && !isOfValidType) return enterAnew(decision, inside);
 
-  const overruled = noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+  const overruled = noteOverruled(decision, lead.place, reading.text);
   const written = (quote ? quote.writePart(reading.text) : slot.writeFirstWords(reading.text)) ?? nothing;
   decision.value = { offset: lead.text.length, confidence: 1 - decision.removed };
   if (written) return goOn(decision, written, next);
@@ -111,7 +109,7 @@ async function decideRepeat(
 ): Promise<Revision | undefined> {
   const { member, lead } = subject;
   const { notation, container } = lead.place;
-  noteOverruled(decision, lead.place, pointerAt(lead.place), wanted);
+  noteOverruled(decision, lead.place, wanted);
   if (!member || next === undefined || !slot.isHeld) return writeBest(decision, slot, lead, next, undefined);
   const following = await decision.draft.read(next, (text, state) =>
     notation.readNext(text, state, member.place),
@@ -137,7 +135,7 @@ async function writeBest(
   next: number | undefined,
   spans: { cursor: Cursor }[] | undefined,
 ): Promise<Revision | undefined> {
-  const options = spans?.length ? spans : slot.isHeld ? wholeScalars(lead) : undefined;
+  const options = spans?.length ? spans : slot.isHeld ? slot.wholes : undefined;
   if (options?.length) {
     const { option, confidence } = await chooseWhole(decision, options, options !== spans);
     decision.value = { offset: lead.text.length, confidence };

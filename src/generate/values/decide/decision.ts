@@ -4,7 +4,7 @@ import type { Job } from '../../job.ts';
 import type { Cursor } from '../cursor.ts';
 import type { Draft } from '../draft.ts';
 import type { Ledger } from '../ledger.ts';
-import type { Place } from '../place.ts';
+import { pointerAt, type Place } from '../place.ts';
 
 /** What is at hand, and what is found, while the output is decided again from one step that the mask blocked. */
 export interface Decision {
@@ -45,10 +45,11 @@ export function memberId({ container }: Place, key: string): string {
 
 export function noteOverruled(
   { overruled, removed }: Decision,
-  { call }: Place,
-  pointer: string,
+  place: Place,
   wanted: string,
+  pointer = pointerAt(place),
 ): Overruled {
+  const { call } = place;
   const entry = { pointer, ...(call !== undefined && { call }), wanted, probability: removed };
   overruled.push(entry);
   return entry;

@@ -1,13 +1,11 @@
 import { counterpartsOf } from '../counterparts.ts';
 import type { Cursor } from '../cursor.ts';
 import type { ScalarReading } from '../notations/notation.ts';
-import { pointerAt } from '../place.ts';
 import { folded, respellings, separatorSpellings, type Respelling } from '../respell/index.ts';
 import { chooseWhole } from './choose-whole.ts';
 import type { QuoteSlot } from './decide-quote.ts';
 import { noteOverruled, type Decision, type Subject } from './decision.ts';
 import type { ScalarSlot } from './scalar-slot.ts';
-import { wholeScalars } from './whole-texts.ts';
 
 /** Past a valid spelling of the value that the model meant, if it has one. It is a `repeat` if only `uniqueItems` refuses it. */
 export async function respell(
@@ -36,14 +34,14 @@ export async function respell(
       // Another case or type would only disguise it.
       if (valid.length === 0 && earlier.has(texts[0]) && takesType()) return 'repeat';
       if (valid.length === 0) continue;
-      if (isGuess) noteOverruled(decision, lead.place, pointerAt(lead.place), reading.text);
+      if (isGuess) noteOverruled(decision, lead.place, reading.text);
       return choose(valid);
     }
   };
   if (quote) return first(quote.respellings(reading));
   const plain = first(respellings(reading));
   if (plain || !slot.isHeld) return plain;
-  const alike = wholeScalars(lead)?.filter(({ text }) => folded(text) === folded(reading.text));
+  const alike = slot.wholes?.filter(({ text }) => folded(text) === folded(reading.text));
   if (alike) return alike.length > 0 ? choose(alike.map(({ cursor }) => cursor)) : undefined;
   // Closing up a string that is too long would change its words.
   return slot.fittingPart(reading.text) !== undefined ? undefined : first(separatorSpellings(reading.text));

@@ -1,6 +1,7 @@
 import type { Cursor } from '../cursor.ts';
 import type { Quoting } from '../notations/notation.ts';
 import type { Respelling } from '../respell/index.ts';
+import { wholeScalars, type WholeText } from './whole-texts.ts';
 
 const LETTERS = ['a', 'e', 'Q', 'x', '1'];
 
@@ -11,6 +12,7 @@ export class ScalarSlot {
   readonly #starts: (as: Respelling['as']) => { start: Cursor | undefined; quoting: Quoting }[];
   /** The part of the string that has been streamed. */
   readonly #sent: string;
+  #listing: { wholes: WholeText[] | undefined } | undefined;
 
   constructor(lead: Cursor, releasedEnd: Cursor) {
     const { notation, offset } = lead.place;
@@ -35,6 +37,11 @@ export class ScalarSlot {
   /** Whether the value can still be replaced as a whole. */
   get isHeld(): boolean {
     return this.#sent === '';
+  }
+
+  /** Every scalar that is valid here, or undefined if there are many. */
+  get wholes(): WholeText[] | undefined {
+    return (this.#listing ??= { wholes: wholeScalars(this.#lead) }).wholes;
   }
 
   get takesNumbers(): boolean {

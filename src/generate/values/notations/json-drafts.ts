@@ -71,7 +71,7 @@ export function readJsonNext(
 ): Intention | undefined {
   const from = (/^(?:[\s,]|\/\/.*\n)*/.exec(draft) as RegExpExecArray)[0].length;
   const rest = draft.slice(from).replaceAll(mark, '"');
-  if (/^[}\])`]/.test(rest) || (rest === '' && state === 'ended')) return { kind: 'close', length: from + 1 };
+  if (/^[}\])`]/.test(rest) || (rest === '' && state === 'ended')) return { kind: 'close' };
   if (rest !== '' && !rest.startsWith('/') && place.container?.kind === 'array')
     return { kind: 'item', length: from };
   const key = /^(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"':=,{}]+)\s*[:=])/.exec(rest);

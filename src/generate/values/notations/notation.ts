@@ -19,7 +19,7 @@ export type ValueReading = ScalarReading | { kind: ContainerKind; length: number
 
 /** What the model does between members. An item's `length` leads to its value, if the notation can read that. */
 export type Intention =
-  | { kind: 'close'; length: number }
+  | { kind: 'close' }
   | { kind: 'item'; length: number | undefined; indent?: number }
   | { kind: 'key'; key: string; indent?: number }
   | { kind: 'unknown' };

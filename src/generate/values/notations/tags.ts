@@ -24,7 +24,7 @@ export const TAGS_NOTATION: Notation = {
   readNext(draft, state) {
     const key = /^\s*<parameter=(.*?)>/.exec(draft)?.[1];
     if (key !== undefined) return { kind: 'key', key };
-    if (/^\s*<\//.test(draft) || state === 'ended') return { kind: 'close', length: draft.length };
+    if (/^\s*<\//.test(draft) || state === 'ended') return { kind: 'close' };
     return state === 'open' && !draft.trimStart().includes('\n') ? undefined : { kind: 'unknown' };
   },
   pastLead: (lead) => lead,

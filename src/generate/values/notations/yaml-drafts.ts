@@ -106,7 +106,7 @@ export function readYamlNext(draft: string, state: DraftState, place: Place): In
     .length;
   const indent = (/^[ \t]*/.exec(draft.slice(lineFrom)) as RegExpExecArray)[0].length;
   const rest = draft.slice(lineFrom + indent);
-  const close: Intention = { kind: 'close', length: lineFrom + indent };
+  const close: Intention = { kind: 'close' };
   if (isFirst && /^(?:\[\s*\]|\{\s*\})/.test(rest)) return close;
   // A list in brackets that could not be unfolded is asked for again.
   if (isFirst && /^\[\s*\S/.test(rest)) return { kind: 'item', length: undefined };
