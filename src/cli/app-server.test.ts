@@ -85,7 +85,7 @@ test('stops downloading when the client leaves', async () => {
   });
   await (await fetch(`${origin}${REPOSITORY}/${WEIGHTS}`)).body.cancel();
   await upstreamClosed;
-  await expect.poll(() => fileNamesUnder(cache), { timeout: 30_000 }).toEqual([]);
+  await expect.poll(() => fileNamesUnder(cache)).toEqual([]);
 });
 
 test('finds a GGUF by its quantisation for a page, and again with no network', async () => {

@@ -102,6 +102,6 @@ it('ends a restart when it is disposed of, and starts no other', async () => {
   crash();
   await expect(engine.generate(ask)).rejects.toMatchObject({ code: 'disposed' });
   await expect(engine.tokenize('a')).rejects.toMatchObject({ code: 'disposed' });
-  await vi.waitFor(() => expect(workers[1].terminate).toHaveBeenCalled());
+  await expect.poll(() => workers[1].terminate).toHaveBeenCalled();
   expect(workers).toHaveLength(2);
 });

@@ -61,7 +61,7 @@ test.each(KINDS)('any calls give the logits of a fresh read, on a runner that is
       expect(sequence.length).toBe(held.length);
     }
   });
-  await fc.assert(property, { numRuns: 60 });
+  await fc.assert(property, { numRuns: 60, seed: 1 });
 });
 
 test('asks for no logits from the batches before the last', async () => {

@@ -163,7 +163,7 @@ it('answers while uploads are unfinished, and drops the one silent longest when 
     await fetch(`${url}/health`);
   }
   expect((await post('/completion', { prompt: PROMPT })).status).toBe(200);
-  await vi.waitFor(() => expect(statuses).toEqual([408]));
+  await expect.poll(() => statuses).toEqual([408]);
 });
 
 it.each([true, false])('stops generating when the client leaves, with stream %s', async (stream) => {

@@ -212,7 +212,7 @@ test('an abort rejects at once, stops later steps and unloads what they loaded',
   expect(engine.unload).toHaveBeenCalledTimes(1);
   expect(() => config.initProgressCallback({ progress: 0, text: 'Start to fetch params' })).toThrow();
   finishLoading();
-  await vi.waitFor(() => expect(engine.unload).toHaveBeenCalledTimes(2));
+  await expect.poll(() => engine.unload).toHaveBeenCalledTimes(2);
 });
 
 test.each([

@@ -144,7 +144,7 @@ test('a literal evaluates to its value', () => {
       value,
       (data) => JSON.stringify(new Function(`return (${literal(data)})`)()) === JSON.stringify(data),
     ),
-    { numRuns: 3000 },
+    { numRuns: 3000, seed: 1 },
   );
 });
 

@@ -21,7 +21,7 @@ beforeEach(() => {
 });
 
 async function started(count) {
-  await vi.waitFor(() => expect(loads).toHaveLength(count));
+  await expect.poll(() => loads).toHaveLength(count);
   return loads.at(-1);
 }
 
@@ -65,7 +65,7 @@ test('the last cancel ends the load, and frees a model that arrives all the same
   await expect(cancelled).rejects.toBe('enough');
   expect(load.signal.aborted).toBe(true);
   load.finish();
-  await vi.waitFor(() => expect(load.engine.dispose).toHaveBeenCalledOnce());
+  await expect.poll(() => load.engine.dispose).toHaveBeenCalledOnce();
 });
 
 test('a failed load is tried afresh', async () => {

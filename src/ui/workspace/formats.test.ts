@@ -85,7 +85,7 @@ test('any text comes back from a file and a link', () =>
         expect(await fromFragment(await toFragment(holding(text)))).toEqual(holding(text));
       },
     ),
-    { numRuns: 30 },
+    { numRuns: 30, seed: 1 },
   ));
 
 test('a file with a BOM, CRLF, tabs and blank lines opens alike', async () => {

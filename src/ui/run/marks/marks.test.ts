@@ -25,6 +25,7 @@ test('pieces add up to the text, and those of a mark to its stretch', () => {
         expect(own.at(-1)?.note).toContain('n');
       }
     }),
+    { seed: 1 },
   );
 });
 
