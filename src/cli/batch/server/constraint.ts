@@ -1,4 +1,6 @@
 import { compile } from '../../../generate/compile-reply.ts';
+import { readPlainValue } from '../../../grammar/explain/schema/plain-json.ts';
+import { ValueJudge } from '../../../grammar/explain/schema/value-judge.ts';
 import { parseExactJson, writeExactJson } from '../../../grammar/frontends/documents/exact-json.ts';
 import { GrammarError, type Grammar } from '../../../grammar/index.ts';
 import type { ChooseRequest } from '../../../request/choose.ts';
@@ -57,7 +59,7 @@ export function serverConstraint(spec: ConstraintSpec | undefined, kind: ServerK
     spec,
     fields: kind === 'vllm' ? { structured_outputs: forVllm() } : { grammar: grammar.toGbnf() },
     read(text) {
-      requireFit(grammar, text, text);
+      requireFit(grammar, text);
       return spec.kind === 'schema' ? yamlSyntax.parse(text) : text;
     },
   };
@@ -72,7 +74,7 @@ function jsonConstraint(
   // llama.cpp's own reading of a schema skips what it cannot enforce, so it gets ours where that can be written.
   const gbnf = kind === 'llama.cpp' ? gbnfOf(narrow) : undefined;
   const standard = { response_format: { type: 'json_schema', json_schema: { name: 'answer', schema } } };
-  let wide: Grammar | undefined;
+  const judge = new ValueJudge(writeExactJson(schema), spec.options);
   return {
     spec,
     fields: kind === 'ollama' ? { format: schema } : gbnf ? { grammar: gbnf } : standard,
@@ -85,14 +87,10 @@ function jsonConstraint(
       }
       if (narrow.accepts(text)) return value;
       // A server has its own layout and order of keys, which are no fault.
-      const options = {
-        extraProperties: 'allow',
-        ...spec.options,
-        whitespace: 'flexible',
-        keyOrder: 'any',
-      } as const;
-      wide ??= compile({ ...spec, options });
-      requireFit(wide, writeExactJson(value), text);
+      const plain = readPlainValue(text);
+      if (!plain) throw new MisfitError(text, 'it is nested too deeply.');
+      const fault = judge.faultOf(plain);
+      if (fault) throw new MisfitError(text, `${fault.pointer || 'the value'} ${fault.reason}.`);
       return value;
     },
   };
@@ -107,10 +105,10 @@ function gbnfOf(grammar: Grammar): string | undefined {
   }
 }
 
-function requireFit(grammar: Grammar, checked: string, reply: string): void {
-  if (grammar.accepts(checked)) return;
-  const mismatch = findMismatch(grammar, checked);
-  const before = checked.slice(0, mismatch?.from ?? 0).slice(-30);
+function requireFit(grammar: Grammar, reply: string): void {
+  if (grammar.accepts(reply)) return;
+  const mismatch = findMismatch(grammar, reply);
+  const before = reply.slice(0, mismatch?.from ?? 0).slice(-30);
   throw new MisfitError(
     reply,
     `${before && `after \`${before}\`, `}${mismatch?.message ?? 'it is no sentence of it.'}`,

@@ -72,9 +72,17 @@ describe('bridle run --server', () => {
       ['failed', 'Sure!'],
       ['cut_off', '{"n": 7'],
     ]);
+    expect(rows[1].error.message).toContain('/n breaks `multipleOf: 7`.');
     expect(rows.filter((row) => 'value' in row)).toHaveLength(1);
     expect(stdout).toContain('"value":{"id":12345678901234567891,"n":14}');
     expect(bodies[0]).toContain('"const":12345678901234567891');
+  });
+
+  it('takes an undeclared key, unless told not to', async () => {
+    const { origin } = await stubServer('vllm', (cell) => cell);
+    const statusWith = async (...flags: string[]) =>
+      (await send(origin, ['{"n": 7, "x": 1}'], '--format', SCHEMA, ...flags)).rows[0].status;
+    expect([await statusWith(), await statusWith('--extra-properties', 'forbid')]).toEqual(['ok', 'failed']);
   });
 
   it('waits for a busy server, records a row that it refuses, and stops at a wrong key', async () => {

@@ -38,11 +38,13 @@ export interface ValueFault {
 /** Judges values, whatever their spelling, by the grammars of a schema and its parts. */
 export class ValueJudge {
   readonly #source: SchemaSource;
+  readonly #options: SchemaOptions;
   readonly #recognisers = new Map<SchemaPlace, TextRecogniser | undefined>();
   readonly #assertions = new Map<string, ValueJudge>();
 
   /** `schema` is the JSON text of a schema with no faults. */
-  constructor(schema: string) {
+  constructor(schema: string, { extraProperties }: Pick<SchemaOptions, 'extraProperties'> = {}) {
+    this.#options = { ...OPTIONS, extraProperties };
     this.#source = new SchemaSource(schema, () => undefined);
   }
 
@@ -121,7 +123,7 @@ export class ValueJudge {
 
   #recogniserOf(schema: SchemaPlace): TextRecogniser | undefined {
     try {
-      return new TextRecogniser(readJsonSchemaAt(schema, this.#source.references, OPTIONS, {}).ruleSet);
+      return new TextRecogniser(readJsonSchemaAt(schema, this.#source.references, this.#options, {}).ruleSet);
     } catch (error) {
       if (error instanceof GrammarError && error.diagnostics[0].code === 'schema_unsatisfiable')
         return undefined;
