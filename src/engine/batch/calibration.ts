@@ -1,3 +1,4 @@
+import { logSum } from '../../generate/sampling/odds.ts';
 import type { RowResult } from './batch.ts';
 
 type Probabilities = Record<string, number>;
@@ -36,11 +37,10 @@ export class Calibration {
       ([choice, probability]) =>
         [choice, logOf(probability) - (this.#sums.get(choice) ?? 0) / this.#count] as const,
     );
-    const best = scores.reduce((most, [, score]) => Math.max(most, score), -Infinity);
-    const total = scores.reduce((sum, [, score]) => sum + Math.exp(score - best), 0);
+    const total = logSum(scores.map(([, score]) => score));
     return withChoice(
       row,
-      Object.fromEntries(scores.map(([choice, score]) => [choice, Math.exp(score - best) / total])),
+      Object.fromEntries(scores.map(([choice, score]) => [choice, Math.exp(score - total)])),
     );
   }
 }

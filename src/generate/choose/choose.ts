@@ -9,7 +9,6 @@ import { fullestThatFits, type Detail } from '../prompt/outline/write-outline.ts
 import { promptOf, promptTooLong, roomForNotes } from '../prompt/prompt.ts';
 import { answerList } from '../prompt/show-schema.ts';
 import { withSystemText } from '../prompt/system-text.ts';
-import { fullMask } from '../sampling/mask-bits.ts';
 import { logSum } from '../sampling/odds.ts';
 import { Sampler } from '../sampling/sampler.ts';
 
@@ -58,10 +57,7 @@ export async function choose(
   const total = logSum(scores);
   if (!Number.isFinite(total))
     throw new EngineError('inference_failed', 'The model gave no label any probability.');
-  const chosen = new Sampler(sampler, new Map(), choices.length).sample(
-    Float32Array.from(scores),
-    fullMask(choices.length),
-  );
+  const chosen = new Sampler(sampler, new Map(), choices.length).drawAmong(scores);
   const byLabel = (valueOf: (index: number) => number): Record<string, number> =>
     Object.fromEntries(choices.map(({ label }, index) => [label, valueOf(index)]));
   return {

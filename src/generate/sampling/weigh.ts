@@ -23,24 +23,29 @@ export interface Weighing {
 /** `writable` holds every token that the model can write at all, which leaves out padding. */
 export function weigh(logits: Float32Array, mask: Uint32Array, writable: Uint32Array): Weighing {
   let [favourite, best, bestAllowed] = [0, -Infinity, -Infinity];
+  // The bests only rise, so what is negligible when it is met stays so.
+  const near: number[] = [];
   for (let id = 0; id < logits.length; id++) {
     const logit = logits[id];
-    if (!(logit > bestAllowed)) continue;
+    if (!(logit > bestAllowed - NEGLIGIBLE)) continue;
     const isAllowed = allows(mask, id);
+    if (!isAllowed && !(logit > best - NEGLIGIBLE && allows(writable, id))) continue;
+    near.push(id);
+    if (!(logit > bestAllowed)) continue;
     if (isAllowed) bestAllowed = logit;
-    if (isAllowed ? logit >= best : logit > best && allows(writable, id)) [favourite, best] = [id, logit];
+    if (isAllowed ? logit >= best : logit > best) [favourite, best] = [id, logit];
   }
   const shares = new Map<number, number>();
   const blocked: number[] = [];
   let [allowedSum, blockedSum] = [0, 0];
-  for (let id = 0; id < logits.length; id++) {
+  for (const id of near) {
     const logit = logits[id];
     if (!(logit > bestAllowed - NEGLIGIBLE)) continue;
     if (allows(mask, id)) {
       const weight = Math.exp(logit - bestAllowed);
       allowedSum += weight;
       if (logit > bestAllowed - NOTABLE) shares.set(id, weight);
-    } else if (logit > best - NEGLIGIBLE && allows(writable, id)) {
+    } else if (logit > best - NEGLIGIBLE) {
       blockedSum += Math.exp(logit - best);
       if (logit > best - RIVALLING) blocked.push(id);
     }
