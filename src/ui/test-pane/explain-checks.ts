@@ -2,15 +2,25 @@ import type { DiagramData } from '../../grammar/explain/diagram-types.ts';
 import type { Explanation, PathStep } from '../../grammar/explain/types.ts';
 import { Judge } from '../../grammar/explain/verdict.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
+import type { RuleSet } from '../../grammar/ir/rule-set.ts';
 import { compiled } from '../check/compiled.ts';
 import type { Constraint } from '../constraint.ts';
-import { fits, type Judgement } from './judgement.ts';
+import { fits, type Judgement, type JudgeText } from './judgement.ts';
 import { loadOutline, loadReply } from './load-outline.ts';
 import type { Calling } from './tools-reply.ts';
 
-/** A schema or tools judge the value that a text spells, and every other constraint the text. */
-async function judgeOf(constraint: Constraint): Promise<(text: string) => Judgement> {
+/** Each is kept for as long as its constraint stays compiled, since every move of the caret asks for it. */
+const judges = new WeakMap<RuleSet, Promise<JudgeText>>();
+
+async function judgeOf(constraint: Constraint): Promise<JudgeText> {
   const { ruleSet } = await compiled(constraint);
+  const judge = judges.get(ruleSet) ?? createJudge(constraint, ruleSet);
+  judges.set(ruleSet, judge);
+  return judge;
+}
+
+/** A schema or tools judge the value that a text spells, and every other constraint the text. */
+async function createJudge(constraint: Constraint, ruleSet: RuleSet): Promise<JudgeText> {
   if (constraint.kind === 'schema' || constraint.kind === 'tools')
     return (await import('./value-verdicts.ts')).valueJudgeOf(constraint, ruleSet);
   const judge = new Judge(ruleSet);

@@ -16,3 +16,5 @@ export function fits({ outcome }: Judgement): boolean {
 export function describeFault({ pointer, reason }: ValueFault): string {
   return `${pointer ? `\`${pointer}\`` : 'The value'} ${reason}.`;
 }
+
+export type JudgeText = (text: string) => Judgement;

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ValueJudge } from '../../grammar/explain/schema/value-judge.ts';
 import { explainChecks } from './explain-checks.ts';
 import { describe } from './results.ts';
 
@@ -99,4 +100,18 @@ test.each([
   [{ kind: 'regex', source: '[a-f@$!%*?&]' }, '', 'one of [a-f!$%&*?@]'],
 ])('under %j, what may follow %j is readable', async (constraint, text, expected) => {
   expect(await said(constraint, text)).toBe(`Valid so far. Next: ${expected}`);
+});
+
+test.each([
+  [under(object({ year: INTEGER })), '{"year": "x"}'],
+  [
+    { kind: 'tools', source: JSON.stringify([{ name: 'f', parameters: object({ year: INTEGER }) }]) },
+    '{"name": "f", "arguments": {"year": "x"}}',
+  ],
+])('one judge serves every move of the caret under %j', async (constraint, text) => {
+  const faultOf = vi.spyOn(ValueJudge.prototype, 'faultOf');
+  onTestFinished(() => faultOf.mockRestore());
+  for (const caret of [1, 2, 3]) await explainChecks.pathAt({ ...constraint }, text, caret);
+  expect(faultOf).toHaveBeenCalledTimes(3);
+  expect(new Set(faultOf.mock.contexts).size).toBe(1);
 });

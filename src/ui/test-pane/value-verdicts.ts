@@ -11,7 +11,7 @@ import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { RuleSet } from '../../grammar/ir/rule-set.ts';
 import { fieldsWith, type Constraint } from '../constraint.ts';
 import { readDocument } from '../read-document.ts';
-import type { Judgement } from './judgement.ts';
+import type { Judgement, JudgeText } from './judgement.ts';
 
 /** Whatever a validator would let pass, and not only what a run writes. */
 const ANY_LAYOUT: SchemaOptions = {
@@ -22,8 +22,6 @@ const ANY_LAYOUT: SchemaOptions = {
   source: SOURCE_TO_COME,
 };
 const SPACE = repeat(anyOf(' \t\r\n'));
-
-type JudgeText = (text: string) => Judgement;
 
 /** For a schema or tools with no faults: judges the value that a text spells, or else says where it stops being one. */
 export async function valueJudgeOf(constraint: Constraint, asRun: RuleSet): Promise<JudgeText> {
@@ -60,6 +58,15 @@ function callJudgeOf(constraint: Constraint, json: string): JudgeText {
   const checked = checkTools(given);
   const reply = compileTools({ ...checked, format, choice: 'required', schemaOptions: ANY_LAYOUT });
   const texts = spacedJudgeOf(reply.ruleSet);
+  const argumentJudges = new Map<string, ValueJudge>();
+  const argumentJudgeOf = (name: string): ValueJudge => {
+    const { parameters = {} } = checked.tools.find((tool) => tool.function.name === name)?.function ?? {};
+    const judge =
+      argumentJudges.get(name) ??
+      new ValueJudge(typeof parameters === 'string' ? parameters : writeExactJson(parameters));
+    argumentJudges.set(name, judge);
+    return judge;
+  };
   return (text) => {
     const verdict = texts.verdict(text);
     if (verdict.outcome === 'match') return judgementOf(undefined);
@@ -72,11 +79,7 @@ function callJudgeOf(constraint: Constraint, json: string): JudgeText {
     const value = call && readPlainValue(call.argumentsText);
     if (!value) return verdict;
 
-    const { parameters = {} } =
-      checked.tools.find((tool) => tool.function.name === call.name)?.function ?? {};
-    const fault = new ValueJudge(
-      typeof parameters === 'string' ? parameters : writeExactJson(parameters),
-    ).faultOf(value);
+    const fault = argumentJudgeOf(call.name).faultOf(value);
     const start = text.indexOf(call.argumentsText);
     if (fault) return judgementOf({ ...fault, offset: start < 0 ? verdict.offset : start + fault.offset });
     const isCall = texts.verdict(plainText.replace(call.argumentsText, () => value.json)).outcome === 'match';
