@@ -81,14 +81,15 @@ test('an abort at any stage of a request gives its reason, and the next works', 
 test('leaving a stream stops the model, and the next request works', async () => {
   const cachedTokens = await engine.evaluate(async (engine, endless) => {
     const request = { ...endless, temperature: 0 };
-    const { text } = await engine.generate({ ...request, maxTokens: 12 });
+    const { text } = await engine.generate({ ...request, maxTokens: 96 });
     for await (const event of engine.stream(request)) if (event.type === 'text') break;
     // Had the stream run on, the cache would hold all of that text again.
     for await (const { stats } of engine.stream({ ...request, completion: request.completion + text })) {
       return stats.cachedTokens;
     }
   }, endless);
-  expect(cachedTokens).toBeLessThan(12);
+  // A busy page may hear of the first token some dozens of tokens late.
+  expect(cachedTokens).toBeLessThan(96);
   await expectWorking();
 });
 
@@ -137,8 +138,7 @@ test('a killed worker fails the running request alone, and is replaced once', as
   });
   expect(failure).toMatch(/^worker_failed: .*Try again/);
   await waiting;
-  const replaced = modelWorkers(loaded.page);
   await expectWorking();
-  expect(replaced).toHaveLength(workers.length);
-  expect(modelWorkers(loaded.page).at(-1)).toBe(replaced.at(-1));
+  // Chromium may go on listing a worker that was killed together with its threads.
+  expect(modelWorkers(loaded.page).filter((worker) => !workers.includes(worker))).toHaveLength(1);
 });

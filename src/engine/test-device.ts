@@ -7,5 +7,5 @@ import { linkWorker } from './worker/worker-link.ts';
 export async function testDevice({ signal }: { signal?: AbortSignal } = {}): Promise<DeviceTestResult> {
   const { api, greeting, call, end } = linkWorker(startWorker());
   const testing = greeting.then(() => call<DeviceTestResult>(api.testDevice()));
-  return abortable(testing, signal).finally(() => end(signal?.reason));
+  return abortable(testing, signal).finally(() => void end(signal?.reason));
 }

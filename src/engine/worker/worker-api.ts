@@ -8,6 +8,7 @@ import type { LoadOptions, LoadProgress } from '../../hub/load-options.ts';
 import type { DeviceTestResult } from '../../model/device-test/run-device-test.ts';
 import type { ModelInfo } from '../engine.ts';
 import type { Host, HostResult, ModelText, StreamListener } from '../host/host.ts';
+import type { ChildWorkers } from './child-workers.ts';
 import { holdLifeLock } from './life-lock.ts';
 
 type Listener<T> = (value: T) => void;
@@ -21,11 +22,13 @@ export interface RunReply<T> {
 /** A host in terms that can cross Comlink: a method in place of a signal, and outcomes in place of errors. */
 export class WorkerApi {
   readonly #loadHost: (options: LoadOptions) => Promise<Host>;
+  readonly #threads: ChildWorkers;
   #request = new AbortController();
   #host: Host | undefined;
 
-  constructor(loadHost: (options: LoadOptions) => Promise<Host>) {
+  constructor(loadHost: (options: LoadOptions) => Promise<Host>, threads: ChildWorkers) {
     this.#loadHost = loadHost;
+    this.#threads = threads;
   }
 
   /** The reply shows that the worker's script has run, and names the lock by which its end can be seen. */
@@ -56,6 +59,11 @@ export class WorkerApi {
 
   abort(): void {
     this.#request.abort();
+  }
+
+  /** The last call that a worker gets. */
+  endThreads(): Promise<void> {
+    return this.#threads.end();
   }
 
   ask(method: keyof ModelText, args: unknown[]): Promise<Outcome<unknown>> {

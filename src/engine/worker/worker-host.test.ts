@@ -5,8 +5,9 @@ import { ModelHost } from '../host/model-host.ts';
 import { ScriptedRunner, scriptedModel } from '../testing/scripted-model.ts';
 import { engineOn } from '../testing/engine-on.ts';
 import { fakeWorker } from '../testing/fake-worker.ts';
+import { ChildWorkers, WIND_DOWN_MS } from './child-workers.ts';
 import { openWorkerHost } from './worker-host.ts';
-import { HANDSHAKE_TIMEOUT_MS } from './worker-link.ts';
+import { FAREWELL_SECONDS, HANDSHAKE_TIMEOUT_MS } from './worker-link.ts';
 
 const never = () => new Promise<never>(() => {});
 
@@ -45,7 +46,7 @@ it('passes on why a model did not load, and ends the worker', async () => {
     code: 'model_not_found',
     message: 'No such model',
   });
-  expect(worker.terminate).toHaveBeenCalled();
+  await expect.poll(() => worker.terminate).toHaveBeenCalled();
 });
 
 it('gives an unforeseen error a code and a next step', async () => {
@@ -63,7 +64,39 @@ it('ends the worker when a load is cancelled', async () => {
     return never();
   });
   await expect(openWorkerHost(worker, { signal: controller.signal })).rejects.toBe('Cancelled');
-  expect(worker.terminate).toHaveBeenCalled();
+  await expect.poll(() => worker.terminate).toHaveBeenCalled();
+});
+
+it('ends the threads some time before the worker that started them', async () => {
+  vi.useFakeTimers();
+  const threads = new ChildWorkers();
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(new ScriptedRunner())), threads);
+  const host = await openWorkerHost(worker, {});
+  const threadEnded = new Promise((terminate) => {
+    const Thread = class {
+      terminate = terminate;
+    };
+    new (threads.tracking(Thread as never))('thread.js');
+  });
+
+  const ending = host.end(new EngineError('disposed', 'Done'));
+  expect(host.hasEnded).toBe(true);
+  await threadEnded;
+  await vi.advanceTimersByTimeAsync(WIND_DOWN_MS - 1);
+  expect(worker.terminate).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  await ending;
+  expect(worker.terminate).toHaveBeenCalledOnce();
+});
+
+it('ends a worker that no longer answers', async () => {
+  vi.useFakeTimers();
+  const worker = fakeWorker(async () => new ModelHost(scriptedModel(new ScriptedRunner())));
+  const host = await openWorkerHost(worker, {});
+  worker.close();
+  void host.end(new EngineError('disposed', 'Done'));
+  await vi.advanceTimersByTimeAsync(FAREWELL_SECONDS * 1000);
+  expect(worker.terminate).toHaveBeenCalledOnce();
 });
 
 it('rejects open and later requests when the worker crashes', async () => {

@@ -19,7 +19,7 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
   };
   const loading = greeting.then(() => call<ModelInfo>(api.load(plainOptions, proxy(report))));
   let model = await abortable(loading, loadSignal).catch((error: unknown) => {
-    end(error);
+    void end(error);
     throw error;
   });
 
@@ -52,6 +52,6 @@ export async function openWorkerHost(worker: WorkerHandle, options: LoadOptions)
       run<HostResult>(signal, () => api.generate(request, proxy(onEvent))),
     choose: (request, signal) => run<ChooseResult>(signal, () => api.choose(request)),
     // Ending the worker frees its WASM memory and its GPU device, even in the middle of a pass.
-    end: async (reason) => end(reason),
+    end,
   };
 }

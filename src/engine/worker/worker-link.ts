@@ -1,5 +1,5 @@
 import { wrap, type Endpoint, type Remote } from 'comlink';
-import { abortable } from '../../async/abortable.ts';
+import { abortable, withinSeconds } from '../../async/abortable.ts';
 import { EngineError, messageOf } from '../../request/engine-error.ts';
 import { unwrap, type Outcome } from './outcome.ts';
 import { watchLifeLock } from './life-lock.ts';
@@ -8,6 +8,9 @@ import { WORKER_BLOCKED_ADVICE } from './any-origin.ts';
 
 /** Long enough to fetch the worker's script over a slow connection. */
 export const HANDSHAKE_TIMEOUT_MS = 60_000;
+
+/** A worker that is busy, or gone already, does not answer. */
+export const FAREWELL_SECONDS = 2;
 
 export type WorkerHandle = Endpoint & Pick<Worker, 'terminate'>;
 
@@ -19,8 +22,8 @@ export interface WorkerLink {
   greeting: Promise<void>;
   /** Comlink waits for ever on a dead worker, so this races a reply against the worker's end. */
   call<T>(reply: Promise<Outcome<T>>): Promise<T>;
-  /** Ends the worker. Open and later calls reject with `reason`. */
-  end(reason: unknown): void;
+  /** Ends the worker. Open and later calls reject with `reason` at once. */
+  end(reason: unknown): Promise<void>;
 }
 
 const CRASH_ADVICE = 'Try again; if it recurs, memory may be short: choose a smaller model or context.';
@@ -30,11 +33,18 @@ export function linkWorker(worker: WorkerHandle): WorkerLink {
   const api = wrap<WorkerApi>(worker);
   const ending = new AbortController();
   const lifetime = ending.signal;
-  const end = (reason: unknown): void => {
-    ending.abort(reason);
+  let hasGreeted = false;
+  let termination: Promise<void> | undefined;
+
+  async function terminate(): Promise<void> {
+    if (hasGreeted) await withinSeconds(FAREWELL_SECONDS, api.endThreads(), Error).catch(() => undefined);
     worker.terminate();
+  }
+  const end = (reason: unknown): Promise<void> => {
+    ending.abort(reason);
+    return (termination ??= terminate());
   };
-  const fail = (message: string): void => end(new EngineError('worker_failed', message));
+  const fail = (message: string): void => void end(new EngineError('worker_failed', message));
   worker.addEventListener('error', (event) => fail(describeWorkerError(event)));
 
   async function greet(): Promise<void> {
@@ -44,6 +54,7 @@ export function linkWorker(worker: WorkerHandle): WorkerLink {
       HANDSHAKE_TIMEOUT_MS,
     );
     const lock = await abortable(api.greet(), lifetime).finally(() => clearTimeout(timer));
+    hasGreeted = true;
     if (lock) watchLifeLock(lock, lifetime, () => fail(`The worker was ended. ${CRASH_ADVICE}`));
   }
   return {
