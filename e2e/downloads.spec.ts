@@ -10,7 +10,7 @@ const WEIGHTS = 'model.safetensors';
 test("a download is held to the hub's hash, and resumes after its page has gone", async ({ visit, page }) => {
   const hub = new StubHub(tinyCheckpoint());
   hub.style = 'xet';
-  hub.faults.set(WEIGHTS, ['flip', { upTo: 100_000, then: 'stall' }, { upTo: 300_000, then: 'stall' }]);
+  hub.faults.set(WEIGHTS, ['flip', { stallsAt: 100_000 }, { stallsAt: 300_000 }]);
   await once(hub.server.listen(0, '127.0.0.1'), 'listening');
   const options = {
     model: 'me/m',

@@ -25,7 +25,7 @@ async function fetched(repository?) {
 }
 
 async function cancelAt(upTo: number, repository?) {
-  hub.faults.set(NAME, [{ upTo, then: 'stall' }]);
+  hub.faults.set(NAME, [{ stallsAt: upTo }]);
   const controller = new AbortController();
   let seen = 0;
   const chunk = ({ length }) => void ((seen += length) === upTo && controller.abort('enough'));
@@ -100,7 +100,11 @@ describe.each([
 
 test('a transfer that is cut goes on by itself, through a busy hub', async () => {
   const busy = (status) => ({ status, headers: { 'Retry-After': 0 } });
-  hub.faults.set(NAME, [busy(429), { upTo: HALF, then: 'cut' }, busy(503)]);
+  hub.faults.set(NAME, [busy(429), { stallsAt: HALF }, busy(503)]);
+  let seen = 0;
+  // Cut any sooner, a connection loses what has arrived but has not been read.
+  const chunk = ({ length }) => void ((seen += length) === HALF && hub.server.closeAllConnections());
+  await folder().open(NAME, { start() {}, chunk });
   expect((await fetched()).equals(weights)).toBe(true);
   expect(hub.rangesOf(NAME)).toEqual([undefined, undefined, FROM_HALF, FROM_HALF]);
 });

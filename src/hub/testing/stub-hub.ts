@@ -3,9 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 
 export const sha256 = (bytes: Uint8Array | string) => createHash('sha256').update(bytes).digest('hex');
 
-/** What goes wrong with one answer. `upTo` is the byte of the file that it stops at. */
-export type Fault =
-  { status: number; headers?: object } | { upTo: number; then: 'cut' | 'stall' } | 'flip' | 'ignore-range';
+/** What goes wrong with one answer. `stallsAt` is a byte of the file. */
+export type Fault = { status: number; headers?: object } | { stallsAt: number } | 'flip' | 'ignore-range';
 
 /**
  * A hub that serves `files` by name, with ranges and to any origin. As a 'mirror' it gives the SHA-256 as the ETag. As
@@ -57,7 +56,7 @@ export class StubHub {
       'Content-Length': body.length,
       ...(start > 0 && { 'Content-Range': `bytes ${start}-${file.length - 1}/${file.length}` }),
     });
-    if (typeof fault !== 'object' || fault.upTo === file.length) return response.end(body);
-    response.write(body.subarray(0, fault.upTo - start), () => fault.then === 'cut' && response.socket.end());
+    if (typeof fault !== 'object' || fault.stallsAt === file.length) return response.end(body);
+    response.write(body.subarray(0, fault.stallsAt - start));
   }
 }
