@@ -8,6 +8,7 @@ import { MenuSpellings } from './menu-spellings.ts';
 import { NONE, union, type Passage } from './passage.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import type { Splitter } from './splitter.ts';
+import { packed } from './unions.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 
 /** Takes the tokens of a frontier through one part. Those that end on the way go into a passage. */
@@ -30,7 +31,9 @@ export class PartWalker {
     if (part.narrow) return this.#spell(part, start, into);
     const split = this.#splitter.split(part, start);
     const { inside, exits } = split;
-    split.sets ??= [inside ?? [], exits?.tokens(this.#trie) ?? []].filter(({ length }) => length > 0);
+    split.sets ??= [inside ?? [], exits?.tokens(this.#trie) ?? []]
+      .filter(({ length }) => length > 0)
+      .map(packed);
     into.addSets(split.sets);
     return exits?.goesOn(this.#trie) ? exits.alone : NONE;
   }

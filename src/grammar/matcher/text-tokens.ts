@@ -8,6 +8,7 @@ import { Repeats } from './repeats.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import { TermSearch } from './term-search.ts';
 import { bytesHeldBy, clearBits, paint, type TokenSet } from './token-set.ts';
+import type { Unions } from './unions.ts';
 import type { TokenTable } from '../vocabulary/token-table.ts';
 
 /** Finds the text tokens that a state allows, in the quickest way that works for its grammar. */
@@ -17,6 +18,7 @@ export class TextTokens {
   readonly #byTerms: TermSearch;
   readonly #byParser: ParserSearch;
   readonly #repeats: Repeats;
+  readonly #unions: Unions;
   /** By the state of the parser, which serves many memories. */
   readonly #known = new Map<State, Passage>();
   #needsParser = false;
@@ -25,6 +27,7 @@ export class TextTokens {
     const parts = new PartWalker(tokens.trie, shared);
     this.#tokens = tokens;
     this.#tracker = tracker;
+    this.#unions = shared.unions;
     this.#byTerms = new TermSearch(tokens.trie, shared, parts);
     this.#byParser = new ParserSearch(tokens.trie, tracker.recogniser, shared, parts);
     this.#repeats = new Repeats(tokens.trie, tracker, (state) => this.#byParser.from(state)?.exits ?? []);
@@ -42,6 +45,7 @@ export class TextTokens {
       sets = union(sets, passage.sets);
       passages[index] = passage;
     }
+    sets = this.#unions.shorten(sets);
     const refused = this.#repeats.refusedIn(threads, passages);
     return refused.length > 0 && sets.length > 0 ? this.#without(sets, refused) : sets;
   }

@@ -1,10 +1,10 @@
 import type { Meter } from '../automata/meter.ts';
 
 /** Few tokens as a list of ids, or many as mask words. */
-export type TokenSet = readonly number[] | Uint32Array;
+export type TokenSet = readonly number[] | Int32Array | Uint32Array;
 
 export function isDense(set: TokenSet): set is Uint32Array {
-  return !Array.isArray(set);
+  return set instanceof Uint32Array;
 }
 
 /** Writes the union of `sets` into `mask`. One dense set is a copy. */

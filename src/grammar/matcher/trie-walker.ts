@@ -27,6 +27,8 @@ export class TrieWalker {
   readonly #path: Int32Array;
   readonly #states: Int32Array;
   readonly #relaxedStates: Int32Array;
+  /** By depth too: for how many more bytes a part and its relaxed form are sure to agree. */
+  readonly #slacks: Float64Array;
 
   constructor(trie: TokenTrie, pool: TermPool, table: ByteTable) {
     this.#trie = trie;
@@ -35,6 +37,7 @@ export class TrieWalker {
     this.#path = new Int32Array(trie.longestToken + 1);
     this.#states = new Int32Array(trie.longestToken + 1);
     this.#relaxedStates = new Int32Array(trie.longestToken + 1);
+    this.#slacks = new Float64Array(trie.longestToken + 1);
   }
 
   /** Adds the tokens below `root` that stay inside, and the exits. Returns the most bytes that the part took. */
@@ -86,14 +89,15 @@ export class TrieWalker {
     const path = this.#path;
     const states = this.#states;
     const relaxedStates = this.#relaxedStates;
+    const slacks = this.#slacks;
     const shortfall: Shortfall = { refused: [], unfinished: [], exits: [] };
     let searched = depth[root];
     states[searched] = table.stateOf(part);
     relaxedStates[searched] = table.stateOf(relaxed);
+    slacks[searched] = this.#slackOf(states[searched], relaxedStates[searched]);
     for (let node = root + 1, last = end[root]; node < last;) {
       const level = depth[node];
-      const above = relax(this.#pool, table.termOf(states[level - 1]));
-      const isSafe = above.slack > height[node] && above.term === table.termOf(relaxedStates[level - 1]);
+      const isSafe = slacks[level - 1] > height[node];
       const relaxedState = isSafe ? DEAD : table.step(relaxedStates[level - 1], byte[node]);
       const state = relaxedState === DEAD ? DEAD : table.step(states[level - 1], byte[node]);
       if (state === relaxedState) node = end[node];
@@ -110,9 +114,15 @@ export class TrieWalker {
         relaxedStates[level] = relaxedState;
         path[level] = node;
         const bothStay = (classes[node] & ~(table.loops[state >> 8] & table.loops[relaxedState >> 8])) === 0;
-        node = bothStay ? end[node] : node + 1;
+        if (!bothStay && height[node] > 0) slacks[level] = this.#slackOf(state, relaxedState);
+        node = bothStay || slacks[level] >= height[node] ? end[node] : node + 1;
       }
     }
     return shortfall;
+  }
+
+  #slackOf(state: number, relaxedState: number): number {
+    const { term, slack } = relax(this.#pool, this.#table.termOf(state));
+    return term === this.#table.termOf(relaxedState) ? slack : 0;
   }
 }
