@@ -80,6 +80,14 @@ it('is reported, and given no piece of its value, where no valid value is right'
   });
 });
 
+it('gets an answer that it would give in a sentence', async () => {
+  const prompt = 'What is the capital of France?';
+  const byRegex = await engine.generate({ prompt, regex: 'Paris|Rome', temperature: 0 });
+  expect(byRegex).toMatchObject({ text: 'Paris', overruled: [] });
+  const bySchema = await engine.generate({ prompt, schema: { enum: ['Rome', 'Paris'] }, showSchema: false });
+  expect(bySchema).toMatchObject({ value: 'Paris', overruled: [] });
+});
+
 it('copies from its prompt in fewer passes, and writes the same', async () => {
   const text = 'The parcel left our depot on Monday and should reach your office before the end of the week.';
   const copy = (copyAhead) =>

@@ -17,6 +17,7 @@ import { noRoomError } from './decode/no-room-error.ts';
 import { promptOf, promptTooLong } from './prompt/prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './decode/reasoning-tokens.ts';
 import { Reasoning } from './decode/reasoning.ts';
+import { barePromptOf } from './values/bare-prompt.ts';
 import { valueLayoutOf } from './values/value-layout.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
@@ -48,6 +49,7 @@ export class JobFactory {
     const freeMask = withTokens(this.#freeMask, compiled ? [] : this.#preservedOf(request));
     const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, writable: this.#writable, start };
     job.values = valueLayoutOf(request, compiled);
+    job.barePrompt = () => barePromptOf(request, format, prompt);
     job.start.reasoning = this.#reasoningOf(job, phase);
     format.checkIds('replay', request.replay);
     if (compiled?.createParser)

@@ -11,6 +11,8 @@ import type { ParsedRequest } from '../request/parse/parse-request.ts';
 export interface Job {
   request: ParsedRequest;
   prompt: readonly number[];
+  /** Gives the prompt without what it says of the values that are allowed, if it says anything. */
+  barePrompt?: () => readonly number[] | undefined;
   vocabulary: Vocabulary;
   /** No more than the context has room for. */
   maxTokens: number;

@@ -26,7 +26,7 @@ export async function decode(
   const model = new ModelReader(sequence, prompt, signal, request.replay);
   const review: Review = job.values
     ? new ValueReview(job, job.values, chooser, model)
-    : new StretchReview(job, chooser);
+    : new StretchReview(job, chooser, model);
   const guesser =
     request.copyAhead && sequence.rowCost < 1
       ? new CopyGuesser(job.vocabulary, prompt, sequence.rowCost)
@@ -56,7 +56,7 @@ export async function decode(
   sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
   meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 
-  for (let isDrawn = false; ;) {
+  for (let isDrawn = request.replay.length > 0; ;) {
     const { length } = chooser.tokens;
     const wasOver = chooser.isOver;
     for (const token of output.isCut ? [] : chooser.forced()) review.follow(token);
@@ -80,17 +80,17 @@ export async function decode(
     const weighing = chooser.position ? chooser.weighAt(chooser.tokens.length, logits) : undefined;
     if (weighing && (await review.revise(logits, weighing))) continue;
     const token = chooser.sample(logits);
-    if (token) review.follow(token, weighing);
+    if (token) await review.followDraw(token, weighing);
     isDrawn = true;
   }
 
+  const written = output.finish(chooser);
+  const { warnings = [], ...findings } = await review.finish(written.text);
   const usage = {
     promptTokens: prompt.length,
     outputTokens: meter.outputTokens,
     forwardPasses: model.passes,
   };
-  const written = output.finish(chooser);
-  const { warnings = [], ...findings } = review.finish(written.text);
   const result: Completion = { ...written, ...findings, usage };
   report();
   onEvent({ type: 'done', result, stats: meter.read() });

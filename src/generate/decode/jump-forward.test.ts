@@ -17,7 +17,7 @@ it('feeds forced tokens with the prompt or the sampled token, and skips the last
 });
 
 it('can be turned off', async () => {
-  const { passes, usage } = await model.generate({ grammar, jumpForward: false });
+  const { passes, usage } = await model.generate({ grammar, jumpForward: false }, ['the', ' order']);
   expect(passes.slice(1).every((batch) => batch.length === 1)).toBe(true);
   expect(usage.forwardPasses).toBe(usage.outputTokens);
 });
@@ -43,7 +43,7 @@ it.each([
 });
 
 it('counts every batch of a long forced text as a pass', async () => {
-  const { usage, fed } = await model.generate({ grammar: 'root ::= [ab] "x"{100} [.!]' });
+  const { usage, fed } = await model.generate({ grammar: 'root ::= [ab] "x"{100} [.!]' }, ['a']);
   expect([usage.forwardPasses, fed.length]).toEqual([3, 3]);
 });
 

@@ -59,6 +59,16 @@ export class ModelReader {
     this.#spareRows = rows.splice(rowCount);
     return rows;
   }
+
+  /** The logits after `output`, had it followed a shorter prompt. The next read has to read the own prompt again. */
+  async readUnder(prompt: readonly number[], output: readonly number[]): Promise<Float32Array> {
+    const sequence = this.#sequence;
+    const shared = Math.min(sharedLength(this.#prompt, prompt), prompt.length - 1, sequence.length);
+    const unread = [...prompt.slice(shared), ...output];
+    sequence.cutBack(shared);
+    this.passes += sequence.passesFor(unread.length);
+    return sequence.append(unread, this.#signal).finally(() => sequence.cutBack(shared));
+  }
 }
 
 export function sharedLength<Item>(a: ArrayLike<Item>, b: ArrayLike<Item>): number {

@@ -5,11 +5,13 @@ import type { Weighing } from '../sampling/weigh.ts';
 
 /** Stands between the chooser and the output, and sees to it that the mask changes nothing unnoticed. */
 export interface Review {
-  /** Takes each token that the chooser has taken, with the weighing of its step if the model was asked. */
-  follow(token: ChosenToken, weighing?: Weighing): void;
+  /** Takes each token that the chooser has taken without asking the model. */
+  follow(token: ChosenToken): void;
+  /** Takes each token that was drawn, with the weighing of its step if there was a mask. It may respell the output. */
+  followDraw(token: ChosenToken, weighing: Weighing | undefined): Promise<void>;
   /**
    * The tokens from `length` on were forced, and perhaps the end too. Gives the first of them on which the model
-   * should still be heard. `followsDraw` says whether the model chose the token before them.
+   * should still be heard. `followsDraw` says whether the model or the request chose the token before them.
    */
   firstDoubt(length: number, followsDraw: boolean): number | undefined;
   /**
@@ -22,5 +24,5 @@ export interface Review {
   /** Gives up those of the first `length` tokens that will not be taken back, or with no length all. */
   release(length?: number): ChosenToken[];
   /** `text` is the answer as it was written out. */
-  finish(text: string): Pick<Completion, 'overruled' | 'fields'> & { warnings?: Diagnostic[] };
+  finish(text: string): Promise<Pick<Completion, 'overruled' | 'fields'> & { warnings?: Diagnostic[] }>;
 }

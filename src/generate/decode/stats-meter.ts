@@ -39,12 +39,17 @@ export class StatsMeter {
   }
 
   read(): GenerateStats {
-    const seconds = (this.#lastTokenAtMs - this.#firstTokenAtMs) / 1000;
+    // A reply that has had only its first pass has no other time to be measured by.
+    const [tokens, fromMs] =
+      this.#timedTokens > 0 || !this.#isTiming
+        ? [this.#timedTokens, this.#firstTokenAtMs]
+        : [this.#outputTokens, this.#startMs];
+    const seconds = (this.#lastTokenAtMs - fromMs) / 1000;
     return {
       cachedTokens: this.cachedTokens,
       outputTokens: this.#outputTokens,
       firstTokenMs: this.#firstTokenAtMs - this.#startMs,
-      tokensPerSecond: seconds > 0 ? Math.max(0, this.#timedTokens) / seconds : 0,
+      tokensPerSecond: seconds > 0 ? tokens / seconds : 0,
       maskMs: this.#maskMs,
       passesSaved: this.#passesSaved,
     };

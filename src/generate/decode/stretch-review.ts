@@ -3,14 +3,14 @@ import { overruledError, type Overruled } from '../../request/overruled.ts';
 import type { Job } from '../job.ts';
 import type { ChosenToken } from '../output/chosen-token.ts';
 import type { Weighing } from '../sampling/weigh.ts';
-import { inputOf } from '../values/wish.ts';
+import { Draft } from '../values/draft.ts';
+import { isSaidIn, openingOf } from '../values/sentences.ts';
 import type { Chooser } from './chooser.ts';
+import type { ModelReader } from './model-reader.ts';
 import type { Review } from './review.ts';
 
 /** Below this the model had a fair second choice. Most changed values lose more. */
 const HEAVY = 0.8;
-const OVERWHELMING = 0.995;
-const SENTENCE_START = /^(?:\p{Lu}\p{Ll}+|[AI])$/u;
 const WORD_END = /[\p{L}\p{N}]*$/u;
 const IN_WORD = /^[\p{L}\p{N}]/u;
 const HAS_WORD = /[\p{L}\p{N}]/u;
@@ -22,30 +22,38 @@ type Stretch = Overruled & Required<Pick<Overruled, 'span'>>;
 export class StretchReview implements Review {
   readonly #job: Job;
   readonly #chooser: Chooser;
+  readonly #model: ModelReader;
   readonly #decoder = verbatimDecoder();
   readonly #unreleased: ChosenToken[] = [];
   readonly #stretches: Stretch[] = [];
   /** Before each token and after the last: the text's length, and the word that it ends in. */
   readonly #ends = [{ offset: 0, word: '' }];
+  #hasDrawn = false;
+  /** The model's first token, if that was overruled: its index, and the token that it wanted. */
+  #opening: { index: number; token: number } | undefined;
 
-  constructor(job: Job, chooser: Chooser) {
+  constructor(job: Job, chooser: Chooser, model: ModelReader) {
     this.#job = job;
     this.#chooser = chooser;
+    this.#model = model;
   }
 
-  follow(token: ChosenToken, weighing?: Weighing): void {
-    const { vocabulary } = this.#job;
-    const isText = token.phase !== 'reasoning' && !vocabulary.isEnd(token.id);
-    const text = isText ? this.#decoder.decode(vocabulary.bytesOf(token.id), { stream: true }) : '';
+  follow(token: ChosenToken): void {
+    this.#take(token);
+  }
+
+  async followDraw(token: ChosenToken, weighing: Weighing | undefined): Promise<void> {
     const index = this.#ends.length - 1;
-    const { offset, word } = this.#ends[index];
-    const [ending] = WORD_END.exec((word + text).slice(-LONGEST_WORD)) as RegExpExecArray;
-    this.#ends.push({ offset: offset + text.length, word: token.phase === 'constrained' ? ending : '' });
-    this.#unreleased.push(token);
-    if (!weighing?.isBlocked || weighing.removed < HEAVY || token.isSteered) return;
-    const wanted = this.#textOf(weighing.favourite);
-    if (offset === 0 && SENTENCE_START.test(wanted) && this.#isPreamble(wanted, weighing.removed)) return;
-    if (!isOnlyForm(wanted, text, this.#ends[index])) this.#note(index, index + 1, wanted, weighing.removed);
+    const text = this.#take(token);
+    if (!weighing) return;
+    const isOpening = !this.#hasDrawn && this.#ends[index].word === '';
+    this.#hasDrawn = true;
+    const { favourite, isBlocked, removed } = weighing;
+    const wanted = this.#textOf(favourite);
+    if (!isBlocked || removed < HEAVY || token.isSteered || isOnlyForm(wanted, text, this.#ends[index]))
+      return;
+    if (isOpening && HAS_WORD.test(wanted)) this.#opening = { index, token: favourite };
+    this.#note(index, index + 1, wanted, removed);
   }
 
   firstDoubt(length: number, followsDraw: boolean): number | undefined {
@@ -68,7 +76,9 @@ export class StretchReview implements Review {
     return this.#unreleased.splice(0);
   }
 
-  finish({ length }: string): { overruled: Overruled[] } {
+  async finish(text: string): Promise<{ overruled: Overruled[] }> {
+    const { length } = text;
+    await this.#hearOpening(text);
     const overruled = this.#stretches
       .filter(({ span }) => span[0] <= length)
       .map((stretch): Overruled => ({
@@ -80,10 +90,27 @@ export class StretchReview implements Review {
     return { overruled };
   }
 
-  /** A model that would answer in a sentence, but also had the bare answer in mind, is only made brief. */
-  #isPreamble(wanted: string, removed: number): boolean {
-    const isName = new RegExp(`[\\p{Ll},:] ${wanted}`, 'u');
-    return removed < OVERWHELMING && !isName.test(inputOf(this.#job));
+  /** Gives its text. */
+  #take(token: ChosenToken): string {
+    const { vocabulary } = this.#job;
+    const isText = token.phase !== 'reasoning' && !vocabulary.isEnd(token.id);
+    const text = isText ? this.#decoder.decode(vocabulary.bytesOf(token.id), { stream: true }) : '';
+    const { offset, word } = this.#ends[this.#ends.length - 1];
+    const [ending] = WORD_END.exec((word + text).slice(-LONGEST_WORD)) as RegExpExecArray;
+    this.#ends.push({ offset: offset + text.length, word: token.phase === 'constrained' ? ending : '' });
+    this.#unreleased.push(token);
+    return text;
+  }
+
+  /** Lets the model write its own opening. If that goes on to say what the grammar wrote, it was only made brief. */
+  async #hearOpening(text: string): Promise<void> {
+    if (!this.#opening) return;
+    const { index, token } = this.#opening;
+    const written = text.slice(this.#ends[index].offset);
+    const draft = new Draft(this.#job, this.#model, this.#chooser.tokens.slice(0, index), token);
+    const isSaid = await draft.read(0, (own, state) => isSaidIn(own, written, state));
+    if (isSaid) this.#stretches.shift();
+    else this.#stretches[0].wanted = openingOf(draft.text);
   }
 
   /** A stretch takes in the start of its word. Within it, only the first wish is the model's own. */

@@ -5,6 +5,10 @@ import { BETWEEN_CHARACTERS, utf8After, verbatimDecoder } from '../../grammar/vo
 import { advance, pastScalar, type Place } from './place.ts';
 
 const NO_BYTES = new Uint8Array();
+/** A string that takes each of these next has no pattern to speak of. */
+const PROBES = 'Zz7 #é';
+/** YAML needs quotes for the others. */
+const BARE_PROBES = 'Zz7';
 const decoder = verbatimDecoder();
 const encoder = new TextEncoder();
 
@@ -32,6 +36,12 @@ export class Cursor {
     this.place = place;
     this.text = text;
     this.pending = pending;
+  }
+
+  /** Whether any text may follow, which is not so in a member of an `enum`, a number or a date. */
+  get isFree(): boolean {
+    const isBare = this.place.part === 'scalar' && !this.place.closer;
+    return [...(isBare ? BARE_PROBES : PROBES)].every((char) => this.after(char));
   }
 
   /** Undefined if the grammar refuses the token. */

@@ -22,14 +22,14 @@ export class Draft {
   #count = 0;
   #hasEnded = false;
 
-  /** `output` has led to `end`, and `first` is the token that the model wants next. */
-  constructor(job: Job, model: ModelReader, output: readonly number[], end: Cursor, first: number) {
+  /** The model wants `first` after `output`. The text starts with that of `end`, where `output` has led, if given. */
+  constructor(job: Job, model: ModelReader, output: readonly number[], first: number, end?: Cursor) {
     this.#job = job;
     this.#model = model;
     this.#tokens = [...output];
     this.#most = Math.min(DRAFT_TOKENS, model.room - output.length);
-    this.#marks = end.place.notation.quotings('string')[0].close;
-    this.text = end.text + this.#decoder.decode(end.pending, { stream: true });
+    this.#marks = end?.place.notation.quotings('string')[0].close ?? '';
+    this.text = end ? end.text + this.#decoder.decode(end.pending, { stream: true }) : '';
     this.#add(first);
   }
 

@@ -2,7 +2,6 @@ import { locate, type Diagnostic } from '../../grammar/ir/diagnostic.ts';
 import { wholeScores } from '../decode/whole-scores.ts';
 import type { Job } from '../job.ts';
 import type { Weighing } from '../sampling/weigh.ts';
-import type { Cursor } from './cursor.ts';
 import { subjectOf } from './decide/decide.ts';
 import { wayToOmit } from './decide/decide-value.ts';
 import type { Decision, Revision } from './decide/decision.ts';
@@ -22,9 +21,6 @@ const TASK_OPENING = '{"task": "';
 const TASKS = ['extract', 'generate'];
 /** How many times likelier the first must be. A model that is asked to invent or to recall seldom comes near it. */
 const EXTRACTION_ODDS = 10;
-
-/** The member of an `enum`, a number or a date cannot go on with each of these. */
-const isFree = (cursor: Cursor): boolean => [...'Zz7'].every((char) => cursor.after(char));
 
 const isShort = (text: string): boolean =>
   text.split(' ').length <= MOST_WORDS && new TextEncoder().encode(text).length <= MOST_BYTES;
@@ -63,7 +59,7 @@ export class Guesses {
     const next = end.alongToken(favourite);
     const before = end.text.slice(0, leadFrom);
     if (next.place.part !== 'scalar' || next.place.leadFrom !== leadFrom) return false;
-    if (before === this.#beforeChecked || this.#isInInput(next.place.raw) || !isFree(next)) return false;
+    if (before === this.#beforeChecked || this.#isInInput(next.place.raw) || !next.isFree) return false;
     this.#beforeChecked = before;
     return true;
   }

@@ -7,8 +7,6 @@ import { scalarFrom, scalarJustFinished, type Place } from './place.ts';
 const HELD_LENGTH = 48;
 /** So is any other scalar, past this. */
 const LONGEST_HELD = 2000;
-/** A string that takes each of these next has no pattern to speak of. */
-const PROBES = ['Z', 'z', '7', ' ', '#', 'é'];
 
 /** The offset from which the output might still be taken back, were the model to be overruled next. */
 export function holdFrom(cursor: Cursor, isStreaming: boolean, toolNames: readonly string[]): number {
@@ -27,10 +25,7 @@ export function holdFrom(cursor: Cursor, isStreaming: boolean, toolNames: readon
 /** So long as it starts as an earlier item does, it may turn out to be a repeat. */
 function isFreeText(cursor: Cursor): boolean {
   const start = unescape(cursor.place.raw.slice(cursor.place.closer.length, -1));
-  return (
-    PROBES.every((char) => cursor.after(char)) &&
-    !counterpartsOf(cursor).some((text) => text.startsWith(start))
-  );
+  return cursor.isFree && !counterpartsOf(cursor).some((text) => text.startsWith(start));
 }
 
 /** An opening bracket is held with the first member, since the two may be one token. */
@@ -40,7 +35,7 @@ function memberHold({ memberFrom, count }: Place): number {
 
 /** The length of the start of a tool's name that the output ends in, where the grammar takes only names. */
 function nameStartLength(cursor: Cursor, toolNames: readonly string[]): number {
-  if (toolNames.length < 2 || PROBES.every((char) => cursor.after(char))) return 0;
+  if (toolNames.length < 2 || cursor.isFree) return 0;
   const tail = cursor.text.slice(-Math.max(...toolNames.map(({ length }) => length)));
   const from = [...tail].findIndex((_, at) => toolNames.some((name) => name.startsWith(tail.slice(at))));
   return from < 0 ? 0 : tail.length - from;

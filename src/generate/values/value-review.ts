@@ -14,6 +14,8 @@ import { fieldsOf, setConfidence, shareOf } from './fields.ts';
 import { Guesses } from './guesses.ts';
 import { holdFrom } from './hold.ts';
 import { Ledger } from './ledger.ts';
+import { plainOutput } from './plain-spelling.ts';
+import { Rivals } from './rivals.ts';
 import type { ValueLayout } from './value-layout.ts';
 import { blockedWish } from './wish.ts';
 
@@ -30,6 +32,7 @@ export class ValueReview implements Review {
   readonly #model: ModelReader;
   readonly #ledger: Ledger;
   readonly #guesses: Guesses;
+  readonly #rivals: Rivals;
   readonly #overruled: Overruled[] = [];
   readonly #leftOut = new Set<string>();
   readonly #decisions = new Map<string, number>();
@@ -44,12 +47,20 @@ export class ValueReview implements Review {
     this.#model = model;
     this.#ledger = new Ledger(setting, position, layout);
     this.#guesses = new Guesses(job, this.#ledger);
+    this.#rivals = new Rivals(job, model);
   }
 
-  follow(token: ChosenToken, weighing?: Weighing): void {
-    const before = this.#ledger.end;
-    const entry = this.#ledger.push(token);
+  follow(token: ChosenToken): void {
+    this.#ledger.push(token);
+  }
+
+  async followDraw(token: ChosenToken, weighing: Weighing | undefined): Promise<void> {
+    const ledger = this.#ledger;
+    const before = ledger.end;
+    const entry = ledger.push(token);
     if (weighing) entry.share = shareOf(token.id, weighing, before, entry.cursor);
+    const cursor = weighing && !this.#chooser.isSteered ? plainOutput(ledger) : undefined;
+    if (cursor && ledger.canReach(cursor)) await this.#apply({ cursor });
   }
 
   firstDoubt(length: number, followsDraw: boolean): number | undefined {
@@ -61,7 +72,8 @@ export class ValueReview implements Review {
   hear(first: number, rows: readonly Float32Array[]): void {
     const objection = this.#doubts.find((length) => {
       const cursor = this.#ledger.after(length);
-      const wish = blockedWish(this.#job, this.#chooser.weighAt(length, rows[length - first]), cursor);
+      const weighing = this.#chooser.weighAt(length, rows[length - first]);
+      const wish = blockedWish(this.#job, weighing, cursor) ?? this.#rivals.strong(weighing, cursor);
       return wish !== undefined && changesValue(cursor, wish);
     });
     if (objection !== undefined) this.#cutBack(objection);
@@ -74,12 +86,12 @@ export class ValueReview implements Review {
     const isRepeat = end.place.part === 'lead' && this.#leftOut.has(memberId(end.place, end.place.key));
     const count = this.#decisions.get(progress) ?? 0;
     if (chooser.isSteered || count >= MOST_DECISIONS) return false;
-    const wish = blockedWish(job, weighing, end);
+    const wish = blockedWish(job, weighing, end) ?? (await this.#rivals.meant(weighing, end, chooser.tokens));
     const isBlocked = isRepeat || wish !== undefined;
     if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
     this.#decisions.set(progress, count + 1);
 
-    const draft = new Draft(job, model, chooser.tokens, end, wish ?? weighing.favourite);
+    const draft = new Draft(job, model, chooser.tokens, wish ?? weighing.favourite, end);
     const agreed = isRepeat ? end : end.alongToken(wish ?? weighing.favourite);
     const { removed } = weighing;
     const decision: Decision = {
@@ -97,7 +109,7 @@ export class ValueReview implements Review {
     this.#abandoned = decision.abandoned ?? this.#abandoned;
     this.#list(decision.overruled);
     if (!revision || !ledger.canReach(revision.cursor)) return false;
-    return this.#apply(revision, decision, logits);
+    return this.#apply(revision, decision.value, logits);
   }
 
   release(length?: number): ChosenToken[] {
@@ -116,7 +128,7 @@ export class ValueReview implements Review {
     );
   }
 
-  finish(): ReturnType<Review['finish']> {
+  async finish(): ReturnType<Review['finish']> {
     const { entries, end } = this.#ledger;
     const hasFields = this.#layout.answer && end.place.call === undefined;
     return {
@@ -137,7 +149,11 @@ export class ValueReview implements Review {
   }
 
   /** Whether it changed the output. `logits` are those after the output as it stands. */
-  async #apply({ cursor, isEnd }: Revision, { value }: Decision, logits: Float32Array): Promise<boolean> {
+  async #apply(
+    { cursor, isEnd }: Revision,
+    value?: Decision['value'],
+    logits?: Float32Array,
+  ): Promise<boolean> {
     const [ledger, chooser] = [this.#ledger, this.#chooser];
     const { table, banned } = cursor.lookahead;
     const old = [...chooser.tokens];
@@ -150,7 +166,7 @@ export class ValueReview implements Review {
     const needsOdds = this.#job.request.nProbs !== undefined && added.length > 0;
     const rows = needsOdds
       ? await this.#model.read(tokens.slice(0, -1), added.length)
-      : kept === old.length
+      : logits && kept === old.length
         ? [logits]
         : [];
     this.#cutBack(kept);

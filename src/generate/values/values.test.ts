@@ -153,6 +153,64 @@ describe('a value that the model spells otherwise', () => {
   });
 });
 
+describe('a needless spelling that only one branch takes', () => {
+  const either = (strict, loose) => ({
+    anyOf: [object({ k: strict, w: INTEGER }), object({ k: loose, z: INTEGER })],
+  });
+
+  it.each([
+    [{ enum: ['café', 'tea'] }, STRING, '"caf\\u00e9"', '"café"'],
+    [{ enum: ['😀/', 'tea'] }, STRING, '"\\ud83d\\ude00\\/"', '"😀/"'],
+    [INTEGER, NUMBER, '3.0', '3'],
+    [INTEGER, NUMBER, '\n 2e1', '20'],
+  ])('does not rule out %j beside %j', async (strict, loose, meant, written) => {
+    const [own, plain] = [meant, written].map((k) => `{"k": ${k}, "w": 9}`);
+    const means = (output) => {
+      const text = [own, plain, own.replace('\\ud83d\\ude00', '😀')].find((one) => one.startsWith(output));
+      return text?.slice(output.length);
+    };
+    const result = await generateMeaning(means, { schema: either(strict, loose) });
+    expect(result).toMatchObject({ text: plain, overruled: [] });
+  });
+
+  it('is kept where it rules nothing out', async () => {
+    const meant = '{"k": "caf\\u00e9", "w": 2.50}';
+    expect((await generateMeaning(meant, { schema: object({ k: STRING, w: NUMBER }) })).text).toBe(meant);
+  });
+});
+
+describe('an answer of one scalar that is given in a sentence', () => {
+  const run = (meant, schema, prompt = 'What is 12 + 30?') =>
+    generateMeaning((output) => (meant.startsWith(output) ? meant.slice(output.length) : ''), {
+      schema,
+      prompt,
+    });
+
+  it.each([
+    ['12 + 30 = 42', INTEGER, '42'],
+    ['First add 2 and 0.\nSo the sum is **1,042**.', INTEGER, '1042'],
+    ['It fell to -7 overnight.', INTEGER, '-7'],
+    ['No, it is not 1.', { type: 'boolean' }, 'false'],
+    ['It is In Progress, not done.', { enum: ['done', 'in_progress'] }, '"in_progress"'],
+    ['It was sent on 3 March 2026.', format('date'), '"2026-03-03"'],
+  ])('is taken from %j', async (meant, schema, text) => {
+    expect(await run(meant, schema)).toMatchObject({ text, overruled: [] });
+  });
+
+  it.each([
+    ['It is not done.', { enum: ['done', 'open'] }],
+    ['Either done or open will do.', { enum: ['done', 'open'] }],
+    ['Somewhere between 5 and 9.', { enum: [5, 9] }],
+  ])('is listed where %j leaves it in doubt', async (meant, schema) => {
+    expect(wishes(await run(meant, schema))).toEqual({ '': meant });
+  });
+
+  it('fails if it is a copied number out of range', async () => {
+    const failing = run('The total is 2499.00.', { ...NUMBER, maximum: 1000 }, 'Total: 2499.00');
+    await expect(failing).rejects.toMatchObject({ code: 'value_out_of_range', wanted: '2499.00' });
+  });
+});
+
 describe('a value that no valid one equals', () => {
   const atMost = { ...NUMBER, minimum: 0, maximum: 1000 };
   const run = (meant, schema, required, fields = {}) =>
@@ -290,6 +348,12 @@ describe('a value that no valid one equals', () => {
     expect(wishes(result)).toEqual({ '/k': '2499' });
   });
 
+  it('lists a member whose start was replayed and whose rest is forced', async () => {
+    const fields = { schema: { enum: ['USD', 'EUR'] }, replay: [...Buffer.from('"U')] };
+    const result = await generateMeaning('"UAH"', fields);
+    expect([result.text, wishes(result)]).toEqual(['"USD"', { '': 'UAH' }]);
+  });
+
   it('lists an array that the model would have closed sooner', async () => {
     const means = (output) =>
       '[1]'.startsWith(output)
@@ -325,6 +389,11 @@ describe('a value that the mask did not touch', () => {
     for (const { confidence } of Object.values(fields)) expect(confidence).toBeGreaterThan(0.8);
   });
 
+  it('takes one pass for all the forced text that ends the output inside it', async () => {
+    const { overruled, usage } = await generateMeaning('"Europe"', { schema: { enum: ['Europe', 'Asia'] } });
+    expect([overruled, usage.forwardPasses, usage.outputTokens]).toEqual([[], 2, 8]);
+  });
+
   it('is streamed word by word once it is long', async () => {
     expect((await generateMeaning(meant, { schema })).deltas).toEqual(
       expect.arrayContaining([' streamed', ' word', ' by']),
@@ -346,5 +415,15 @@ describe('a grammar or a regex', () => {
   ])('%j reports where it overruled %j', async (constraint, meant, text, overruled) => {
     const result = await generateMeaning((output) => meant.slice(output.length), constraint);
     expect(result).toMatchObject({ text, overruled });
+  });
+
+  it.each([
+    ['Sure! The capital is Paris.', []],
+    ['Madrid', [{ wanted: 'Madrid' }]],
+    ['It is not Paris.', [{ wanted: 'It is not Paris.' }]],
+    ['It is the Parisian suburb.', [{ span: [0, 1] }]],
+  ])('lets the model finish the opening %j before it reports that', async (meant, overruled) => {
+    const means = (output) => [meant, 'Paris'].find((one) => one.startsWith(output))?.slice(output.length);
+    expect(await generateMeaning(means, { regex: 'Paris|Rome' })).toMatchObject({ text: 'Paris', overruled });
   });
 });

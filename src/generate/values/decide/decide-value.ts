@@ -6,6 +6,7 @@ import type { ScalarReading } from '../notations/notation.ts';
 import { isAbsent } from '../respell/index.ts';
 import { holdsNumber, numberSpellings } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
+import { answerInSentence } from './answer-in-sentence.ts';
 import { bestValue } from './best-value.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
@@ -43,7 +44,10 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   if (respelt === 'repeat') return decideRepeat(decision, subject, slot, reading.text, next);
   if (respelt) return goOn(decision, respelt, next);
 
-  return decideInvalid(decision, subject, slot, quote, reading, next);
+  const answer = container || quote ? undefined : await answerInSentence(decision, subject, slot, reading);
+  const written = answer && (await respell(decision, slot, subject, answer, undefined));
+  if (written && written !== 'repeat') return goOn(decision, written, next);
+  return decideInvalid(decision, subject, slot, quote, answer ?? reading, next);
 }
 
 async function unfoldArray({ draft }: Decision, { lead: { place }, draftOffset }: Subject): Promise<void> {

@@ -1,6 +1,7 @@
 import { counterpartsOf } from '../counterparts.ts';
 import type { Cursor } from '../cursor.ts';
 import type { ScalarReading } from '../notations/notation.ts';
+import { withPlainNumber } from '../plain-spelling.ts';
 import { folded, respellings, separatorSpellings, type Respelling } from '../respell/index.ts';
 import { chooseWhole } from './choose-whole.ts';
 import type { QuoteSlot } from './decide-quote.ts';
@@ -16,7 +17,8 @@ export async function respell(
   quote: QuoteSlot | undefined,
 ): Promise<Cursor | 'repeat' | undefined> {
   const own = ownSpelling(lead, decision.draft.text.slice(draftOffset, draftOffset + (reading.length ?? 0)));
-  if (own && decision.ledger.canReach(own)) return own;
+  const plainly = (cursor: Cursor): Cursor => withPlainNumber(cursor, (text) => slot.write(text, 'word'));
+  if (own && decision.ledger.canReach(own)) return plainly(own);
 
   const choose = async (cursors: Cursor[]): Promise<Cursor> => {
     const { option, confidence } = await chooseWhole(
@@ -35,7 +37,7 @@ export async function respell(
       if (valid.length === 0 && earlier.has(texts[0]) && takesType()) return 'repeat';
       if (valid.length === 0) continue;
       if (isGuess) noteOverruled(decision, lead.place, reading.text);
-      return choose(valid);
+      return choose(valid.map(plainly));
     }
   };
   if (quote) return first(quote.respellings(reading));
@@ -49,7 +51,7 @@ export async function respell(
 
 /** Past `raw`, if that is one valid scalar as it stands. */
 function ownSpelling(lead: Cursor, raw: string): Cursor | undefined {
-  // An `enum` takes no needless escape, so one could rule out a branch of `anyOf`.
+  // A needless escape could rule out a branch of `anyOf`.
   if (/\\[u/]/.test(raw)) return undefined;
   const { notation, last, container } = lead.place;
   const written = lead.after(raw.trimEnd()) ?? notation.pastLead(lead)?.after(raw.trim());

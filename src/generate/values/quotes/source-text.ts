@@ -1,3 +1,5 @@
+import { foldLetters } from '../folding.ts';
+
 /** Offsets in a source, in UTF-16 units. */
 export type Offsets = [from: number, to: number];
 
@@ -71,12 +73,7 @@ function fold(text: string): Folded {
   for (const { 0: char, index } of text.matchAll(/\P{M}\p{M}*/gu)) {
     SPACING.lastIndex = index;
     if (SPACING.test(text)) continue;
-    const key = char
-      .normalize('NFKD')
-      .replace(/(?<=\p{Script=Latin})\p{M}+/u, '')
-      .toUpperCase()
-      .replace(/["‘’‚“”„«»]/, "'")
-      .replace(/[\p{Pd}−]/u, '-');
+    const key = foldLetters(char).replace(/["‘’‚“”„«»]/, "'");
     folded.key += key;
     for (let unit = 0; unit < key.length; unit++) {
       folded.starts.push(index);

@@ -1,3 +1,4 @@
+import { foldLetters } from '../folding.ts';
 import type { ScalarReading } from '../notations/notation.ts';
 import { readMoment } from './dates.ts';
 import { isoDuration } from './durations.ts';
@@ -72,13 +73,7 @@ export function separatorSpellings(text: string): Respelling[] {
 
 /** Equal for names that differ only in case, accents, and the separators between their words. */
 export function folded(text: string): string {
-  return text
-    .trim()
-    .normalize('NFKD')
-    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
-    .toLowerCase()
-    .replace(SEPARATORS, '')
-    .replace(/\.$/, '');
+  return foldLetters(text.trim()).replace(SEPARATORS, '').replace(/\.$/, '');
 }
 
 function casesOf(text: string): string[] {

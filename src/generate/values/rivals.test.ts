@@ -1,0 +1,51 @@
+import { expect, it } from 'vitest';
+import { toyModel } from '../testing/toy-model.ts';
+import { Ledger } from './ledger.ts';
+import { Rivals } from './rivals.ts';
+
+const { jobFor, encode, vocabulary } = toyModel([' C', ' E']);
+const CODES = { enum: ['USD', 'EUR'] };
+
+/** `bare` is what the model writes when it is shown no schema, or undefined if it is shown none anyway. */
+async function meant({ prompt, probability = 0.06, bare, schema = CODES, as, start = '"', tokens = 'CE' }) {
+  const job = jobFor({ prompt, schema, as });
+  job.barePrompt = () => (bare === undefined ? undefined : [0]);
+  const logits = new Float32Array(vocabulary.size);
+  logits[encode(bare ?? 'x')[0]] = 12;
+  const [token, favourite] = encode(tokens);
+  const weighing = { rivals: [{ token, probability }], shares: new Map([[favourite, 1]]) };
+  const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
+  return (
+    (await new Rivals(job, { readUnder: async () => logits }).meant(weighing, end.after(start), [])) === token
+  );
+}
+
+const YAML = {
+  as: 'yaml',
+  schema: { properties: { k: CODES }, type: 'object' },
+  start: 'k:',
+  tokens: ' C E',
+};
+const NEGATIVE = { schema: { type: 'integer', minimum: 0 }, start: '', tokens: '-5', bare: '-' };
+
+it.each([
+  { prompt: '80 CHF', bare: 'C' },
+  { prompt: 'Extract from 80 chf', bare: 'c' },
+  { prompt: '80 CHF', probability: 0.3 },
+  { prompt: '80 CHF', bare: ' C', ...YAML },
+  { prompt: '-59 at 6', ...NEGATIVE },
+])('takes a blocked runner-up for what the model means in %j', async (fields) => {
+  expect(await meant(fields)).toBe(true);
+});
+
+it.each([
+  { prompt: '80 in Cork', bare: 'E' },
+  { prompt: '80 CHF', bare: 'C', probability: 0.01 },
+  { prompt: '80 CHF' },
+  { prompt: '80 francs', bare: 'C' },
+  { prompt: '80 CHF or 3 eur', bare: 'C' },
+  { prompt: '80 aCHF', bare: 'C' },
+  { prompt: 'gate B-59', ...NEGATIVE },
+])('leaves the choice to the mask in %j', async (fields) => {
+  expect(await meant(fields)).toBe(false);
+});

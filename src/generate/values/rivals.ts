@@ -1,0 +1,109 @@
+import { verbatimDecoder } from '../../grammar/vocabulary/utf8.ts';
+import type { ModelReader } from '../decode/model-reader.ts';
+import type { Job } from '../job.ts';
+import { modelOdds } from '../sampling/odds.ts';
+import type { Weighing } from '../sampling/weigh.ts';
+import type { Cursor } from './cursor.ts';
+import { inputOf, STRONG_RIVAL } from './wish.ts';
+
+/** The least probability for which a second opinion is asked. The CHF of "80 CHF" had 0.06 beside a shown USD. */
+const FAINT_RIVAL = 0.04;
+/** Each costs two readings of the prompt. */
+const MOST_OPINIONS = 3;
+const SPELLINGS = 8;
+
+/** A blocked token that starts a word of the input. */
+interface Rival {
+  token: number;
+  probability: number;
+  /** The value with it, in lower case. */
+  start: string;
+}
+
+/**
+ * Shown a list without JPY, a model takes a member by itself, and the JPY of its input is only the runner-up. So is
+ * the Tokyo of its input where Japan is right. What the model writes when it is shown no list tells the two apart.
+ */
+export class Rivals {
+  readonly #job: Job;
+  readonly #model: ModelReader;
+  #input: string | undefined;
+  #opinions = 0;
+
+  constructor(job: Job, model: ModelReader) {
+    this.#job = job;
+    this.#model = model;
+  }
+
+  /** The runner-up after `cursor`, if it is strong enough to look into at the price of a pass. */
+  strong(weighing: Weighing, cursor: Cursor): number | undefined {
+    return this.#find(weighing, cursor, STRONG_RIVAL)?.token;
+  }
+
+  /** The runner-up after `output`, if the model means that. */
+  async meant(weighing: Weighing, cursor: Cursor, output: readonly number[]): Promise<number | undefined> {
+    const rival = this.#find(weighing, cursor, FAINT_RIVAL);
+    if (!rival) return undefined;
+    const prompt = this.#opinions < MOST_OPINIONS ? this.#job.barePrompt?.() : undefined;
+    if (!prompt) return rival.probability >= STRONG_RIVAL ? rival.token : undefined;
+    this.#opinions++;
+    const copying = modelOdds(await this.#model.readUnder(prompt, output))
+      .top(SPELLINGS)
+      .filter(({ token }) => {
+        const start = this.#copiedStart(cursor, token);
+        return start && (start.startsWith(rival.start) || rival.start.startsWith(start));
+      });
+    return copying.reduce((sum, { logprob }) => sum + Math.exp(logprob), 0) > 0.5 ? rival.token : undefined;
+  }
+
+  /** There is none where the value that the mask leaves is in the input too. */
+  #find({ rivals, shares }: Weighing, cursor: Cursor, least: number): Rival | undefined {
+    const { part, container } = cursor.place;
+    if (part !== 'lead' && part !== 'scalar' && !(part === 'gap' && container?.kind === 'array')) return;
+    for (const { token, probability } of rivals) {
+      const start = probability >= least && this.#copiedStart(cursor, token);
+      if (!start) continue;
+      const [allowed] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
+      return this.#leadsToInput(cursor, allowed) ? undefined : { token, probability, start };
+    }
+  }
+
+  #copiedStart(cursor: Cursor, token: number): string | undefined {
+    const start = valueWith(cursor, this.#textOf(token))?.text ?? '';
+    return /^-$|[\p{L}\p{N}]$/u.test(start) && this.#isInInput(start, false) ? start : undefined;
+  }
+
+  /** The token counts with the text that it forces, since the E of EUR also starts "Extract". */
+  #leadsToInput(cursor: Cursor, token: number): boolean {
+    const next = cursor.afterToken(token) as Cursor;
+    const forced = verbatimDecoder().decode(next.lookahead.forcedText(next.position).bytes);
+    const value = valueWith(cursor, this.#textOf(token) + forced);
+    return value !== undefined && this.#isInInput(value.text, value.isWhole || next === cursor);
+  }
+
+  /** At the start of a word. The digits of a negative number are none. */
+  #isInInput(text: string, isWhole: boolean): boolean {
+    const input = (this.#input ??= inputOf(this.#job).toLowerCase().replaceAll('−', '-'));
+    const joined = /^\d/.test(text) ? /(?:[\p{L}\p{N}]|(?<![\p{L}\p{N}])-)$/u : /[\p{L}\p{N}]$/u;
+    const goesOn = text === '-' ? /^(?!\p{Sc}?\d)/u : isWhole ? /^[\p{L}\p{N}]/u : /(?!)/;
+    if (text === '') return true;
+    for (let at = input.indexOf(text); at >= 0; at = input.indexOf(text, at + 1)) {
+      const end = at + text.length;
+      if (!joined.test(input.slice(Math.max(0, at - 2), at)) && !goesOn.test(input.slice(end, end + 2)))
+        return true;
+    }
+    return false;
+  }
+
+  #textOf(token: number): string {
+    const { vocabulary } = this.#job;
+    return vocabulary.isEnd(token) ? '' : verbatimDecoder().decode(vocabulary.bytesOf(token));
+  }
+}
+
+/** The scalar at `cursor` in lower case, were `more` to follow. */
+function valueWith({ place, text }: Cursor, more: string): { text: string; isWhole: boolean } | undefined {
+  const reading = place.notation.readValue(text.slice(place.leadFrom) + more, 'cut', place);
+  if (reading?.kind !== 'scalar') return undefined;
+  return { text: reading.text.toLowerCase(), isWhole: reading.length !== undefined };
+}
