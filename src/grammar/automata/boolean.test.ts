@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import type { Expression } from '../ir/expression.ts';
 import { compile } from './compile.ts';
 import { Tracker } from './memory/tracker.ts';
+import { TermPool } from './terms/term-pool.ts';
 
 const LONGEST = 5;
 const letters: Expression = { kind: 'chars', set: [97, 98] };
@@ -75,4 +76,13 @@ test('intersections and complements allow exactly the prefixes of their sentence
     }),
     { numRuns: 1500, seed: 1 },
   );
+});
+
+test('runs of classes meet in one run of their common characters', () => {
+  const pool = new TermPool();
+  const run = (from, to, min, max) => pool.repeat(pool.chars([from, to]), min, max);
+  expect(pool.and([run(97, 110, 2, Infinity), run(100, 122, 0, 9)])).toBe(run(100, 110, 2, 9));
+  expect(pool.and([run(97, 98, 0, 4), run(99, 100, 0, 4)])).toBe(pool.empty);
+  expect(pool.and([run(97, 98, 1, 4), run(99, 100, 0, 4)])).toBe(pool.nothing);
+  expect(pool.and([run(97, 98, 5, 6), run(97, 98, 0, 4)])).toBe(pool.nothing);
 });

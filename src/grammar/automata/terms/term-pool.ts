@@ -1,4 +1,4 @@
-import { ANY_CHAR, charCount, unite, type CharSet } from '../../ir/char-set.ts';
+import { ANY_CHAR, charCount, intersect, unite, type CharSet } from '../../ir/char-set.ts';
 import type { Expression, StateMachine } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { JSON_QUOTING, type Quoting } from '../../ir/quoting.ts';
@@ -24,6 +24,9 @@ const LISTED_BYTES = 50;
 const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
 export const UNBOUNDED = 2 ** 30 - 1;
+
+const isRunOfClass = ({ kind, items }: Term): boolean =>
+  kind === TermKind.Repeat && items[0].kind === TermKind.Chars;
 
 /** Makes terms. Its constructors simplify, which keeps the derivatives of any term finite in number. */
 export class TermPool {
@@ -145,14 +148,14 @@ export class TermPool {
     const items = this.#flatten(TermKind.And, conditions, this.anyText);
     if (items.some(({ kind, items: [inner] }) => kind === TermKind.Not && items.includes(inner)))
       return this.nothing;
-    const lengths = items.filter((item) => this.isLengthBound(item));
-    if (lengths.length > 1) {
-      const [min, max] = [
-        Math.max(...lengths.map(({ min }) => min)),
-        Math.min(...lengths.map(({ max }) => max)),
-      ];
-      const length = min > max ? this.nothing : this.repeat(this.anyChar, min, max);
-      return this.and([length, ...items.filter((item) => !this.isLengthBound(item))]);
+    // A pattern such as `[a-z]+` and its length are one counter. Beside other conditions, searches need the length apart.
+    const runs = items.every(isRunOfClass) ? items : items.filter((item) => this.isLengthBound(item));
+    if (runs.length > 1) {
+      const min = Math.max(...runs.map(({ min }) => min));
+      const max = Math.min(...runs.map(({ max }) => max));
+      const set = runs.map(({ items }) => items[0].payload as CharSet).reduce(intersect);
+      const run = min > max ? this.nothing : this.repeat(this.chars(set), min, max);
+      return this.and([run, ...items.filter((item) => !runs.includes(item))]);
     }
     if (items.length < 2) return items[0] ?? this.anyText;
     let [common, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED];
