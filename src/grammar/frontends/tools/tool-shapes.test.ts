@@ -42,6 +42,7 @@ test.each([
   [{ ...wrapped({}), parameters: schema }, '/0/parameters', 'beside `function`'],
   [wrapped({ paramters: schema }), '/0/function/paramters', 'Did you mean `parameters`?'],
   [{ name: 'f', args: { city: 'string' } }, '/0/args', 'Did you mean `parameters`?'],
+  [{ name: 'f', parameter_definitions: { city: { type: 'str' } } }, '/0/parameter_definitions', 'no field'],
   [
     wrapped({ parameters: { type: 'object' }, required: ['city'] }),
     '/0/function/required',

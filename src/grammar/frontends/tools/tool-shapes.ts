@@ -35,7 +35,7 @@ function strayKeyOf(object: JsonObject): string | undefined {
     const value = object[key];
     if (!isSet(object, key) || key === 'function' || RESULT_KEY.test(key)) return false;
     if (SCHEMA_KEYS.some((name) => slipsBetween(key, name) !== undefined)) return true;
-    if (/^(params?|arg(ument)?s|inputs?|(json_?)?schema)$/i.test(key)) return typeof value === 'object';
+    if (/param|^(arg(ument)?s|inputs?|(json_?)?schema)$/i.test(key)) return typeof value === 'object';
     return looksLikeProperty(key, value) || (isObject(value) && isObject(value.properties));
   });
 }
