@@ -1,5 +1,6 @@
 import { STORE_FORMAT, type FileStore, type StoreKey } from './file-store.ts';
 import { opfsFile } from './opfs-file.ts';
+import { findFolder, makeFolder } from './opfs-folders.ts';
 
 /** A private window holds each file in one block of memory. */
 const LARGEST_TRIAL_BYTES = 1e9;
@@ -95,13 +96,8 @@ async function filesUnder(folder: FileSystemDirectoryHandle, path: StoreKey): Pr
   return keys;
 }
 
-async function folderHandle(path: StoreKey, create: boolean): Promise<FileSystemDirectoryHandle> {
-  let folder = await navigator.storage.getDirectory();
-  for (const name of ['bridle', STORE_FORMAT, ...path]) {
-    folder = await folder.getDirectoryHandle(name, { create });
-  }
-  return folder;
-}
+const folderHandle = (path: StoreKey, create: boolean): Promise<FileSystemDirectoryHandle> =>
+  (create ? makeFolder : findFolder)(['bridle', STORE_FORMAT, ...path]);
 
 async function fileHandle(key: StoreKey, create: boolean): Promise<FileSystemFileHandle> {
   return (await folderHandle(key.slice(0, -1), create)).getFileHandle(key[key.length - 1], { create });
