@@ -60,6 +60,36 @@ test('a dropped file fills a table, goes on after a reload, and downloads', asyn
   await expect(runButton).toHaveAccessibleName(`Run ${(ROWS - done).toLocaleString('en')} more rows`);
 });
 
+test('labels are chosen among, and calibrated without another run', async ({ visit, host, page }) => {
+  const { fill, status, button, downloadedBy } = shellOn(
+    (await visit({ model: host.serve('tiny', tinyCheckpoint()), device: 'wasm' })).page,
+  );
+  const [choose, calibrate] = [/^Choose among the 2/, /^Calibrate/].map((name) =>
+    page.getByRole('checkbox', { name }),
+  );
+  await fill({ grammar: 'root ::= "a" | "longer"', prompt: 'Is it {Text}?' });
+  // Equal rows are their own mean, so calibration leaves nothing to choose by.
+  await dropFiles(page, { 'rows.csv': Buffer.from('Text\nsame\nsame\n') });
+  await choose.check();
+  await button('Run 2 rows').click();
+  await expect(status).toContainText('Finished');
+  await expect(rowsOn(page)).toHaveText([/same\s+a\s+(99|100)%/, /same\s+a\s+(99|100)%/]);
+
+  await calibrate.check();
+  await expect(button('2 unsure')).toBeVisible();
+  expect(await downloadedBy(() => button('Download CSV').click())).toMatch(/same,\w+,ok,0\.5/);
+  await page.reload();
+  await expect(choose).toBeChecked();
+  await expect(status).toContainText('Finished');
+  await rowsOn(page).first().click();
+  await expect(page.getByRole('list', { name: 'Probability of each label' })).toHaveText(
+    /^(\w+ (49|5\d)%){2}$/,
+  );
+  await button('All rows').click();
+  await choose.uncheck();
+  await expect(status).toContainText('Choosing is now off');
+});
+
 /** Writes the database as version 1 has it. Users have such databases, so this must keep opening. */
 function storeVersion1(count: number) {
   const source = '{"type": "object", "properties": {"id": {"type": "integer"}, "total": {"maximum": 1000}}}';

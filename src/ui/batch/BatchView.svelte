@@ -6,8 +6,10 @@
   import StatusLine from '../run/StatusLine.svelte';
   import { download } from '../workspace/download.ts';
   import type { Draft } from '../workspace/workspace.ts';
+  import type { BatchJob } from './batch-store.ts';
   import BatchBar from './BatchBar.svelte';
   import type { Flag } from './cells.ts';
+  import Choosing from './Choosing.svelte';
   import { changeSince, planOf, settingsOf, type Asking } from './job.ts';
   import OpenRow from './OpenRow.svelte';
   import RowTable from './RowTable.svelte';
@@ -35,7 +37,7 @@
   const { shelf, state: progress } = $derived(runner);
   const batch = $derived(shelf.open);
   const job = $derived(batch?.record.job);
-  const change = $derived(job && changeSince(job, asking));
+  const change = $derived(job && changeSince(job, runner.withChoices(asking)));
   // Both belong to one batch, so they go when another is opened.
   let filter: Flag | undefined = $derived(batch && undefined);
   let opened: number | undefined = $derived(batch && undefined);
@@ -54,6 +56,11 @@
     if (index !== undefined && batch?.at(index).result) opened = index;
   }
 
+  function restore(job: BatchJob): void {
+    runner.chooses = job.choices !== undefined;
+    onrestore({ ...job, settings: settingsOf(job) });
+  }
+
   async function close(): Promise<void> {
     const index = opened ?? 0;
     opened = undefined;
@@ -69,6 +76,8 @@
       .then((found) => isCurrent && (fault = found));
     return () => (isCurrent = false);
   });
+
+  $effect(() => batch && runner.findLabels(asking));
 
   // A failure is of what was asked, and an edit may have put it right.
   $effect(() => asking && runner.forgetFailure());
@@ -123,11 +132,7 @@
                 : ''}
             </span>
           {:else if job && change && batch.tally.done > 0}
-            <button
-              class="bridle-button small beside"
-              type="button"
-              onclick={() => onrestore({ ...job, settings: settingsOf(job) })}
-            >
+            <button class="bridle-button small beside" type="button" onclick={() => restore(job)}>
               Restore what it was asked
             </button>
           {:else if batch.tally.done === 0 && !runner.busy}
@@ -158,9 +163,10 @@
             />
           {/key}
         {/key}
+        <Choosing {runner} {batch} />
         {#if job && batch.unaskedColumns.length > 0}<Scoring
             {batch}
-            onexpect={(expected) => shelf.expect(batch, expected)}
+            onexpect={(expected) => shelf.change(batch, { expected })}
           />{/if}
       </div>
       {#if opened !== undefined}

@@ -9,6 +9,7 @@
   import type { BatchRunner } from './batch-runner.svelte.ts';
   import type { Batch } from './batch.svelte.ts';
   import { rowSpecOf } from './job.ts';
+  import RowOdds from './RowOdds.svelte';
 
   interface Props extends Pick<
     ComponentProps<typeof Results>,
@@ -31,6 +32,12 @@
   const result = $derived(batch.at(index).result);
   const job = $derived(batch.record.job);
   const shown = $derived(rowRunner.shown?.job);
+
+  const prompt = $derived(
+    result?.probabilities && job && batch.plan
+      ? rowSpecOf(job, batch.plan, result.input).question.prompt
+      : shown?.question.prompt,
+  );
 
   async function attemptAt(index: number): Promise<Attempt | undefined> {
     const trace = await shelf.trace(batch, index);
@@ -69,7 +76,7 @@
     All rows
   </button>
   <strong>Row {(index + 1).toLocaleString('en')}</strong>
-  <span title={shown?.question.prompt}>{shown?.question.prompt.slice(0, 300)}</span>
+  <span title={prompt}>{prompt?.slice(0, 300)}</span>
   <button
     class="bridle-button quiet small"
     type="button"
@@ -89,7 +96,9 @@
     Next
   </button>
 </div>
-{#if shown}
+{#if result?.probabilities}
+  <RowOdds probabilities={result.probabilities} />
+{:else if shown}
   <Results
     {...shared}
     runner={rowRunner}

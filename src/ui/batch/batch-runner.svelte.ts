@@ -2,11 +2,13 @@ import { untrack } from 'svelte';
 import { checkOnEngine } from '../../engine/batch/run-batch.ts';
 import type { Engine } from '../../engine/index.ts';
 import type { BatchPlan } from '../../engine/batch/plan.ts';
+import type { Labels } from '../check/labels.ts';
 import type { LiveCheck } from '../check/live-check.svelte.ts';
 import type { Models } from '../model/models.svelte.ts';
 import { wordsFor } from '../run/form/with-labels.ts';
 import { isAbort, requireSound, RunController } from '../run/run-controller.svelte.ts';
 import { limitOf } from '../run/run-spec.ts';
+import { LatestAnswer } from '../test-pane/latest-answer.svelte.ts';
 import { countOf } from '../count-of.ts';
 import type { BatchJob } from './batch-store.ts';
 import type { Batch } from './batch.svelte.ts';
@@ -25,6 +27,10 @@ export class BatchRunner {
   /** Shows the row that is open, and branches from it. */
   readonly rowRunner: RunController;
   state: BatchState = $state.raw({ phase: 'idle' });
+  readonly #labels = new LatestAnswer<Labels | undefined>(0);
+  readonly #job = $derived(this.shelf.open?.record.job);
+  /** Whether Run chooses among the labels. Opening a batch sets it as that batch has it. */
+  chooses = $derived(this.#job?.choices !== undefined);
   #idle: Promise<void> = Promise.resolve();
   #controller: AbortController | undefined = $state.raw();
   readonly #models: Models;
@@ -40,11 +46,26 @@ export class BatchRunner {
     return this.#controller !== undefined || this.rowRunner.busy;
   }
 
+  /** Those of the page's constraint, if it is a list of them. */
+  get labels(): Labels | undefined {
+    return this.#labels.value;
+  }
+
+  /** Keeps `labels` up to date, from an effect. */
+  findLabels(asking: Asking): () => void {
+    return this.#labels.ask(() => this.#labelsFor(asking));
+  }
+
+  /** What the page asks, with the labels if they are to be chosen among. */
+  withChoices(asking: Asking): Asking {
+    return { ...asking, choices: this.chooses ? this.labels : undefined };
+  }
+
   /** What `run` would do, for its button. */
   labelFor(asking: Asking): string {
     const batch = this.shelf.open;
     if (!batch) return 'Run';
-    if (this.#controller || !this.#goesOn(batch, asking))
+    if (this.#controller || !this.#goesOn(batch, this.withChoices(asking)))
       return `Run ${countOf(batch.sheet.rows.length, 'row')}`;
     return `Run ${countOf(batch.left, 'more row')}`;
   }
@@ -73,6 +94,12 @@ export class BatchRunner {
     await Promise.all([this.#idle, this.rowRunner.idle]);
   }
 
+  /** A constraint with faults has none. */
+  async #labelsFor({ question, settings }: Asking): Promise<Labels | undefined> {
+    if (settings.unconstrained) return undefined;
+    return this.#check.checker.call('labels', question.constraint).catch(() => undefined);
+  }
+
   #goesOn({ record: { job }, left, tally }: Batch, asking: Asking): boolean {
     return job !== undefined && left > 0 && tally.done > 0 && !changeSince(job, asking);
   }
@@ -83,10 +110,12 @@ export class BatchRunner {
     try {
       const { question, settings } = asking;
       if (!settings.unconstrained) await requireSound(this.#check, question.constraint, signal);
-      await planOf(asking, batch.sheet.columns);
+      // `labels` may be those of an earlier text.
+      const choices = this.chooses ? await this.#labelsFor(asking) : undefined;
+      await planOf({ ...asking, choices }, batch.sheet.columns);
       const engine = await this.#models.engine({ contextSize: settings.contextSize ?? undefined, signal });
       // Only now is it certain which model is selected.
-      const asked = { ...asking, model: this.#models.selected };
+      const asked = { ...asking, choices, model: this.#models.selected };
       const job = (this.#goesOn(batch, asked) && batch.record.job) || batchJobOf(asked);
       const plan = await planOf(job, batch.sheet.columns);
       await checkOnEngine(engine, plan);

@@ -1,6 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import type { RowResult } from '../../engine/batch/batch.ts';
 import type { Expected } from '../../engine/batch/score/scorer.ts';
+import type { Labels } from '../check/labels.ts';
 import type { Reply } from '../run/reply.ts';
 import type { RunSpec } from '../run/run-spec.ts';
 
@@ -13,6 +14,8 @@ export interface BatchJob extends Pick<RunSpec, 'question' | 'settings'> {
   model: string;
   /** The settings had no seed, so one was drawn. */
   isSeedDrawn: boolean;
+  /** The constraint's labels, if each row's answer is chosen among them and not written. */
+  choices?: Labels;
 }
 
 export interface BatchRecord {
@@ -24,6 +27,8 @@ export interface BatchRecord {
   job?: BatchJob;
   /** Null if the user wants no score. If it is absent, the columns' names decide. */
   expected?: Expected | null;
+  /** Whether its choices are shown calibrated. They are stored as the model gave them. */
+  calibrates?: boolean;
 }
 
 /** What the token view needs of a row. It is large, so it is read only when the row is opened. */

@@ -1,4 +1,5 @@
 import type { RowResult } from '../../engine/batch/batch.ts';
+import { Calibration } from '../../engine/batch/calibration.ts';
 import type { BatchPlan } from '../../engine/batch/plan.ts';
 import { csvHeader, csvLine, resultColumns } from '../../engine/batch/results-csv.ts';
 import { Scorer, type Expected, type Score } from '../../engine/batch/score/scorer.ts';
@@ -17,6 +18,9 @@ interface Tally {
   scoreFault?: string;
 }
 
+/** What can be changed once the rows have run. */
+export type Viewing = Pick<BatchRecord, 'expected' | 'calibrates'>;
+
 /** A file of rows, and what has come of them under one job. */
 export class Batch {
   record: BatchRecord;
@@ -28,6 +32,7 @@ export class Batch {
   readonly #results: (RowResult | undefined)[];
   readonly #flags: Flag[][] = [];
   #scorer: Scorer | undefined;
+  #calibration: Calibration | undefined;
 
   constructor(record: BatchRecord, sheet: Sheet, plan?: BatchPlan, results: (RowResult | undefined)[] = []) {
     this.record = $state.raw(record);
@@ -57,14 +62,15 @@ export class Batch {
       : (expected ?? null);
   }
 
-  expect(expected: Expected | null): void {
-    this.record = { ...this.record, expected };
+  change(viewing: Viewing): void {
+    this.record = { ...this.record, ...viewing };
     this.#tally = this.#recount();
   }
 
   at(index: number): { result: RowResult | undefined; flags: Flag[] } {
     void this.#tally;
-    return { result: this.#results[index], flags: this.#flags[index] ?? [] };
+    const result = this.#results[index];
+    return { result: result && this.#shown(result), flags: this.#flags[index] ?? [] };
   }
 
   /** The indexes of the rows that have the flag, or of those with no result. */
@@ -86,10 +92,16 @@ export class Batch {
   toCsv(): File {
     const { columns: inputs, separator, rows } = this.sheet;
     const columns = this.plan ? resultColumns(inputs, this.plan.shape) : [];
-    const lines = this.#results.flatMap((result) => (result ? csvLine(columns, result, separator) : []));
+    const lines = this.#results.flatMap((result) =>
+      result ? csvLine(columns, this.#shown(result), separator) : [],
+    );
     const part = this.left > 0 ? ` (${lines.length} of ${rows.length} rows)` : '';
     const name = `${this.record.fileName.replace(/\.\w+$/, '')} results${part}.csv`;
     return new File([csvHeader(columns, separator), ...lines], name, { type: 'text/csv' });
+  }
+
+  #shown(result: RowResult): RowResult {
+    return this.#calibration?.apply(result) ?? result;
   }
 
   #recount(): Tally {
@@ -106,7 +118,9 @@ export class Batch {
     } catch (error) {
       tally.scoreFault = wordsFor(error);
     }
-    this.#results.forEach((result, index) => result && this.#count(tally, index, result));
+    this.#calibration = this.record.calibrates ? new Calibration() : undefined;
+    this.#results.forEach((result) => result && this.#calibration?.add(result));
+    this.#results.forEach((result, index) => result && this.#count(tally, index, this.#shown(result)));
     return { ...tally, score: this.#scorer?.score };
   }
 

@@ -9,11 +9,20 @@ export type Flag = (typeof FLAGS)[number];
 
 const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
 
+/** A choice is one field: the whole answer. */
+function fieldsIn({
+  fields = {},
+  probabilities,
+  confidence = 0,
+}: RowResult): [string, { confidence: number }][] {
+  return probabilities ? [['', { confidence }]] : Object.entries(fields);
+}
+
 /** `isRight` is undefined for a row that is not scored. */
 export function flagsOf(result: RowResult, isRight: boolean | undefined): Flag[] {
-  const { status, overruled, fields = {} } = result;
+  const { status, overruled } = result;
   // An overruled value has a low confidence too, and is flagged for what it is.
-  const isUnsure = Object.entries(fields).some(
+  const isUnsure = fieldsIn(result).some(
     ([field, { confidence }]) =>
       confidence < SURE_FROM && !overruled.some(({ pointer }) => isWithin(pointer, field)),
   );
@@ -36,7 +45,7 @@ export function markOf(result: RowResult, { pointer }: ResultColumn): Pick<TextM
   );
   if (overruled.length > 0)
     return { look: 'overruled', title: `Overruled: ${overruled.map(wishOf).join('; ')}` };
-  const confidence = Object.entries(result.fields ?? {})
+  const confidence = fieldsIn(result)
     .filter(([field]) => pointer !== undefined && isWithin(field, pointer))
     .reduce((least, [, report]) => Math.min(least, report.confidence), Infinity);
   if (confidence === Infinity) return { look: 'plain', title: noteOf(result) };

@@ -1,11 +1,10 @@
 import type { RowResult } from '../../engine/batch/batch.ts';
 import type { BatchPlan } from '../../engine/batch/plan.ts';
-import type { Expected } from '../../engine/batch/score/scorer.ts';
 import { messageOf } from '../../request/engine-error.ts';
 import { defaultSettings } from '../run/settings.ts';
 import { randomId } from '../workspace/workspace-storage.ts';
 import { BatchStore, type BatchJob, type BatchRecord, type RowTrace } from './batch-store.ts';
-import { Batch } from './batch.svelte.ts';
+import { Batch, type Viewing } from './batch.svelte.ts';
 import { planOf } from './job.ts';
 import { readSheet, type Sheet } from './sheet.ts';
 
@@ -60,8 +59,8 @@ export class Shelf {
     return batch;
   }
 
-  async expect(batch: Batch, expected: Expected | null): Promise<void> {
-    batch.expect(expected);
+  async change(batch: Batch, viewing: Viewing): Promise<void> {
+    batch.change(viewing);
     await this.#update(batch);
   }
 

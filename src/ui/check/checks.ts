@@ -6,6 +6,7 @@ import type { Constraint } from '../constraint.ts';
 import { countOf } from '../count-of.ts';
 import { explainChecks } from '../test-pane/explain-checks.ts';
 import { compiled, loadCompiler } from './compiled.ts';
+import type { Labels } from './labels.ts';
 
 export interface Problem extends Diagnostic {
   fixes?: Fix[];
@@ -95,6 +96,8 @@ export const checks = {
   check,
   toGbnf,
   toLlamaGbnf,
+  labels: async (constraint: Constraint): Promise<Labels | undefined> =>
+    (await import('./labels.ts')).labelsOf(constraint),
   ...explainChecks,
 };
 
