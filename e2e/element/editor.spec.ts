@@ -35,6 +35,14 @@ test('the editor takes part in a form', async ({ page, embed }) => {
     expect(await editor.evaluate(({ validity }) => validity.valueMissing)).toBe(true);
   });
 
+  await test.step('it checks Lark too', async () => {
+    await editor.evaluate((editor) => (editor.lark = 'start: WORD'));
+    await expect.poll(form).toMatchObject({ isValid: false, message: expect.stringMatching(/WORD/) });
+    await editor.getByRole('textbox').fill('start: /[a-z]+/');
+    await expect.poll(form).toMatchObject({ sent: 'start: /[a-z]+/', isValid: true });
+    await expect(editor).toHaveJSProperty('lark', 'start: /[a-z]+/');
+  });
+
   await test.step('reset goes back to the attributes', async () => {
     await editor.evaluate((editor) => ((editor.regex = 'a'), editor.form.reset()));
     await expect(text).toHaveText('type: string');

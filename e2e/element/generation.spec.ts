@@ -60,6 +60,14 @@ test('from another origin and under the strict policy, two playgrounds generate 
     await expectThreads(page, 3);
   });
 
+  await test.step('it runs a Lark grammar', async () => {
+    const text = await b.evaluate(async (element) => {
+      element.setAttribute('lark', 'start: "It is " CITY "."\nCITY: /Rome|Paris/');
+      return (await element.run()).text;
+    });
+    expect(text).toBe('It is Paris.');
+  });
+
   await test.step('stop() rejects the run, and the next one works', async () => {
     const outcomes = await a.evaluate(async (element) => {
       element.regex = '[a-z ]{900}';
