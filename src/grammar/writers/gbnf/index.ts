@@ -5,13 +5,14 @@ import { WRITER_LIMITS } from '../errors.ts';
 import { Builder } from './builder.ts';
 import { splitLargeCounts } from './counts.ts';
 import { removeLeftRecursion } from './left-recursion.ts';
-import { lower } from './lower.ts';
+import { lower, type Counting } from './lower.ts';
 import { dropHollowRules, NonEmpty, removeEmptyLoops } from './non-empty.ts';
 import { print } from './printer.ts';
 
 const ORDER_NOTE = '# Keys keep their declared order here, although the schema allows other orders too.\n';
 const REPEATS_NOTE = '# GBNF cannot remember, so a key that the schema does not declare may come twice.\n';
-const FEW_STATES = 500;
+const FINE: Counting = { mostStates: WRITER_LIMITS.states, blocks: 48, longestMixedBlock: 200 };
+const COARSE: Counting = { mostStates: 500, blocks: 24, longestMixedBlock: 0 };
 
 /** A key may hold a line break, which would end the comment. */
 function lengthNote(pointer: string): string {
@@ -22,22 +23,20 @@ function lengthNote(pointer: string): string {
 /** GBNF that llama.cpp loads, with exactly the sentences of `source`, or a comment on those that differ. */
 export function writeGbnf(source: Rule): string {
   try {
-    return write(source, WRITER_LIMITS.states);
+    return write(source, FINE);
   } catch (error) {
-    // Several exact counts may be too much together.
+    // Several fine counts may be too much together.
     if (!(error instanceof GrammarError) || !/^limit_export_(length|steps)$/.test(error.diagnostics[0].code))
       throw error;
-    return write(source, FEW_STATES);
+    return write(source, COARSE);
   }
 }
 
-function write(source: Rule, mostCounting: number): string {
+function write(source: Rule, counting: Counting): string {
   const builder = new Builder();
   const nonEmpty = new NonEmpty(builder);
   // The passes change this copy in place.
-  const { root, ordersKeys, allowsRepeats, shortened } = withinStack(() =>
-    lower(builder, source, mostCounting),
-  );
+  const { root, ordersKeys, allowsRepeats, shortened } = withinStack(() => lower(builder, source, counting));
   dropHollowRules(builder, root);
   removeLeftRecursion(builder, nonEmpty, root);
   removeEmptyLoops(builder, nonEmpty, root);

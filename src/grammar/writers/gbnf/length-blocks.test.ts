@@ -18,12 +18,16 @@ describe('a length that is too costly to count exactly', () => {
   it("is counted in blocks, so that pydantic's HttpUrl exports", () => {
     const gbnf = exported({ type: 'string', format: 'uri', minLength: 1, maxLength: 2083 });
     expect(gbnf).toMatch(/^# The length of the string at "#\/properties\/url" is counted in blocks/m);
-    expect(gbnf.length).toBeLessThan(100_000);
+    expect(gbnf.length).toBeLessThan(250_000);
     expect(checkGbnf(gbnf)).toEqual([]);
     const grammar = Grammar.fromGbnf(gbnf);
     const fits = (url: string) => grammar.accepts(JSON.stringify({ url }));
     const site = 'https://u:p@docs.example.com:8080/';
-    const valid = [`${site}a%20b?q=1#top`, 'http://[::1]/', 'mailto:a@b.c', site + 'a'.repeat(1500)];
+    const valid = [`${site}a%20b?q=1#top`, 'http://[::1]/', 'mailto:a@b.c', site.padEnd(1850, 'a')];
+    valid.push(
+      'https://example.com/'.padEnd(1950, 'a'),
+      'https://example.com:8080/a%20b?s=%2F'.padEnd(1700, 'a'),
+    );
     expect(valid.filter((url) => !fits(url))).toEqual([]);
     const long = ['a', '%20', 'a%20', '?a'].map(
       (piece) => site + piece.repeat(Math.ceil((2084 - site.length) / piece.length)),
@@ -54,8 +58,9 @@ describe('a length that is too costly to count exactly', () => {
     (pattern) => {
       const [min, max] = [3, 100];
       const builder = new Builder();
-      const { root } = lower(builder, ruleSetOf(Grammar.fromRegex(pattern)).root, Infinity);
-      const blocks = withinBlocks(builder, root.body, min, max);
+      const counting = { mostStates: Infinity, blocks: 24, longestMixedBlock: 200 };
+      const { root } = lower(builder, ruleSetOf(Grammar.fromRegex(pattern)).root, counting);
+      const blocks = withinBlocks(builder, root.body, min, max, counting);
       const { shortest, longest } = builder.factsOf(blocks);
       expect(shortest).toBeGreaterThanOrEqual(min);
       expect(longest).toBeLessThanOrEqual(max);

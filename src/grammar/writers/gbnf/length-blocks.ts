@@ -1,8 +1,12 @@
 import { EMPTY, NOTHING, type Expression, type Repeat } from '../../ir/expression.ts';
 import type { Builder } from './builder.ts';
 
-/** A length is counted in this many blocks. More lose fewer texts, and make more rules. */
-const BLOCKS = 24;
+export interface Fineness {
+  /** A length is counted in this many. More lose fewer texts, and make more rules. */
+  blocks: number;
+  /** A block that mixes short and long items takes a rule for each character. In a longer one, all count as long. */
+  longestMixedBlock: number;
+}
 
 /** The rest of a text, given how many characters it may still take and how many it must. */
 type Rest = (room: number, due: number) => Expression;
@@ -12,7 +16,13 @@ type Rest = (room: number, due: number) => Expression;
  * rule for each length of each part. This one sets room aside for all that does not repeat, and charges each
  * repetition in whole blocks, so it leaves out some texts that come near to `max`.
  */
-export function withinBlocks(builder: Builder, whole: Expression, min: number, max: number): Expression {
+export function withinBlocks(
+  builder: Builder,
+  whole: Expression,
+  min: number,
+  max: number,
+  { blocks, longestMixedBlock }: Fineness,
+): Expression {
   const isSmall = (node: Expression): boolean => builder.factsOf(node).longest <= max / 4;
   const setAsideFor = (node: Expression): number => {
     builder.spend(1);
@@ -22,7 +32,7 @@ export function withinBlocks(builder: Builder, whole: Expression, min: number, m
     return node.kind === 'repeat' && node.max === 1 ? setAsideFor(node.item) : 0;
   };
   const spare = max - setAsideFor(whole);
-  const block = Math.max(Math.floor(spare / BLOCKS), 1);
+  const block = Math.max(Math.floor(spare / blocks), 1);
   const blocksIn = (room: number): number => Math.floor(room / block) * block;
   const made = [false, true].map(() => new Map<Rest, Map<Expression, Rest>>());
 
@@ -80,30 +90,27 @@ export function withinBlocks(builder: Builder, whole: Expression, min: number, m
     };
   };
 
-  /** One or more items. Where some are longer, as `%20` is in a URL, all are charged so from the first of those on. */
+  /** One or more items. Where some are longer, as `%20` is in a URL, blocks are mixed from the first of those on. */
   const runsOf = (item: Expression, rest: Rest): Rest => {
     const { shortest } = builder.factsOf(item);
     const options = item.kind === 'choice' ? item.items : [item];
     const short = builder.choice(options.filter((option) => builder.factsOf(option).longest === shortest));
     const long = builder.choice(options.filter((option) => builder.factsOf(option).longest > shortest));
-    const mixed: Rest = blockOf(item, item, rest, (room, due) => mixed(room, due));
-    if (short === NOTHING || long === NOTHING) return mixed;
-    const fromLong = blockOf(long, item, rest, mixed);
-    const plain: Rest = blockOf(short, short, oneOf(rest, fromLong), (room, due) => plain(room, due));
+    const isUniform = short === NOTHING || long === NOTHING;
+    const kinds = isUniform || block > longestMixedBlock ? [item] : [short, long];
+    const mixed: Rest = blockOf(kinds, kinds, rest, (room, due) => mixed(room, due));
+    if (isUniform) return mixed;
+    const fromLong = blockOf([long], kinds, rest, mixed);
+    const plain: Rest = blockOf([short], [short], oneOf(rest, fromLong), (room, due) => plain(room, due));
     return oneOf(plain, fromLong);
   };
 
   const oneOf = (...rests: Rest[]): Rest =>
     remembered((room, due) => builder.choice(rests.map((rest) => rest(room, due))));
 
-  /** A block that starts with `first`, and then `rest`; or if the block is full, `more`. */
-  const blockOf = (first: Expression, item: Expression, rest: Rest, more: Rest): Rest => {
-    const others = Math.floor(block / builder.factsOf(item).longest) - 1;
-    const [some, full] = [0, others].map((fewest) =>
-      first === item
-        ? builder.repeat(item, fewest + 1, others + 1)
-        : builder.sequence([first, builder.repeat(item, fewest, others)]),
-    );
+  /** A block of `kinds` that starts with one of `firsts`, and then `rest`; or if the block is full, `more`. */
+  const blockOf = (firsts: Expression[], kinds: Expression[], rest: Rest, more: Rest): Rest => {
+    const [some, full] = [false, true].map((isFull) => fill(builder, { firsts, kinds, isFull }, block));
     return remembered((room, due) =>
       builder.choice([
         builder.sequence([some, rest(room - block, due)]),
@@ -114,4 +121,30 @@ export function withinBlocks(builder: Builder, whole: Expression, min: number, m
 
   const end = remembered((_, due) => (due > 0 ? NOTHING : EMPTY));
   return before(whole, end, true)(spare, min);
+}
+
+interface Filling {
+  firsts: Expression[];
+  kinds: Expression[];
+  /** Whether it goes on until the longest kind no longer fits. */
+  isFull: boolean;
+}
+
+/** One or more items in `room` characters, each charged the longest that its kind can be. */
+function fill(builder: Builder, { firsts, kinds, isFull }: Filling, room: number): Expression {
+  const widthOf = (kind: Expression): number => builder.factsOf(kind).longest;
+  const startingWith = (starts: Expression[], left: number): Expression =>
+    builder.choice(
+      starts
+        .filter((start) => widthOf(start) <= left)
+        .map((start) => builder.sequence([start, othersIn(left - widthOf(start))])),
+    );
+  const known: Expression[] = [];
+  const othersIn = (left: number): Expression => {
+    const count = Math.floor(left / Math.max(...kinds.map(widthOf)));
+    if (kinds.length === 1) return builder.repeat(kinds[0], isFull ? count : 0, count);
+    if (isFull && count === 0) return EMPTY;
+    return (known[left] ??= builder.repeat(startingWith(kinds, left), Number(isFull), 1));
+  };
+  return startingWith(firsts, room);
 }

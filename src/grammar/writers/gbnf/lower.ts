@@ -17,7 +17,7 @@ import { Shortest, type Opaque } from '../../ir/shortest.ts';
 import { blamed, WRITER_LIMITS, writerError } from '../errors.ts';
 import type { Builder } from './builder.ts';
 import { JsonSpelling } from './json-spelling.ts';
-import { withinBlocks } from './length-blocks.ts';
+import { withinBlocks, type Fineness } from './length-blocks.ts';
 import { withinLength } from './length-bound.ts';
 import { rightLinear } from './right-linear.ts';
 
@@ -31,12 +31,14 @@ export interface Lowered {
   shortened: Set<string>;
 }
 
-/**
- * A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. A length is counted exactly where
- * that takes up to `mostCounting` states.
- */
-export function lower(builder: Builder, root: Rule, mostCounting: number): Lowered {
-  return new Lowering(builder, mostCounting).run(root);
+export interface Counting extends Fineness {
+  /** A length is counted exactly where that takes up to this many states, and otherwise in blocks. */
+  mostStates: number;
+}
+
+/** A copy of a grammar that has only what GBNF has a syntax for, and nothing dead. */
+export function lower(builder: Builder, root: Rule, counting: Counting): Lowered {
+  return new Lowering(builder, counting).run(root);
 }
 
 interface Copy {
@@ -53,7 +55,7 @@ class Lowering {
   readonly #shortest = new Shortest((opaque) => this.#measure(opaque));
   readonly #copies = new Map<Rule | Deferred, Copy>();
   readonly #lowered = new Map<Expression | Term, Expression>();
-  readonly #mostCounting: number;
+  readonly #counting: Counting;
   readonly #shortened = new Set<string>();
   /** The texts that are counted in blocks. */
   readonly #inBlocks = new Set<Expression>();
@@ -64,8 +66,8 @@ class Lowering {
   /** Of the copy whose body is being made. */
   #depth = 0;
 
-  constructor(builder: Builder, mostCounting: number) {
-    this.#mostCounting = mostCounting;
+  constructor(builder: Builder, counting: Counting) {
+    this.#counting = counting;
     this.#builder = builder;
   }
 
@@ -198,10 +200,10 @@ class Lowering {
   #counted(node: Intersection, unbounded: Expression, min: number, max: number): Expression {
     if (max === Infinity) return this.#asAutomaton(node);
     try {
-      return rightLinear(this.#builder, this.#pool, this.#termOf(node), this.#mostCounting);
+      return rightLinear(this.#builder, this.#pool, this.#termOf(node), this.#counting.mostStates);
     } catch (error) {
       if (!(error instanceof GrammarError) || error.diagnostics[0].code === 'limit_export_steps') throw error;
-      const lowered = withinBlocks(this.#builder, unbounded, min, max);
+      const lowered = withinBlocks(this.#builder, unbounded, min, max, this.#counting);
       if (lowered === NOTHING) throw error;
       this.#inBlocks.add(lowered);
       return lowered;
