@@ -32,8 +32,8 @@ export const opfsStore: FileStore = {
   },
 
   async list(folder) {
-    const handle = await folderHandle(folder, false).catch(ignoreMissing);
-    return handle ? filesUnder(handle, folder) : [];
+    const listing = folderHandle(folder, false).then((handle) => filesUnder(handle, folder));
+    return (await listing.catch(ignoreMissing)) ?? [];
   },
 
   async freeBytes() {
