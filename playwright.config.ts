@@ -43,7 +43,7 @@ export default defineConfig({
   timeout: 600_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  reporter: [['list'], ['./e2e/support/summary-reporter.ts']],
+  reporter: [['dot'], ['./e2e/support/summary-reporter.ts']],
   use: {
     // It would hide requests from the tests that watch or break them. offline.spec.ts allows it.
     serviceWorkers: 'block',

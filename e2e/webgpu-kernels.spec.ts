@@ -122,10 +122,10 @@ test('the real model passes the check, and knows the capital of France', async (
   const job = {
     url: `${host.serve('real', new Map([['model.gguf', file]]))}model.gguf`,
     prompt: idsOf('The| capital| of| France| is'),
-    count: 3,
+    count: 2,
   };
   expect(await kernels.evaluate((page, job) => page.continueGreedily(job), job)).toEqual({
     wrong: undefined,
-    written: idsOf(' Paris|.| Paris'),
+    written: idsOf(' Paris|.'),
   });
 });

@@ -40,8 +40,10 @@ function casesOf(type: TensorType) {
     sketchCase(`projects by ${type}, 77 × ${wide}, with a bias`, tolerance, (sketch) => {
       return sketch.project(input(sketch, wide), sketch.linear(type, 77, wide))[0];
     }),
+    // In the shape of the last, so that a GPU compiles nothing new.
     sketchCase(`projects by ${type} whose float16s are subnormal`, tolerance, (sketch) => {
-      return sketch.project(input(sketch, 256), { matrix: sketch.matrix(type, 18, 256, SUBNORMAL) })[0];
+      const linear = { matrix: sketch.matrix(type, 77, wide, SUBNORMAL), bias: sketch.vector(77, 0, 0) };
+      return sketch.project(input(sketch, wide), linear)[0];
     }),
     sketchCase(
       `embeds ${type} and projects by the same table`,

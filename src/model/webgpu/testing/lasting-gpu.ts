@@ -15,7 +15,7 @@ export function lastingGpu(gpu: GPU): GPU {
 }
 
 function keepShaders(device: GPUDevice) {
-  const { createShaderModule, createComputePipelineAsync, createBuffer } = GPUDevice.prototype;
+  const { createShaderModule, createComputePipelineAsync } = GPUDevice.prototype;
   const modules = new Map<string, GPUShaderModule>();
   const pipelines = new Map<GPUShaderModule, Promise<GPUComputePipeline>>();
   const buffers: GPUBuffer[] = [];
@@ -25,7 +25,8 @@ function keepShaders(device: GPUDevice) {
     createComputePipelineAsync: (given) =>
       once(pipelines, given.compute.module, () => createComputePipelineAsync.call(device, given)),
     createBuffer(given) {
-      buffers.push(createBuffer.call(device, given));
+      // Looked up late, since some tests replace it.
+      buffers.push(GPUDevice.prototype.createBuffer.call(device, given));
       return buffers.at(-1);
     },
     destroy: () => buffers.splice(0).forEach((buffer) => buffer.destroy()),

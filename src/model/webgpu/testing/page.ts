@@ -11,12 +11,12 @@ import { changed, randomWeights } from '../../testing/models/outline.ts';
 import { openGguf } from '../../weights/gguf/open-gguf.ts';
 import type { Tensor } from '../../weights/tensor.ts';
 import { checkGpu } from '../check.ts';
+import { GpuDevice } from '../gpu-device.ts';
 import { gpuTokenCost, openGpuRunner, type GpuOptions } from '../open-runner.ts';
 import { lastingGpu } from './lasting-gpu.ts';
 
 const CONTEXT_SIZE = 1024;
-const { gpu } = navigator;
-const gpuForCases = lastingGpu(gpu);
+const gpu = lastingGpu(navigator.gpu);
 const openCpu: OpenRunner = (program, options) => openCpuRunner(program, { ...options, threads: 0 });
 
 /** Only its last matrix is Q5_0. */
@@ -46,9 +46,7 @@ async function replacing(prototype, name: string, replace, work) {
 
 export async function faultOfCase(name: string, options: Partial<GpuOptions> = {}) {
   const [{ run, tolerance }] = [...operationCases, ...architectureCases].filter((each) => each.name === name);
-  const outcome = await run((program, given) =>
-    openGpuRunner(program, { ...given, ...options, gpu: gpuForCases }),
-  );
+  const outcome = await run((program, given) => openGpuRunner(program, { ...given, ...options, gpu }));
   return faultOf(outcome, TOLERANCES[tolerance]);
 }
 
@@ -92,7 +90,8 @@ export type Fault = keyof typeof FAULTS;
 
 /** What a load that meets the fault ends with, and then a pass that meets it, and the pass after that. */
 export async function endingsAfter(fault: Fault) {
-  const open = () => openGpuRunner(smallProgram(), { gpu, contextSize: CONTEXT_SIZE });
+  const options = { gpu: fault === 'loss' ? navigator.gpu : gpu, contextSize: CONTEXT_SIZE };
+  const open = () => openGpuRunner(smallProgram(), options);
   const ending = (work: Promise<unknown>) =>
     work.then(
       () => 'no error',
@@ -109,9 +108,9 @@ export async function endingsAfter(fault: Fault) {
 
 /** Checks a GPU whose compiler mistakes one piece of code for another, in the shaders that have `within`. */
 export function checkMiscompiled({ code = '', mistake = '', within = '' }) {
-  const miscompile = (create, [shader]) =>
-    create({ code: shader.code.includes(within) ? shader.code.replaceAll(code, mistake) : shader.code });
-  return replacing(GPUDevice.prototype, 'createShaderModule', miscompile, () =>
+  const miscompile = (compile, [shader, bindingTypes]) =>
+    compile(shader.includes(within) ? shader.replaceAll(code, mistake) : shader, bindingTypes);
+  return replacing(GpuDevice.prototype, 'compile', miscompile, () =>
     checkGpu(smallProgram(), { gpu, openCpu }),
   );
 }
