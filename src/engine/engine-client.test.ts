@@ -53,6 +53,12 @@ describe.each([
     ]);
   });
 
+  it('gives a speed for a reply that takes one pass', async () => {
+    const events = [];
+    for await (const event of engine.stream({ prompt, maxTokens: 1 })) events.push(event);
+    expect(events.at(-1).stats.tokensPerSecond).toBeGreaterThan(0);
+  });
+
   it('runs requests in order, and a failure touches only its own', async () => {
     const grammars = ['root ::= "one"', 'root ::= missing', 'root ::= "three"'];
     const outcomes = await Promise.allSettled(

@@ -65,7 +65,7 @@ export interface GenerateStats {
   outputTokens: number;
   /** From the request's turn in the queue to the model's first token. */
   firstTokenMs: number;
-  /** Measured from then on, forced tokens included, so 0 until the second pass. */
+  /** Measured from then on, forced tokens included, so 0 until the second pass. A reply of one pass is timed whole. */
   tokensPerSecond: number;
   /** Time spent on masks so far. Most of it overlaps with the model's passes. */
   maskMs: number;

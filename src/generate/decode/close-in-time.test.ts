@@ -140,3 +140,9 @@ describe('with items that may not repeat', () => {
     expect(cacheOf(fresh.vocabulary).automaton.bytes).toBeLessThan(16e6);
   });
 });
+
+it('names its work limit where too many items must differ', () => {
+  const items = { enum: Array.from({ length: 1000 }, (_, index) => `n${index}`) };
+  const schema = { type: 'array', uniqueItems: true, minItems: 900, items };
+  expect(() => toyModel([]).jobFor({ schema, maxTokens: 4500 })).toThrow(/passed its work limit/);
+});

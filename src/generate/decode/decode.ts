@@ -93,7 +93,7 @@ export async function decode(
   };
   const result: Completion = { ...written, ...findings, usage };
   report();
-  onEvent({ type: 'done', result, stats: meter.read() });
+  onEvent({ type: 'done', result, stats: meter.read(true) });
   return { ...result, warnings };
 }
 

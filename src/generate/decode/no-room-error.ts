@@ -11,6 +11,12 @@ export function noRoomError(start: Position, lookahead: Lookahead, limit: number
   const reach = Math.max(limit, LONGEST_REPORTED);
   const isInReach = lookahead.estimatedBytes(start) <= reach;
   const shortest = lookahead.plan(start, limit) ?? (isInReach ? lookahead.plan(start, reach) : undefined);
+  if (!shortest && lookahead.hasGivenUp(start)) {
+    return new WordedError(
+      'limit_too_small',
+      words`The search for a whole answer that fits ${limit.toLocaleString('en')} tokens passed its work limit, as it does where many hundreds of items must all differ. Ask for fewer, or turn ${field('closeInTime')} off to do without the search.`,
+    );
+  }
   // Then length is not what stands in the way.
   if (isInReach && !shortest) {
     return lookahead.banned.size > 0 && new Lookahead(lookahead.table).plan(start, reach)

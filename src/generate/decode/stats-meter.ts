@@ -38,10 +38,10 @@ export class StatsMeter {
     return mask;
   }
 
-  read(): GenerateStats {
-    // A reply that has had only its first pass has no other time to be measured by.
+  read(isOver = false): GenerateStats {
+    // A reply that took one pass has no other time to be measured by.
     const [tokens, fromMs] =
-      this.#timedTokens > 0 || !this.#isTiming
+      this.#timedTokens > 0 || !(isOver && this.#isTiming)
         ? [this.#timedTokens, this.#firstTokenAtMs]
         : [this.#outputTokens, this.#startMs];
     const seconds = (this.#lastTokenAtMs - fromMs) / 1000;
@@ -49,7 +49,7 @@ export class StatsMeter {
       cachedTokens: this.cachedTokens,
       outputTokens: this.#outputTokens,
       firstTokenMs: this.#firstTokenAtMs - this.#startMs,
-      tokensPerSecond: seconds > 0 ? tokens / seconds : 0,
+      tokensPerSecond: seconds > 0 ? Math.max(0, tokens) / seconds : 0,
       maskMs: this.#maskMs,
       passesSaved: this.#passesSaved,
     };

@@ -30,10 +30,9 @@ it("lists nested fields with their descriptions, and without zod's boilerplate",
     '- counts (object)',
     '  - the value of each key (integer)',
     '  - each key (string)',
-    '- pets (array)',
-    '  - each item (object)',
-    '    - kind ("cat" or "dog")',
-    '    - age (integer, at least 0, optional)',
+    '- pets (array, each item object)',
+    '  - kind ("cat" or "dog")',
+    '  - age (integer, at least 0, optional)',
   ]);
 });
 

@@ -28,9 +28,24 @@ export function showSchema(
   const write = (detail: Detail): string => {
     if (detail.deepest === 0) return `${lead}.`;
     const outline = outlineOf(schema, detail.deepest, documents);
-    return labelNote(lead, outline, as, detail) ?? fieldNote(lead, outline, detail);
+    return (
+      labelNote(lead, outline, as, detail) ??
+      fieldNote(lead, as === 'yaml' ? withItemsInline(outline, detail) : outline, detail)
+    );
   };
   return withSystemText(messages, fullestThatFits(write, fits));
+}
+
+/** In YAML, a line about the items under a field looks like an item, and the model copies it. */
+function withItemsInline(outline: Outline, detail: Detail): Outline {
+  const members = outline.members.map((member) => withItemsInline(member, detail));
+  const [item] = members;
+  const isPlain = members.length === 1 && item.name === 'each item' && !item.isField;
+  if (!outline.isField || !isPlain || choiceLines(item, detail).length > 0) return { ...outline, members };
+  const kind = summaryOf({ ...item, description: '' }, detail).slice(' ('.length, -1);
+  const facts = [...outline.facts, ...(kind ? [`each item ${kind}`] : [])];
+  const description = [outline.description, item.description].filter(Boolean).join(' ');
+  return { ...outline, facts, description, members: item.members };
 }
 
 function fieldNote(lead: string, outline: Outline, detail: Detail): string {

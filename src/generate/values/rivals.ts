@@ -15,7 +15,6 @@ const SPELLINGS = 8;
 /** A blocked token that starts a word of the input. */
 interface Rival {
   token: number;
-  probability: number;
   /** The value with it, in lower case. */
   start: string;
 }
@@ -37,35 +36,37 @@ export class Rivals {
 
   /** The runner-up after `cursor`, if it is strong enough to look into at the price of a pass. */
   strong(weighing: Weighing, cursor: Cursor): number | undefined {
-    return this.#find(weighing, cursor, STRONG_RIVAL)?.token;
+    return this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
   }
 
   /** The runner-up after `output`, if the model means that. */
   async meant(weighing: Weighing, cursor: Cursor, output: readonly number[]): Promise<number | undefined> {
-    const rival = this.#find(weighing, cursor, FAINT_RIVAL);
-    if (!rival) return undefined;
+    const rivals = this.#find(weighing, cursor, FAINT_RIVAL);
+    if (rivals.length === 0) return undefined;
     const prompt = this.#opinions < MOST_OPINIONS ? this.#job.barePrompt?.() : undefined;
-    if (!prompt) return rival.probability >= STRONG_RIVAL ? rival.token : undefined;
+    if (!prompt) return this.strong(weighing, cursor);
     this.#opinions++;
-    const copying = modelOdds(await this.#model.readUnder(prompt, output))
+    const copies = modelOdds(await this.#model.readUnder(prompt, output))
       .top(SPELLINGS)
-      .filter(({ token }) => {
-        const start = this.#copiedStart(cursor, token);
-        return start && (start.startsWith(rival.start) || rival.start.startsWith(start));
-      });
-    return copying.reduce((sum, { logprob }) => sum + Math.exp(logprob), 0) > 0.5 ? rival.token : undefined;
+      .map(({ token, logprob }) => ({ start: this.#copiedStart(cursor, token), logprob }));
+    const probabilityOf = (rival: Rival): number =>
+      copies
+        .filter(({ start }) => start && (start.startsWith(rival.start) || rival.start.startsWith(start)))
+        .reduce((sum, { logprob }) => sum + Math.exp(logprob), 0);
+    return rivals.find((rival) => probabilityOf(rival) > 0.5)?.token;
   }
 
-  /** There is none where the value that the mask leaves is in the input too. */
-  #find({ rivals, shares }: Weighing, cursor: Cursor, least: number): Rival | undefined {
+  /** The likeliest first. There are none where the value that the mask leaves is in the input too. */
+  #find({ rivals, shares }: Weighing, cursor: Cursor, least: number): Rival[] {
     const { part, container } = cursor.place;
-    if (part !== 'lead' && part !== 'scalar' && !(part === 'gap' && container?.kind === 'array')) return;
-    for (const { token, probability } of rivals) {
+    if (part !== 'lead' && part !== 'scalar' && !(part === 'gap' && container?.kind === 'array')) return [];
+    const found = rivals.flatMap(({ token, probability }) => {
       const start = probability >= least && this.#copiedStart(cursor, token);
-      if (!start) continue;
-      const [allowed] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
-      return this.#leadsToInput(cursor, allowed) ? undefined : { token, probability, start };
-    }
+      return start ? [{ token, start }] : [];
+    });
+    if (found.length === 0) return [];
+    const [allowed] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
+    return this.#leadsToInput(cursor, allowed) ? [] : found;
   }
 
   #copiedStart(cursor: Cursor, token: number): string | undefined {

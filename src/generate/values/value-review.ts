@@ -6,6 +6,7 @@ import type { Review } from '../decode/review.ts';
 import type { Job } from '../job.ts';
 import type { ChosenToken } from '../output/chosen-token.ts';
 import type { Weighing } from '../sampling/weigh.ts';
+import { outputWithBackslashes } from './backslashes.ts';
 import { decide } from './decide/decide.ts';
 import { memberId, type Decision, type Revision } from './decide/decision.ts';
 import { changesValue, doubtsAbout } from './doubts.ts';
@@ -59,7 +60,8 @@ export class ValueReview implements Review {
     const before = ledger.end;
     const entry = ledger.push(token);
     if (weighing) entry.share = shareOf(token.id, weighing, before, entry.cursor);
-    const cursor = weighing && !this.#chooser.isSteered ? plainOutput(ledger) : undefined;
+    if (!weighing || this.#chooser.isSteered) return;
+    const cursor = outputWithBackslashes(this.#job, ledger) ?? plainOutput(ledger);
     if (cursor && ledger.canReach(cursor)) await this.#apply({ cursor });
   }
 

@@ -84,6 +84,8 @@ describe('a value that the model spells otherwise', () => {
     ['k: one\n  two\nw: 5', 'k: "one two"\nw: 5'],
     ['l:\n  - Note: call me\n  - z\nw: 5', 'l:\n  - "Note: call me"\n  - z\nw: 5'],
     ['k:\nw: 5', 'w: 5'],
+    ['k: Boston, w: 5', 'k: Boston\nw: 5'],
+    ['k: Boston, zip: 7\nw: 5', 'k: "Boston, zip: 7"\nw: 5'],
     ['l: [x, "b], c", it\'s ]\nw: 5', 'l:\n  - x\n  - "b], c"\n  - it\'s\nw: 5'],
   ])('in YAML, is respelt from %j', async (meant, text) => {
     const schema = object({ k: STRING, w: INTEGER, l: list(STRING) }, []);
@@ -150,6 +152,20 @@ describe('a value that the model spells otherwise', () => {
       toolFormat: 'generic',
     });
     expect(result.text).toBe('Press "Save" now');
+  });
+});
+
+describe('a backslash that the model copies from the input', () => {
+  it.each([
+    [String.raw`C:\temp\new`, String.raw`Open "C:\temp\new".`, String.raw`C:\temp\new`],
+    [String.raw`C:\Users\new`, String.raw`Open C:\Users\new`, String.raw`C:\Users\new`],
+    [String.raw`2 \times 3`, String.raw`It is 2 \times 3`, String.raw`2 \times 3`],
+    [String.raw`one\ntwo`, String.raw`{"k": "one\ntwo"}`, 'one\ntwo'],
+    [String.raw`one \ntwo`, String.raw`End lines with \n here`, 'one \ntwo'],
+  ])('in %s, after %s', async (meant, prompt, k) => {
+    const means = (output) => `{"k": "${meant}"}`.slice(output.replaceAll('\\\\', '\\').length);
+    const { text, overruled } = await generateMeaning(means, { schema: object({ k: STRING }), prompt });
+    expect([JSON.parse(text), overruled]).toEqual([{ k }, []]);
   });
 });
 
@@ -245,6 +261,7 @@ describe('a value that no valid one equals', () => {
     [format('date'), '"3rd Tuesday of March 2026"'],
     [format('time'), '"10:00-11:00"'],
     [NUMBER, '"1.085 EUR"'],
+    [NUMBER, '"5 million"'],
     [{ enum: ['A', 'B'] }, '"A-"'],
     [{ enum: ['3.1', '3.9'] }, '"3.10"'],
     [{ ...STRING, maxLength: 4 }, '"10000"'],
@@ -363,6 +380,13 @@ describe('a value that no valid one equals', () => {
           : ' 2]'.slice(Number(output.endsWith(' ')));
     const result = await generateMeaning(means, { schema: list(INTEGER, { minItems: 2 }) });
     expect([result.text, wishes(result)]).toEqual(['[1, 2]', { '': '[1]' }]);
+  });
+
+  it('lists a number that loses its unit, and fails if that is copied and out of range', async () => {
+    const result = await run('"86 kg"', NUMBER);
+    expect([result.text, wishes(result)]).toEqual(['{"k": 86, "w": 9}', { '/k': '86 kg' }]);
+    const failing = run('"2499 kg"', atMost, undefined, { prompt: '2499 kg' });
+    await expect(failing).rejects.toMatchObject({ code: 'value_out_of_range' });
   });
 
   it('lists a time zone that the model did not give', async () => {

@@ -26,7 +26,12 @@ export async function answerInSentence(
   slot: ScalarSlot,
   reading: ScalarReading,
 ): Promise<ScalarReading | undefined> {
-  const scalar = (text: string): ScalarReading => ({ kind: 'scalar', text, isQuoted: false });
+  const scalar = (text: string): ScalarReading => ({
+    kind: 'scalar',
+    text,
+    isQuoted: false,
+    length: text.length,
+  });
   const isSentence = reading.length !== undefined && /\S\s+\S+\s+\S|[,=]\s/.test(reading.text);
   if (!isSentence || !slot.isHeld || slot.fittingPart(reading.text) !== undefined) return undefined;
   const verdict = VERDICT.exec(reading.text)?.[1];
@@ -69,7 +74,7 @@ function mentionsIn(words: readonly string[], slot: ScalarSlot): Mention[] {
 
 function isValid(slot: ScalarSlot, text: string): boolean {
   if (slot.wholes?.some((whole) => folded(whole.text) === folded(text))) return true;
-  return [...respellings({ kind: 'scalar', text, isQuoted: true })].some(
+  return [...respellings({ kind: 'scalar', text, isQuoted: true, length: text.length })].some(
     ({ as, texts }) => as === 'string' && texts.some((spelling) => slot.write(spelling, as)),
   );
 }

@@ -2,9 +2,9 @@ import { overruledError } from '../../../request/overruled.ts';
 import type { Cursor } from '../cursor.ts';
 import type { ContainerKind } from '../place.ts';
 import { readBracketed } from '../notations/bracketed.ts';
-import type { ScalarReading } from '../notations/notation.ts';
+import type { ScalarReading, ValueReading } from '../notations/notation.ts';
 import { isAbsent } from '../respell/index.ts';
-import { holdsNumber, numberSpellings } from '../respell/numbers.ts';
+import { holdsNumber, numberSpellings, withoutUnit } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
 import { answerInSentence } from './answer-in-sentence.ts';
 import { bestValue } from './best-value.ts';
@@ -12,6 +12,7 @@ import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
 import { memberId, noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
 import { quoteAt, type QuoteSlot } from './decide-quote.ts';
+import { mendDraft } from './mend-draft.ts';
 import { requiredKeys } from './required-keys.ts';
 import { respell } from './respell-scalar.ts';
 import { ScalarSlot } from './scalar-slot.ts';
@@ -24,8 +25,11 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   const { draft, ledger, leftOut } = decision;
   const { member, lead, draftOffset } = subject;
   const { notation, container, key } = lead.place;
-  let reading = await draft.read(draftOffset, (text, state) => notation.readValue(text, state, lead.place));
+  const read = (): Promise<ValueReading> =>
+    draft.read(draftOffset, (text, state) => notation.readValue(text, state, lead.place));
   const slot = new ScalarSlot(lead, ledger.releasedEnd);
+  let reading = await read();
+  if (reading.kind === 'scalar' && mendDraft(decision, subject, slot, reading)) reading = await read();
   const isLeftOut = member && container?.kind === 'object' && leftOut.has(memberId(lead.place, key));
   if (reading.kind !== 'scalar') {
     const inside = isLeftOut ? undefined : notation.enter(lead, reading.kind);
@@ -89,7 +93,8 @@ async function decideInvalid(
   const written = (quote ? quote.writePart(reading.text) : slot.writeFirstWords(reading.text)) ?? nothing;
   decision.value = { offset: lead.text.length, confidence: 1 - decision.removed };
   if (written) return goOn(decision, written, next);
-  const isCopied = slot.takesNumbers && holdsNumber(inputOf(decision.job), reading.text);
+  const isCopied =
+    slot.takesNumbers && holdsNumber(inputOf(decision.job), withoutUnit(reading.text) ?? reading.text);
   // An array that lacks a number shifts the others, so an item counts as required.
   if (mayBeLeftOut && !(isCopied && container?.kind === 'array'))
     return leaveOut(decision, member, lead, next);

@@ -2,13 +2,13 @@ import { foldLetters } from '../folding.ts';
 import type { ScalarReading } from '../notations/notation.ts';
 import { readMoment } from './dates.ts';
 import { isoDuration } from './durations.ts';
-import { numberSpellings, numeralSpellings } from './numbers.ts';
+import { numberSpellings, numeralSpellings, withoutUnit } from './numbers.ts';
 
 /** Another way to write what the model meant. It has several texts if the model has to say which it meant. */
 export interface Respelling {
   as: 'string' | 'word';
   texts: string[];
-  /** It says more than the model did, as a time zone does. */
+  /** It says more than the model did, as with a time zone, or less, as without a unit. */
   isGuess?: boolean;
 }
 
@@ -55,6 +55,10 @@ export function* respellings({ text, isQuoted }: ScalarReading): Generator<Respe
   if (duration) yield string(duration);
   yield* numeralSpellings(trimmed).map((spelling) => string(spelling));
   yield* casesOf(trimmed).map((spelling) => string(spelling));
+  yield* numberSpellings(withoutUnit(trimmed) ?? '').map((spelling) => ({
+    ...word(spelling),
+    isGuess: true,
+  }));
 }
 
 /** With other separators, for a pattern that wants a slug, an identifier or a telephone number's digits alone. */

@@ -6,6 +6,8 @@ const EUROPEAN = /^(\D*)(\d{1,3}(?:[.\s]\d{3})+|\d+)(?:,(\d+))?(\D*)$/;
 /** Its full stop could be either kind of separator. Before a euro sign it marks the thousands. */
 const DOTTED = /^\D*[1-9]\d{0,2}\.\d{3}(\D*)$/;
 const NUMERALS = [/\.?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?/g, /\d{1,3}(?:[._'’\s]\d{3})+(?:[.,]\d+)?/g];
+const WITH_UNIT = /^(\S*\d) ?([\p{Ll}%°]\D{0,24})$/u;
+const MAGNITUDE = /^(?:[kmb]|bn)\b|illi(?:on|ard)|thousand|hundred|dozen|half|quarter|lakh|crore/i;
 const LARGEST_SHIFT = 400;
 
 function readNumber(text: string): RegExpExecArray | null {
@@ -48,6 +50,12 @@ export function numberSpellings(text: string): string[] {
   return (exponent === undefined ? [plain, ...exponents] : [...exponents, plain]).map(
     (spelling) => sign + spelling,
   );
+}
+
+/** The number in a text such as "86 kg". Undefined if the words after it might change its size. */
+export function withoutUnit(text: string): string | undefined {
+  const [, number, unit] = WITH_UNIT.exec(text) ?? [];
+  return number && !MAGNITUDE.test(unit) && readNumber(number) ? number : undefined;
 }
 
 /**

@@ -57,6 +57,8 @@ interface Tier {
  * or parts are not built yet, it takes a walk. Each byte depends on the state alone, so the rest of a walk is the walk from there.
  */
 export class ByteWalks {
+  /** Whether the last walk ended for the work that it took. */
+  wasCutShort = false;
   readonly #tracker: Tracker;
   readonly #steps: ByteSteps;
   readonly #guide: Distances;
@@ -117,13 +119,15 @@ export class ByteWalks {
     const { meter } = this.#tracker.pool;
     const lastWork = meter.totalWork + MOST_WORK;
     const steps: Step[] = [];
+    this.wasCutShort = false;
     let state = start;
     let nearest = { distance: Infinity, length: 0 };
     while (!isGoal(state)) {
       meter.startOperation();
       meter.spend(WORK_PER_STEP);
       const step = this.#stepFrom(state);
-      if (!step || steps.length + step.distance >= mostBytes || meter.totalWork > lastWork) return undefined;
+      this.wasCutShort = meter.totalWork > lastWork;
+      if (!step || steps.length + step.distance >= mostBytes || this.wasCutShort) return undefined;
       if (step.distance < nearest.distance) nearest = { distance: step.distance, length: steps.length };
       else if (steps.length - nearest.length > PATIENCE && !this.#isInDoubt(state)) return undefined;
       steps.push({ state, byte: step.byte });

@@ -90,6 +90,11 @@ export class Lookahead {
     return planner.plan(state, budget, isLastChance);
   }
 
+  /** Whether a plan was missed for the work that it takes to find enough values that differ. */
+  hasGivenUp(position: Position): boolean {
+    return this.#plannerAt(position).planner.hasGivenUp;
+  }
+
   #plannerAt(position: Position): { planner: Planner; state: State } {
     const { automaton, caches, state } = enter(position);
     let planner = this.#planners.get(automaton);

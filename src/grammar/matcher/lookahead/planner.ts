@@ -30,6 +30,8 @@ export interface Terrain {
 
 /** Finds ways to finish a sentence in few tokens. What it finds is sure; what it misses may still exist. */
 export class Planner {
+  /** Whether a walk to the end took more work than is allowed. */
+  hasGivenUp = false;
   readonly #moves: Moves;
   readonly #walks: ByteWalks;
   readonly #meter: Meter;
@@ -64,7 +66,9 @@ export class Planner {
     };
     const standIn = this.#moves.standInFor(state);
     if (this.#all.some((search) => fits(search.known(standIn)))) return best;
-    const walk = this.#walks.isPlain(state) ? undefined : this.#walks.from(state, budget * BYTES_PER_TOKEN);
+    const isPlain = this.#walks.isPlain(state);
+    const walk = isPlain ? undefined : this.#walks.from(state, budget * BYTES_PER_TOKEN);
+    this.hasGivenUp ||= !isPlain && this.#walks.wasCutShort;
     if (walk && (fits(this.#moves.along(walk)) || (walk.values > MOST_VALUES_SEARCHED && !isLastChance)))
       return best;
     const workSoFar = (): number => this.#meter.totalWork + WORK_PER_TRIE_NODE * this.#moves.work;
