@@ -34,7 +34,8 @@ export const openContender: Record<Options['contenders'][number], Open> = {
     const engine = await createEngine({ model, threads, contextSize: CONTEXT_SIZE });
     return {
       async ask({ prompt, schema }) {
-        const [[key, { enum: choices = [] }]] = Object.entries(schema?.properties ?? {});
+        const [[key, { enum: labels, oneOf = [] }]] = Object.entries(schema?.properties ?? {});
+        const choices = labels ?? Object.fromEntries(oneOf.map((one) => [one.const, one.description]));
         const { choice, probabilities } = await engine.choose({ prompt, choices });
         return { answer: { [key]: choice }, confidence: probabilities[choice] };
       },

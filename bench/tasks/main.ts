@@ -8,6 +8,7 @@ import { openContender } from './contenders.ts';
 import { parseOptions, USAGE } from './options.ts';
 import { report, type Answered } from './report.ts';
 import { importScorer, type Row } from './scorer.ts';
+import { withCodes, withQuotes } from './variants.ts';
 
 const options = readOptions(parseOptions, USAGE);
 const allRows = new Corpora(options.corpora).lines<Row>('tasks.jsonl.gz');
@@ -23,10 +24,9 @@ function rowsOf(task: Row['task']): Row[] {
     .sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
 }
 
-function withQuotes(row: Row): Row {
-  const fields = Object.entries(row.schema?.properties ?? {});
-  const properties = Object.fromEntries(fields.map(([key, field]) => [key, { ...field, 'x-quote': true }]));
-  return { ...row, schema: { ...row.schema, properties } };
+function asAsked(row: Row): Row {
+  if (options.quotes && row.task === 'extract') return withQuotes(row);
+  return options.codes && row.task === 'classify' ? withCodes(row) : row;
 }
 
 async function measure(name: keyof typeof openContender): Promise<void> {
@@ -36,8 +36,8 @@ async function measure(name: keyof typeof openContender): Promise<void> {
   try {
     for (const task of tasks) {
       const answered: Answered[] = [];
-      for (const row of rowsOf(task)) {
-        const reply = await contender.ask(options.quotes && task === 'extract' ? withQuotes(row) : row);
+      for (const row of rowsOf(task).map(asAsked)) {
+        const reply = await contender.ask(row);
         answered.push({ row, ...reply });
         if (options.answers)
           appendFileSync(options.answers, `${JSON.stringify({ contender: name, id: row.id, ...reply })}\n`);

@@ -10,6 +10,7 @@ const FLAGS = {
   rows: { type: 'string', default: '0-' },
   contenders: { type: 'string', default: CONTENDERS.join() },
   quote: { type: 'boolean', default: false },
+  codes: { type: 'boolean', default: false },
   threads: { type: 'string' },
   'llama-server': { type: 'string', default: 'llama-server' },
   scorer: { type: 'string' },
@@ -25,6 +26,7 @@ export const USAGE = `Usage: npm run bench:tasks -- CORPORA [options]
   --rows FROM-TO       of each task, counted from 0 and without TO, which may be left out (default: all)
   --contenders LIST    (default ${FLAGS.contenders.default}); choose is engine.choose, and only classifies
   --quote              marks each field to extract "x-quote", which only bridle enforces
+  --codes              names the labels C17, C18 and so on, with their words as descriptions
   --threads N          (default: each engine's own choice)
   --llama-server FILE  llama.cpp's server (default: the one on the PATH)
   --scorer FILE        makes the requests and scores the answers (default CORPORA/../tools/score-tasks.mjs)
@@ -37,6 +39,7 @@ export interface Options {
   rows: [from: number, to: number];
   contenders: (typeof CONTENDERS)[number][];
   quotes: boolean;
+  codes: boolean;
   threads: number | undefined;
   llamaServer: string;
   scorer: string | undefined;
@@ -60,6 +63,7 @@ export function parseOptions(args: string[]): Options {
     rows: [Number(from), to ? Number(to) : Infinity],
     contenders: someOf('contenders', values.contenders, CONTENDERS),
     quotes: values.quote,
+    codes: values.codes,
     threads: values.threads === undefined ? undefined : count('threads', values.threads),
     llamaServer: values['llama-server'],
     scorer: values.scorer,

@@ -7,8 +7,11 @@ export interface Row {
   id: string;
   task: Options['tasks'][number];
   prompt: string;
-  schema?: { properties: Record<string, { enum?: string[] }> };
+  schema?: {
+    properties: Record<string, { enum?: string[]; oneOf?: { const: string; description: string }[] }>;
+  };
   tools?: object[];
+  expected: Record<string, unknown>;
 }
 
 /** The module that comes with the corpora, so that every engine is asked and judged alike. */

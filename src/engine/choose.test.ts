@@ -9,9 +9,16 @@ import { ScriptedRunner, scriptedModel } from './testing/scripted-model.ts';
 import { openWorkerHost } from './worker/worker-host.ts';
 
 /** A model whose answer is each of these labels with the given chance. */
-function believing(chances: Record<string, number>, duringPass = () => {}) {
+function believing(
+  chances: Record<string, number>,
+  {
+    duringPass = () => {},
+    key = 'answer',
+    ...model
+  }: { duringPass?: () => void; key?: string; weights?: object } = {},
+) {
   const replies = Object.entries(chances).map(
-    ([label, chance]) => [spell(`{"answer": ${JSON.stringify(label)}}`), chance] as const,
+    ([label, chance]) => [spell(`{"${key}": ${JSON.stringify(label)}}`), chance] as const,
   );
   const read: number[] = [];
   let cache: number[] = [];
@@ -33,7 +40,7 @@ function believing(chances: Record<string, number>, duringPass = () => {}) {
   };
   const runner = { batchSize: 64, isAppendOnly: false, run, dispose: async () => {} };
   const sequence = new Sequence(runner, { logitCount: TOKEN_COUNT, contextSize: 512 });
-  const host = new ModelHost(scriptedModel(new ScriptedRunner(), { sequence }));
+  const host = new ModelHost(scriptedModel(new ScriptedRunner(), { sequence, ...model }));
   return { host, engine: engineOn(host), textRead: () => String.fromCharCode(...read) };
 }
 
@@ -77,13 +84,23 @@ it("reads a prompt once, and the labels' descriptions once for all prompts", asy
   ]);
 });
 
-it('answers with the descriptions of labels that are only codes', async () => {
-  const { engine } = believing({ parcels: 0.1, passwords: 0.9 });
-  const { probabilities } = await engine.choose({
-    prompt: 'Hi',
-    choices: { Q1: 'parcels', Q2: 'passwords' },
-  });
-  expect(probabilities).toEqual(near({ Q1: 0.1, Q2: 0.9 }));
+const CODES = { Q1: 'parcels', Q2: 'sign-in' };
+
+it('scores what codes stand for, lists none of them, and finds its own leaning once', async () => {
+  const { engine, textRead } = believing({ parcels: 0.1, 'sign-in': 0.9 }, { key: 'category' });
+  await engine.choose({ prompt: 'First', choices: CODES });
+  const { choice, logprobs } = await engine.choose({ prompt: 'Second', choices: CODES });
+  expect([choice, logprobs]).toEqual(['Q2', near({ Q1: Math.log(0.1), Q2: Math.log(0.9) })]);
+  expect(textRead().match(/Q\d|N\/A|First|Second/g)).toEqual(['N/A', 'First', 'Second']);
+});
+
+it('lets a larger model look codes up', async () => {
+  const { engine } = believing({ Q1: 0.8, Q2: 0.2 }, { weights: { count: 7e9 } });
+  const { probabilities } = await engine.choose({ prompt: 'Hi', choices: CODES });
+  expect(probabilities).toEqual(near({ Q1: 0.8, Q2: 0.2 }));
+  const schema = { enum: ['Q1', 'Q2'], description: 'Q1 = parcels, Q2 = sign-in' };
+  expect(await engine.applyTemplate({ prompt: 'Hi', schema })).toContain('Q1 = parcels');
+  expect(await believing({}).engine.applyTemplate({ prompt: 'Hi', schema })).not.toContain('Q1');
 });
 
 it('scores labels that are too many to show', async () => {
@@ -102,7 +119,7 @@ it('draws the choice when it has a seed', async () => {
 
 it('runs in a worker, where it can be aborted', async () => {
   const controller = new AbortController();
-  const { host } = believing({ a: 0.2, b: 0.8 }, () => controller.abort(new Error('Enough')));
+  const { host } = believing({ a: 0.2, b: 0.8 }, { duringPass: () => controller.abort(new Error('Enough')) });
   const engine = engineOn(
     await openWorkerHost(
       fakeWorker(async () => host),

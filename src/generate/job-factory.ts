@@ -18,6 +18,7 @@ import { promptOf, promptTooLong } from './prompt/prompt.ts';
 import { reasoningTokensOf, type ReasoningTokens } from './decode/reasoning-tokens.ts';
 import { Reasoning } from './decode/reasoning.ts';
 import { barePromptOf } from './values/bare-prompt.ts';
+import { CodedValues } from './values/coded-values.ts';
 import { valueLayoutOf } from './values/value-layout.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
@@ -47,7 +48,8 @@ export class JobFactory {
     const maxTokens = Math.min(request.maxTokens, this.#roomAfter(prompt));
     const start = { sampler, ...(compiled && this.#constrain(request, compiled.grammar, biases, maxTokens)) };
     const freeMask = withTokens(this.#freeMask, compiled ? [] : this.#preservedOf(request));
-    const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, writable: this.#writable, start };
+    const [writable, codes] = [this.#writable, new CodedValues(request, format)];
+    const job: Job = { request, prompt, vocabulary, maxTokens, freeMask, writable, start, codes };
     job.values = valueLayoutOf(request, compiled);
     job.barePrompt = () => barePromptOf(request, format, prompt);
     job.start.reasoning = this.#reasoningOf(job, phase);

@@ -4,6 +4,7 @@ import type { Sampler } from './sampling/sampler.ts';
 import type { AnswerMatcher } from './decode/answer-matcher.ts';
 import type { CloseInTime } from './decode/close-in-time.ts';
 import type { Reasoning } from './decode/reasoning.ts';
+import type { CodedValues } from './values/coded-values.ts';
 import type { ValueLayout } from './values/value-layout.ts';
 import type { ParsedRequest } from '../request/parse/parse-request.ts';
 
@@ -23,6 +24,7 @@ export interface Job {
   start: ChoosingState;
   /** Present where the reply holds values: under a schema or tools, with no triggers. */
   values?: ValueLayout;
+  codes: CodedValues;
   tools?: { parser: ReplyParser; nextCallId: () => string };
 }
 

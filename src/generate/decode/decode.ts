@@ -53,6 +53,7 @@ export async function decode(
     review.follow(chooser.replay(token, output.isCut));
     release();
   }
+  await job.codes.prepare(sequence, signal);
   sequence.keepPrefixOf(request.cachePrompt ? [...prompt, ...chooser.tokens] : []);
   meter.cachedTokens = Math.min(sequence.cachedLength, prompt.length);
 

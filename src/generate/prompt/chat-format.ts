@@ -17,7 +17,11 @@ export interface ChatFormatSources {
   tokenizerConfig: TokenizerConfig;
   /** From the model's own configuration; the tokenizer's and the template's are added. */
   endTokens: readonly number[];
+  weights?: { count: number };
 }
+
+/** Models of up to this many weights were seen to pick a code by its place in a list, and not by its description. */
+const SMALL_MODEL = 2e9;
 
 /** How one model reads a conversation: its template, its tokenizer and its vocabulary. */
 export class ChatFormat {
@@ -28,12 +32,14 @@ export class ChatFormat {
   readonly quote: (text: string) => string;
   /** The source of the variant for tools, if the model has one. */
   readonly toolTemplateSource: string | undefined;
+  /** Whether it is taken to be able to answer with a code that a list explains. */
+  readonly looksUpCodes: boolean;
   readonly #tokenizer: TextTokenizer;
   readonly #template: ChatTemplate;
   readonly #openToolTemplate: () => ToolTemplate;
   #toolTemplate: ToolTemplate | undefined;
 
-  constructor({ tokenizerJson, tokenizerConfig, endTokens }: ChatFormatSources, logitCount: number) {
+  constructor({ tokenizerJson, tokenizerConfig, endTokens, weights }: ChatFormatSources, logitCount: number) {
     const tokenizer = new TextTokenizer(tokenizerJson, tokenizerConfig);
     const namedTokens = namedTokensOf(tokenizerConfig);
     const { bos_token: bos, eos_token: eos } = namedTokens;
@@ -60,6 +66,7 @@ export class ChatFormat {
     );
 
     this.vocabulary = vocabulary;
+    this.looksUpCodes = (weights?.count ?? 0) > SMALL_MODEL;
     this.#tokenizer = tokenizer;
     this.#template = template;
     this.bosToken = bos ?? '';

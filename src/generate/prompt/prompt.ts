@@ -70,7 +70,7 @@ export function renderConversation(
   contextSize: number,
 ): Rendered {
   const fits = roomForNotes(format, contextSize);
-  const messages = messagesOf(request, fits);
+  const messages = messagesOf(request, fits, asksByMeaning(request, format));
   const speaksOfTools =
     request.tools.tools.length > 0 || messages.some(({ role, toolCalls }) => role === 'tool' || toolCalls);
   const setup = speaksOfTools ? toolSetupOf(request, format) : undefined;
@@ -82,9 +82,16 @@ export function renderConversation(
   };
 }
 
+/** Whether a schema's codes are kept from the model, and chosen by what they stand for. */
+export function asksByMeaning(request: ParsedRequest, { looksUpCodes }: ChatFormat): boolean {
+  const { showSchema: isShown, completion, prefill, tools, triggers } = request;
+  return !looksUpCodes && isShown && !completion && !prefill && tools.tools.length + triggers.length === 0;
+}
+
 function messagesOf(
   { messages, constraint, tools, showSchema: isShown }: ParsedRequest,
   fits: Fits,
+  hidesCodes: boolean,
 ): Message[] {
   const choice = tools.tools.length > 0 ? tools.choice : 'none';
   const mayAnswer = choice === 'none' || choice === 'auto';
@@ -92,6 +99,7 @@ function messagesOf(
   return showSchema(messages, constraint.source, constraint.options, {
     mayCallTools: choice === 'auto',
     fits,
+    hidesCodes,
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Message } from '../../request/message.ts';
 import type { SchemaOptions } from '../../grammar/index.ts';
-import { outlineOf, type Outline, type OutlineChoice } from './outline/outline.ts';
+import { takeCodedFields } from './outline/coded-fields.ts';
+import { EACH_ITEM, outlineOf, type Outline, type OutlineChoice } from './outline/outline.ts';
 import {
   choiceLines,
   fullestThatFits,
@@ -15,6 +16,8 @@ import { withSystemText } from './system-text.ts';
 interface Showing {
   mayCallTools?: boolean;
   fits?: Fits;
+  /** For a reply whose codes are chosen by their meanings. */
+  hidesCodes?: boolean;
 }
 
 /** Adds a sound schema to the system message, in plain words. A mask alone tells the model nothing of what a field means. */
@@ -22,12 +25,14 @@ export function showSchema(
   messages: readonly Message[],
   schema: object | boolean | string,
   { as = 'json', documents }: SchemaOptions,
-  { mayCallTools = false, fits }: Showing = {},
+  { mayCallTools = false, fits, hidesCodes = false }: Showing = {},
 ): Message[] {
   const lead = `${mayCallTools ? 'If you call no tool, answer' : 'Answer'} in ${as.toUpperCase()}`;
   const write = (detail: Detail): string => {
     if (detail.deepest === 0) return `${lead}.`;
     const outline = outlineOf(schema, detail.deepest, documents);
+    if (hidesCodes && takeCodedFields(outline).some(({ isAlone }) => isAlone))
+      return descriptionsOf([outline, ...outline.members], detail).join('\n');
     return (
       labelNote(lead, outline, as, detail) ??
       fieldNote(lead, as === 'yaml' ? withItemsInline(outline, detail) : outline, detail)
@@ -40,7 +45,7 @@ export function showSchema(
 function withItemsInline(outline: Outline, detail: Detail): Outline {
   const members = outline.members.map((member) => withItemsInline(member, detail));
   const [item] = members;
-  const isPlain = members.length === 1 && item.name === 'each item' && !item.isField;
+  const isPlain = members.length === 1 && item.name === EACH_ITEM && !item.isField;
   if (!outline.isField || !isPlain || choiceLines(item, detail).length > 0) return { ...outline, members };
   const kind = summaryOf({ ...item, description: '' }, detail).slice(' ('.length, -1);
   const facts = [...outline.facts, ...(kind ? [`each item ${kind}`] : [])];
@@ -80,8 +85,12 @@ function labelNote(
   const key = JSON.stringify(field?.name);
   const answerOf = (json: string): string =>
     !field ? json : syntax === 'yaml' ? `${field.name}: ${json}` : `{${key}: ${json}}`;
-  const about = [outline, field].map((part) => shortened(part?.description ?? '', detail.longestDescription));
-  return [...about.filter(Boolean), answerList(lead, choices, answerOf, detail)].join('\n');
+  const about = descriptionsOf([outline, field], detail);
+  return [...about, answerList(lead, choices, answerOf, detail)].join('\n');
+}
+
+function descriptionsOf(parts: (Outline | undefined)[], { longestDescription }: Detail): string[] {
+  return parts.map((part) => shortened(part?.description ?? '', longestDescription)).filter(Boolean);
 }
 
 /** Lists each whole answer after its meaning. From a list of the labels alone, a small model tends to take one by its place. */

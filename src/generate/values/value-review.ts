@@ -88,13 +88,16 @@ export class ValueReview implements Review {
     const isRepeat = end.place.part === 'lead' && this.#leftOut.has(memberId(end.place, end.place.key));
     const count = this.#decisions.get(progress) ?? 0;
     if (chooser.isSteered || count >= MOST_DECISIONS) return false;
-    const wish = blockedWish(job, weighing, end) ?? (await this.#rivals.meant(weighing, end, chooser.tokens));
-    const isBlocked = isRepeat || wish !== undefined;
+    const isDue = isRepeat || job.codes.at(end.place) !== undefined;
+    const wish =
+      blockedWish(job, weighing, end) ??
+      (isDue ? undefined : await this.#rivals.meant(weighing, end, chooser.tokens));
+    const isBlocked = isDue || wish !== undefined;
     if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
     this.#decisions.set(progress, count + 1);
 
     const draft = new Draft(job, model, chooser.tokens, wish ?? weighing.favourite, end);
-    const agreed = isRepeat ? end : end.alongToken(wish ?? weighing.favourite);
+    const agreed = isDue ? end : end.alongToken(wish ?? weighing.favourite);
     const { removed } = weighing;
     const decision: Decision = {
       job,

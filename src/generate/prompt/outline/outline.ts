@@ -30,6 +30,8 @@ export interface OutlineChoice {
 /** References can multiply a small schema past what any context holds. */
 const MOST_OUTLINES = 2000;
 
+export const EACH_ITEM = 'each item';
+
 const NULL: OutlineChoice = { words: 'null', isScalar: true, description: '' };
 
 const REFERENCES = ['$ref', '$dynamicRef', '$recursiveRef'];
@@ -160,7 +162,7 @@ class Outliner {
     const items = schema.child('items');
     const first = Array.isArray(items?.value) ? items.children() : within('prefixItems');
     first.forEach((item, index) => add(`item ${index + 1}`, item));
-    add(first.length > 0 ? 'each further item' : 'each item', items);
+    add(first.length > 0 ? 'each further item' : EACH_ITEM, items);
     const [least, most] = ['minContains', 'maxContains'].map((keyword) => schema.child(keyword)?.value);
     add(
       `at least ${least ?? 1}${most === undefined ? '' : ` and at most ${most}`} of the items`,

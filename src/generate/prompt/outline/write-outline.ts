@@ -12,12 +12,13 @@ export interface Detail {
 /** Whether the context has room for a note. */
 export type Fits = (note: string) => boolean;
 
+export const DEEPEST = 12;
 const EXAMPLE_COUNT = 3;
 const LONGEST_FACT = 200;
 
 /** From most to least. The last tells nothing, and leaves everything to the mask. */
 const DETAILS: Detail[] = [
-  { deepest: 12, mostChoices: 100, longestDescription: Infinity },
+  { deepest: DEEPEST, mostChoices: 100, longestDescription: Infinity },
   { deepest: 8, mostChoices: 20, longestDescription: 400 },
   { deepest: 4, mostChoices: 8, longestDescription: 120 },
   { deepest: 2, mostChoices: 3, longestDescription: 60 },

@@ -8,6 +8,7 @@ import { holdsNumber, numberSpellings, withoutUnit } from '../respell/numbers.ts
 import { inputOf } from '../wish.ts';
 import { answerInSentence } from './answer-in-sentence.ts';
 import { bestValue } from './best-value.ts';
+import { chooseCode } from './choose-code.ts';
 import { chooseWhole } from './choose-whole.ts';
 import { decideMember } from './decide-member.ts';
 import { memberId, noteOverruled, type Decision, type Revision, type Subject } from './decision.ts';
@@ -28,6 +29,10 @@ export async function decideValue(decision: Decision, subject: Subject): Promise
   const read = (): Promise<ValueReading> =>
     draft.read(draftOffset, (text, state) => notation.readValue(text, state, lead.place));
   const slot = new ScalarSlot(lead, ledger.releasedEnd);
+  const coded = leftOut.has(memberId(lead.place, key)) ? undefined : decision.job.codes.at(lead.place);
+  const code = coded && (await chooseCode(decision, subject, coded, Boolean(wayToOmit(decision, subject))));
+  if (code) return goOn(decision, code.cursor, code.next);
+
   let reading = await read();
   if (reading.kind === 'scalar' && mendDraft(decision, subject, slot, reading)) reading = await read();
   const isLeftOut = member && container?.kind === 'object' && leftOut.has(memberId(lead.place, key));
