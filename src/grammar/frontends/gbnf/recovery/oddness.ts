@@ -73,6 +73,8 @@ function oddnessOfQuoted({ kind, text, omission }: Lexeme, survey: Survey): numb
   // A quote that has just been typed is an opener.
   if (text === '""') oddness += omission.side === 'closer' ? 0.5 : 1.5;
   else if (/^\[\^?\]$/.test(text)) oddness += 1.5;
+  // In `[^"*`, the quote is what the class leaves out.
+  if (kind === 'literal' && /^\[(\^|\w-\w)[^\]]*$/.test(body)) oddness += 1.5;
   if (body.includes('::=')) oddness += OMISSION;
   return kind === 'class' ? oddness + 0.3 + 0.5 * (body.slice(1).split(/[ "]/).length - 1) : oddness;
 }

@@ -31,6 +31,8 @@ const OMISSIONS = [
   'root ::= ‹"›(" root? ")"',
   'root ::= ‹"›- " [a-z]+ "."',
   raw`root ::= "\"‹"› [^"]* "\""`,
+  raw`root ::= "\"" [^"‹]›* "\""`,
+  'root ::= a b\na ::= "<" [a-z"‹]›+ ">"\nb ::= [ \\t]',
   raw`root ::= ‹[›^"\\]+`,
   raw`root ::= ‹[› \t]*`,
   'root ::= ‹[›a-z]+',
