@@ -87,6 +87,14 @@ test('what has no GBNF is refused with its cause', async () => {
   });
 });
 
+test('an export that needs memory names the field and the way round, and no line that YAML lacks', async () => {
+  const source = 'properties:\n  tags: {items: {type: string}, uniqueItems: true}';
+  expect(await checks.toGbnf({ kind: 'schema', source })).toEqual({
+    refusal: expect.stringMatching(/^`uniqueItems` at #\/properties\/tags.*tick “Ignore/),
+  });
+  expect(await checks.toGbnf({ kind: 'schema', source, ignoresUnsupported: true })).toHaveProperty('gbnf');
+});
+
 test('one text is compiled once', () => {
   const constraint = { kind: 'gbnf', source: 'root ::= "a"' } as const;
   expect(compiled(constraint)).toBe(compiled({ ...constraint }));

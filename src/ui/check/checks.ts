@@ -76,9 +76,16 @@ async function toGbnf(constraint: Constraint, prompt?: string): Promise<AsGbnf> 
     const compile = await loadCompiler(constraint);
     return { gbnf: writeGbnf((await compile(constraint, prompt)).ruleSet.root) };
   } catch (error) {
-    if (error instanceof GrammarError) return { refusal: error.message };
+    if (error instanceof GrammarError) return { refusal: refusalOf(error) };
     throw error;
   }
+}
+
+/** The message of an export's fault names its field. Its line is one of the schema as JSON, and not of the editor. */
+function refusalOf({ message, diagnostics: [fault] }: GrammarError): string {
+  return fault.code === 'export_needs_memory'
+    ? `${fault.message} To export without this check, tick “Ignore what cannot be enforced”.`
+    : message;
 }
 
 /** GBNF is rewritten only if llama.cpp would refuse or change it: some builds then answer with no grammar. */
