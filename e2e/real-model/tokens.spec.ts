@@ -34,7 +34,8 @@ test('tokens are marked, inspected and branched from, and compared with a free a
 
   await inspector.getByRole('button', { name: 'Branch with' }).first().click();
   await expect(tokens.getByRole('option').first()).toHaveAccessibleName(/picked/);
-  await expect(loaded.status).toContainText('Complete');
+  // After the picked digit the model may want another, which is reported.
+  await expect(loaded.status).toContainText('The answer fits the grammar');
   await expect(tokens).toHaveText(/^\d legs in all, for sure$/);
   await expect(tokens).not.toHaveText(answer);
   await page.getByRole('button', { name: 'Original' }).click();
