@@ -94,6 +94,12 @@ it('scores what codes stand for, lists none of them, and finds its own leaning o
   expect(textRead().match(/Q\d|N\/A|First|Second/g)).toEqual(['N/A', 'First', 'Second']);
 });
 
+it('gives a description none of the probability of one that it starts', async () => {
+  const { engine } = believing({ bill: 0.2, 'bill dispute': 0.8 }, { key: 'category' });
+  const { choice } = await engine.choose({ prompt: 'Hi', choices: { A: 'bill', B: 'bill dispute' } });
+  expect(choice).toBe('B');
+});
+
 it('lets a larger model look codes up', async () => {
   const { engine } = believing({ Q1: 0.8, Q2: 0.2 }, { weights: { count: 7e9 } });
   const { probabilities } = await engine.choose({ prompt: 'Hi', choices: CODES });

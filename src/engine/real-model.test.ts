@@ -186,6 +186,15 @@ it('chooses among whole labels', async () => {
     expect((await engine.choose({ prompt: `Repeat this name: ${name}`, choices })).choice).toBe(name);
 });
 
+it('answers with the code whose description fits', async () => {
+  const schema = { enum: ['A', 'B', 'C'], description: 'A = cooking, B = travel, C = music' };
+  const codeFor = async (prompt: string) => (await engine.generate({ prompt, schema })).value;
+  expect([await codeFor('Cheap flights and hotels'), await codeFor('Guitar chords for a song')]).toEqual([
+    'B',
+    'C',
+  ]);
+});
+
 it('ranks the text that answers a query first', async () => {
   const texts = [
     'The chimney flue should be swept.',

@@ -8,7 +8,7 @@ import { promptOf } from '../prompt/prompt.ts';
 /** Stands for the user's message, to find what the model says whatever it is asked (Zhao et al., arXiv 2102.09690). */
 const NO_CONTENT = 'N/A';
 /** The share of that leaning which is taken off. All of it did worse, since such a message has leanings of its own. */
-const WEIGHT_OF_LEANING = 0.5;
+const WEIGHT_OF_LEANING = 0.6;
 /** Makes the probabilities about as sure as the answers are right. */
 const SHARPNESS = 2;
 const MOST_KEPT = 64;
@@ -70,13 +70,16 @@ export class MeaningScorer {
     }));
   }
 
+  /** Only a meaning that starts another is closed. The closing quote would count against one that the model could go on from. */
   repliesAfter(lead: string): number[][] {
-    return this.#meanings.map((text) =>
-      this.#format.encodeText(`${lead}{"category": ${JSON.stringify(text)}}`),
-    );
+    return this.#meanings.map((text) => {
+      const startsAnother = this.#meanings.some((other) => other !== text && other.startsWith(text));
+      const reply = `${lead}{"category": ${JSON.stringify(text)}}`;
+      return this.#format.encodeText(startsAnother ? reply : reply.slice(0, -2));
+    });
   }
 
-  /** A sum over tokens favours short texts and a mean favours long ones, so the score lies between the two. */
+  /** The score is the mean over a meaning's tokens, less those that all share, since a sum favours short texts. */
   async #read(
     model: ModelReader,
     before: readonly number[],
@@ -89,6 +92,6 @@ export class MeaningScorer {
     );
     const rests = replies.map((reply) => reply.slice(shared));
     const scores = await wholeScores(model, [...before, ...replies[0].slice(0, shared)], rests);
-    return scores.map(({ logprob }, at) => ({ logprob, score: logprob / Math.sqrt(rests[at].length) }));
+    return scores.map(({ logprob }, at) => ({ logprob, score: logprob / rests[at].length }));
   }
 }
