@@ -71,8 +71,12 @@ const { sample } = fc.letrec((tie) => ({
         unused: { type: 'string' },
         ...Object.fromEntries(declared.map(([key, { schema }]) => [key.value, schema])),
       };
+      const own = { type: 'object', properties, required: required.map(([key]) => key.value) };
+      // It takes any spelling of the first value, and then nothing that the model means.
+      const first = members.slice(0, 1).map(([key]) => [key.value, { type: ['string', 'number'] }]);
+      const decoy = { type: 'object', properties: { ...Object.fromEntries(first), z: {} }, required: ['z'] };
       return {
-        schema: { type: 'object', properties, required: required.map(([key]) => key.value) },
+        schema: members.length % 2 === 0 ? { anyOf: [own, decoy] } : own,
         value: Object.fromEntries(members.map(([key, { value }]) => [key.value, value])),
         lexemes: joined(
           '{',

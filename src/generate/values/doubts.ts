@@ -12,6 +12,9 @@ export function doubtsAbout(ledger: Ledger, length: number, followsDraw: boolean
   const [first, last] = [ledger.after(length).place, ledger.end.place];
   const isIn = ({ part, leadFrom }: Place, value: Place): boolean =>
     (part === 'lead' || part === 'scalar') && leadFrom === value.leadFrom;
+  // The model may agree to the start of an indent, and then want a comma.
+  const isInSameGap = ({ part, memberFrom }: Place): boolean =>
+    (part === 'after' || part === 'gap') && part === first.part && memberFrom === first.memberFrom;
   const isBegun = followsDraw && isDoubtful(first);
   const isBeginning = !isOver && isIn(last, last);
   const lengths = Array.from(
@@ -21,7 +24,8 @@ export function doubtsAbout(ledger: Ledger, length: number, followsDraw: boolean
   return lengths.filter((at) => {
     const { place } = ledger.after(at);
     if (ledger.entries[at]?.token.phase === 'reasoning') return false;
-    return (isBegun && (at === length || isIn(place, first))) || (isBeginning && isIn(place, last));
+    const isNearFirst = at === length || isIn(place, first) || isInSameGap(place);
+    return (isBegun && isNearFirst) || (isBeginning && isIn(place, last));
   });
 }
 

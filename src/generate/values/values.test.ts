@@ -96,6 +96,11 @@ describe('a value that the model spells otherwise', () => {
     ['k: 7', 'k:\n  - 7', { as: 'yaml' }],
     ['{\n}', '{}', { schemaOptions: { whitespace: 'indented' } }],
     ['{\n  "w": 1\n, "z": 2}', '{\n  "w": 1,\n  "z": 2\n}', { schemaOptions: { whitespace: 'indented' } }],
+    [
+      '{\n  "k": [\n    1\n ,2]}',
+      '{\n  "k": [\n    1,\n    2\n  ]\n}',
+      { schemaOptions: { whitespace: 'indented' } },
+    ],
   ])('is not lost to the white space in %j', async (meant, text, fields) => {
     const means = (output) => [meant, text].find((one) => one.startsWith(output))?.slice(output.length);
     const schema = object({ k: list(INTEGER), w: INTEGER, z: INTEGER }, []);

@@ -30,7 +30,7 @@ export async function answerInSentence(
     kind: 'scalar',
     text,
     isQuoted: false,
-    length: text.length,
+    length: undefined,
   });
   const isSentence = reading.length !== undefined && /\S\s+\S+\s+\S|[,=]\s/.test(reading.text);
   if (!isSentence || !slot.isHeld || slot.fittingPart(reading.text) !== undefined) return undefined;
@@ -74,7 +74,7 @@ function mentionsIn(words: readonly string[], slot: ScalarSlot): Mention[] {
 
 function isValid(slot: ScalarSlot, text: string): boolean {
   if (slot.wholes?.some((whole) => folded(whole.text) === folded(text))) return true;
-  return [...respellings({ kind: 'scalar', text, isQuoted: true, length: text.length })].some(
+  return [...respellings({ kind: 'scalar', text, isQuoted: true, length: undefined })].some(
     ({ as, texts }) => as === 'string' && texts.some((spelling) => slot.write(spelling, as)),
   );
 }

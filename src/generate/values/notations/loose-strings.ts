@@ -45,7 +45,9 @@ export function readString(
   const quote = draft[from];
   const upTo = (end: number, length: number | undefined): ScalarReading => {
     const body = draft.slice(from + 1, end).replace(UNFINISHED_ESCAPE, '$1');
-    return { kind: 'scalar', text: unescape(body), isQuoted: true, length };
+    // A draft may be cut between the two escapes of one character.
+    const text = length === undefined ? unescape(body).replace(/\p{Cs}$/u, '') : unescape(body);
+    return { kind: 'scalar', text, isQuoted: true, length };
   };
   let lastQuote: number | undefined;
   for (let at = from + 1; at < draft.length; at++) {
