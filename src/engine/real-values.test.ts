@@ -80,6 +80,14 @@ it('is reported, and given no piece of its value, where no valid value is right'
   });
 });
 
+it('is reported where it takes a shown member in place of the word in its input', async () => {
+  const schema = object({ vendor: STRING, currency: { enum: ['USD', 'EUR', 'GBP'] } });
+  const wishes = async (prompt) =>
+    (await engine.generate({ prompt, schema })).overruled.map(({ wanted }) => wanted);
+  expect(await wishes('Sony invoice, 500 JPY')).toEqual(['JPY']);
+  expect(await wishes('IBM billed us $90.')).toEqual([]);
+});
+
 it('gets an answer that it would give in a sentence', async () => {
   const prompt = 'What is the capital of France?';
   const byRegex = await engine.generate({ prompt, regex: 'Paris|Rome', temperature: 0 });
