@@ -6,6 +6,7 @@ import { readJsonSchema, type SchemaOptions } from '../../grammar/frontends/json
 import { SOURCE_TO_COME } from '../../grammar/frontends/json-schema/options.ts';
 import { checkTools } from '../../grammar/frontends/tools/check-tools.ts';
 import { compileTools } from '../../grammar/frontends/tools/compile.ts';
+import type { CompiledTools } from '../../grammar/frontends/tools/types.ts';
 import { repeat, anyOf, sequence } from '../../grammar/ir/build.ts';
 import { GrammarError } from '../../grammar/ir/diagnostic.ts';
 import type { RuleSet } from '../../grammar/ir/rule-set.ts';
@@ -21,6 +22,7 @@ const ANY_LAYOUT: SchemaOptions = {
   unsupported: 'ignore',
   source: SOURCE_TO_COME,
 };
+const NO_ARGUMENTS = { type: 'object', additionalProperties: false };
 const SPACE = repeat(anyOf(' \t\r\n'));
 
 /** For a schema or tools with no faults: judges the value that a text spells, or else says where it stops being one. */
@@ -56,8 +58,18 @@ async function yamlJudgeOf(values: ValueJudge, asRun: RuleSet): Promise<JudgeTex
 function callJudgeOf(constraint: Constraint, json: string): JudgeText {
   const { tools: given = [], toolFormat: format = 'json' } = fieldsWith(constraint, json);
   const checked = checkTools(given);
-  const reply = compileTools({ ...checked, format, choice: 'required', schemaOptions: ANY_LAYOUT });
-  const texts = spacedJudgeOf(reply.ruleSet);
+  let last: { key: string; reply: CompiledTools; texts: Judge } | undefined;
+  // A second grammar of thousands of schemas would fill the heap, so only the tools that a text names get theirs.
+  const grammarFor = (text: string): NonNullable<typeof last> => {
+    const isNamed = checked.tools.map((tool) => text.includes(tool.function.name));
+    const key = isNamed.join();
+    if (last?.key === key) return last;
+    const tools = checked.tools.map((tool, index) =>
+      isNamed[index] ? tool : { name: tool.function.name, parameters: NO_ARGUMENTS },
+    );
+    const reply = compileTools({ ...checked, tools, format, choice: 'required', schemaOptions: ANY_LAYOUT });
+    return (last = { key, reply, texts: spacedJudgeOf(reply.ruleSet) });
+  };
   const argumentJudges = new Map<string, ValueJudge>();
   const argumentJudgeOf = (name: string): ValueJudge => {
     const { parameters = {} } = checked.tools.find((tool) => tool.function.name === name)?.function ?? {};
@@ -68,6 +80,7 @@ function callJudgeOf(constraint: Constraint, json: string): JudgeText {
     return judge;
   };
   return (text) => {
+    const { reply, texts } = grammarFor(text);
     const verdict = texts.verdict(text);
     if (verdict.outcome === 'match') return judgementOf(undefined);
     const whole = readPlainValue(text);
