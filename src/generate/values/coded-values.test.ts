@@ -44,6 +44,7 @@ it('asks for each item after what has been written of it', async () => {
 
 it.each([
   ['a code that the input names', '{"team": "C17"}', { prompt: 'For C17.', schema: objectOf({ team }) }],
+  ['a numbered one that it names', '1', { prompt: 'For team 1.', schema: numbered }],
   ['null', '{"team": null}', { schema: objectOf({ team: { anyOf: [team, { type: 'null' }] } }) }],
   [
     'any code where the schema is not shown',
@@ -52,4 +53,12 @@ it.each([
   ],
 ])("keeps the model's own answer if it is %s", async (_, reply, fields) => {
   expect((await run(reply, fields)).text).toBe(reply);
+});
+
+it.each([
+  ['Route this to C40.', ['C40']],
+  ['Route this.', []],
+])('lists a code that the list lacks only if it was copied, from %j', async (prompt, wanted) => {
+  const { text, overruled } = await run('{"team": "C40"}', { prompt, schema: objectOf({ team }) });
+  expect([text, overruled.map((entry) => entry.wanted)]).toEqual(['{"team": "C18"}', wanted]);
 });

@@ -1,11 +1,16 @@
+import { codesAmong } from '../../prompt/codes.ts';
 import { namesCode } from '../../prompt/legend.ts';
 import { logSum } from '../../sampling/odds.ts';
 import type { CodedValue } from '../coded-values.ts';
 import type { Cursor } from '../cursor.ts';
-import { isAbsent } from '../respell/index.ts';
+import { folded, isAbsent } from '../respell/index.ts';
+import { holdsNumber } from '../respell/numbers.ts';
 import { inputOf } from '../wish.ts';
-import type { Decision, Subject } from './decision.ts';
+import { noteOverruled, type Decision, type Subject } from './decision.ts';
 import { ScalarSlot } from './scalar-slot.ts';
+
+/** A meaning this likely is taken for what the model's own word falls under. */
+const SURE = 0.9;
 
 /**
  * Past the code whose meaning the model finds likeliest, with where the draft goes on. Undefined where the draft is
@@ -22,25 +27,31 @@ export async function chooseCode(
   const named = codes.map(({ label }) => label).filter((label) => namesCode(input, label));
   // An input that names them all is giving the list, and not the answer.
   const copiable = named.length < codes.length ? named : [];
-  let next: number | undefined;
-  if (!isAlone || mayBeAbsent || copiable.length > 0) {
-    const { place } = lead;
-    const own = await draft.read(draftOffset, (text, state) => place.notation.readValue(text, state, place));
-    if (own.kind === 'scalar' && (copiable.includes(own.text) || (mayBeAbsent && isAbsent(own))))
-      return undefined;
-    if (own.kind === 'scalar' && own.length !== undefined) next = draftOffset + own.length;
-  }
+  const { place } = lead;
+  const own = await draft.read(draftOffset, (text, state) => place.notation.readValue(text, state, place));
+  const scalar = own.kind === 'scalar' ? own : undefined;
+  const wanted = scalar?.text ?? '';
+  const isWanted = (label: string): boolean => label === wanted || Number(label) === Number(wanted || NaN);
+  if (scalar && (copiable.some(isWanted) || (mayBeAbsent && isAbsent(scalar)))) return undefined;
 
   const slot = new ScalarSlot(lead, ledger.releasedEnd);
   const reasoning = ledger.entries.flatMap(({ token }) => (token.phase === 'reasoning' ? token.id : []));
   const wholes = await scorer.scores(model, reasoning, isAlone ? '' : `${lead.text} `);
-  const options = codes.flatMap(({ label, isString }, at) => {
+  const options = codes.flatMap(({ label, meaning, isString }, at) => {
     const cursor = slot.write(label, isString ? 'string' : 'word');
-    return cursor && wholes ? { cursor, score: wholes[at].score } : [];
+    return cursor && wholes ? { cursor, meaning, score: wholes[at].score } : [];
   });
   if (options.length === 0) return undefined;
   const scores = options.map(({ score }) => score);
-  const { cursor, score } = options[job.start.sampler.drawAmong(scores)];
-  decision.value = { offset: lead.text.length, confidence: Math.exp(score - logSum(scores)) || 0 };
-  return { cursor, next };
+  const { cursor, meaning, score } = options[job.start.sampler.drawAmong(scores)];
+  const confidence = Math.exp(score - logSum(scores)) || 0;
+  decision.value = { offset: lead.text.length, confidence };
+
+  // What it copies may be a value that the list lacks, as JP or Japan among a few countries.
+  const isListed = codes.some(({ label }) => isWanted(label));
+  const isCopied = wanted !== '' && !isListed && (namesCode(input, wanted) || holdsNumber(input, wanted));
+  const isOther =
+    codesAmong([wanted]).length > 0 || (confidence < SURE && !folded(meaning).includes(folded(wanted)));
+  if (isCopied && isOther) noteOverruled(decision, place, wanted);
+  return { cursor, next: scalar?.length === undefined ? undefined : draftOffset + scalar.length };
 }
