@@ -1,3 +1,4 @@
+import { escapeRegex } from '../../grammar/frontends/regex/escape.ts';
 import { codesAmong } from './codes.ts';
 
 /** What prose such as "The team. A = billing, B = delivery" says. */
@@ -39,14 +40,12 @@ export function readLegend(text: string, labels: readonly string[]): Legend | un
 
 /** Whether `text` has the code as a word of its own. */
 export function namesCode(text: string, code: string): boolean {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${escaped(code)}(?![\\p{L}\\p{N}])`, 'u').test(text);
+  return new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegex(code)}(?![\\p{L}\\p{N}])`, 'u').test(text);
 }
 
 function entryPattern(label: string, link: RegExp): RegExp {
-  return new RegExp(`(?<=^|[\\s,;:|(])["'\`*(]*${escaped(label)}["'\`*]*${link.source}`, 'gu');
+  return new RegExp(`(?<=^|[\\s,;:|(])["'\`*(]*${escapeRegex(label)}["'\`*]*${link.source}`, 'gu');
 }
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** The first sentence, without what joins it to the next entry. */
 function tidied(text: string): string {

@@ -1,3 +1,4 @@
+import { escapeRegex } from '../../grammar/frontends/regex/escape.ts';
 import { parseExactJson, writeExactJson } from '../../grammar/frontends/documents/exact-json.ts';
 import type { Tool } from '../../grammar/frontends/tools/index.ts';
 import { JSON_STRING } from './long-numbers.ts';
@@ -11,9 +12,7 @@ const SHIFTS = [12, 8, 4, 0];
 
 /** Returns a function that hides each of `spellings` in a text, in a way that `unquote` undoes exactly. */
 export function quoterOf(spellings: readonly string[]): (text: string) => string {
-  const literals = spellings
-    .filter(Boolean)
-    .map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const literals = spellings.filter(Boolean).map(escapeRegex);
   const pattern = new RegExp([...literals, DIGIT].join('|'), 'g');
   return (text) => text.replace(pattern, (match) => match.split('').map(quoteUnit).join(''));
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { escapeRegex } from '../../grammar/frontends/regex/escape.ts';
 import { isLark } from '../../grammar/frontends/lark/is-lark.ts';
 import type { ConstraintFields } from '../../request/request.ts';
 import { aBoolean, anObject, aString, nonEmptyListOf } from '../../request/validate.ts';
@@ -47,6 +48,6 @@ function readKinds(fields: Fields, prefix: string): Given[] {
 }
 
 function anyOf(choices: string[]): ConstraintFields {
-  const literals = choices.map((choice) => choice.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  const literals = choices.map(escapeRegex);
   return { regex: new RegExp(literals.join('|'), 'u') };
 }

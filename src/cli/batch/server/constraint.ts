@@ -1,3 +1,4 @@
+import { escapeRegex } from '../../../grammar/frontends/regex/escape.ts';
 import { compile } from '../../../generate/compile-reply.ts';
 import { readPlainValue } from '../../../grammar/explain/schema/plain-json.ts';
 import { ValueJudge } from '../../../grammar/explain/schema/value-judge.ts';
@@ -39,7 +40,7 @@ export function choiceConstraint(choices: ChooseRequest['choices'], kind: Server
     });
   }
   if (kind === 'ollama' || kind === 'openai') return asSchema({ type: 'string', enum: choices });
-  const escaped = choices.map((choice: string) => choice.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
+  const escaped = choices.map(escapeRegex);
   const asText = serverConstraint({ kind: 'regex', source: escaped.join('|') }, kind);
   return kind === 'vllm' ? { ...asText, fields: { structured_outputs: { choice: choices } } } : asText;
 }
