@@ -1,5 +1,5 @@
+import type { Mask } from './matcher/mask.ts';
 import type { Position } from './matcher/position.ts';
-import { paint, type TokenSet } from './matcher/token-set.ts';
 import { LazyPosition } from './matcher/triggers/lazy-position.ts';
 import { startOf } from './matcher/triggers/start.ts';
 import type { MatcherOptions } from './matcher/triggers/trigger.ts';
@@ -17,7 +17,7 @@ export class Matcher {
   #position: Position;
   #mask: Uint32Array | undefined;
   /** What the mask holds. Within a string it is the same from token to token. */
-  #painted: readonly TokenSet[] | undefined;
+  #painted: Mask | undefined;
 
   static {
     positionOf = (matcher) => matcher.#position;
@@ -50,7 +50,7 @@ export class Matcher {
   mask(): Uint32Array {
     this.#mask ??= new Uint32Array(cacheOf(this.#vocabulary).tokens.wordCount);
     const { allowed } = this.#position;
-    if (allowed !== this.#painted) paint(this.#mask, (this.#painted = allowed));
+    if (allowed !== this.#painted) (this.#painted = allowed).paint(this.#mask);
     return this.#mask;
   }
 

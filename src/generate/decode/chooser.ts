@@ -1,5 +1,4 @@
 import { field, invalidRequest, WordedError, words } from '../../request/wording.ts';
-import { paint } from '../../grammar/matcher/token-set.ts';
 import type { Position } from '../../grammar/matcher/position.ts';
 import { modelOdds } from '../sampling/odds.ts';
 import { weigh, type Weighing } from '../sampling/weigh.ts';
@@ -85,7 +84,7 @@ export class Chooser implements Ending {
     if (matcher && length < this.#tokens.length) {
       let { position } = matcher;
       for (let count = length; count < this.#tokens.length; count++) position = position.previous as Position;
-      paint((mask = new Uint32Array(mask.length)), position.allowed);
+      position.allowed.paint((mask = new Uint32Array(mask.length)));
     }
     return weigh(sampler.biased(logits), mask, this.#job.writable);
   }

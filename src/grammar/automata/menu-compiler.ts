@@ -26,6 +26,7 @@ interface Listed {
 interface Listing {
   readonly listed: readonly Listed[];
   readonly texts: readonly string[];
+  readonly listId: number;
   /** The indices of those that start otherwise. */
   readonly unlisted: readonly number[];
 }
@@ -67,7 +68,7 @@ export class MenuCompiler {
     const { options, isOffered } = menu;
     let listing = this.#listings.get(options);
     if (!listing) this.#listings.set(options, (listing = this.#list(options)));
-    const { listed, texts, unlisted } = listing;
+    const { listed, texts, listId, unlisted } = listing;
 
     const termOfNew = (expression: Expression): Term => {
       shortest.add(calleesOf(expression));
@@ -79,6 +80,7 @@ export class MenuCompiler {
     const offer: Offer = {
       id: pool.nextOfferId(),
       texts,
+      listId,
       has: (option) => isOffered[listed[option].index] === 1,
       after(option) {
         let after = afters.get(option);
@@ -105,7 +107,7 @@ export class MenuCompiler {
       if (text) listed.push({ text, option, index });
       else if (shortest.of(option) < Infinity) unlisted.push(index);
     });
-    return { listed, texts: this.#sort(listed), unlisted };
+    return { listed, texts: this.#sort(listed), listId: this.#compiler.pool.nextOfferId(), unlisted };
   }
 
   /** A loop, since a chain is as long as an object has keys. */
@@ -127,6 +129,7 @@ export class MenuCompiler {
     }
     const listed = [...chain.values()].flat();
     const texts = this.#sort(listed);
+    const listId = pool.nextOfferId();
     const after = (entry: Listed): Term => {
       let rest: Term | undefined;
       const callee = (): Term => (rest ??= termOf(withoutOpening(entry.option, entry.text.length)));
@@ -141,6 +144,7 @@ export class MenuCompiler {
       const offer = (): Offer => ({
         id: pool.nextOfferId(),
         texts,
+        listId,
         has: (option) => listed[option].index >= index,
         after: afterOption,
         least: afterOption,

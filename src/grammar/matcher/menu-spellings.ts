@@ -1,71 +1,66 @@
-import type { MenuRange, Term } from '../automata/terms/term.ts';
+import { IntList } from '../automata/int-list.ts';
 import type { Meter } from '../automata/meter.ts';
-import type { Frontier } from './frontier.ts';
-import type { Passage } from './passage.ts';
-import type { TokenTrie } from '../vocabulary/token-trie.ts';
+import { offersAny, seek } from '../automata/terms/menus.ts';
+import type { MenuRange } from '../automata/terms/term.ts';
+import { TupleInterner } from '../automata/tuple-interner.ts';
+import type { Findings } from './findings.ts';
+import { NO_FRONTIER, type Frontier, type Frontiers } from './frontiers.ts';
 
-const SPELLING_BYTES = 120;
+const SPELLING_BYTES = 60;
 
-/** What one text of a menu does to the tokens of a frontier. */
-interface Spelling {
-  /** The characters of the text that lie before the frontier. */
-  readonly read: number;
-  /** The tokens that end inside the text, or with it. */
-  readonly inside: readonly number[];
-  /** Where the text ends inside longer tokens. */
-  readonly exit: Frontier | undefined;
-}
-
-/** Spells each text through the trie once, for all the menus that offer it. */
+/** Spells the texts of a menu through the trie once, for all the menus that offer some of them. */
 export class MenuSpellings {
-  readonly #trie: TokenTrie;
+  readonly #frontiers: Frontiers;
   readonly #meter: Meter;
-  readonly #known = new Map<readonly string[], Map<Frontier, (Spelling | undefined)[]>>();
+  readonly #keys = new TupleInterner();
+  /**
+   * Four numbers for each start that some texts share with tokens: the first of those texts, the first that is longer,
+   * the end of them all, and the frontier. Spelling `n` lies from `#starts[n]` to `#starts[n + 1]`.
+   */
+  readonly #steps = new IntList();
+  readonly #starts = [0];
 
-  constructor(trie: TokenTrie, meter: Meter) {
-    this.#trie = trie;
+  constructor(frontiers: Frontiers, meter: Meter) {
+    this.#frontiers = frontiers;
     this.#meter = meter;
   }
 
-  /** Goes through the offered texts, of which `read` characters lie before `start`. */
-  walk(
-    { offer, first, last }: MenuRange,
-    read: number,
-    start: Frontier,
-    into: Passage,
-    onExit: (rest: Term, exit: Frontier) => void,
-  ): void {
-    const spellings = this.#spellingsOf(offer.texts, start);
-    for (let option = first; option <= last; option++) {
-      if (!offer.has(option)) continue;
-      let spelling = spellings[option];
-      if (spelling?.read !== read)
-        spellings[option] = spelling = this.#spell(offer.texts[option], read, start);
-      into.addIds(spelling.inside);
-      if (spelling.exit) onExit(offer.after(option), spelling.exit);
+  /** Adds the tokens that end within the offered texts. A text that ends within longer ones adds two exits: itself, and where. */
+  walk(range: MenuRange, start: Frontier, findings: Findings): void {
+    const { offer } = range;
+    const spelling = this.#keys.push(offer.listId).push(range.first).push(range.read).push(start).intern();
+    if (spelling + 1 === this.#starts.length) {
+      this.#spell(offer.texts, range.first, range.end, range.read, start);
+      this.#meter.hold(SPELLING_BYTES + 8 * (this.#steps.length - this.#starts[spelling]), false);
+      this.#starts.push(this.#steps.length);
+    }
+    const steps = this.#steps.items;
+    for (let i = this.#starts[spelling], last = this.#starts[spelling + 1]; i < last; i += 4) {
+      if (!offersAny(offer, steps[i], steps[i + 2]) || !this.#frontiers.reach(steps[i + 3], findings))
+        continue;
+      for (let option = steps[i]; option < steps[i + 1]; option++) {
+        if (!offer.has(option)) continue;
+        findings.exits.push(option);
+        findings.exits.push(steps[i + 3]);
+      }
     }
   }
 
-  #spellingsOf(texts: readonly string[], start: Frontier): (Spelling | undefined)[] {
-    let byFrontier = this.#known.get(texts);
-    if (!byFrontier) this.#known.set(texts, (byFrontier = new Map()));
-    let spellings = byFrontier.get(start);
-    if (!spellings) {
-      byFrontier.set(start, (spellings = new Array<Spelling | undefined>(texts.length)));
-      this.#meter.hold(SPELLING_BYTES + 8 * texts.length, false);
+  /** The texts are all longer than `read`. */
+  #spell(texts: readonly string[], first: number, end: number, read: number, start: Frontier): void {
+    const steps = this.#steps;
+    for (let next: number; first < end; first = next) {
+      const char = texts[first].charCodeAt(read);
+      const frontier = this.#frontiers.child(start, char);
+      next = seek(texts, first + 1, end, read, char + 1);
+      if (frontier === NO_FRONTIER) continue;
+      let longer = first;
+      while (longer < next && texts[longer].length === read + 1) longer++;
+      steps.push(first);
+      steps.push(longer);
+      steps.push(next);
+      steps.push(frontier);
+      this.#spell(texts, longer, next, read + 1, frontier);
     }
-    return spellings;
-  }
-
-  #spell(text: string, read: number, start: Frontier): Spelling {
-    const trie = this.#trie;
-    const inside: number[] = [];
-    let frontier: Frontier | undefined = start;
-    for (let i = read; i < text.length && frontier; i++) {
-      frontier = frontier.child(text.charCodeAt(i), trie, this.#meter);
-      if (frontier) for (const token of frontier.tokens(trie)) inside.push(token);
-    }
-    this.#meter.hold(SPELLING_BYTES + 8 * inside.length, false);
-    return { read, inside, exit: frontier?.goesOn(trie) ? frontier : undefined };
   }
 }

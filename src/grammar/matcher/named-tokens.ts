@@ -1,8 +1,8 @@
-import type { Frame, Item, State } from '../automata/earley/frame.ts';
+import { Item, type Frame, type State } from '../automata/earley/frame.ts';
 import type { Recogniser } from '../automata/earley/recogniser.ts';
 import type { TokenTest } from '../automata/terms/term.ts';
 import type { SharedMasks } from './shared-masks.ts';
-import { paint, type TokenSet } from './token-set.ts';
+import { merge, type TokenSet } from './token-set.ts';
 import { Role, type TokenTable } from '../vocabulary/token-table.ts';
 import { afterContinuation, BETWEEN_CHARACTERS, INVALID, utf8After } from '../vocabulary/utf8.ts';
 
@@ -28,10 +28,10 @@ export class NamedTokens {
   allowedIn(state: State): TokenSet[] {
     return state.tokens.flatMap((item): TokenSet[] => {
       const { id, negated, utf8 } = item.rest.payload as TokenTest;
-      if (!negated) return this.#utf8After(item, id) === INVALID ? [] : [[id]];
+      if (!negated) return this.#utf8After(item, id) === INVALID ? [] : [Int32Array.of(id)];
       const groups = [...this.#textTokensFrom(utf8)].filter(([after]) => this.#canFinish(item.frame, after));
       const mask = new Uint32Array(this.#tokens.wordCount);
-      paint(mask, [[], ...groups.map(([, group]) => group)]);
+      for (const [, group] of groups) merge(mask, group);
       if (id >= 0) mask[id >> 5] &= ~(1 << id);
       return mask.some(Boolean) ? [mask] : [];
     });
@@ -43,12 +43,11 @@ export class NamedTokens {
     return state.tokens.flatMap((item) => {
       const utf8 = this.#utf8After(item, token);
       if (utf8 === INVALID) return [];
-      if (utf8 === BETWEEN_CHARACTERS) return [{ rest: pool.empty, frame: item.frame }];
+      if (utf8 === BETWEEN_CHARACTERS) return [new Item(pool.empty, item.frame)];
       const next = this.#recogniser.resume(item.frame).tokens;
-      return next.map(({ rest, frame }) => ({
-        rest: pool.token({ ...(rest.payload as TokenTest), utf8 }),
-        frame,
-      }));
+      return next.map(
+        ({ rest, frame }) => new Item(pool.token({ ...(rest.payload as TokenTest), utf8 }), frame),
+      );
     });
   }
 

@@ -1,7 +1,7 @@
 import type { RuleSet } from '../ir/rule-set.ts';
+import type { Mask } from './mask.ts';
 import type { MaskCache } from './mask-cache.ts';
 import { REJECTED, type TokenAutomaton } from './token-automaton.ts';
-import type { TokenSet } from './token-set.ts';
 
 /** A place in one output. Positions never change their meaning, so matchers can share them. */
 export class Position {
@@ -40,7 +40,7 @@ export class Position {
     return next === REJECTED ? undefined : new Position(this.#cache, this.#ruleSet, next, this, token);
   }
 
-  get allowed(): readonly TokenSet[] {
+  get allowed(): Mask {
     const state = this.#currentState();
     return this.#cache.automaton.allowed(state);
   }

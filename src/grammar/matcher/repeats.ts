@@ -7,8 +7,11 @@ import { takesBlanks } from '../automata/terms/parts.ts';
 import { isInFreeString } from '../automata/terms/room.ts';
 import { BLANK_CLASSES, classOfByte, QUOTE_CLASS } from '../vocabulary/char-classes.ts';
 import { ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
-import type { Frontier } from './frontier.ts';
-import type { Passage } from './passage.ts';
+import type { Crossing } from './findings.ts';
+
+export const NO_NODES: readonly number[] = [];
+
+const isEnd = ({ domain }: Crossing): boolean => domain === undefined;
 
 interface Doubt {
   readonly thread: Thread;
@@ -25,27 +28,25 @@ interface Doubt {
 export class Repeats {
   readonly #trie: TokenTrie;
   readonly #tracker: Tracker;
-  readonly #exitsOf: (state: State) => readonly Frontier[];
+  readonly #exitsOf: (state: State) => readonly number[];
 
   /** `exitsOf` gives the places where a part ends within the tokens that a state of the parser allows. */
-  constructor(trie: TokenTrie, tracker: Tracker, exitsOf: (state: State) => readonly Frontier[]) {
+  constructor(trie: TokenTrie, tracker: Tracker, exitsOf: (state: State) => readonly number[]) {
     this.#exitsOf = exitsOf;
     this.#trie = trie;
     this.#tracker = tracker;
   }
 
-  /** The trie nodes whose tokens, and all below them, lead only to repeats. Each thread has its passage. */
-  refusedIn(threads: readonly Thread[], passages: readonly Passage[]): number[] {
-    const suspects: number[] = [];
-    for (let i = 0; i < threads.length; i++) this.#addSuspects(threads[i], passages[i], suspects);
+  /** The trie nodes whose tokens, and all below them, lead only to repeats. */
+  refusedIn(threads: readonly Thread[], suspects: readonly number[]): readonly number[] {
+    if (suspects.length === 0 && !threads.some(this.#isInDoubt)) return NO_NODES;
     const refused: number[] = [];
-    if (suspects.length > 0 || threads.some(this.#isInDoubt))
-      this.#walk(
-        ROOT,
-        threads,
-        suspects.sort((a, b) => b - a),
-        refused,
-      );
+    this.#walk(
+      ROOT,
+      threads,
+      suspects.toSorted((a, b) => b - a),
+      refused,
+    );
     return refused;
   }
 
@@ -53,24 +54,24 @@ export class Repeats {
     thread.hasRepeated || thread.memory.doubted !== undefined || this.#tracker.endings.mayRunOut(thread);
 
   /** The nodes at which a thread that is not in doubt may come to be. */
-  #addSuspects({ state, memory }: Thread, { begins, ends }: Passage, suspects: number[]): void {
+  suspectsOf({ state, memory }: Thread, crossings: readonly Crossing[]): readonly number[] {
     const { end, longestToken } = this.#trie;
     let spare = memory.leastSpare;
-    if (ends.length > 0) {
+    if (crossings.some(isEnd)) {
       for (let scope = memory; scope.isReading; scope = scope.outer as Memory)
         spare = Math.min(spare, (scope.domain?.size() ?? Infinity) - memory.mostSeen);
-      for (const { domain } of begins) spare = Math.min(spare, domain.size() - memory.mostSeen);
+      for (const { domain } of crossings)
+        if (domain) spare = Math.min(spare, domain.size() - memory.mostSeen);
     }
     // Each value takes a byte at least.
-    if (spare <= longestToken) {
-      for (const { nodes } of this.#exitsOf(state)) for (const node of nodes) suspects.push(node);
-      return;
-    }
-    if (memory.mostSeen === 0 && ends.length === 0) return;
-    const followsEnd = (node: number): boolean =>
-      ends.some(({ nodes }) => nodes.some((above) => above <= node && node < end[above]));
-    for (const { nodes } of begins)
-      for (const node of nodes) if (memory.mostSeen > 0 || followsEnd(node)) suspects.push(node);
+    if (spare <= longestToken) return this.#exitsOf(state);
+    if (crossings.every(isEnd)) return NO_NODES;
+    const begins = crossings.flatMap(({ nodes, domain }) => (domain ? nodes : NO_NODES));
+    if (memory.mostSeen > 0) return begins;
+    const ends = crossings.filter(isEnd);
+    return begins.filter((node) =>
+      ends.some(({ nodes }) => nodes.some((above) => above <= node && node < end[above])),
+    );
   }
 
   /** `suspects` is in falling order, and loses those that have been passed. */

@@ -1,3 +1,5 @@
+import { IntList } from '../automata/int-list.ts';
+import { ABSENT, PairTable } from '../automata/pair-table.ts';
 import { afterChar } from '../automata/terms/derivatives.ts';
 import { quotingOf } from '../automata/terms/json-string.ts';
 import { nextListed } from '../automata/terms/lists.ts';
@@ -6,10 +8,14 @@ import type { TermPool } from '../automata/terms/term-pool.ts';
 import { codePointsOf } from '../ir/char-set.ts';
 import type { Quoting } from '../ir/quoting.ts';
 import { DEAD, type ByteTable } from './byte-table.ts';
-import type { Frontier, Frontiers, Split } from './frontier.ts';
+import type { Frontier, Frontiers } from './frontiers.ts';
+import { Split } from './split.ts';
 import type { TokenSet, TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 import { verbatimDecoder } from '../vocabulary/utf8.ts';
+
+/** Few tokens are longer, so the tokens up to any greater length are soon found from those up to this. */
+const USUAL_LENGTH = 10;
 
 /** A trie of the texts that tokens add to a string before they close it. */
 interface Closings {
@@ -24,12 +30,14 @@ interface Closings {
 /** What any JSON string does to the tokens of one frontier. */
 interface Body {
   /** The tokens that leave the string open, by how many characters they add or begin. */
-  readonly open: number[][];
+  readonly open: IntList[];
   /** Their unions, by the most characters. */
-  readonly upTo: (TokenSet | undefined)[];
+  readonly upTo: Map<number, TokenSet | undefined>;
   readonly closings: Closings;
-  /** By the most characters, and the closing quotes that are left out. */
-  readonly splits: Map<string, Split>;
+  /** After every closing quote. */
+  readonly exits: Frontier;
+  /** After all but some, which are the key. */
+  readonly exitsWithout: Map<string, Frontier>;
 }
 
 /**
@@ -43,7 +51,10 @@ export class StringBodies {
   readonly #table: ByteTable;
   readonly #frontiers: Frontiers;
   readonly #builder: TokenSetBuilder;
-  readonly #bodies = new Map<Quoting, Map<Frontier, Body>>();
+  /** By frontier and quoting: the index in `#bodies`. */
+  readonly #places = new PairTable();
+  readonly #bodies: Body[] = [];
+  readonly #nodes = new IntList();
 
   constructor(
     trie: TokenTrie,
@@ -60,40 +71,58 @@ export class StringBodies {
   }
 
   split(string: Term, room: number, frontier: Frontier): Split {
-    const [value, quoting] = [string.items[0], quotingOf(string)];
-    let bodies = this.#bodies.get(quoting);
-    if (!bodies) this.#bodies.set(quoting, (bodies = new Map()));
-    let body = bodies.get(frontier);
-    if (!body) bodies.set(frontier, (body = this.#survey(frontier, quoting)));
-    const most = Math.min(room, body.open.length - 1);
-    if (!(most in body.upTo)) {
-      this.#builder.clear();
-      for (const ids of body.open.slice(0, most + 1)) this.#builder.addAll(ids);
-      body.upTo[most] = this.#builder.finish();
-    }
-    if (value.kind !== TermKind.Not && !this.#allowsAll(value, body.closings))
-      return this.#splitOf(body, most, this.#collect(value, body.closings, []));
-    // Few closing tokens spell the end of a declared key, and the same few for many keys.
-    const refused = value.kind === TermKind.Not ? this.#collect(value.items[0], body.closings, []) : [];
-    const key = `${most} ${refused.join()}`;
-    let split = body.splits.get(key);
-    if (!split) {
-      const exits = this.#collect(this.#pool.anyText, body.closings, []);
-      const gone = new Set(refused);
-      body.splits.set(
-        key,
-        (split = this.#splitOf(
-          body,
-          most,
-          exits.filter((node) => !gone.has(node)),
-        )),
-      );
-    }
-    return split;
+    const body = this.#bodyOf(string, frontier);
+    return new Split(this.#upTo(body, room), this.#exitsOf(string.items[0], body), this.#trie.longestToken);
   }
 
-  #splitOf({ upTo }: Body, most: number, exits: number[]): Split {
-    return { inside: upTo[most], exits: this.#frontiers.of(exits), reach: this.#trie.longestToken };
+  /** For so many characters of one class, given the split of any number of them. The frontier is one node. */
+  splitRun(string: Term, { inside, reach }: Split, frontier: Frontier): Split {
+    const body = this.#bodyOf(string, frontier);
+    const [run] = string.items;
+    const fitting = this.#upTo(body, run.max < reach ? run.max : Infinity);
+    const common = inside && fitting && this.#builder.intersect(inside, fitting);
+    return new Split(common, this.#exitsOf(run, body), reach);
+  }
+
+  #bodyOf(string: Term, frontier: Frontier): Body {
+    const quoting = quotingOf(string);
+    if (this.#places.get(frontier, quoting.id) === ABSENT)
+      this.#places.set(frontier, quoting.id, this.#bodies.push(this.#survey(frontier, quoting)) - 1);
+    return this.#bodies[this.#places.get(frontier, quoting.id)];
+  }
+
+  /** The tokens that leave the string open, and add at most `room` characters. */
+  #upTo({ open, upTo }: Body, room: number): TokenSet | undefined {
+    const most = Math.min(room, open.length - 1) | 0;
+    if (upTo.has(most)) return upTo.get(most);
+    let known = most;
+    while (known >= 0 && !upTo.has(known)) known--;
+    this.#builder.startFrom(upTo.get(known));
+    for (let length = known + 1; length <= most; length++) {
+      this.#builder.add(open[length].items, 0, open[length].length);
+      if (length === most || length === USUAL_LENGTH) upTo.set(length, this.#builder.finish());
+    }
+    return upTo.get(most);
+  }
+
+  #exitsOf(value: Term, body: Body): Frontier {
+    const nodes = this.#nodes;
+    nodes.length = 0;
+    if (value.kind !== TermKind.Not) {
+      if (this.#allowsAll(value, body.closings)) return body.exits;
+      this.#collect(value, body.closings);
+      return this.#frontiers.of(nodes);
+    }
+    // Few closing tokens spell the end of a declared key, and the same few for many keys.
+    this.#collect(value.items[0], body.closings);
+    if (nodes.length === 0) return body.exits;
+    const refused = nodes.toArray();
+    let exits = body.exitsWithout.get(refused.join());
+    if (exits !== undefined) return exits;
+    nodes.length = 0;
+    for (const node of this.#frontiers.nodesOf(body.exits)) if (!refused.includes(node)) nodes.push(node);
+    body.exitsWithout.set(refused.join(), (exits = this.#frontiers.of(nodes)));
+    return exits;
   }
 
   #allowsAll(value: Term, { nodes, chars, next, height }: Closings): boolean {
@@ -105,16 +134,14 @@ export class StringBodies {
   }
 
   /** Adds the closing quotes after which the string's value fits. */
-  #collect(value: Term, closings: Closings, exits: number[]): number[] {
-    const pool = this.#pool;
-    const { nodes, chars, next } = closings;
-    if (value.nullable) for (const node of nodes) exits.push(node);
-    const tried = value.kind === TermKind.List ? nextListed(value) : value.longest > 0 ? chars : [];
-    for (const char of value.lead >= 0 ? [value.lead] : tried) {
-      const index = chars.indexOf(char);
-      if (index >= 0) this.#collect(afterChar(pool, value, char), next[index], exits);
+  #collect(value: Term, { nodes, chars, next }: Closings): void {
+    if (value.nullable) for (let i = 0; i < nodes.length; i++) this.#nodes.push(nodes[i]);
+    if (value.longest === 0 || chars.length === 0) return;
+    const tried = value.kind === TermKind.List ? nextListed(value) : chars;
+    for (let i = 0; i < tried.length; i++) {
+      const index = tried === chars ? i : chars.indexOf(tried[i]);
+      if (index >= 0) this.#collect(afterChar(this.#pool, value, tried[i]), next[index]);
     }
-    return exits;
   }
 
   #survey(frontier: Frontier, quoting: Quoting): Body {
@@ -122,12 +149,12 @@ export class StringBodies {
     const table = this.#table;
     const between = table.stateOf(this.#pool.quoted(this.#pool.anyText, quoting));
     const closed = table.stateOf(this.#pool.empty);
-    const open: number[][] = [[]];
+    const open = [new IntList()];
     const closings: Closings = { nodes: [], chars: [], next: [], height: 0 };
     // By depth, along the path to the current node.
     const [states, lengths] = [new Int32Array(longestToken + 1), new Int32Array(longestToken + 1)];
     const bytes = new Uint8Array(longestToken + 1);
-    for (const root of frontier.nodes) {
+    for (const root of this.#frontiers.nodesOf(frontier)) {
       states[depth[root]] = between;
       lengths[depth[root]] = 0;
       for (let node = root + 1; node < end[root];) {
@@ -139,19 +166,18 @@ export class StringBodies {
           continue;
         }
         const length = (lengths[level] = lengths[level - 1] + Number(states[level - 1] === between));
-        const ids = (open[length] ??= []);
-        for (let i = firstToken[node++]; i < firstToken[node]; i++) ids.push(tokens[i]);
+        (open[length] ??= new IntList()).append(tokens, firstToken[node], firstToken[++node]);
       }
     }
-    this.#pool.meter.hold(
-      open.reduce((total, ids) => total + 100 + 8 * ids.length, 500),
-      true,
-    );
+    for (const { items } of open) this.#pool.meter.hold(items.byteLength + 200, true);
+    this.#nodes.length = 0;
+    this.#collect(this.#pool.anyText, closings);
     return {
       open,
-      upTo: [],
+      upTo: new Map(),
       closings,
-      splits: new Map(),
+      exits: this.#frontiers.of(this.#nodes),
+      exitsWithout: new Map(),
     };
   }
 }

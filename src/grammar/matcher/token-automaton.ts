@@ -3,21 +3,21 @@ import type { Recogniser } from '../automata/earley/recogniser.ts';
 import type { State } from '../automata/earley/frame.ts';
 import { Memory } from '../automata/memory/memory.ts';
 import { joined, NO_STRANDS } from '../automata/memory/threads.ts';
-import { isThreaded, Tracker } from '../automata/memory/tracker.ts';
-import { TupleInterner } from '../automata/tuple-interner.ts';
+import { Tracker } from '../automata/memory/tracker.ts';
+import { ABSENT, PairTable } from '../automata/pair-table.ts';
 import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
 import type { RuleSet } from '../ir/rule-set.ts';
 import { VocabularyBinding } from './binding.ts';
+import { Findings } from './findings.ts';
+import type { Mask } from './mask.ts';
+import { MaskMaker } from './mask-maker.ts';
 import { NamedTokens } from './named-tokens.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import { TextTokens } from './text-tokens.ts';
-import { bytesHeldBy, isDense, paint, type TokenSet } from './token-set.ts';
+import { bytesHeldBy, isDense } from './token-set.ts';
 import { Role, type TokenTable } from '../vocabulary/token-table.ts';
 
 export const REJECTED = -1;
-
-/** Painting more bits or words than this for each mask is slower than keeping the finished mask. */
-const COSTLIEST_PAINT = 6000;
 
 /**
  * A lazily built automaton over tokens, for all the grammars that meet one vocabulary. States are
@@ -30,15 +30,18 @@ export class TokenAutomaton {
   readonly #text: TextTokens;
   readonly #named: NamedTokens;
   readonly #starts = new Map<RuleSet, number>();
-  readonly #moves = new TupleInterner();
-  readonly #targets: (number | undefined)[] = [];
-  readonly #masks = new Map<number, readonly TokenSet[]>();
+  /** By state and token: the next state, less `REJECTED`. */
+  readonly #moves = new PairTable();
+  readonly #findings: Findings;
+  readonly #masks: MaskMaker;
 
   constructor(tokens: TokenTable, shared: SharedMasks) {
     this.tracker = new Tracker(shared.pool);
     this.#recogniser = this.tracker.recogniser;
     this.#tokens = tokens;
-    this.#text = new TextTokens(tokens, this.tracker, shared);
+    this.#findings = new Findings(shared.largeSets);
+    this.#masks = new MaskMaker(tokens.trie, shared.largeSets, shared.pool.meter);
+    this.#text = new TextTokens(tokens.trie, this.tracker, shared, this.#findings);
     this.#named = new NamedTokens(tokens, this.#recogniser, shared);
   }
 
@@ -73,16 +76,16 @@ export class TokenAutomaton {
 
   /** The state after `token`, or `REJECTED`. An end token leads to a state that allows only end tokens. */
   next(state: number, token: number): number {
-    const move = this.#moves.push(state).push(token).intern();
-    if (move === this.#targets.length) this.#targets.push(undefined);
-    return (this.#targets[move] ??= this.#advance(this.#recogniser.states[state], token));
+    const known = this.#moves.get(state, token);
+    if (known !== ABSENT) return known + REJECTED;
+    const next = this.#advance(this.#recogniser.states[state], token);
+    this.#moves.set(state, token, next - REJECTED);
+    return next;
   }
 
-  /** The tokens that a state allows, ready for `paint`. */
-  allowed(state: number): readonly TokenSet[] {
-    let sets = this.#masks.get(state);
-    if (!sets) this.#masks.set(state, (sets = this.#allowedIn(this.#recogniser.states[state])));
-    return sets;
+  allowed(id: number): Mask {
+    const state = this.#recogniser.states[id];
+    return (state.mask ??= this.#allowedIn(state)) as Mask;
   }
 
   #advance(state: State, token: number): number {
@@ -103,34 +106,25 @@ export class TokenAutomaton {
     return next ? tracker.keep(next) : REJECTED;
   }
 
-  #namedTokensIn(state: State): TokenSet[] {
-    const sets = this.#named.allowedIn(state);
-    // Within a scope, each is one control token that a literal spells out.
-    return isThreaded(state) ? sets.filter(([token]) => this.next(state.id, token) !== REJECTED) : sets;
+  #findNamedTokens(state: State): void {
+    for (const set of this.#named.allowedIn(state)) {
+      // Within a scope, each is one control token that a literal spells out.
+      if (state.threads && this.next(state.id, set[0]) === REJECTED) continue;
+      if (isDense(set)) this.#recogniser.pool.meter.hold(bytesHeldBy(set), true);
+      this.#findings.addSet(set);
+    }
   }
 
-  #allowedIn(state: State): readonly TokenSet[] {
-    const { meter } = this.#recogniser.pool;
-    meter.startOperation();
-    let sets = this.#text.allowedIn(state);
-    if (state.tokens.length > 0) {
-      const named = this.#namedTokensIn(state);
-      for (const set of named) meter.bytes += bytesHeldBy(set);
-      sets = [...sets, ...named];
-    }
-    if (state.ends && this.#tokens.ends.length > 0) sets = [...sets, this.#tokens.ends];
-    if (sets.length === 0) {
-      const cause = state.ends ? 'has no end token' : 'has no token for any text that may come next';
-      throw grammarError('vocabulary_dead_end', `The output cannot go on: this vocabulary ${cause}.`);
-    }
-
-    meter.bytes += 100 + 8 * sets.length;
-    let cost = 0;
-    for (let i = 0; i < sets.length; i++) cost += sets[i].length;
-    if (cost <= COSTLIEST_PAINT + (sets.some(isDense) ? this.#tokens.wordCount : 0)) return sets;
-    const mask = new Uint32Array(this.#tokens.wordCount);
-    paint(mask, sets);
-    meter.bytes += bytesHeldBy(mask);
-    return [mask];
+  #allowedIn(state: State): Mask {
+    const findings = this.#findings;
+    this.#recogniser.pool.meter.startOperation();
+    findings.clear();
+    const refused = this.#text.find(state);
+    if (state.tokens.length > 0) this.#findNamedTokens(state);
+    if (state.ends) for (const token of this.#tokens.ends) findings.entries.push(token);
+    const mask = this.#masks.make(findings, refused);
+    if (mask) return mask;
+    const cause = state.ends ? 'has no end token' : 'has no token for any text that may come next';
+    throw grammarError('vocabulary_dead_end', `The output cannot go on: this vocabulary ${cause}.`);
   }
 }

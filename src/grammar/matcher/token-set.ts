@@ -1,73 +1,98 @@
 import type { Meter } from '../automata/meter.ts';
 
 /** Few tokens as a list of ids, or many as mask words. */
-export type TokenSet = readonly number[] | Int32Array | Uint32Array;
+export type TokenSet = Int32Array | Uint32Array;
 
 export function isDense(set: TokenSet): set is Uint32Array {
   return set instanceof Uint32Array;
 }
 
-/** Writes the union of `sets` into `mask`. One dense set is a copy. */
-export function paint(mask: Uint32Array, sets: readonly TokenSet[]): void {
-  const copied = sets.find(isDense);
-  if (copied) mask.set(copied);
-  else mask.fill(0);
-  for (let i = 0; i < sets.length; i++) if (sets[i] !== copied) merge(mask, sets[i]);
+export function merge(words: Uint32Array, set: TokenSet): void {
+  if (isDense(set)) for (let word = 0; word < set.length; word++) words[word] |= set[word];
+  else setBits(words, set, 0, set.length);
 }
 
-function merge(mask: Uint32Array, set: TokenSet): void {
-  if (isDense(set)) for (let word = 0; word < set.length; word++) mask[word] |= set[word];
-  else for (let i = 0; i < set.length; i++) mask[set[i] >> 5] |= 1 << set[i];
+export function setBits(words: Uint32Array, ids: Int32Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) words[ids[i] >> 5] |= 1 << ids[i];
 }
 
-export function clearBits(mask: Uint32Array, ids: Int32Array, from: number, to: number): void {
-  for (let i = from; i < to; i++) mask[ids[i] >> 5] &= ~(1 << ids[i]);
+export function clearBits(words: Uint32Array, ids: Int32Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) words[ids[i] >> 5] &= ~(1 << ids[i]);
+}
+
+/** The index of the first word that has a token, or the number of words. */
+export function firstUsedWord(words: Uint32Array): number {
+  let word = 0;
+  while (word < words.length && words[word] === 0) word++;
+  return word;
 }
 
 export function bytesHeldBy(set: TokenSet): number {
-  return isDense(set) ? set.byteLength + 200 : 8 * set.length + 32;
+  return set.byteLength + 200;
 }
 
 /** Gathers one set at a time in a reused mask. */
 export class TokenSetBuilder {
   readonly words: Uint32Array;
   /** Of the bits set, at most. */
-  count = 0;
+  #count = 0;
+  readonly #ids: Int32Array;
   readonly #meter: Meter;
 
   constructor(wordCount: number, meter: Meter) {
     this.words = new Uint32Array(wordCount);
+    // Setting a bit costs about as much as merging three words.
+    this.#ids = new Int32Array(wordCount / 3);
     this.#meter = meter;
   }
 
-  clear(): void {
+  startFrom(set?: TokenSet): void {
+    if (set && isDense(set)) {
+      this.words.set(set);
+      this.#count = 32 * set.length;
+      return;
+    }
     this.words.fill(0);
-    this.count = 0;
+    this.#count = 0;
+    if (set) this.add(set, 0, set.length);
   }
 
-  addAll(set: TokenSet): void {
-    merge(this.words, set);
-    this.count += isDense(set) ? 32 * set.length : set.length;
+  add(ids: Int32Array, from: number, to: number): void {
+    setBits(this.words, ids, from, to);
+    this.#count += to - from;
+  }
+
+  intersect(a: TokenSet, b: TokenSet): TokenSet | undefined {
+    if (!isDense(b)) {
+      this.startFrom(b);
+      b = this.words.slice();
+    }
+    this.startFrom(a);
+    keepCommon(this.words, b);
+    return this.finish();
   }
 
   /** Undefined if it is empty. */
   finish(): TokenSet | undefined {
     const { words } = this;
-    let word = this.count === 0 ? words.length : 0;
-    while (word < words.length && words[word] === 0) word++;
-    if (word === words.length) return undefined;
-    // Setting a bit costs about as much as merging three words.
-    const set = 3 * this.count > words.length ? words.slice() : idsIn(words, word);
+    if (this.#count === 0 || firstUsedWord(words) === words.length) return undefined;
+    const set =
+      this.#count > this.#ids.length ? words.slice() : this.#ids.slice(0, listBits(words, this.#ids));
     this.#meter.hold(bytesHeldBy(set), true);
     return set;
   }
 }
 
-function idsIn(words: Uint32Array, firstWord: number): number[] {
-  const ids: number[] = [];
-  for (let word = firstWord; word < words.length; word++) {
-    for (let bits = words[word]; bits !== 0; bits &= bits - 1)
-      ids.push(32 * word + 31 - Math.clz32(bits & -bits));
+/** Gives their number. */
+function listBits(words: Uint32Array, ids: Int32Array): number {
+  let count = 0;
+  for (let word = 0; word < words.length; word++) {
+    for (let bits = words[word] | 0; bits !== 0; bits &= (bits - 1) | 0)
+      ids[count++] = 32 * word + 31 - Math.clz32(bits & (~bits + 1));
   }
-  return ids;
+  return count;
+}
+
+function keepCommon(words: Uint32Array, others: Uint32Array): void {
+  for (let word = 0; word < words.length; word++) words[word] &= others[word];
 }

@@ -4,7 +4,6 @@ import { writeJson } from '../frontends/tools/syntaxes/json.ts';
 import type { Json } from '../frontends/json-schema/document/json.ts';
 import type { MaskCache } from '../matcher/mask-cache.ts';
 import { Position } from '../matcher/position.ts';
-import { paint } from '../matcher/token-set.ts';
 import { childOf, NO_NODE, ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
 import { examples, type Example } from './examples.ts';
 
@@ -25,7 +24,7 @@ export function* warmUp(cache: MaskCache): Generator<void> {
       // A token that is allowed next keeps the mask from being empty.
       const next: Position | undefined = position.after(token);
       if (!next) return;
-      paint(mask, position.allowed);
+      position.allowed.paint(mask);
       position = next;
     }
   };

@@ -1,4 +1,3 @@
-import { paint } from '../../../grammar/matcher/token-set.ts';
 import { modelOdds } from '../../sampling/odds.ts';
 import type { Cursor } from '../cursor.ts';
 import type { Decision, Revision } from './decision.ts';
@@ -24,7 +23,7 @@ export async function bestValue({ job, model, ledger }: Decision, lead: Cursor):
     const next = beams.filter(isWhole);
     for (const { cursor, tokens, logprob } of beams.filter((beam) => !isWhole(beam))) {
       const odds = modelOdds(job.start.sampler.biased((await model.read(tokens))[0]));
-      paint(mask, cursor.position.allowed);
+      cursor.position.allowed.paint(mask);
       for (const { token, logprob: added } of odds.top(WIDTH + 1, mask)) {
         const after = cursor.afterToken(token) as Cursor;
         // In an array, the bracket would leave the value out.

@@ -1,4 +1,4 @@
-import { PendingFrame, type Frame, type Item } from './frame.ts';
+import { Item, PendingFrame, type Frame } from './frame.ts';
 import { isLive } from '../terms/liveness.ts';
 import { isPart } from '../terms/parts.ts';
 import { TermKind, type Callee, type Term } from '../terms/term.ts';
@@ -54,7 +54,7 @@ export class Closure {
     if (term === pool.empty) return;
     const { kind, items } = term;
     if (kind === TermKind.Call || isPart(pool, term)) {
-      if (isLive(pool, term)) this.#wait(term, { rest, frame });
+      if (isLive(pool, term)) this.#wait(term, new Item(rest, frame));
     } else if (kind === TermKind.Or) {
       for (let i = 0; i < items.length; i++) this.#enter(items[i], rest, frame);
     } else {
@@ -68,13 +68,13 @@ export class Closure {
     // A tail call is a jump. Only the first is taken as one, so that a rule is entered at most twice.
     if (isCall && item.rest === this.#pool.empty && item.frame.id >= 0 && term.stamp !== this.#stamp) {
       term.stamp = this.#stamp;
-      this.#calls.push({ rest: term, frame: item.frame });
+      this.#calls.push(new Item(term, item.frame));
       return;
     }
     const waiting = this.pendingFrames[term.pendingIndex];
     if (waiting?.term === term) return void waiting.items.push(item);
     const pending = new PendingFrame(term, item);
     term.pendingIndex = this.pendingFrames.push(pending) - 1;
-    if (isCall) this.#calls.push({ rest: term, frame: pending });
+    if (isCall) this.#calls.push(new Item(term, pending));
   }
 }

@@ -1,4 +1,4 @@
-import { byItem, settled, type Cycle, type PendingFrame, type Frame, type Item } from './frame.ts';
+import { byItem, Item, settled, type Cycle, type PendingFrame, type Frame } from './frame.ts';
 import { sortDistinct } from '../sort.ts';
 import { TermKind } from '../terms/term.ts';
 
@@ -26,7 +26,7 @@ export function separateCycles(pendingFrames: PendingFrame[]): {
 
 export function settledItems(items: readonly Item[]): Item[] {
   return sortDistinct(
-    items.map(({ rest, frame }) => ({ rest, frame: settled(frame) })),
+    items.map(({ rest, frame }) => new Item(rest, settled(frame))),
     byItem,
   );
 }

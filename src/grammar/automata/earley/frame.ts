@@ -1,15 +1,24 @@
-import type { Term } from '../terms/term.ts';
-import { TupleInterner } from '../tuple-interner.ts';
+import type { Thread } from '../memory/threads.ts';
+import { TermKind, type Term } from '../terms/term.ts';
+import type { TupleInterner } from '../tuple-interner.ts';
+
+// These are classes, not literals, because V8 allocates a literal's objects in the old generation once many have survived.
 
 /** Match `rest`, then go on with `frame`. */
-export interface Item {
+export class Item {
   readonly rest: Term;
   readonly frame: Frame;
+
+  constructor(rest: Term, frame: Frame) {
+    this.rest = rest;
+    this.frame = frame;
+  }
 }
 
-/** A position in a grammar from which some sentence can be finished. Equal positions are one object. */
-export interface State {
-  readonly id: number;
+/** A position in a grammar from which some sentence can be finished. The parser's equal positions are one object. */
+export class State {
+  /** Its index in the recogniser's `states`, or -1. */
+  id = -1;
   /** The regular parts that can match next, each with what follows it. */
   readonly parts: readonly Item[];
   /** Likewise for token references. */
@@ -18,6 +27,24 @@ export interface State {
   readonly marks: readonly Item[];
   /** Whether the text so far is a sentence. */
   readonly ends: boolean;
+  /** Set by the tracker within some scope. The parts and tokens are then those of all the threads, each of which can be finished. */
+  readonly threads: readonly Thread[] | undefined;
+  /** For the matcher: the tokens that it allows. */
+  mask: object | undefined = undefined;
+
+  constructor(
+    parts: readonly Item[],
+    tokens: readonly Item[],
+    marks: readonly Item[],
+    ends: boolean,
+    threads?: readonly Thread[],
+  ) {
+    this.parts = parts;
+    this.tokens = tokens;
+    this.marks = marks;
+    this.ends = ends;
+    this.threads = threads;
+  }
 }
 
 export const NO_ITEMS: readonly Item[] = [];
@@ -40,8 +67,6 @@ export class Frame {
   /** The frames that left recursion tied it to, itself among them. */
   cycle: Cycle | undefined = undefined;
   resumed: State | undefined = undefined;
-  /** For the matcher: what it does to the tokens of a vocabulary. */
-  passages: object | undefined = undefined;
 
   constructor(id: number, items: Item[], ends: boolean) {
     this.id = id;
@@ -66,6 +91,14 @@ export class PendingFrame extends Frame {
 export interface Cycle {
   readonly terms: readonly Term[];
   readonly frames: readonly Frame[];
+}
+
+/** Parts come first in a state, then token references, then marks. */
+export const rankOf = ({ rest: { kind } }: Item): number =>
+  kind === TermKind.Mark ? 2 : kind === TermKind.Token ? 1 : 0;
+
+export function byPlace(a: Item, b: Item): number {
+  return rankOf(a) - rankOf(b) || a.rest.id - b.rest.id;
 }
 
 export function byItem(a: Item, b: Item): number {

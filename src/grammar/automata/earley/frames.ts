@@ -1,15 +1,8 @@
 import { adoptEarlierCycle, separateCycles, settledItems } from './cycles.ts';
-import {
-  byItem,
-  Frame,
-  ITEM_BYTES,
-  pushKey,
-  settled,
-  type Cycle,
-  type PendingFrame,
-  type Item,
-} from './frame.ts';
+import { byItem, Frame, Item, ITEM_BYTES, pushKey, settled, type Cycle, type PendingFrame } from './frame.ts';
 import type { Meter } from '../meter.ts';
+import { listOf } from '../lists.ts';
+import { ABSENT, PairTable } from '../pair-table.ts';
 import { sortDistinct } from '../sort.ts';
 import type { Term } from '../terms/term.ts';
 import { TupleInterner } from '../tuple-interner.ts';
@@ -22,16 +15,27 @@ export class Frames {
   readonly end = new Frame(0, [], true);
   readonly #meter: Meter;
   readonly #empty: Term;
+  readonly #all = [this.end];
+  /** The frames of one item, by its rest and frame. */
+  readonly #singles = new PairTable();
   readonly #keys = new TupleInterner();
   readonly #interned: Frame[] = [];
   /** The frames of a cycle are interned together. */
   readonly #cycleKeys = new TupleInterner();
   readonly #cycles: Cycle[] = [];
-  #count = 1;
 
   constructor(meter: Meter, empty: Term) {
     this.#meter = meter;
     this.#empty = empty;
+  }
+
+  /** The frame for whatever is followed by `rest`, and then by `frame`. */
+  before(rest: Term, frame: Frame): Frame {
+    if (rest === this.#empty) return frame;
+    const known = this.#singles.get(rest.id, frame.id);
+    if (known !== ABSENT) return this.#all[known];
+    this.#singles.set(rest.id, frame.id, this.#all.length);
+    return this.#create(listOf(new Item(rest, frame)), false);
   }
 
   /** Gives each pending frame its interned one, callers first. */
@@ -63,10 +67,12 @@ export class Frames {
 
   #settleOne(pending: PendingFrame): Frame {
     const first = pending.items[0];
-    if (pending.items.length === 1 && first.rest === this.#empty) return settled(first.frame);
+    if (pending.items.length === 1) return this.before(first.rest, settled(first.frame));
     this.#normalise(pending);
+    const { items, ends } = pending;
+    if (items.length === 1 && !ends) return this.before(items[0].rest, items[0].frame);
     pushKey(this.#keys, pending);
-    return (this.#interned[this.#keys.intern()] ??= this.#create(pending));
+    return (this.#interned[this.#keys.intern()] ??= this.#create(items.slice(), ends));
   }
 
   #settleTogether(pendingFrames: PendingFrame[]): void {
@@ -79,7 +85,7 @@ export class Frames {
     const isNew = key === this.#cycles.length;
     const cycle = (this.#cycles[key] ??= {
       terms: pendingFrames.map(({ term }) => term),
-      frames: pendingFrames.map((pending) => this.#create(pending)),
+      frames: pendingFrames.map(({ items, ends }) => this.#create(items, ends)),
     });
     pendingFrames.forEach((pending, index) => (pending.result = cycle.frames[index]));
     if (!isNew) return;
@@ -100,14 +106,16 @@ export class Frames {
       if (item.rest === this.#empty && frame.id >= 0) {
         if (frame.ends) pending.ends = true;
         for (let j = 0; j < frame.items.length; j++) jumped.push(frame.items[j]);
-      } else jumped.push(frame === item.frame ? item : { rest: item.rest, frame });
+      } else jumped.push(frame === item.frame ? item : new Item(item.rest, frame));
     }
     this.#meter.spend(jumped.length);
     pending.items = sortDistinct(jumped, byItem);
   }
 
-  #create({ items, ends }: PendingFrame): Frame {
+  #create(items: Item[], ends: boolean): Frame {
     this.#meter.hold(FRAME_BYTES + ITEM_BYTES * items.length, false);
-    return new Frame(this.#count++, items.slice(), ends);
+    const frame = new Frame(this.#all.length, items, ends);
+    this.#all.push(frame);
+    return frame;
   }
 }

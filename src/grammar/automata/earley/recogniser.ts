@@ -1,6 +1,9 @@
 import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
-import { ITEM_BYTES, NO_ITEMS, PendingFrame, type Frame, type Item, type State } from './frame.ts';
+import { Descent } from './descent.ts';
+import { byPlace, Item, ITEM_BYTES, NO_ITEMS, rankOf, State, type Frame } from './frame.ts';
+import { ItemSet } from './item-set.ts';
+import { listOf } from '../lists.ts';
 import { Frames } from './frames.ts';
 import { afterRun } from '../terms/runs.ts';
 import { isPart } from '../terms/parts.ts';
@@ -10,10 +13,6 @@ import { TermPool } from '../terms/term-pool.ts';
 import { TupleInterner } from '../tuple-interner.ts';
 
 const STATE_BYTES = 200;
-
-const byRest = (a: Item, b: Item): number => a.rest.id - b.rest.id;
-const isToken = ({ rest }: Item): boolean => rest.kind === TermKind.Token;
-const isMark = ({ rest }: Item): boolean => rest.kind === TermKind.Mark;
 
 /** Whether items that have just read a byte need more than `resume` of the one that may have ended. */
 export function needsClosure(items: readonly Item[]): boolean {
@@ -32,27 +31,28 @@ export class Recogniser {
   readonly #interned: State[] = [];
   readonly #frames: Frames;
   readonly #keys = new TupleInterner();
-  #closures = 0;
+  readonly #found = new ItemSet();
+  readonly #descent: Descent;
+  #stamp = 0;
 
   constructor(pool = new TermPool()) {
     this.pool = pool;
     this.#frames = new Frames(pool.meter, pool.empty);
+    this.#descent = new Descent(pool, this.#frames, this.#found);
   }
 
   start(term: Term): State {
-    return this.#closeFully([{ rest: term, frame: this.#frames.end }]);
+    return this.#closeFully(listOf(new Item(term, this.#frames.end)));
   }
 
   /** The state once a part has matched. */
   resume(frame: Frame): State {
-    return (frame.resumed ??= this.#closeFully([{ rest: this.pool.empty, frame }]));
+    return (frame.resumed ??= this.#closeFully(listOf(new Item(this.pool.empty, frame))));
   }
 
   /** The frame for a part that is followed by `rest`, and then by `frame`. */
   frameOf(rest: Term, frame: Frame): Frame {
-    const pending = new PendingFrame(rest, { rest, frame });
-    this.#frames.settle([pending]);
-    return pending.result as Frame;
+    return this.#frames.before(rest, frame);
   }
 
   close(seeds: readonly Item[]): State {
@@ -65,13 +65,15 @@ export class Recogniser {
         return this.#closeFully(seeds);
       if (rest.nullable) following = this.resume(frame);
     }
-    const items = following
-      ? seeds.concat(following.parts, following.tokens, following.marks)
-      : seeds.slice();
-    sortInPlace(items, byRest);
-    for (let i = 1; i < items.length; i++)
-      if (items[i].rest === items[i - 1].rest) return this.#closeFully(seeds);
-    return this.#intern(items, following?.ends ?? false);
+    const found = this.#found;
+    found.size = 0;
+    const areDistinct =
+      found.addAll(seeds) &&
+      (!following ||
+        (found.addAll(following.parts) && found.addAll(following.tokens) && found.addAll(following.marks)));
+    return areDistinct
+      ? this.#intern(found.items, found.size, following?.ends ?? false)
+      : this.#closeFully(seeds);
   }
 
   /** What remains of the items after a byte, ready for `close`. */
@@ -96,39 +98,52 @@ export class Recogniser {
   /** Most lists have one item, and an array that has been pushed to holds room for seventeen. */
   #withRest(items: readonly Item[], item: Item, rest: Term): readonly Item[] {
     if (rest === this.pool.nothing) return items;
-    const stepped = rest === item.rest ? item : { rest, frame: item.frame };
-    if (items.length === 0) return [stepped];
+    const stepped = rest === item.rest ? item : new Item(rest, item.frame);
+    if (items.length === 0) return listOf(stepped);
     (items as Item[]).push(stepped);
     return items;
   }
 
   #closeFully(seeds: readonly Item[]): State {
-    const { pendingFrames, ends } = new Closure(this.pool, ++this.#closures, seeds);
+    const found = this.#found;
+    if (this.#descent.from(seeds, ++this.#stamp))
+      return this.#intern(found.items, found.size, this.#descent.ends);
+    const { pendingFrames, ends } = new Closure(this.pool, ++this.#stamp, seeds);
     this.#frames.settle(pendingFrames);
     const items: Item[] = [];
     for (let i = 0; i < pendingFrames.length; i++) {
       const { term, result } = pendingFrames[i];
-      if (term.kind !== TermKind.Call) items.push({ rest: term, frame: result as Frame });
+      if (term.kind !== TermKind.Call) items.push(new Item(term, result as Frame));
     }
-    return this.#intern(sortInPlace(items, byRest), ends);
+    return this.#intern(sortInPlace(items, byPlace), items.length, ends);
   }
 
-  /** The items are sorted, and each has a different part or token reference. */
-  #intern(items: Item[], ends: boolean): State {
+  /** The first `count` items are sorted, and each has a different rest. */
+  #intern(items: readonly Item[], count: number, ends: boolean): State {
+    let partsEnd = 0;
+    let tokensEnd = 0;
     this.#keys.push(ends ? 1 : 0);
-    for (let i = 0; i < items.length; i++) this.#keys.push(items[i].rest.id).push(items[i].frame.id);
+    for (let i = 0; i < count; i++) {
+      this.#keys.push(items[i].rest.id).push(items[i].frame.id);
+      const rank = rankOf(items[i]);
+      if (rank < 1) partsEnd++;
+      if (rank < 2) tokensEnd++;
+    }
     const id = this.#keys.intern();
     if (id < this.#interned.length) return this.#interned[id];
-    const tokens = items.some(isToken) ? items.filter(isToken) : NO_ITEMS;
-    // A copy has no spare capacity.
-    const marks = items.some(isMark) ? items.filter(isMark).slice() : NO_ITEMS;
-    const parts = (
-      tokens === marks ? items : items.filter((item) => !isToken(item) && !isMark(item))
-    ).slice();
-    const state = { id: this.states.length, parts, tokens, marks, ends };
-    this.states.push(state);
+    const state = new State(
+      slice(items, 0, partsEnd),
+      slice(items, partsEnd, tokensEnd),
+      slice(items, tokensEnd, count),
+      ends,
+    );
+    state.id = this.states.push(state) - 1;
     this.#interned.push(state);
-    this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * items.length);
+    this.pool.meter.retain(STATE_BYTES + ITEM_BYTES * count);
     return state;
   }
+}
+
+function slice(items: readonly Item[], from: number, to: number): readonly Item[] {
+  return from < to ? items.slice(from, to) : NO_ITEMS;
 }

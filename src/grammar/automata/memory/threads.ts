@@ -4,11 +4,17 @@ import type { Mark } from '../terms/term.ts';
 import { Memory } from './memory.ts';
 
 /** The parses that remember the same. The state's own marks have been passed, by other threads. */
-export interface Thread {
+export class Thread {
   readonly state: State;
   readonly memory: Memory;
   /** Whether it has written a repeat. Such a thread is followed only to find the tokens that it must not add to a mask. */
   readonly hasRepeated: boolean;
+
+  constructor(state: State, memory: Memory, hasRepeated: boolean) {
+    this.state = state;
+    this.memory = memory;
+    this.hasRepeated = hasRepeated;
+  }
 }
 
 /** A thread just after a byte, before the parser has looked at what can follow. */
@@ -59,7 +65,7 @@ export function closeStrands(
 ): Thread[] {
   const threads: Thread[] = [];
   for (const { items, memory, hasRepeated } of strands)
-    passMarks(recogniser, { state: recogniser.close(items), memory, hasRepeated }, threads, keepsRepeats);
+    passMarks(recogniser, new Thread(recogniser.close(items), memory, hasRepeated), threads, keepsRepeats);
   return threads;
 }
 
@@ -76,7 +82,7 @@ export function passMarks(
     const mark = rest.payload as Mark;
     const hasRepeated = thread.hasRepeated || (mark === 'end' && memory.repeats);
     if (hasRepeated && !keepsRepeats) continue;
-    const next = { state: recogniser.resume(frame), memory: memory.past(mark), hasRepeated };
+    const next = new Thread(recogniser.resume(frame), memory.past(mark), hasRepeated);
     passMarks(recogniser, next, threads, keepsRepeats);
   }
 }

@@ -1,25 +1,15 @@
-import { NO_ITEMS, type Item, type State } from '../earley/frame.ts';
+import { NO_ITEMS, State, type Item } from '../earley/frame.ts';
 import { needsClosure, Recogniser } from '../earley/recogniser.ts';
+import { listOf } from '../lists.ts';
 import type { Mark, Term } from '../terms/term.ts';
 import { TermPool } from '../terms/term-pool.ts';
 import { Endings } from './endings.ts';
 import { Memory } from './memory.ts';
-import { joined, NO_STRANDS, passMarks, type Strand, type Thread } from './threads.ts';
+import { joined, NO_STRANDS, passMarks, Thread, type Strand } from './threads.ts';
 
 const THREAD_BYTES = 500;
 /** A byte of a value that is remembered: its reading, its traces, and its share of the verdicts. */
 const REMEMBERED_BYTE_BYTES = 100;
-const UNNUMBERED = -1;
-
-/** A state within some scope. Its parts and tokens are those of all its threads, each of which can be finished. */
-interface ThreadedState extends State {
-  id: number;
-  readonly threads: readonly Thread[];
-}
-
-export function isThreaded(state: State): state is ThreadedState {
-  return 'threads' in state;
-}
 
 /**
  * Follows text through a grammar whose values may not repeat. The recogniser stops at marks as it does at token
@@ -49,12 +39,12 @@ export class Tracker {
   }
 
   threadsOf(state: State): readonly Thread[] {
-    return isThreaded(state) ? state.threads : [{ state, memory: this.#blank, hasRepeated: false }];
+    return state.threads ?? listOf(new Thread(state, this.#blank, false));
   }
 
   /** The state's index in the recogniser's `states`. Threaded states are many, so only those asked for are kept. */
   keep(state: State): number {
-    if (isThreaded(state) && state.id === UNNUMBERED) {
+    if (state.threads && state.id < 0) {
       state.id = this.recogniser.states.push(state) - 1;
       let bytes = 0;
       for (const { memory } of state.threads)
@@ -81,7 +71,7 @@ export class Tracker {
     if (strands.length === 1) return this.#withMemory(recogniser.close(strands[0].items), strands[0].memory);
     const threads: Thread[] = [];
     for (const { items, memory } of strands)
-      passMarks(recogniser, { state: recogniser.close(items), memory, hasRepeated: false }, threads);
+      passMarks(recogniser, new Thread(recogniser.close(items), memory, false), threads);
     return this.#gather(threads);
   }
 
@@ -142,7 +132,7 @@ export class Tracker {
     if (memory === this.#blank && state.marks.length === 0) return state;
     if (memory.states?.has(state)) return memory.states.get(state);
     const threads: Thread[] = [];
-    passMarks(this.recogniser, { state, memory, hasRepeated: false }, threads);
+    passMarks(this.recogniser, new Thread(state, memory, false), threads);
     const gathered = this.#gather(threads);
     if (!memory.isReading) (memory.states ??= new Map()).set(state, gathered);
     return gathered;
@@ -160,7 +150,6 @@ export class Tracker {
       if (state.tokens.length > 0) tokens = tokens.concat(state.tokens);
       ends ||= state.ends;
     }
-    const state: ThreadedState = { id: UNNUMBERED, parts, tokens, marks: NO_ITEMS, ends, threads };
-    return state;
+    return new State(parts, tokens, NO_ITEMS, ends, threads);
   }
 }

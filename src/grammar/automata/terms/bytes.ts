@@ -33,22 +33,22 @@ function afterLeadByte(pool: TermPool, term: Term, byte: number): Term {
   const width = byte < 0xe0 ? 1 : byte < 0xf0 ? 2 : 3;
   const base = (byte & (0x3f >> width)) << (6 * width);
   const low = Math.max(base, LEAST[width]);
-  const high = Math.min(base + 64 ** width, CONTINUATION) - 1;
+  const high = Math.min(base + (1 << (6 * width)), CONTINUATION) - 1;
   const edges = edgesOf(pool, term);
-  const options: Term[] = [];
+  let rest = pool.nothing;
   for (let i = seekEdge(edges, low); i < edges.length && edges[i].from <= high; i++) {
     const { from, to, target } = edges[i];
     if (!isLive(pool, target)) continue;
-    const due = numbersBetween(
-      pool,
-      CONTINUATIONS,
-      width,
-      Math.max(from, low) - base,
-      Math.min(to, high) - base,
-    );
-    options.push(pool.cat(due, target));
+    const due = continuations(pool, width, Math.max(from, low) - base, Math.min(to, high) - base);
+    rest = pool.either(rest, pool.cat(due, target));
   }
-  return pool.or(options);
+  return rest;
+}
+
+function continuations(pool: TermPool, width: number, low: number, high: number): Term {
+  if (low > 0 || high + 1 < 1 << (6 * width)) return numbersBetween(pool, CONTINUATIONS, width, low, high);
+  const any = CONTINUATIONS.digit(pool, 0, 63, 0);
+  return width === 1 ? any : pool.cat(any, continuations(pool, width - 1, 0, high >> 6));
 }
 
 const scratch = new Uint8Array(256);

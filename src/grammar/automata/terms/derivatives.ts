@@ -1,7 +1,15 @@
 import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
 import { isUnescaped } from '../../ir/quoting.ts';
-import { afterBackslash, quotedEdges, quotingOf } from './json-string.ts';
+import {
+  afterBackslash,
+  BACKSLASH,
+  QUOTE,
+  quotedEdges,
+  quotingOf,
+  SHORT_ESCAPES,
+  UNICODE_ESCAPE,
+} from './json-string.ts';
 import { afterListed, listEdges } from './lists.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
 import { sortDistinct } from '../sort.ts';
@@ -46,8 +54,14 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   if (term.kind === TermKind.Menu) return afterMenuChar(pool, term, codePoint);
   if (term.kind === TermKind.List) return afterListed(pool, term, [codePoint], 0, 1);
   // Keys and counted strings pass through most of their states once, which does not repay listing every edge.
-  if (term.kind === TermKind.Quoted && isUnescaped(quotingOf(term), codePoint))
-    return pool.quoted(afterChar(pool, term.items[0], codePoint), quotingOf(term));
+  if (term.kind === TermKind.Quoted) return afterQuotedChar(pool, term, codePoint);
+  if (term.kind === TermKind.Escaped && codePoint !== UNICODE_ESCAPE) {
+    const char = SHORT_ESCAPES.get(codePoint);
+    return char === undefined
+      ? pool.nothing
+      : pool.quoted(afterChar(pool, term.items[0], char), quotingOf(term));
+  }
+  if (term.kind === TermKind.And && !term.edges) return afterCharOfEach(pool, term.items, codePoint);
   if (term.kind === TermKind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
   if (term.kind === TermKind.Or && !term.edges && term.items.every(isSpelt))
@@ -57,6 +71,24 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
   const edges = edgesOf(pool, term);
   const index = seekEdge(edges, codePoint);
   return index < edges.length && edges[index].from <= codePoint ? edges[index].target : pool.nothing;
+}
+
+function afterQuotedChar(pool: TermPool, string: Term, codePoint: number): Term {
+  const value = string.items[0];
+  const quoting = quotingOf(string);
+  if (isUnescaped(quoting, codePoint)) return pool.quoted(afterChar(pool, value, codePoint), quoting);
+  if (codePoint === BACKSLASH && edgesOf(pool, value).length > 0) return pool.escaped(value, quoting);
+  return codePoint === QUOTE && value.nullable ? pool.empty : pool.nothing;
+}
+
+function afterCharOfEach(pool: TermPool, conditions: readonly Term[], codePoint: number): Term {
+  const rests: Term[] = [];
+  for (let i = 0; i < conditions.length; i++) {
+    const rest = afterChar(pool, conditions[i], codePoint);
+    if (rest === pool.nothing) return rest;
+    rests.push(rest);
+  }
+  return pool.and(rests);
 }
 
 function isSpelt({ kind, lead }: Term): boolean {

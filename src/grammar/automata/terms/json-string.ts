@@ -4,21 +4,17 @@ import { numbersBetween, type Numerals } from './digits.ts';
 import type { Edge, Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+export const QUOTE = 0x22;
+export const BACKSLASH = 0x5c;
+export const UNICODE_ESCAPE = 0x75;
 
 /** Of a term that is inside a string. */
 export const quotingOf = (term: Term): Quoting => term.payload as Quoting;
 
-const SHORT_ESCAPES = Object.entries({
-  '"': '"',
-  '\\': '\\',
-  '/': '/',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-});
+/** By the character after a backslash: the character that the two stand for. */
+export const SHORT_ESCAPES = new Map(
+  Array.from('"\\/bfnrt', (letter, index) => [letter.charCodeAt(0), '"\\/\b\f\n\r\t'.charCodeAt(index)]),
+);
 
 const HEX: Numerals = {
   radix: 16,
@@ -67,9 +63,9 @@ export function escapesOf(pool: TermPool, set: CharSet): Term {
   const key = pool.chars(set);
   let escapes = pool.escapes.get(key);
   if (escapes) return escapes;
-  const holds = (char: string): boolean =>
-    intersect(set, [char.charCodeAt(0), char.charCodeAt(0)]).length > 0;
-  const short = SHORT_ESCAPES.filter(([, char]) => holds(char)).map(([letter]) => pool.text(letter));
+  const short = [...SHORT_ESCAPES]
+    .filter(([, char]) => intersect(set, [char, char]).length > 0)
+    .map(([letter]) => pool.char(letter));
   const units = rangesOf(intersect(set, [0, 0xffff])).map(([from, to]) =>
     numbersBetween(pool, HEX, 4, from, to),
   );

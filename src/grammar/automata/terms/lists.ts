@@ -14,14 +14,14 @@ export function afterListed(
   to: number,
 ): Term {
   const range = list.payload as ListRange;
-  const { texts } = range;
+  const { id, texts, longest } = range;
   let { first, end, read } = range;
   for (let i = from; i < to && first < end; i++, read++) {
     if (texts[first].length === read) first++;
     end = seek(texts, first, end, read, chars[i] + 1);
     first = seek(texts, first, end, read, chars[i]);
   }
-  return first < end ? pool.list({ ...range, first, end, read }) : pool.nothing;
+  return first < end ? pool.list({ id, texts, longest, first, end, read }) : pool.nothing;
 }
 
 /** Each character that one of the texts goes on with, in rising order. */

@@ -29,6 +29,13 @@ function decide(pool: TermPool, term: Term): boolean {
       return edgesOf(pool, term.items[0]).some(({ from, target }) => from <= last && isLive(pool, target));
     }
     case TermKind.And: {
+      // `and` has seen to it that the shortest text of a plain term is within the cap.
+      if (
+        term.items.length === 2 &&
+        term.items.every(({ plain }) => plain) &&
+        lengthCapOf(pool, term)?.min === 0
+      )
+        return true;
       const span = term.items.find(isInSpan);
       if (span) {
         const condition = pool.and(withoutLengthCap(pool, term).items.filter((item) => item !== span));

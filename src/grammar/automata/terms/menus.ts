@@ -7,28 +7,14 @@ import type { TermPool } from './term-pool.ts';
 
 export const rangeOf = (menu: Term): MenuRange => menu.payload as MenuRange;
 
-export function menuOf(
-  pool: TermPool,
-  offer: Offer,
-  first = 0,
-  last = offer.texts.length - 1,
-  read = 0,
-): Term {
-  pool.meter.spend((last - first) >> 4);
-  while (first <= last && !offer.has(first)) first++;
-  while (last > first && !offer.has(last)) last--;
-  return first > last ? pool.nothing : pool.menu({ offer, first, last, read });
+export function offersAny(offer: Offer, first: number, end: number): boolean {
+  while (first < end && !offer.has(first)) first++;
+  return first < end;
 }
 
-/** How many characters all the texts start with, short of any one's end. */
-export function sharedLength({ offer: { texts }, first, last, read }: MenuRange): number {
-  let length = read;
-  while (
-    length + 1 < texts[first].length &&
-    texts[first].charCodeAt(length) === texts[last].charCodeAt(length)
-  )
-    length++;
-  return length;
+export function menuOf(pool: TermPool, offer: Offer, first = 0, end = offer.texts.length, read = 0): Term {
+  pool.meter.spend((end - first) >> 4);
+  return offersAny(offer, first, end) ? pool.menu({ offer, first, end, read }) : pool.nothing;
 }
 
 /** The first option whose next character is `char` or above. */
@@ -48,14 +34,14 @@ export function seek(
 }
 
 export function afterMenuChar(pool: TermPool, menu: Term, char: number): Term {
-  const { offer, first, last, read } = rangeOf(menu);
-  const end = seek(offer.texts, first, last + 1, read, char + 1);
-  const ended: Term[] = [];
-  let option = seek(offer.texts, first, end, read, char);
+  const range = rangeOf(menu);
+  const { offer, read } = range;
+  const end = seek(offer.texts, range.first, range.end, read, char + 1);
+  let option = seek(offer.texts, range.first, end, read, char);
+  let rest = pool.nothing;
   for (; option < end && offer.texts[option].length === read + 1; option++)
-    if (offer.has(option)) ended.push(offer.after(option));
-  const left = option < end ? menuOf(pool, offer, option, end - 1, read + 1) : pool.nothing;
-  return ended.length === 0 ? left : pool.or(left === pool.nothing ? ended : [left, ...ended]);
+    if (offer.has(option)) rest = pool.either(rest, offer.after(option));
+  return pool.either(rest, menuOf(pool, offer, option, end, read + 1));
 }
 
 /** Undefined if a text ends within the bytes, or with them. */
@@ -66,36 +52,35 @@ export function afterMenuRun(
   from: number,
   to: number,
 ): Term | undefined {
-  const { offer, last } = rangeOf(menu);
-  let { first, read } = rangeOf(menu);
-  let end = last + 1;
+  const { offer } = rangeOf(menu);
+  let { first, end, read } = rangeOf(menu);
   for (let i = from; i < to; i++) {
     end = seek(offer.texts, first, end, read, bytes[i] + 1);
     first = seek(offer.texts, first, end, read++, bytes[i]);
     if (first === end) return pool.nothing;
     if (offer.texts[first].length === read) return undefined;
   }
-  return menuOf(pool, offer, first, end - 1, read);
+  return menuOf(pool, offer, first, end, read);
 }
 
 export function menuEdges(pool: TermPool, menu: Term): Edge[] {
   const range = rangeOf(menu);
   const edges: Edge[] = [];
-  for (let option = range.first; option <= range.last;) {
+  for (let option = range.first; option < range.end;) {
     const char = range.offer.texts[option].charCodeAt(range.read);
     const target = afterMenuChar(pool, menu, char);
     if (target !== pool.nothing) edges.push({ from: char, to: char, target });
-    option = seek(range.offer.texts, option, range.last + 1, range.read, char + 1);
+    option = seek(range.offer.texts, option, range.end, range.read, char + 1);
   }
   return edges;
 }
 
 /** An ordinary choice that is as dear to finish as the menu. */
 export function unfoldMenu(pool: TermPool, menu: Term): Term {
-  const { offer, first, last, read } = rangeOf(menu);
+  const { offer, first, end, read } = rangeOf(menu);
   if (read === 0 && offer.unfolded) return offer.unfolded();
   const options: Term[] = [];
-  for (let option = first; option <= last; option++)
+  for (let option = first; option < end; option++)
     if (offer.has(option)) options.push(pool.text(offer.texts[option].slice(read), offer.least(option)));
   return pool.or(options);
 }

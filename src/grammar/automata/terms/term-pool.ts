@@ -2,6 +2,7 @@ import { ANY_CHAR, charCount, intersect, unite, type CharSet } from '../../ir/ch
 import type { Expression, StateMachine } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { JSON_QUOTING, type Quoting } from '../../ir/quoting.ts';
+import { listOf } from '../lists.ts';
 import { Meter } from '../meter.ts';
 import { sortDistinct } from '../sort.ts';
 import {
@@ -25,7 +26,7 @@ const TERM_BYTES = 260;
 /** Lengths saturate here, so that they stay small integers. A `longest` this large means unbounded. */
 export const UNBOUNDED = 2 ** 30 - 1;
 
-const isRunOfClass = ({ kind, items }: Term): boolean =>
+export const isRunOfClass = ({ kind, items }: Term): boolean =>
   kind === TermKind.Repeat && items[0].kind === TermKind.Chars;
 
 /** Makes terms. Its constructors simplify, which keeps the derivatives of any term finite in number. */
@@ -66,7 +67,7 @@ export class TermPool {
   chars(set: CharSet): Term {
     if (set.length === 0) return this.nothing;
     this.#regular.push(TermKind.Chars);
-    for (const bound of set) this.#regular.push(bound);
+    for (let i = 0; i < set.length; i++) this.#regular.push(set[i]);
     const known = this.#regular.find();
     if (known) return known;
     const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
@@ -100,7 +101,7 @@ export class TermPool {
     if (known) return known;
     const shortest = head.shortest + tail.shortest;
     const longest = head.longest + tail.longest;
-    const term = this.#add(TermKind.Cat, traits, shortest, longest, [head, tail]);
+    const term = this.#add(TermKind.Cat, traits, shortest, longest, listOf(head, tail));
     term.depth = Math.max(head.depth + 1, tail.depth);
     if (head.kind === TermKind.Chars) term.lead = head.lead;
     return term;
@@ -120,53 +121,73 @@ export class TermPool {
     return term;
   }
 
+  either(a: Term, b: Term): Term {
+    if (a === this.nothing || a === b) return b;
+    return b === this.nothing ? a : this.or([a, b]);
+  }
+
   or(options: readonly Term[]): Term {
     if (options.length === 1) return options[0];
-    let items = this.#flatten(TermKind.Or, options, this.nothing);
-    const sets = items.filter(({ kind }) => kind === TermKind.Chars);
-    if (sets.length > 1) {
-      const union = this.chars(unite(sets.map(({ payload }) => payload as CharSet)));
-      items = [...items.filter(({ kind }) => kind !== TermKind.Chars), union].sort(byId);
-    }
-    if (items.length < 2) return items[0] ?? this.nothing;
-    if (items.includes(this.anyText) && items.every(({ regular }) => regular)) return this.anyText;
-
+    const items = this.#flatten(TermKind.Or, options, this.nothing);
+    if (items.length < 2) return items.length === 0 ? this.nothing : items[0];
     let common = ALL_TRAITS;
     let some = 0;
     let shortest = UNBOUNDED;
     let longest = 0;
-    for (const item of items) {
+    let setCount = 0;
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (item.kind === TermKind.Chars) setCount++;
       common &= item.traits;
       some |= item.traits;
       shortest = Math.min(shortest, item.shortest);
       longest = Math.max(longest, item.longest);
     }
+    if (setCount > 1) return this.#withSetsUnited(items);
+    if (common & Regular && items.includes(this.anyText)) return this.anyText;
     return this.#combine(TermKind.Or, items, common | (some & Nullable), shortest, longest);
+  }
+
+  #withSetsUnited(options: readonly Term[]): Term {
+    const sets = options
+      .filter(({ kind }) => kind === TermKind.Chars)
+      .map(({ payload }) => payload as CharSet);
+    return this.or([...options.filter(({ kind }) => kind !== TermKind.Chars), this.chars(unite(sets))]);
   }
 
   and(conditions: readonly Term[]): Term {
     const items = this.#flatten(TermKind.And, conditions, this.anyText);
-    if (items.some(({ kind, items: [inner] }) => kind === TermKind.Not && items.includes(inner)))
-      return this.nothing;
-    // A pattern such as `[a-z]+` and its length are one counter. Beside other conditions, searches need the length apart.
-    const runs = items.every(isRunOfClass) ? items : items.filter((item) => this.isLengthBound(item));
-    if (runs.length > 1) {
-      const min = Math.max(...runs.map(({ min }) => min));
-      const max = Math.min(...runs.map(({ max }) => max));
-      const set = runs.map(({ items }) => items[0].payload as CharSet).reduce(intersect);
-      const run = min > max ? this.nothing : this.repeat(this.chars(set), min, max);
-      return this.and([run, ...items.filter((item) => !runs.includes(item))]);
-    }
-    if (items.length < 2) return items[0] ?? this.anyText;
-    let [common, shortest, longest] = [ALL_TRAITS, 0, UNBOUNDED];
-    for (const item of items) {
+    if (items.length < 2) return items.length === 0 ? this.anyText : items[0];
+    let common = ALL_TRAITS;
+    let shortest = 0;
+    let longest = UNBOUNDED;
+    let runCount = 0;
+    let boundCount = 0;
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (item.kind === TermKind.Not && items.includes(item.items[0])) return this.nothing;
+      if (isRunOfClass(item)) runCount++;
+      if (this.isLengthBound(item)) boundCount++;
       common &= item.traits;
       shortest = Math.max(shortest, item.shortest);
       longest = Math.min(longest, item.longest);
     }
+    // A pattern such as `[a-z]+` and its length are one counter. Beside other conditions, searches need the length apart.
+    if (runCount === items.length) return this.#commonRun(items);
+    if (boundCount > 1) {
+      const bound = this.#commonRun(items.filter((item) => this.isLengthBound(item)));
+      return this.and([bound, ...items.filter((item) => !this.isLengthBound(item))]);
+    }
     if (shortest > longest) return this.nothing;
     if (longest === 0) return common & Nullable ? this.empty : this.nothing;
     return this.#combine(TermKind.And, items, common & (Nullable | Regular), shortest, longest);
+  }
+
+  #commonRun(runs: readonly Term[]): Term {
+    const min = Math.max(...runs.map(({ min }) => min));
+    const max = Math.min(...runs.map(({ max }) => max));
+    const set = runs.map(({ items }) => items[0].payload as CharSet).reduce(intersect);
+    return min > max ? this.nothing : this.repeat(this.chars(set), min, max);
   }
 
   /** Whether a term asks only for a number of characters. */
@@ -188,7 +209,7 @@ export class TermPool {
       ]);
     }
     const traits = Regular | (item.nullable ? 0 : Nullable);
-    return this.#combine(TermKind.Not, [item], traits, item.nullable ? 1 : 0, UNBOUNDED);
+    return this.#combine(TermKind.Not, listOf(item), traits, item.nullable ? 1 : 0, UNBOUNDED);
   }
 
   repeat(item: Term, min: number, max: number): Term {
@@ -211,7 +232,13 @@ export class TermPool {
       .find();
     if (known) return known;
     const traits = (item.traits & (Regular | Plain | Unquoted)) | (min === 0 ? Nullable : 0);
-    const term = this.#add(TermKind.Repeat, traits, min * item.shortest, max * (item.longest || 1), [item]);
+    const term = this.#add(
+      TermKind.Repeat,
+      traits,
+      min * item.shortest,
+      max * (item.longest || 1),
+      listOf(item),
+    );
     term.depth = item.depth + 1;
     term.min = min;
     term.max = max;
@@ -260,7 +287,7 @@ export class TermPool {
   #inString(kind: TermKind, value: Term, quoting: Quoting, traits: number, shortest: number): Term {
     const known = this.#tableFor(traits).push(kind).push(value.id).push(quoting.id).find();
     if (known) return known;
-    const term = this.#add(kind, traits, shortest, UNBOUNDED, [value]);
+    const term = this.#add(kind, traits, shortest, UNBOUNDED, listOf(value));
     term.depth = value.depth + 1;
     term.payload = quoting;
     return term;
@@ -303,7 +330,7 @@ export class TermPool {
     return term;
   }
 
-  /** The range starts and ends with an option that is offered. */
+  /** Some option in the range is offered. */
   menu(range: MenuRange): Term {
     const { offer, first, read } = range;
     const known = this.#irregular.push(TermKind.Menu).push(offer.id).push(first).push(read).find();
@@ -341,8 +368,9 @@ export class TermPool {
   /** The distinct operands of an associative operation, in a fixed order and without its identity. */
   #flatten(kind: TermKind, operands: readonly Term[], identity: Term): Term[] {
     const items: Term[] = [];
-    for (const operand of operands) {
-      if (operand.kind === kind) for (const item of operand.items) items.push(item);
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (operand.kind === kind) for (let j = 0; j < operand.items.length; j++) items.push(operand.items[j]);
       else if (operand !== identity) items.push(operand);
     }
     this.meter.spend(items.length);
@@ -351,11 +379,11 @@ export class TermPool {
 
   #combine(kind: TermKind, items: Term[], traits: number, shortest: number, longest: number): Term {
     const table = this.#tableFor(traits).push(kind);
-    for (const item of items) table.push(item.id);
+    for (let i = 0; i < items.length; i++) table.push(items[i].id);
     const known = table.find();
     if (known) return known;
     const term = this.#add(kind, traits, shortest, longest, items.slice());
-    for (const item of items) term.depth = Math.max(term.depth, item.depth + 1);
+    for (let i = 0; i < items.length; i++) term.depth = Math.max(term.depth, items[i].depth + 1);
     this.meter.hold(12 * items.length, term.regular);
     return term;
   }

@@ -57,6 +57,8 @@ export interface Callee {
 export interface Offer {
   readonly id: number;
   readonly texts: readonly string[];
+  /** The same for all offers of these texts. */
+  readonly listId: number;
   has(option: number): boolean;
   /** What follows the option's text. It is not regular. */
   after(option: number): Term;
@@ -66,11 +68,11 @@ export interface Offer {
   unfolded?: () => Term;
 }
 
-/** The offered options from `first` to `last`. Their texts start with the same `read` characters, and go on. */
+/** The offered options from `first` up to `end`. Their texts start with the same `read` characters, and go on. */
 export interface MenuRange {
   readonly offer: Offer;
   readonly first: number;
-  readonly last: number;
+  readonly end: number;
   readonly read: number;
 }
 
@@ -130,11 +132,9 @@ export class Term {
   relaxed: Relaxed | undefined = undefined;
   farthest = -1;
   isPart: boolean | undefined = undefined;
-  /** For the matcher: what it does to the tokens of a vocabulary. */
-  passages: object | undefined = undefined;
   /** Where the latest closure to meet it keeps its pending frame. */
   pendingIndex = 0;
-  /** The last closure that jumped to this call. */
+  /** The last closure or descent that jumped to this call. */
   stamp = 0;
 
   constructor(id: number, kind: TermKind, items = NO_TERMS) {

@@ -1,6 +1,6 @@
 import type { State } from '../../automata/earley/frame.ts';
 import type { Strand } from '../../automata/memory/threads.ts';
-import { isThreaded, type Tracker } from '../../automata/memory/tracker.ts';
+import type { Tracker } from '../../automata/memory/tracker.ts';
 import type { Domain } from '../../ir/expression.ts';
 import type { TokenTable } from '../../vocabulary/token-table.ts';
 import type { ByteSteps } from './byte-steps.ts';
@@ -147,7 +147,7 @@ export class ByteWalks {
   #learnFrom(steps: readonly Step[]): void {
     const learnt = new Map<Domain, number>();
     for (const { state } of steps) {
-      for (const { memory } of isThreaded(state) ? state.threads : []) {
+      for (const { memory } of state.threads ?? []) {
         const { domain, seen, reading } = memory;
         if (!domain || !seen || !reading || domain.needed <= 1 || this.#dearest.has(domain)) continue;
         if (seen.count + 1 >= domain.needed)
@@ -215,11 +215,11 @@ export class ByteWalks {
   }
 
   #isInDoubt(state: State): boolean {
-    return isThreaded(state) && state.threads.every(({ memory }) => memory.doubted !== undefined);
+    return state.threads?.every(({ memory }) => memory.doubted !== undefined) ?? false;
   }
 
   #isReading(state: State): boolean {
-    return isThreaded(state) && state.threads.every(({ memory }) => memory.isReading);
+    return state.threads?.every(({ memory }) => memory.isReading) ?? false;
   }
 }
 

@@ -1,7 +1,6 @@
 import type { Frame, Item, State } from '../../automata/earley/frame.ts';
 import type { Memory } from '../../automata/memory/memory.ts';
 import type { Thread } from '../../automata/memory/threads.ts';
-import { isThreaded } from '../../automata/memory/tracker.ts';
 import { unfoldMenu } from '../../automata/terms/menus.ts';
 import { TermKind, type Callee, type Term, type TokenTest } from '../../automata/terms/term.ts';
 import type { TermPool } from '../../automata/terms/term-pool.ts';
@@ -37,7 +36,7 @@ export class Distances {
 
   from(state: State): number {
     if (state.ends) return 0;
-    if (isThreaded(state)) {
+    if (state.threads) {
       const costOf = ({ state, memory }: Thread): number =>
         this.#prices.isEstimate || isMeasurable(memory) ? this.#unmarked(state) : Infinity;
       return Math.min(...state.threads.map(costOf));

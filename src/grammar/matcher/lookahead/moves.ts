@@ -1,6 +1,5 @@
 import FlatQueue from 'flatqueue';
 import type { State } from '../../automata/earley/frame.ts';
-import { isThreaded } from '../../automata/memory/tracker.ts';
 import type { TokenTest } from '../../automata/terms/term.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
 import { childOf, NO_NODE, ROOT } from '../../vocabulary/token-trie.ts';
@@ -50,7 +49,7 @@ export class Moves {
    * would lead to a state of its own. A plan that was found by way of stand-ins must be checked with `finishes`.
    */
   standInFor(state: State): State {
-    if (!isThreaded(state) || state.threads.some(({ memory }) => memory.doubted)) return state;
+    if (!state.threads || state.threads.some(({ memory }) => memory.doubted)) return state;
     let standIn = this.#standIns.get(state);
     if (standIn) return standIn;
     const key = state.threads.map((thread) => `${thread.state.id} ${thread.memory.mostSeen}`).join();

@@ -1,8 +1,8 @@
 import type { RuleSet } from '../../ir/rule-set.ts';
+import type { Mask } from '../mask.ts';
 import type { MaskCache } from '../mask-cache.ts';
 import { Position } from '../position.ts';
 import { REJECTED, type TokenAutomaton } from '../token-automaton.ts';
-import type { TokenSet } from '../token-set.ts';
 import { Role } from '../../vocabulary/token-table.ts';
 import { Replay } from './replay.ts';
 import type { Waiting, Watch } from './watch.ts';
@@ -47,7 +47,7 @@ export class LazyPosition extends Position {
     return next && new LazyPosition(this.#grammar, next, this, next instanceof Replay);
   }
 
-  override get allowed(): readonly TokenSet[] {
+  override get allowed(): Mask {
     if (!(this.#place instanceof Replay)) return this.#grammar.watch.allowed(this.#place);
     const { automaton, state } = this.locate();
     return automaton.allowed(state);

@@ -1,7 +1,7 @@
 import { ANY_TEXT } from '../../ir/build.ts';
 import type { RuleSet } from '../../ir/rule-set.ts';
+import { Mask } from '../mask.ts';
 import type { MaskCache } from '../mask-cache.ts';
-import { paint, type TokenSet } from '../token-set.ts';
 import { Role } from '../../vocabulary/token-table.ts';
 import { forEachFiring } from './firings.ts';
 import { Replay } from './replay.ts';
@@ -25,7 +25,7 @@ export interface WatchedTokens {
 /** What a search state alone says about the mask. */
 interface Outlook {
   /** Free text, less the tokens that hold the start of a trigger and break the grammar. */
-  readonly sets: readonly [Uint32Array];
+  readonly words: Uint32Array;
   /** The tokens that fire a trigger, by the slot whose grammar must accept them. */
   readonly firing: Map<number, number[]>;
 }
@@ -46,9 +46,9 @@ export class Watch {
   readonly #grammar: Replay;
   readonly #search: Search;
   readonly #tokens: WatchedTokens;
-  readonly #free: readonly [Uint32Array];
+  readonly #free: Uint32Array;
   readonly #outlooks = new Map<SearchState, Outlook>();
-  #latest: { waiting: Waiting; sets: readonly TokenSet[] } | undefined;
+  #latest: { waiting: Waiting; mask: Mask } | undefined;
 
   constructor(cache: MaskCache, grammar: Replay, search: Search, tokens: WatchedTokens) {
     const { roles, wordCount } = cache.tokens;
@@ -62,13 +62,13 @@ export class Watch {
     this.#grammar = grammar;
     this.#search = search;
     this.#tokens = tokens;
-    this.#free = [free];
+    this.#free = free;
   }
 
   /** A `Replay` if the token fires a trigger, and undefined if it is not allowed. Not for end tokens. */
   after(waiting: Waiting, token: number): Waiting | Replay | undefined {
     if (this.#isTrigger(token, waiting)) return this.#grammar.after(token);
-    if (!isAllowed(this.#free[0], token)) return undefined;
+    if (!isAllowed(this.#free, token)) return undefined;
     this.#startOperation();
     const moves = this.#search.read(waiting.state, this.#cache.tokens.bytesOf(token));
     const state = moves[moves.length - 1].to;
@@ -94,22 +94,23 @@ export class Watch {
     return { state, replays, isAtStart: false };
   }
 
-  allowed(waiting: Waiting): readonly TokenSet[] {
-    if (this.#latest?.waiting !== waiting) this.#latest = { waiting, sets: this.#allowedIn(waiting) };
-    return this.#latest.sets;
+  allowed(waiting: Waiting): Mask {
+    if (this.#latest?.waiting !== waiting)
+      this.#latest = { waiting, mask: new Mask(this.#allowedIn(waiting)) };
+    return this.#latest.mask;
   }
 
-  #allowedIn(waiting: Waiting): readonly TokenSet[] {
-    const { sets, firing } = this.#outlookOf(waiting.state);
+  #allowedIn(waiting: Waiting): Uint32Array {
+    const { words, firing } = this.#outlookOf(waiting.state);
     const breaking = [...firing].flatMap(([slot, tokens]) =>
       this.#refusedBy(slot === TOKEN_START ? this.#grammar : waiting.replays.get(slot), tokens),
     );
     // The grammar is known to start with each of these.
     const triggers = [...this.#tokens.triggers.keys()].filter((token) => this.#isTrigger(token, waiting));
-    if (breaking.length === 0 && triggers.every((token) => isAllowed(sets[0], token))) return sets;
-    const mask = without(sets[0], breaking);
+    if (breaking.length === 0 && triggers.every((token) => isAllowed(words, token))) return words;
+    const mask = without(words, breaking);
     for (const token of triggers) allow(mask, token);
-    return [mask];
+    return mask;
   }
 
   #refusedBy(replay: Replay | undefined, tokens: number[]): number[] {
@@ -118,8 +119,8 @@ export class Watch {
       // A grammar that no token can continue has no mask to ask for.
       if (!tokens.some((token) => replay.after(token))) return tokens;
       const { automaton, state } = replay.locate();
-      const mask = new Uint32Array(this.#free[0].length);
-      paint(mask, automaton.allowed(state));
+      const mask = new Uint32Array(this.#free.length);
+      automaton.allowed(state).paint(mask);
       return tokens.filter((token) => !isAllowed(mask, token));
     }
     return tokens.filter((token) => !replay.after(token));
@@ -140,8 +141,8 @@ export class Watch {
       if (firing.get(slot)?.push(token) === undefined) firing.set(slot, [token]);
       this.#search.meter.bytes += 8;
     });
-    outlook = { sets: breaking.length > 0 ? [without(this.#free[0], breaking)] : this.#free, firing };
-    this.#search.meter.bytes += 300 + (breaking.length > 0 ? this.#free[0].byteLength : 0);
+    outlook = { words: breaking.length > 0 ? without(this.#free, breaking) : this.#free, firing };
+    this.#search.meter.bytes += 300 + (breaking.length > 0 ? this.#free.byteLength : 0);
     this.#outlooks.set(state, outlook);
     return outlook;
   }
