@@ -5,14 +5,16 @@ import {
   type Rule,
   type TokenReference,
 } from '../ir/expression.ts';
+import { mapList } from '../ir/list-of.ts';
 import type { RuleSet } from '../ir/rule-set.ts';
-import { calleesOf } from '../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../ir/shortest.ts';
 import { isLive } from './terms/liveness.ts';
+import { ChainCompiler } from './chain-compiler.ts';
+import type { RuleCompiler } from './listing.ts';
 import { MenuCompiler } from './menu-compiler.ts';
 import { isPart } from './terms/parts.ts';
 import { opensFreeString } from './terms/room.ts';
-import type { Term } from './terms/term.ts';
+import { Callee, type Term } from './terms/term.ts';
 import type { TermPool } from './terms/term-pool.ts';
 
 /** What the parts of a grammar that depend on a vocabulary mean. */
@@ -46,49 +48,45 @@ export function compileForText(pool: TermPool, ruleSet: RuleSet): Term {
   });
 }
 
-class Compiler {
-  readonly #pool: TermPool;
+class Compiler implements RuleCompiler {
+  readonly pool: TermPool;
   readonly #binding: Binding;
-  readonly #shortest: Shortest;
-  readonly #menus: MenuCompiler;
+  readonly shortest: Shortest;
+  readonly #chains = new ChainCompiler(this);
+  readonly #menus = new MenuCompiler(this);
   readonly #terms = new Map<Expression | Rule, Term>();
   readonly #sizes = new Map<Rule, number>();
 
   constructor(pool: TermPool, { root, shortest, source }: RuleSet, binding: Binding) {
-    this.#pool = pool;
+    this.pool = pool;
     this.#binding = binding;
-    this.#shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
-    this.#shortest.add([root]);
-    this.#menus = new MenuCompiler({
-      pool,
-      shortest: this.#shortest,
-      namesToken: (text) => binding.namesToken?.(text) ?? false,
-      termOf: (expression) => this.#term(expression),
-    });
+    this.shortest = shortest ?? new Shortest((opaque) => this.#measure(opaque));
+    this.shortest.add([root]);
     // Calls keep their grammar alive until the pool forgets it.
-    pool.meter.bytes += NODE_BYTES * this.#shortest.size + source.length;
+    pool.meter.bytes += NODE_BYTES * this.shortest.size + source.length;
   }
 
   rule(rule: Rule): Term {
     let term = this.#terms.get(rule);
     if (term) return term;
-    const shortest = this.#shortest.ofRule(rule);
-    let compiled: Term | undefined;
-    const body = (): Term => (compiled ??= this.#menus.compile(rule) ?? this.#term(rule.body));
+    const shortest = this.shortest.ofRule(rule);
     // Looking further settles many rules of a long chain at once.
     const reach = this.#terms.size < MANY_TERMS ? LARGEST_INLINED : 2 * LARGEST_INLINED;
-    if (shortest === Infinity) term = this.#pool.nothing;
+    if (shortest === Infinity) term = this.pool.nothing;
     else
       term =
         this.#sizeOfRule(rule, reach) <= LARGEST_INLINED
-          ? this.#term(rule.body)
-          : this.#pool.call(body, shortest === 0);
+          ? this.termOf(rule.body)
+          : this.pool.call(
+              new Callee(() => this.#chains.compile(rule) ?? this.termOf(rule.body)),
+              shortest === 0,
+            );
     this.#terms.set(rule, term);
     return term;
   }
 
   #sizeOfRule(rule: Rule, limit: number): number {
-    let size = this.#shortest.recursive.has(rule) ? Infinity : this.#sizes.get(rule);
+    let size = this.shortest.recursive.has(rule) ? 2 * LARGEST_INLINED + 1 : this.#sizes.get(rule);
     if (size !== undefined) return size;
     size = this.#size(rule.body, limit);
     if (size <= limit || limit >= LARGEST_INLINED) this.#sizes.set(rule, size);
@@ -98,61 +96,59 @@ class Compiler {
   /** Nodes with every rule written out; counting stops once they exceed `limit`. */
   #size(expression: Expression, limit: number): number {
     if (expression.kind === 'reference' && limit > 0) return 1 + this.#sizeOfRule(expression.rule, limit - 1);
+    if (expression.kind === 'deferred') return 1;
+    const children = childrenOf(expression);
     let size = 1;
-    for (const child of childrenOf(expression)) {
-      if (size > limit) break;
-      size += this.#size(child, limit - size);
-    }
+    for (let i = 0; i < children.length && size <= limit; i++) size += this.#size(children[i], limit - size);
     return size;
   }
 
   #defer(deferred: Deferred): Term {
-    const shortest = this.#shortest.of(deferred);
-    let menu: Term | undefined;
+    const shortest = this.shortest.of(deferred);
+    if (shortest === Infinity) return this.pool.nothing;
+    if (deferred.menu) return this.#menus.call(deferred.menu());
     const body = (): Term => {
-      if (deferred.menu) return (menu ??= this.#menus.compileMenu(deferred.menu()));
       const expansion = deferred.expand();
-      if (!this.#terms.has(expansion)) {
-        this.#pool.meter.spend(WORK_PER_BUILDING_STEP * deferred.steps);
-        this.#shortest.add(calleesOf(expansion));
-      }
-      return this.#term(expansion);
+      if (!this.#terms.has(expansion)) this.pool.meter.spend(WORK_PER_BUILDING_STEP * deferred.steps);
+      return this.termOf(expansion);
     };
-    body.standIn = (): Term => this.#term(deferred.standIn);
-    body.isStandInExact = deferred.menu !== undefined;
-    return shortest === Infinity ? this.#pool.nothing : this.#pool.call(body, shortest === 0);
+    return this.pool.call(new Callee(body, () => this.termOf(deferred.standIn)), shortest === 0);
+  }
+
+  namesToken(text: string): boolean {
+    return this.#binding.namesToken?.(text) ?? false;
   }
 
   #sequence(items: readonly Expression[]): Term {
-    const pool = this.#pool;
-    const [first] = items;
+    const pool = this.pool;
+    const first = items[0];
     if (items.length === 2 && first.kind === 'literal') {
-      const tail = this.#term(items[1]);
+      const tail = this.termOf(items[1]);
       return tail.regular && isPart(pool, tail)
         ? this.#binding.literal(first.text, tail)
-        : pool.cat(this.#term(first), tail);
+        : pool.cat(this.termOf(first), tail);
     }
-    return pool.sequence(items.map((item) => this.#term(item)));
+    return pool.sequence(mapList(items, (item) => this.termOf(item)));
   }
 
   #measure(opaque: Opaque): number {
-    const term = this.#term(opaque);
-    return term === this.#pool.nothing ? Infinity : Number(!term.nullable);
+    const term = this.termOf(opaque);
+    return term === this.pool.nothing ? Infinity : Number(!term.nullable);
   }
 
-  #term(expression: Expression): Term {
+  termOf(expression: Expression): Term {
     let term = this.#terms.get(expression);
     if (term) return term;
     try {
       this.#terms.set(expression, (term = this.#translate(expression)));
       return term;
     } catch (error) {
-      throw this.#pool.meter.explain(error);
+      throw this.pool.meter.explain(error);
     }
   }
 
   #translate(expression: Expression): Term {
-    const pool = this.#pool;
+    const pool = this.pool;
     switch (expression.kind) {
       case 'reference':
         return this.rule(expression.rule);
@@ -165,7 +161,7 @@ class Compiler {
       case 'deferred':
         return this.#defer(expression);
       case 'distinct': {
-        const item = this.#term(expression.item);
+        const item = this.termOf(expression.item);
         return pool.sequence([
           pool.mark(expression.domain, opensFreeString(pool, item)),
           item,
@@ -173,7 +169,7 @@ class Compiler {
         ]);
       }
       case 'scope':
-        return pool.sequence([pool.mark('open'), this.#term(expression.item), pool.mark('close')]);
+        return pool.sequence([pool.mark('open'), this.termOf(expression.item), pool.mark('close')]);
       case 'intersection':
       case 'complement':
       case 'machine':
@@ -182,7 +178,7 @@ class Compiler {
         return isLive(pool, term) ? term : pool.nothing;
       }
       default:
-        return combine(pool, expression, (child) => this.#term(child));
+        return combine(pool, expression, (child) => this.termOf(child));
     }
   }
 }
@@ -202,13 +198,13 @@ function combine(pool: TermPool, expression: Expression, termOf: (child: Express
     case 'literal':
       return pool.text(expression.text);
     case 'sequence':
-      return pool.sequence(expression.items.map(termOf));
+      return pool.sequence(mapList(expression.items, termOf));
     case 'choice':
-      return pool.or(expression.items.map(termOf));
+      return pool.or(mapList(expression.items, termOf));
     case 'repeat':
       return pool.repeat(termOf(expression.item), expression.min, expression.max);
     case 'intersection':
-      return pool.and(expression.items.map(termOf));
+      return pool.and(mapList(expression.items, termOf));
     case 'complement':
       return pool.not(asList(pool, expression.item) ?? termOf(expression.item));
     case 'machine':

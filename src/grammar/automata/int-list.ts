@@ -1,8 +1,16 @@
+const MOST_KEPT = 1 << 18;
+
 /** A growing list of integers, which the garbage collector need not look into. */
 export class IntList {
   /** Replaced as the list grows. */
   items = new Int32Array(256);
   length = 0;
+
+  /** Keeps its room, unless that is large. */
+  clear(): void {
+    if (this.items.length > MOST_KEPT) this.items = new Int32Array(MOST_KEPT);
+    this.length = 0;
+  }
 
   push(item: number): void {
     if (this.length === this.items.length) this.#grow(1);

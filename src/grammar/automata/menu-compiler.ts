@@ -1,192 +1,111 @@
-import { choice, literal, sequence } from '../ir/build.ts';
-import type { Expression, Menu, Rule } from '../ir/expression.ts';
-import { calleesOf } from '../ir/rule-graph.ts';
-import type { Shortest } from '../ir/shortest.ts';
+import type { Expression, Menu } from '../ir/expression.ts';
+import { Listed, Listing, openingOf, type RuleCompiler } from './listing.ts';
 import { menuOf } from './terms/menus.ts';
-import type { Offer, Term } from './terms/term.ts';
-import type { TermPool } from './terms/term-pool.ts';
+import { Callee, type Offer, type Term } from './terms/term.ts';
 
-const NARROWEST_MENU = 3;
-/** An option's entry, and an offer's closures, beside their terms. */
-const OPTION_BYTES = 200;
 const OFFER_BYTES = 900;
-const ASCII_START = /^\p{ASCII}*/u;
 
-/** An option that starts with fixed text and goes on. */
-interface Listed {
-  readonly text: string;
-  readonly option: Expression;
-  /** Of the option in its menu, or of its rule in a chain. */
-  readonly index: number;
-  /** What follows the text. */
-  rest?: Term;
-}
-
-/** Options in the order of their texts. */
-interface Listing {
-  readonly listed: readonly Listed[];
-  readonly texts: readonly string[];
-  readonly listId: number;
-  /** The indices of those that start otherwise. */
+/** The options of one object's menus. */
+interface Options {
+  readonly listing: Listing;
+  /** The indices of those that start with no fixed text. Options that match nothing are left out. */
   readonly unlisted: readonly number[];
 }
 
-/** A rule's options, with those of the rules that it falls through to. */
-interface Link {
-  menu: () => Term;
-  width: number;
-  others: Expression;
-}
-
-export interface RuleCompiler {
-  pool: TermPool;
-  shortest: Shortest;
-  namesToken: (text: string) => boolean;
-  termOf: (expression: Expression) => Term;
-}
-
-/** Makes menus of the options that a front end marks as such, of a rule's, and of chains such as `a ::= "x" y | b`. */
+/** Makes terms of the menus that a front end describes. */
 export class MenuCompiler {
-  readonly #compiler: RuleCompiler;
-  readonly #links = new Map<Rule, Link>();
-  readonly #listings = new Map<readonly Expression[], Listing>();
+  readonly rules: RuleCompiler;
+  readonly #calls = new Map<Menu, Term>();
+  readonly #options = new Map<readonly Expression[], Options>();
 
-  constructor(compiler: RuleCompiler) {
-    this.#compiler = compiler;
+  constructor(rules: RuleCompiler) {
+    this.rules = rules;
   }
 
-  /** The rule's body, if enough of its options can go on a menu. */
-  compile(rule: Rule): Term | undefined {
-    const { pool, termOf } = this.#compiler;
-    if (!this.#links.has(rule)) this.#readChain(rule);
-    const { menu, width, others } = this.#links.get(rule) as Link;
-    return width >= NARROWEST_MENU ? pool.or([menu(), termOf(others)]) : undefined;
+  /** For a menu that matches something. */
+  call(menu: Menu): Term {
+    let call = this.#calls.get(menu);
+    if (call) return call;
+    const callee = new Callee(
+      () => this.#body(menu),
+      () => this.rules.termOf(menu.standIn),
+      true,
+    );
+    this.#calls.set(menu, (call = this.rules.pool.call(callee, menu.isOptional)));
+    return call;
   }
 
-  compileMenu(menu: Menu): Term {
-    const { pool, shortest, termOf } = this.#compiler;
-    const { options, isOffered } = menu;
-    let listing = this.#listings.get(options);
-    if (!listing) this.#listings.set(options, (listing = this.#list(options)));
-    const { listed, texts, listId, unlisted } = listing;
-
-    const termOfNew = (expression: Expression): Term => {
-      shortest.add(calleesOf(expression));
-      return termOf(expression);
-    };
-    const followed = (option: number, tail: Expression): Term =>
-      pool.cat(this.#restOf(listed[option]), termOfNew(tail));
-    const afters = new Map<number, Term>();
-    const offer: Offer = {
-      id: pool.nextOfferId(),
-      texts,
-      listId,
-      has: (option) => isOffered[listed[option].index] === 1,
-      after(option) {
-        let after = afters.get(option);
-        if (!after) afters.set(option, (after = followed(option, menu.after(listed[option].index))));
-        return after;
-      },
-      least: (option) => followed(option, menu.leastAfter(listed[option].index)),
-    };
-    pool.meter.hold(OFFER_BYTES + options.length, false);
-    const choices = [menuOf(pool, offer), termOfNew(menu.others)];
-    for (const index of unlisted)
-      if (isOffered[index]) choices.push(pool.cat(termOf(options[index]), termOfNew(menu.after(index))));
-    return pool.cat(termOf(menu.lead), pool.or(choices));
+  #body(menu: Menu): Term {
+    const { rules } = this;
+    const { pool } = rules;
+    const { listing, unlisted } = this.#options.get(menu.options) ?? this.#list(menu.options);
+    const { isOffered, others } = menu.open();
+    pool.meter.hold(OFFER_BYTES + isOffered.length, false);
+    const choices = [menuOf(pool, new MenuOffer(this, menu, listing, isOffered))];
+    for (let i = 0; i < others.length; i++) {
+      const { member, next } = others[i];
+      if (this.#calls.has(next) || rules.shortest.of(next.standIn) < Infinity)
+        choices.push(pool.cat(rules.termOf(member), this.call(next)));
+    }
+    for (let i = 0; i < unlisted.length; i++) {
+      if (isOffered[unlisted[i]])
+        choices.push(pool.cat(rules.termOf(menu.options[unlisted[i]]), this.call(menu.after(unlisted[i]))));
+    }
+    return pool.cat(rules.termOf(menu.lead), pool.or(choices));
   }
 
-  /** Options that match nothing are left out. */
-  #list(options: readonly Expression[]): Listing {
-    const { shortest } = this.#compiler;
-    shortest.add(calleesOf(choice(options)));
+  #list(all: readonly Expression[]): Options {
     const listed: Listed[] = [];
     const unlisted: number[] = [];
-    options.forEach((option, index) => {
-      const text = this.#openingOf(option);
-      if (text) listed.push({ text, option, index });
-      else if (shortest.of(option) < Infinity) unlisted.push(index);
-    });
-    return { listed, texts: this.#sort(listed), listId: this.#compiler.pool.nextOfferId(), unlisted };
-  }
-
-  /** A loop, since a chain is as long as an object has keys. */
-  #readChain(start: Rule): void {
-    const { pool, shortest, termOf } = this.#compiler;
-    const chain = new Map<Rule, Listed[]>();
-    let others: Expression | undefined;
-    for (let rule: Rule | undefined = start; rule && !this.#links.has(rule) && !chain.has(rule);) {
-      const own: Listed[] = [];
-      const unlisted: Expression[] = [];
-      for (const option of rule.body.kind === 'choice' ? rule.body.items : [rule.body]) {
-        const text = this.#openingOf(option);
-        if (text) own.push({ text, option, index: chain.size });
-        else unlisted.push(option);
-      }
-      chain.set(rule, own);
-      others = choice(unlisted);
-      rule = own.length > 0 && others.kind === 'reference' ? others.rule : undefined;
+    for (let index = 0; index < all.length; index++) {
+      const text = openingOf(this.rules, all[index]);
+      if (text) listed.push(new Listed(text, all[index], index));
+      else if (this.rules.shortest.of(all[index]) < Infinity) unlisted.push(index);
     }
-    const listed = [...chain.values()].flat();
-    const texts = this.#sort(listed);
-    const listId = pool.nextOfferId();
-    const after = (entry: Listed): Term => {
-      let rest: Term | undefined;
-      const callee = (): Term => (rest ??= termOf(withoutOpening(entry.option, entry.text.length)));
-      return (entry.rest ??= pool.call(callee, shortest.of(entry.option) === entry.text.length));
-    };
-    const afterOption = (option: number): Term => after(listed[option]);
-
-    let next: Link | undefined;
-    for (const [index, [rule, own]] of [...[...chain].entries()].reverse()) {
-      const following = next;
-      let menu: Term | undefined;
-      const offer = (): Offer => ({
-        id: pool.nextOfferId(),
-        texts,
-        listId,
-        has: (option) => listed[option].index >= index,
-        after: afterOption,
-        least: afterOption,
-        unfolded: () =>
-          pool.or([
-            ...own.map((entry) => pool.text(entry.text, after(entry))),
-            following?.menu() ?? pool.nothing,
-          ]),
-      });
-      next = {
-        menu: () => (menu ??= menuOf(pool, offer())),
-        width: own.length + (following?.width ?? 0),
-        others: others as Expression,
-      };
-      this.#links.set(rule, next);
-    }
-  }
-
-  /** Sorts in place, and gives the texts. */
-  #sort(listed: Listed[]): string[] {
-    const { meter } = this.#compiler.pool;
-    meter.hold(OPTION_BYTES * listed.length, false);
-    meter.spend(0);
-    return listed.sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text))).map(({ text }) => text);
-  }
-
-  #restOf(entry: Listed): Term {
-    return (entry.rest ??= this.#compiler.termOf(withoutOpening(entry.option, entry.text.length)));
-  }
-
-  /** Empty unless the option can go on a menu. */
-  #openingOf(option: Expression): string {
-    const { shortest, namesToken } = this.#compiler;
-    let first = option;
-    while (first.kind === 'sequence' && first.items.length > 0) first = first.items[0];
-    if (first === option || first.kind !== 'literal' || namesToken(first.text)) return '';
-    return shortest.of(option) < Infinity ? (ASCII_START.exec(first.text) as string[])[0] : '';
+    const options = { listing: new Listing(this.rules.pool, listed), unlisted };
+    this.#options.set(all, options);
+    return options;
   }
 }
 
-function withoutOpening(option: Expression, length: number): Expression {
-  if (option.kind === 'sequence')
-    return sequence(option.items.with(0, withoutOpening(option.items[0], length)));
-  return literal(option.kind === 'literal' ? option.text.slice(length) : '');
+class MenuOffer implements Offer {
+  readonly id: number;
+  readonly listing: Listing;
+  readonly #compiler: MenuCompiler;
+  readonly #menu: Menu;
+  readonly #isOffered: Uint8Array;
+  /** The same option is asked for by a mask, and then by the token that is accepted. */
+  #latestOption = -1;
+  #latestAfter: Term;
+
+  constructor(compiler: MenuCompiler, menu: Menu, listing: Listing, isOffered: Uint8Array) {
+    this.id = compiler.rules.pool.nextOfferId();
+    this.listing = listing;
+    this.#compiler = compiler;
+    this.#menu = menu;
+    this.#isOffered = isOffered;
+    this.#latestAfter = compiler.rules.pool.nothing;
+  }
+
+  has(option: number): boolean {
+    return this.#isOffered[this.listing.options[option].index] === 1;
+  }
+
+  after(option: number): Term {
+    if (option === this.#latestOption) return this.#latestAfter;
+    const { rules } = this.#compiler;
+    const listed = this.listing.options[option];
+    this.#latestAfter = rules.pool.cat(
+      listed.rest(rules),
+      this.#compiler.call(this.#menu.after(listed.index)),
+    );
+    this.#latestOption = option;
+    return this.#latestAfter;
+  }
+
+  least(option: number): Term {
+    const { rules } = this.#compiler;
+    const listed = this.listing.options[option];
+    return rules.pool.cat(listed.rest(rules), rules.termOf(this.#menu.leastAfter(listed.index)));
+  }
 }

@@ -1,4 +1,5 @@
 export const ABSENT = -1;
+const MOST_KEPT = 1 << 14;
 
 /** A map from two integers to a natural number, with no allocation per look-up. */
 export class PairTable {
@@ -18,6 +19,13 @@ export class PairTable {
     slots[slot + 1] = b;
     slots[slot + 2] = value + 1;
     if (7 * this.#count > slots.length) this.#grow();
+  }
+
+  /** Keeps its room, unless emptying that would cost more than growing again. */
+  clear(): void {
+    if (this.#slots.length > MOST_KEPT) this.#slots = new Int32Array(MOST_KEPT);
+    else this.#slots.fill(0);
+    this.#count = 0;
   }
 
   #slotOf(a: number, b: number): number {

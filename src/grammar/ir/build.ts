@@ -1,8 +1,12 @@
 import { ANY_CHAR, charSet, type CharRange, type CharSet } from './char-set.ts';
 import { EMPTY, NOTHING, type Deferred, type Domain, type Expression, type Rule } from './expression.ts';
+import { listOf } from './list-of.ts';
 import { JSON_QUOTING } from './quoting.ts';
 
 // Constructors for front ends. They drop what is plainly empty or dead, and take a string for a literal.
+
+/** Among fewer options, a scan finds a repeat sooner than a set is made. */
+const MOST_COMPARED = 16;
 
 export type Piece = Expression | string;
 
@@ -27,20 +31,35 @@ export function anyOf(ranges: string): Expression {
   return chars(charSet(Array.from(ranges.matchAll(/(.)(?:-(.))?/gsu), bounds)));
 }
 
-/** `slice` drops the spare room that `filter` leaves, which a large grammar would keep a million times. */
-function without(items: Expression[], unwanted: Expression): Expression[] {
-  return items.includes(unwanted) ? items.filter((item) => item !== unwanted).slice() : items;
+/** `slice` drops the spare room that `push` leaves, which a large grammar would keep a million times. */
+function joined(
+  kind: 'sequence' | 'choice' | 'intersection',
+  items: Expression[],
+  ifNone: Expression,
+): Expression {
+  if (items.length > 1) return { kind, items: items.slice() };
+  return items.length === 1 ? items[0] : ifNone;
 }
 
 export function sequence(pieces: readonly Piece[]): Expression {
-  const items = without(pieces.map(expressionOf), EMPTY);
-  if (items.includes(NOTHING)) return NOTHING;
-  return items.length > 1 ? { kind: 'sequence', items } : (items[0] ?? EMPTY);
+  const items = listOf<Expression>();
+  for (let i = 0; i < pieces.length; i++) {
+    const item = expressionOf(pieces[i]);
+    if (item === NOTHING) return item;
+    if (item !== EMPTY) items.push(item);
+  }
+  return joined('sequence', items, EMPTY);
 }
 
 export function choice(pieces: readonly Piece[]): Expression {
-  const items = without([...new Set(pieces.map(expressionOf))], NOTHING);
-  return items.length > 1 ? { kind: 'choice', items } : (items[0] ?? NOTHING);
+  const items = listOf<Expression>();
+  const seen = pieces.length > MOST_COMPARED ? new Set<Expression>() : undefined;
+  for (let i = 0; i < pieces.length; i++) {
+    const item = expressionOf(pieces[i]);
+    if (item !== NOTHING && (seen ? seen.size < seen.add(item).size : !items.includes(item)))
+      items.push(item);
+  }
+  return joined('choice', items, NOTHING);
 }
 
 export function repeat(piece: Piece, min = 0, max = Infinity): Expression {
@@ -58,10 +77,12 @@ export const ANY_CHARACTER = chars(ANY_CHAR);
 export const ANY_TEXT = repeat(ANY_CHARACTER);
 
 export function intersection(conditions: readonly Expression[]): Expression {
-  const all = conditions.flatMap((item) => (item.kind === 'intersection' ? item.items : [item]));
-  const items = [...new Set(all)].filter((item) => item !== ANY_TEXT);
-  if (items.includes(NOTHING)) return NOTHING;
-  return items.length > 1 ? { kind: 'intersection', items } : (items[0] ?? ANY_TEXT);
+  const items = listOf<Expression>();
+  for (const condition of conditions) {
+    for (const item of condition.kind === 'intersection' ? condition.items : listOf(condition))
+      if (item !== ANY_TEXT && !items.includes(item)) items.push(item);
+  }
+  return items.includes(NOTHING) ? NOTHING : joined('intersection', items, ANY_TEXT);
 }
 
 export function complement(item: Expression): Expression {

@@ -1,4 +1,5 @@
 import type { CharSet } from './char-set.ts';
+import { listOf } from './list-of.ts';
 import type { Quoting } from './quoting.ts';
 
 /** A stretch of source text, in UTF-16 units. */
@@ -106,23 +107,38 @@ export interface Deferred extends Node {
   expand(): Expression;
   /** What building the expansion took, for the limit of whoever asks for it. */
   steps: number;
-  /** The expansion's non-empty texts, in a form that is quick to match. The stand-in then holds its shortest texts, and no others than its own. */
+  /** The expansion, in a form that is quick to match. */
   menu?: () => Menu;
   /** Those of its texts whose keys keep their declared order. Samples and exports show these in its place. */
   inOrder?: () => Expression;
 }
 
-/** `lead`, and then either `others`, or one of the offered options and what comes after it. */
+/** `lead`, and then one of its choices with the menu after that. */
 export interface Menu {
   readonly lead: Expression;
   /** The menus of one object share this array. */
   readonly options: readonly Expression[];
-  /** 1 for each offered option. Whatever comes after one matches something. */
-  readonly isOffered: Uint8Array;
-  readonly others: Expression;
-  after(option: number): Deferred;
-  /** What stands in for `after`, without making that. */
+  /** Whether the empty text matches too. */
+  readonly isOptional: boolean;
+  /** Some of its texts, with the shortest among them. */
+  readonly standIn: Expression;
+  open(): MenuChoices;
+  /** For an offered option. It matches something. */
+  after(option: number): Menu;
+  /** The stand-in of `after`, without making that. */
   leastAfter(option: number): Expression;
+}
+
+export interface MenuChoices {
+  /** 1 for each offered option. */
+  readonly isOffered: Uint8Array;
+  readonly others: readonly OtherChoice[];
+}
+
+/** A choice that is not among a menu's options. */
+export interface OtherChoice {
+  readonly member: Expression;
+  readonly next: Menu;
 }
 
 /** How values are spelt, as far as it takes to tell whether two texts spell the same one. */
@@ -188,7 +204,7 @@ export interface Rule extends Node {
   readonly incidental?: boolean;
 }
 
-export const NOTHING: Expression = { kind: 'choice', items: [] };
+export const NOTHING: Expression = { kind: 'choice', items: listOf() };
 export const EMPTY: Expression = { kind: 'literal', text: '' };
 
 export function childrenOf(expression: Expression): readonly Expression[] {
@@ -202,10 +218,10 @@ export function childrenOf(expression: Expression): readonly Expression[] {
     case 'quoted':
     case 'distinct':
     case 'scope':
-      return [expression.item];
+      return listOf(expression.item);
     case 'deferred':
-      return [expression.standIn];
+      return listOf(expression.standIn);
     default:
-      return [];
+      return listOf();
   }
 }

@@ -26,7 +26,7 @@ export class Shortest {
     this.#measure = measure;
   }
 
-  /** Measures the rules that `starts` reach. */
+  /** Measures the rules that `starts` reach, as asking for the length of one does too. */
   add(starts: readonly Rule[]): void {
     const isNew = (rule: Rule): boolean => !this.#ofRule.has(rule);
     if (!starts.some(isNew)) return;
@@ -48,7 +48,8 @@ export class Shortest {
   }
 
   ofRule(rule: Rule): number {
-    return this.#ofRule.get(rule) ?? Infinity;
+    if (!this.#ofRule.has(rule)) this.add([rule]);
+    return this.#ofRule.get(rule) as number;
   }
 
   of(expression: Expression): number {

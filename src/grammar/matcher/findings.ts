@@ -18,8 +18,6 @@ export class Crossing {
   }
 }
 
-const NO_CROSSINGS: readonly Crossing[] = [];
-
 /** The index of the large set that a negative entry stands for, or -1. */
 export const largeSetOf = (entry: number): number => (entry & 1 ? ~entry >> 1 : -1);
 
@@ -52,14 +50,11 @@ export class Findings {
   }
 
   /** Among the entries from `from` on. */
-  crossingsFrom(from: number): readonly Crossing[] {
+  crossingsFrom(from: number): Crossing[] {
     const { items, length } = this.entries;
-    let crossings = NO_CROSSINGS;
-    for (let i = from; i < length; i++) {
-      if (items[i] >= 0 || items[i] & 1) continue;
-      const crossing = this.#crossings[(-items[i] >> 1) - 1];
-      if (!crossings.includes(crossing)) crossings = crossings.concat(crossing);
-    }
+    const crossings: Crossing[] = [];
+    for (let i = from; i < length; i++)
+      if (items[i] < 0 && (items[i] & 1) === 0) crossings.push(this.#crossings[(-items[i] >> 1) - 1]);
     return crossings;
   }
 }

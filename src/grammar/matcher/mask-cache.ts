@@ -62,7 +62,7 @@ export class MaskCache {
   }
 
   #startEpoch(): void {
-    this.#shared.pool.forgetGrammars();
+    this.#shared.forgetGrammars();
     this.automaton = new TokenAutomaton(this.tokens, this.#shared);
     this.#restoredBytes = 0;
     this.#grammarsReturn = false;

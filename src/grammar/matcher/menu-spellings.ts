@@ -28,9 +28,14 @@ export class MenuSpellings {
   /** Adds the tokens that end within the offered texts. A text that ends within longer ones adds two exits: itself, and where. */
   walk(range: MenuRange, start: Frontier, findings: Findings): void {
     const { offer } = range;
-    const spelling = this.#keys.push(offer.listId).push(range.first).push(range.read).push(start).intern();
+    const spelling = this.#keys
+      .push(offer.listing.id)
+      .push(range.first)
+      .push(range.read)
+      .push(start)
+      .intern();
     if (spelling + 1 === this.#starts.length) {
-      this.#spell(offer.texts, range.first, range.end, range.read, start);
+      this.#spell(offer.listing.texts, range.first, range.end, range.read, start);
       this.#meter.hold(SPELLING_BYTES + 8 * (this.#steps.length - this.#starts[spelling]), false);
       this.#starts.push(this.#steps.length);
     }

@@ -22,6 +22,11 @@ export class Passages {
     this.#isShared = isShared;
   }
 
+  clear(): void {
+    this.#places.clear();
+    this.#records.clear();
+  }
+
   /** Adds a passage to the findings, if it is known. */
   replay(owner: number, start: Frontier, { entries, exits }: Findings): boolean {
     const place = this.#places.get(owner, start);

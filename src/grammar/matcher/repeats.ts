@@ -5,6 +5,7 @@ import type { Tracker } from '../automata/memory/tracker.ts';
 import { afterByte } from '../automata/terms/bytes.ts';
 import { takesBlanks } from '../automata/terms/parts.ts';
 import { isInFreeString } from '../automata/terms/room.ts';
+import { listOf } from '../ir/list-of.ts';
 import { BLANK_CLASSES, classOfByte, QUOTE_CLASS } from '../vocabulary/char-classes.ts';
 import { ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
 import type { Crossing } from './findings.ts';
@@ -19,6 +20,8 @@ interface Doubt {
   readonly isFirm: boolean;
   /** The classes of characters with which no token can lead the thread to a repeat. */
   readonly harmless: number;
+  /** The one byte that may come next, or -1. */
+  readonly onlyByte: number;
 }
 
 /**
@@ -39,7 +42,7 @@ export class Repeats {
 
   /** The trie nodes whose tokens, and all below them, lead only to repeats. */
   refusedIn(threads: readonly Thread[], suspects: readonly number[]): readonly number[] {
-    if (suspects.length === 0 && !threads.some(this.#isInDoubt)) return NO_NODES;
+    if (suspects.length === 0 && !threads.some((thread) => this.#isInDoubt(thread))) return NO_NODES;
     const refused: number[] = [];
     this.#walk(
       ROOT,
@@ -50,46 +53,80 @@ export class Repeats {
     return refused;
   }
 
-  readonly #isInDoubt = (thread: Thread): boolean =>
-    thread.hasRepeated || thread.memory.doubted !== undefined || this.#tracker.endings.mayRunOut(thread);
+  #isInDoubt(thread: Thread): boolean {
+    return (
+      thread.hasRepeated || thread.memory.doubted !== undefined || this.#tracker.endings.mayRunOut(thread)
+    );
+  }
 
   /** The nodes at which a thread that is not in doubt may come to be. */
   suspectsOf({ state, memory }: Thread, crossings: readonly Crossing[]): readonly number[] {
-    const { end, longestToken } = this.#trie;
-    let spare = memory.leastSpare;
-    if (crossings.some(isEnd)) {
+    const { longestToken } = this.#trie;
+    let hasEnd = false;
+    let fewest = Infinity;
+    for (let i = 0; i < crossings.length; i++) hasEnd ||= isEnd(crossings[i]);
+    if (hasEnd) {
       for (let scope = memory; scope.isReading; scope = scope.outer as Memory)
-        spare = Math.min(spare, (scope.domain?.size() ?? Infinity) - memory.mostSeen);
-      for (const { domain } of crossings)
-        if (domain) spare = Math.min(spare, domain.size() - memory.mostSeen);
+        fewest = Math.min(fewest, scope.domain?.size() ?? Infinity);
+      for (let i = 0; i < crossings.length; i++)
+        fewest = Math.min(fewest, crossings[i].domain?.size() ?? Infinity);
     }
     // Each value takes a byte at least.
-    if (spare <= longestToken) return this.#exitsOf(state);
-    if (crossings.every(isEnd)) return NO_NODES;
-    const begins = crossings.flatMap(({ nodes, domain }) => (domain ? nodes : NO_NODES));
-    if (memory.mostSeen > 0) return begins;
-    const ends = crossings.filter(isEnd);
-    return begins.filter((node) =>
-      ends.some(({ nodes }) => nodes.some((above) => above <= node && node < end[above])),
-    );
+    if (Math.min(memory.leastSpare, fewest - memory.mostSeen) <= longestToken) return this.#exitsOf(state);
+    if (memory.mostSeen === 0 && !hasEnd) return NO_NODES;
+    const suspects: number[] = [];
+    for (let i = 0; i < crossings.length; i++) {
+      const { nodes, domain } = crossings[i];
+      for (let j = 0; domain && j < nodes.length; j++)
+        if (memory.mostSeen > 0 || this.#followsEnd(nodes[j], crossings)) suspects.push(nodes[j]);
+    }
+    return suspects;
+  }
+
+  #followsEnd(node: number, crossings: readonly Crossing[]): boolean {
+    const { end } = this.#trie;
+    for (let i = 0; i < crossings.length; i++) {
+      const { nodes, domain } = crossings[i];
+      for (let j = 0; !domain && j < nodes.length && nodes[j] <= node; j++)
+        if (node < end[nodes[j]]) return true;
+    }
+    return false;
   }
 
   /** `suspects` is in falling order, and loses those that have been passed. */
   #walk(parent: number, threads: readonly Thread[], suspects: number[], refused: number[]): void {
     const { byte, end } = this.#trie;
     const { recogniser, endings } = this.#tracker;
-    const doubts = threads.filter(this.#isInDoubt).map((thread) => this.#doubtOf(thread));
-    for (let node = parent + 1; node < end[parent]; node = end[node]) {
-      while (suspects.length > 0 && suspects[suspects.length - 1] < node) suspects.pop();
-      if (suspects.length === 0 && doubts.length === 0) return;
-      let isWanted = suspects.length > 0 && suspects[suspects.length - 1] < end[node];
-      for (let i = 0; i < doubts.length && !isWanted; i++) isWanted = this.#goesOn(doubts[i], node);
-      const strands = isWanted ? stepThreads(recogniser, threads, byte[node]) : undefined;
-      if (!strands?.length) continue;
+    const doubts = listOf<Doubt>();
+    for (const thread of threads) if (this.#isInDoubt(thread)) doubts.push(this.#doubtOf(thread));
+    for (
+      let node = parent + 1;
+      (node = this.#nextWanted(node, end[parent], doubts, suspects)) < end[parent];
+      node = end[node]
+    ) {
+      const strands = stepThreads(recogniser, threads, byte[node]);
+      if (strands.length === 0) continue;
       const next = closeStrands(recogniser, strands, true);
       if (!next.some((thread) => !thread.hasRepeated && endings.isLive(thread))) refused.push(node);
       else if (end[node] > node + 1) this.#walk(node, next, suspects, refused);
     }
+  }
+
+  /** The first of the siblings from `node` on that lies above a suspect, or through which a doubt may last. */
+  #nextWanted(node: number, last: number, doubts: readonly Doubt[], suspects: number[]): number {
+    const { byte, end, classes } = this.#trie;
+    for (; node < last; node = end[node]) {
+      while (suspects.length > 0 && suspects[suspects.length - 1] < node) suspects.pop();
+      if (suspects.length > 0 && suspects[suspects.length - 1] < end[node]) return node;
+      if (suspects.length === 0 && doubts.length === 0) break;
+      for (let i = 0; i < doubts.length; i++) {
+        const { harmless, onlyByte } = doubts[i];
+        const mayMatter = ((classOfByte(byte[node]) | classes[node]) & ~harmless) !== 0;
+        if (mayMatter && (onlyByte < 0 || onlyByte === byte[node]) && this.#goesOn(doubts[i], byte[node]))
+          return node;
+      }
+    }
+    return last;
   }
 
   #doubtOf(thread: Thread): Doubt {
@@ -103,14 +140,13 @@ export class Repeats {
     return {
       thread,
       isFirm,
+      onlyByte: state.parts.length === 1 ? state.parts[0].rest.lead : -1,
       harmless: isInString ? ~QUOTE_CLASS : isFlexible && !hasRepeated ? BLANK_CLASSES : 0,
     };
   }
 
-  /** Whether the doubt may last through a node's byte, and come to something below it. */
-  #goesOn({ thread: { state, memory }, isFirm, harmless }: Doubt, node: number): boolean {
-    const byte = this.#trie.byte[node];
-    if (((classOfByte(byte) | this.#trie.classes[node]) & ~harmless) === 0) return false;
+  /** Whether the doubt may last through a byte. */
+  #goesOn({ thread: { state, memory }, isFirm }: Doubt, byte: number): boolean {
     let isNew = !isFirm;
     for (let scope = memory; isNew && scope.isReading; scope = scope.outer as Memory)
       isNew = scope.reading?.isNewAfter(byte) ?? true;

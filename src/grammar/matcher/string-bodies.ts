@@ -5,33 +5,21 @@ import { quotingOf } from '../automata/terms/json-string.ts';
 import { nextListed } from '../automata/terms/lists.ts';
 import { TermKind, type Term } from '../automata/terms/term.ts';
 import type { TermPool } from '../automata/terms/term-pool.ts';
-import { codePointsOf } from '../ir/char-set.ts';
 import type { Quoting } from '../ir/quoting.ts';
-import { DEAD, type ByteTable } from './byte-table.ts';
+import type { ByteTable } from './byte-table.ts';
 import type { Frontier, Frontiers } from './frontiers.ts';
 import { Split } from './split.ts';
+import { StringSurvey, type Closings } from './string-survey.ts';
 import type { TokenSet, TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
-import { verbatimDecoder } from '../vocabulary/utf8.ts';
 
 /** Few tokens are longer, so the tokens up to any greater length are soon found from those up to this. */
 const USUAL_LENGTH = 10;
 
-/** A trie of the texts that tokens add to a string before they close it. */
-interface Closings {
-  /** The token trie's nodes at those closing quotes. */
-  readonly nodes: number[];
-  readonly chars: number[];
-  readonly next: Closings[];
-  /** The most characters below. */
-  height: number;
-}
-
 /** What any JSON string does to the tokens of one frontier. */
 interface Body {
-  /** The tokens that leave the string open, by how many characters they add or begin. */
-  readonly open: IntList[];
-  /** Their unions, by the most characters. */
+  readonly open: StringSurvey['open'];
+  /** The unions of those, by the most characters. */
   readonly upTo: Map<number, TokenSet | undefined>;
   readonly closings: Closings;
   /** After every closing quote. */
@@ -145,30 +133,13 @@ export class StringBodies {
   }
 
   #survey(frontier: Frontier, quoting: Quoting): Body {
-    const { byte, depth, end, firstToken, tokens, longestToken } = this.#trie;
-    const table = this.#table;
-    const between = table.stateOf(this.#pool.quoted(this.#pool.anyText, quoting));
-    const closed = table.stateOf(this.#pool.empty);
-    const open = [new IntList()];
-    const closings: Closings = { nodes: [], chars: [], next: [], height: 0 };
-    // By depth, along the path to the current node.
-    const [states, lengths] = [new Int32Array(longestToken + 1), new Int32Array(longestToken + 1)];
-    const bytes = new Uint8Array(longestToken + 1);
-    for (const root of this.#frontiers.nodesOf(frontier)) {
-      states[depth[root]] = between;
-      lengths[depth[root]] = 0;
-      for (let node = root + 1; node < end[root];) {
-        const level = depth[node];
-        const state = (states[level] = table.step(states[level - 1], (bytes[level] = byte[node])));
-        if (state === closed) addClosing(closings, bytes.subarray(depth[root] + 1, level), node);
-        if (state === closed || state === DEAD) {
-          node = end[node];
-          continue;
-        }
-        const length = (lengths[level] = lengths[level - 1] + Number(states[level - 1] === between));
-        (open[length] ??= new IntList()).append(tokens, firstToken[node], firstToken[++node]);
-      }
-    }
+    const { open, closings } = new StringSurvey(
+      this.#trie,
+      this.#pool,
+      this.#table,
+      quoting,
+      this.#frontiers.nodesOf(frontier),
+    );
     for (const { items } of open) this.#pool.meter.hold(items.byteLength + 200, true);
     this.#nodes.length = 0;
     this.#collect(this.#pool.anyText, closings);
@@ -180,21 +151,4 @@ export class StringBodies {
       exitsWithout: new Map(),
     };
   }
-}
-
-const decoder = verbatimDecoder();
-
-function addClosing(root: Closings, spelling: Uint8Array, node: number): void {
-  let closings = root;
-  const text = codePointsOf(JSON.parse(`"${decoder.decode(spelling)}"`) as string);
-  for (const [done, char] of text.entries()) {
-    closings.height = Math.max(closings.height, text.length - done);
-    let index = closings.chars.indexOf(char);
-    if (index < 0) {
-      index = closings.chars.push(char) - 1;
-      closings.next.push({ nodes: [], chars: [], next: [], height: 0 });
-    }
-    closings = closings.next[index];
-  }
-  closings.nodes.push(node);
 }

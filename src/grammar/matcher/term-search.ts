@@ -10,7 +10,7 @@ import { ROOT } from '../vocabulary/token-trie.ts';
 import { Crossing, type Findings } from './findings.ts';
 import { NO_FRONTIER, type Frontier, type Frontiers } from './frontiers.ts';
 import type { MenuSpellings } from './menu-spellings.ts';
-import { Passages } from './passages.ts';
+import type { Passages } from './passages.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import type { Splitter } from './splitter.ts';
 
@@ -33,7 +33,6 @@ export class TermSearch {
   readonly #spellings: MenuSpellings;
   readonly #findings: Findings;
   readonly #ofRegularTerms: Passages;
-  /** Of the other terms by their ids, and of frames by the complements of theirs. */
   readonly #ofGrammars: Passages;
   #steps = 0;
   #depth = 0;
@@ -45,7 +44,7 @@ export class TermSearch {
     this.#spellings = spellings;
     this.#findings = findings;
     this.#ofRegularTerms = shared.passages;
-    this.#ofGrammars = new Passages(shared.pool.meter, false);
+    this.#ofGrammars = shared.grammarPassages;
   }
 
   /** False if the grammar needs a parser here. The state's own marks are not passed. */
@@ -139,7 +138,7 @@ export class TermSearch {
 
   #throughStructure(term: Term, start: Frontier): void {
     const { kind, items } = term;
-    if (kind === TermKind.Call) this.#through((term.payload as Callee)(), start);
+    if (kind === TermKind.Call) this.#through((term.payload as Callee).body, start);
     else if (!term.narrow && isPart(this.#pool, term)) this.#throughSplit(term, start);
     else if (kind === TermKind.Chars) this.#throughFewChars(term, start);
     else if (kind === TermKind.Cat) this.#throughSequence(term, start);

@@ -4,13 +4,13 @@ import type { State } from '../automata/earley/frame.ts';
 import { Memory } from '../automata/memory/memory.ts';
 import { joined, NO_STRANDS } from '../automata/memory/threads.ts';
 import { Tracker } from '../automata/memory/tracker.ts';
-import { ABSENT, PairTable } from '../automata/pair-table.ts';
+import { ABSENT, type PairTable } from '../automata/pair-table.ts';
 import { grammarError, GrammarError, locate } from '../ir/diagnostic.ts';
 import type { RuleSet } from '../ir/rule-set.ts';
 import { VocabularyBinding } from './binding.ts';
 import { Findings } from './findings.ts';
 import type { Mask } from './mask.ts';
-import { MaskMaker } from './mask-maker.ts';
+import type { MaskMaker } from './mask-maker.ts';
 import { NamedTokens } from './named-tokens.ts';
 import type { SharedMasks } from './shared-masks.ts';
 import { TextTokens } from './text-tokens.ts';
@@ -31,7 +31,7 @@ export class TokenAutomaton {
   readonly #named: NamedTokens;
   readonly #starts = new Map<RuleSet, number>();
   /** By state and token: the next state, less `REJECTED`. */
-  readonly #moves = new PairTable();
+  readonly #moves: PairTable;
   readonly #findings: Findings;
   readonly #masks: MaskMaker;
 
@@ -40,7 +40,8 @@ export class TokenAutomaton {
     this.#recogniser = this.tracker.recogniser;
     this.#tokens = tokens;
     this.#findings = new Findings(shared.largeSets);
-    this.#masks = new MaskMaker(tokens.trie, shared.largeSets, shared.pool.meter);
+    this.#masks = shared.masks;
+    this.#moves = shared.moves;
     this.#text = new TextTokens(tokens.trie, this.tracker, shared, this.#findings);
     this.#named = new NamedTokens(tokens, this.#recogniser, shared);
   }

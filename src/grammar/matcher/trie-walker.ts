@@ -1,6 +1,14 @@
 import { IntList } from '../automata/int-list.ts';
 import type { Relaxed, Term } from '../automata/terms/term.ts';
-import { DEAD, LOOPS, MAY_END, UNKNOWN, type ByteTable } from './byte-table.ts';
+import {
+  CLEAR_CLASSES,
+  CLEAR_LENGTH,
+  DEAD,
+  IS_STUDIED,
+  MAY_END,
+  UNKNOWN,
+  type ByteTable,
+} from './byte-table.ts';
 import type { TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 
@@ -11,6 +19,15 @@ export interface Shortfall {
   /** It cannot end at these. */
   readonly unfinished: IntList;
 }
+
+/** Walking a smaller subtree takes less time than studying its state. */
+const SMALLEST_STUDIED = 1000;
+
+const needsStudy = (rows: Int32Array, state: number, nodeCount: number): boolean =>
+  nodeCount >= SMALLEST_STUDIED && rows[state + IS_STUDIED] === 0;
+
+const clears = (rows: Int32Array, state: number, classes: number, length: number): boolean =>
+  (classes & ~rows[state + CLEAR_CLASSES]) === 0 && length <= rows[state + CLEAR_LENGTH];
 
 /**
  * Runs automata over the trie. A token that stays inside a part needs no exit, so exits are noted
@@ -41,12 +58,14 @@ export class TrieWalker {
     const { byte, depth, end } = this.#trie;
     this.#searched = this.#deepest = depth[root];
     this.#states[depth[root]] = this.#table.stateOf(part);
-    for (let node = root + 1; (node = this.#walkKnown(node, end[root], inside, exits)) < end[root];)
-      this.#table.step(this.#states[depth[node] - 1], byte[node]);
+    for (let node = root + 1; (node = this.#walkKnown(node, end[root], inside, exits)) < end[root];) {
+      const state = this.#table.step(this.#states[depth[node] - 1], byte[node]);
+      if (state !== DEAD && needsStudy(this.#table.rows, state, end[node] - node)) this.#table.study(state);
+    }
     return this.#deepest - depth[root];
   }
 
-  /** Stops at a node that the table cannot step to. With nothing rare in it, this loop stays optimised. */
+  /** Stops at a node for which the table must learn more. With nothing rare in it, this loop stays optimised. */
   #walkKnown(node: number, last: number, inside: TokenSetBuilder, exits: IntList): number {
     const { byte, depth, end, height, classes, firstToken, tokens } = this.#trie;
     const { rows } = this.#table;
@@ -55,17 +74,17 @@ export class TrieWalker {
     while (node < last) {
       const level = depth[node];
       const state = rows[states[level - 1] + byte[node]];
-      if (state === UNKNOWN) break;
       if (state === DEAD) {
         this.#addExits(level, exits);
         node = end[node];
         continue;
       }
+      if (state === UNKNOWN || needsStudy(rows, state, end[node] - node)) break;
       this.#searched = Math.min(this.#searched, level - 1);
       states[level] = state;
       path[level] = node;
       const first = firstToken[node];
-      const staysInside = (classes[node] & ~rows[state + LOOPS]) === 0;
+      const staysInside = clears(rows, state, classes[node], height[node]);
       this.#deepest = Math.max(this.#deepest, staysInside ? level + height[node] : level);
       node = staysInside ? end[node] : node + 1;
       inside.add(tokens, first, firstToken[node]);
@@ -120,8 +139,8 @@ export class TrieWalker {
       states[level] = state;
       relaxedStates[level] = relaxedState;
       this.#path[level] = node;
-      const bothStay = (classes[node] & ~(rows[state + LOOPS] & rows[relaxedState + LOOPS])) === 0;
-      node = bothStay ? end[node] : node + 1;
+      const staysInside = clears(rows, state, classes[node], height[node]);
+      node = staysInside ? end[node] : node + 1;
     }
     return node;
   }

@@ -1,9 +1,9 @@
-import type { Edge, Term } from '../automata/terms/term.ts';
-import { codePointsOf, invert, rangesOf } from '../ir/char-set.ts';
+import type { Edge } from '../automata/terms/term.ts';
+import { codePointsOf } from '../ir/char-set.ts';
 import { BETWEEN_CHARACTERS, INVALID, utf8AfterByte } from './utf8.ts';
 
 // Characters fall into a few classes, one bit each, chosen so that common patterns take a class whole.
-// A subtree whose classes all keep an automaton in its state needs no walk.
+// A subtree whose classes an automaton is sure to take needs no walk.
 
 const CLASSES = [
   /[a-f]/,
@@ -42,13 +42,24 @@ const WIDE_SPACES = new Set(
 /** No state loops on it. */
 const NOT_UTF8 = WIDE_SPACE << 1;
 
+const [FIRST_SURROGATE, LAST_SURROGATE, LAST_CHAR] = [0xd800, 0xdfff, 0x10ffff];
+
+export const LOWER_CASE_CLASSES = classesBetween(0x61, 0x7a);
+/** Most tokens have no other characters. */
+export const WORD_CLASSES = codePointsOf('azAZ0 _').reduce(
+  (classes, char) => classes | ASCII_CLASS[char],
+  BEYOND_ASCII,
+);
+
 /** Beyond ASCII, a byte alone does not tell whether it is part of a space. */
 export function classOfByte(byte: number): number {
   return byte < 128 ? ASCII_CLASS[byte] : BEYOND_ASCII | WIDE_SPACE;
 }
 
 function classesBeyondAscii(from: number, to: number): number {
-  const spaces = [...WIDE_SPACES].filter((char) => char >= from && char <= to).length;
+  if (from > to || (from >= FIRST_SURROGATE && to <= LAST_SURROGATE)) return 0;
+  let spaces = 0;
+  for (const char of WIDE_SPACES) if (char >= from && char <= to) spaces++;
   return (spaces > 0 ? WIDE_SPACE : 0) | (spaces <= to - from ? BEYOND_ASCII : 0);
 }
 
@@ -73,14 +84,18 @@ export function classesOfNodes(byte: Uint8Array, depth: Uint16Array, longestToke
   return classes;
 }
 
-/** The classes whose every character leads from `term` back to it. */
-export function loopingClasses(term: Term, edges: readonly Edge[]): number {
-  const loops = edges.filter(({ target }) => target === term);
-  if (loops.length === 0) return 0;
-  let leaving = NOT_UTF8;
-  for (const [from, to] of rangesOf(invert(loops.flatMap(({ from, to }) => [from, to])))) {
-    for (let char = from; char <= Math.min(to, 127); char++) leaving |= ASCII_CLASS[char];
-    if (to > 127) leaving |= classesBeyondAscii(Math.max(from, 128), to);
-  }
-  return ~leaving;
+/** The classes that have a character from `from` to `to`. */
+export function classesBetween(from: number, to: number): number {
+  let classes = to > 127 ? classesBeyondAscii(Math.max(from, 128), to) : 0;
+  for (let char = from; char <= Math.min(to, 127); char++) classes |= ASCII_CLASS[char];
+  return classes;
+}
+
+/** The classes whose every character is on one of the sorted edges. */
+export function classesWithin(edges: readonly Edge[]): number {
+  let outside = NOT_UTF8;
+  let from = 0;
+  for (let i = 0; i < edges.length; from = edges[i++].to + 1)
+    outside |= classesBetween(from, edges[i].from - 1);
+  return ~(outside | classesBetween(from, LAST_CHAR));
 }

@@ -9,18 +9,21 @@ import { examples, type Example } from './examples.ts';
 
 /** With fewer tokens, as in a test, masks are quick from the start. */
 const FEWEST_TOKENS = 10_000;
+/** Every so many examples are read as the engine reads a schema, and the others as the library does. */
+const NARROW_EVERY = 7;
 
 /**
  * Follows outputs through schemas of our own, one for each step. That finds the splits of strings, numbers, formats and
  * punctuation, which all grammars share, and has the JavaScript engine optimise the matcher. It changes no mask.
  */
 export function* warmUp(cache: MaskCache): Generator<void> {
-  if (cache.tokens.trie.tokens.length < FEWEST_TOKENS) return;
-  const mask = new Uint32Array(cache.tokens.wordCount);
+  const { trie, ends, wordCount } = cache.tokens;
+  if (trie.tokens.length < FEWEST_TOKENS) return;
+  const mask = new Uint32Array(wordCount);
   const follow = ([schema, value]: Example, isNarrow: boolean): void => {
-    const { ruleSet } = readJsonSchema(schema, isNarrow ? NARROW_OPTIONS : {});
+    const { ruleSet } = readJsonSchema(JSON.stringify(schema), isNarrow ? NARROW_OPTIONS : {});
     let position: Position | undefined = Position.start(cache, ruleSet);
-    for (const token of longestTokens(cache.tokens.trie, writeJson(value as Json))) {
+    for (const token of [...longestTokens(trie, writeJson(value as Json)), ...ends.slice(0, 1)]) {
       // A token that is allowed next keeps the mask from being empty.
       const next: Position | undefined = position.after(token);
       if (!next) return;
@@ -28,7 +31,8 @@ export function* warmUp(cache: MaskCache): Generator<void> {
       position = next;
     }
   };
-  for (const [round, example] of examples().entries()) yield follow(example, round === 3);
+  let round = 0;
+  for (const example of examples()) yield follow(example, ++round % NARROW_EVERY === 0);
 }
 
 /** Stops at a byte that no token starts with. */

@@ -29,7 +29,7 @@ export class Closure {
       for (let j = 0; j < items.length; j++) this.#resume(items[j]);
     }
     for (let i = 0; i < calls.length; i++)
-      this.#enter((calls[i].rest.payload as Callee)(), pool.empty, calls[i].frame);
+      this.#enter((calls[i].rest.payload as Callee).body, pool.empty, calls[i].frame);
   }
 
   #resume({ rest, frame }: Item): void {

@@ -61,7 +61,7 @@ export class Descent {
     if (kind === TermKind.Call) {
       if (term.stamp === this.#stamp) return false;
       term.stamp = this.#stamp;
-      return this.#enter((term.payload as Callee)(), frame, depth);
+      return this.#enter((term.payload as Callee).body, frame, depth);
     }
     if (kind === TermKind.Repeat) {
       const again = pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1);

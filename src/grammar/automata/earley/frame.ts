@@ -1,3 +1,4 @@
+import { listOf } from '../../ir/list-of.ts';
 import type { Thread } from '../memory/threads.ts';
 import { TermKind, type Term } from '../terms/term.ts';
 import type { TupleInterner } from '../tuple-interner.ts';
@@ -47,7 +48,7 @@ export class State {
   }
 }
 
-export const NO_ITEMS: readonly Item[] = [];
+export const NO_ITEMS: readonly Item[] = listOf();
 
 /** The estimated size of an item that a frame or a state keeps. */
 export const ITEM_BYTES = 48;

@@ -1,7 +1,7 @@
 import { adoptEarlierCycle, separateCycles, settledItems } from './cycles.ts';
 import { byItem, Frame, Item, ITEM_BYTES, pushKey, settled, type Cycle, type PendingFrame } from './frame.ts';
 import type { Meter } from '../meter.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from '../../ir/list-of.ts';
 import { ABSENT, PairTable } from '../pair-table.ts';
 import { sortDistinct } from '../sort.ts';
 import type { Term } from '../terms/term.ts';
@@ -12,7 +12,7 @@ const FRAME_BYTES = 140;
 /** Turns a closure's pending frames into interned ones. */
 export class Frames {
   /** What follows the start rule. */
-  readonly end = new Frame(0, [], true);
+  readonly end = new Frame(0, listOf(), true);
   readonly #meter: Meter;
   readonly #empty: Term;
   readonly #all = [this.end];

@@ -1,3 +1,4 @@
+import { listOf } from '../../ir/list-of.ts';
 import { byPlace, type Item } from './frame.ts';
 
 /** Sorting by insertion is slow for more. */
@@ -6,7 +7,7 @@ const MOST_ITEMS = 128;
 /** Gathers the items of one state at a time, in order, in a list that is reused. */
 export class ItemSet {
   /** Those past `size` are left over. */
-  readonly items: Item[] = [];
+  readonly items = listOf<Item>();
   size = 0;
 
   /** False if another item has the same rest, or if there are too many. The set is then spoilt. */

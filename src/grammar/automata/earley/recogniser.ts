@@ -3,7 +3,7 @@ import { Closure } from './closure.ts';
 import { Descent } from './descent.ts';
 import { byPlace, Item, ITEM_BYTES, NO_ITEMS, rankOf, State, type Frame } from './frame.ts';
 import { ItemSet } from './item-set.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from '../../ir/list-of.ts';
 import { Frames } from './frames.ts';
 import { afterRun } from '../terms/runs.ts';
 import { isPart } from '../terms/parts.ts';
@@ -27,8 +27,8 @@ export function needsClosure(items: readonly Item[]): boolean {
 /** An Earley recogniser over lazy automata. It serves every grammar that is compiled into its pool. */
 export class Recogniser {
   readonly pool: TermPool;
-  readonly states: State[] = [];
-  readonly #interned: State[] = [];
+  readonly states = listOf<State>();
+  readonly #interned = listOf<State>();
   readonly #frames: Frames;
   readonly #keys = new TupleInterner();
   readonly #found = new ItemSet();

@@ -41,6 +41,8 @@ function spell({ isObject, members, key }: OpenCollection): string {
  * starts of values that are equal however they go on.
  */
 export function canonicalText(last: Lexeme | undefined, isWhole: boolean): string {
+  // Most values are one string, or a key and its colon.
+  if (last && !last.previous && last.kind !== 'sign' && isWhole) return `${last.kind} ${last.text}`;
   const lexemes: Lexeme[] = [];
   for (let lexeme = last; lexeme; lexeme = lexeme.previous) lexemes.push(lexeme);
   const open: OpenCollection[] = [];

@@ -1,4 +1,5 @@
 import type { Notation } from '../../ir/expression.ts';
+import { BACKSLASH, QUOTE, SHORT_ESCAPES } from '../terms/json-string.ts';
 import { canonicalNumber, canonicalText, type Lexeme } from './lexemes.ts';
 import { DIGITS_HASH, EMPTY_HASH, hashAfter, hashOf, hashOfWhole, SURE_DIGITS, Traces } from './traces.ts';
 
@@ -13,8 +14,6 @@ const HIGH_SURROGATE = /^\\ud[89ab]..$/i;
 const WHOLE_ESCAPE = /^(\\ud[89ab]..)?\\([^u]|u....)$/i;
 /** Past these, more digits or a larger exponent no longer change how a number can go on. */
 const TELLING = { digits: 30, zeros: 400, exponent: 1000 };
-
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 const encoder = new TextEncoder();
 
@@ -82,8 +81,10 @@ export class Reading {
   /** A quick test: whether it is within a string, which `byte` would make new. */
   isNewAfter(byte: number): boolean {
     if (this.isNew) return true;
-    if (this.#mode !== 'quoted' || this.#pending !== '' || byte === QUOTE || byte === BACKSLASH) return false;
-    return !this.#isTraced(hashAfter(this.#hash, byte));
+    if (this.#mode !== 'quoted') return false;
+    const isPlain = this.#pending === '' && byte !== QUOTE && byte !== BACKSLASH;
+    const char = isPlain ? byte : this.#pending === '\\' ? SHORT_ESCAPES.get(byte) : undefined;
+    return char !== undefined && !this.#isTraced(hashAfter(this.#hash, char));
   }
 
   after(bytes: Uint8Array, from = 0, to = bytes.length): Reading {
@@ -133,7 +134,7 @@ export class Reading {
   }
 
   #readQuoted(char: string): void {
-    if (char !== '\\' && HIGH_SURROGATE.test(this.#pending)) this.#unescape();
+    if (this.#pending !== '' && char !== '\\' && HIGH_SURROGATE.test(this.#pending)) this.#unescape();
     if (this.#pending === '' && char === '"') return this.#push(this.#lexeme('string', this.#text));
     if (this.#pending === '' && char !== '\\') return this.#append(char);
     this.#pending += char;

@@ -1,3 +1,4 @@
+import { listOf } from '../../ir/list-of.ts';
 import type { Item, State } from '../earley/frame.ts';
 import type { Recogniser } from '../earley/recogniser.ts';
 import type { Mark } from '../terms/term.ts';
@@ -24,7 +25,7 @@ export interface Strand {
   readonly hasRepeated: boolean;
 }
 
-export const NO_STRANDS: readonly Strand[] = [];
+export const NO_STRANDS: readonly Strand[] = listOf();
 
 /** Adds to the strand that remembers the same, so that parses go on as one wherever they can. */
 export function joined(
@@ -35,12 +36,12 @@ export function joined(
 ): readonly Strand[] {
   if (items.length === 0) return strands;
   const strand = { items, memory, hasRepeated };
-  if (strands.length === 0) return [strand];
+  if (strands.length === 0) return listOf(strand);
   for (let i = 0; i < strands.length; i++) {
     if (strands[i].hasRepeated === hasRepeated && Memory.equal(strands[i].memory, memory))
       return strands.with(i, { ...strand, items: strands[i].items.concat(items) });
   }
-  return strands.length === 1 ? [strands[0], strand] : [...strands, strand];
+  return strands.length === 1 ? listOf(strands[0], strand) : [...strands, strand];
 }
 
 export function stepThreads(
@@ -63,7 +64,7 @@ export function closeStrands(
   strands: readonly Strand[],
   keepsRepeats = false,
 ): Thread[] {
-  const threads: Thread[] = [];
+  const threads = listOf<Thread>();
   for (const { items, memory, hasRepeated } of strands)
     passMarks(recogniser, new Thread(recogniser.close(items), memory, hasRepeated), threads, keepsRepeats);
   return threads;

@@ -1,6 +1,6 @@
 import { NO_ITEMS, State, type Item } from '../earley/frame.ts';
 import { needsClosure, Recogniser } from '../earley/recogniser.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from '../../ir/list-of.ts';
 import type { Mark, Term } from '../terms/term.ts';
 import { TermPool } from '../terms/term-pool.ts';
 import { Endings } from './endings.ts';
@@ -69,7 +69,7 @@ export class Tracker {
   close(strands: readonly Strand[]): State | undefined {
     const { recogniser } = this;
     if (strands.length === 1) return this.#withMemory(recogniser.close(strands[0].items), strands[0].memory);
-    const threads: Thread[] = [];
+    const threads = listOf<Thread>();
     for (const { items, memory } of strands)
       passMarks(recogniser, new Thread(recogniser.close(items), memory, false), threads);
     return this.#gather(threads);
@@ -131,7 +131,7 @@ export class Tracker {
   #withMemory(state: State, memory: Memory): State | undefined {
     if (memory === this.#blank && state.marks.length === 0) return state;
     if (memory.states?.has(state)) return memory.states.get(state);
-    const threads: Thread[] = [];
+    const threads = listOf<Thread>();
     passMarks(this.recogniser, new Thread(state, memory, false), threads);
     const gathered = this.#gather(threads);
     if (!memory.isReading) (memory.states ??= new Map()).set(state, gathered);

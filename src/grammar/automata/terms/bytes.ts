@@ -1,3 +1,4 @@
+import { mapList } from '../../ir/list-of.ts';
 import { afterChar, edgesOf, seekEdge } from './derivatives.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
 import { isLive } from './liveness.ts';
@@ -23,7 +24,7 @@ export function afterByte(pool: TermPool, term: Term, byte: number): Term {
   if (byte >= 0xc0) return afterLeadByte(pool, term, byte);
   const rest = afterChar(pool, term, byte < 0x80 ? byte : CONTINUATION + byte - 0x80);
   // The parser takes options apart, and reads those that start with fixed text without asking what comes after.
-  if (rest.kind === TermKind.Or && !rest.plain)
+  if (!rest.plain && rest.kind === TermKind.Or)
     return pool.or(rest.items.filter((item) => isLive(pool, item)));
   return isLive(pool, rest) ? rest : pool.nothing;
 }
@@ -55,7 +56,7 @@ const scratch = new Uint8Array(256);
 
 /** Every byte that one of the parts may read next, and perhaps some that none may, in rising order. */
 export function nextBytes(pool: TermPool, parts: readonly { rest: Term }[]): Uint8Array {
-  const lists = parts.map(({ rest }) => edgesOf(pool, rest));
+  const lists = mapList(parts, ({ rest }) => edgesOf(pool, rest));
   scratch.fill(0);
   for (const edges of lists)
     for (const { from, to } of edges) scratch.fill(1, firstByte(from), firstByte(to) + 1);

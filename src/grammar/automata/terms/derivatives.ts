@@ -1,5 +1,6 @@
 import { ANY_CHAR, isScalar, type CharSet } from '../../ir/char-set.ts';
 import type { StateMachine } from '../../ir/expression.ts';
+import { listOf, mapList } from '../../ir/list-of.ts';
 import { isUnescaped } from '../../ir/quoting.ts';
 import {
   afterBackslash,
@@ -12,8 +13,8 @@ import {
 } from './json-string.ts';
 import { afterListed, listEdges } from './lists.ts';
 import { afterMenuChar, menuEdges } from './menus.ts';
-import { sortDistinct } from '../sort.ts';
-import { TermKind, type Edge, type Term } from './term.ts';
+import { sortDistinct, sortInPlace } from '../sort.ts';
+import { byStart, Edge, TermKind, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 const EDGE_BYTES = 56;
@@ -112,11 +113,11 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
     case TermKind.Repeat:
       return followedBy(pool, items[0], pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1));
     case TermKind.Or: {
-      const lists = items.map((item) => edgesOf(pool, item));
+      const lists = mapList(items, (item) => edgesOf(pool, item));
       return overlay(pool, lists, (targets) => pool.or(targets));
     }
     case TermKind.And: {
-      const lists = items.map((item) => edgesOf(pool, item));
+      const lists = mapList(items, (item) => edgesOf(pool, item));
       return overlay(pool, lists, (found) => (found.length < items.length ? pool.nothing : pool.and(found)));
     }
     case TermKind.Not: {
@@ -128,7 +129,7 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
       const edges = machine
         .moves(term.min)
         .flatMap(({ set, to }) => edgesOfSet(set, pool.machine(machine, to)));
-      return edges.sort((a, b) => a.from - b.from);
+      return sortInPlace(edges, byStart);
     }
     case TermKind.Quoted:
       return quotedEdges(pool, items[0], edgesOf(pool, items[0]), quotingOf(term));
@@ -139,13 +140,13 @@ function derive(pool: TermPool, term: Term): readonly Edge[] {
     case TermKind.Menu:
       return menuEdges(pool, term);
     default:
-      return [];
+      return listOf();
   }
 }
 
 function edgesOfSet(set: CharSet, target: Term): Edge[] {
-  const edges: Edge[] = [];
-  for (let i = 0; i < set.length; i += 2) edges.push({ from: set[i], to: set[i + 1], target });
+  const edges = listOf<Edge>();
+  for (let i = 0; i < set.length; i += 2) edges.push(new Edge(set[i], set[i + 1], target));
   return edges;
 }
 
@@ -165,14 +166,14 @@ function deriveCat(pool: TermPool, term: Term): readonly Edge[] {
 function followedBy(pool: TermPool, head: Term, tail: Term): Edge[] {
   let previous: Term | undefined;
   let target = tail;
-  return edgesOf(pool, head).map(({ from, to, target: rest }) => {
+  return mapList(edgesOf(pool, head), ({ from, to, target: rest }) => {
     if (rest !== previous) {
       previous = rest;
       // A flat set of alternatives has one spelling, where nested ones would have many.
       const spread = rest.kind === TermKind.Or && !rest.narrow;
-      target = spread ? pool.or(rest.items.map((item) => pool.cat(item, tail))) : pool.cat(rest, tail);
+      target = spread ? pool.or(mapList(rest.items, (item) => pool.cat(item, tail))) : pool.cat(rest, tail);
     }
-    return { from, to, target };
+    return new Edge(from, to, target);
   });
 }
 
@@ -183,26 +184,27 @@ function overlay(
   combine: (targets: Term[]) => Term,
 ): Edge[] {
   const bounds: number[] = [];
-  for (const list of lists) for (let i = 0; i < list.length; i++) bounds.push(list[i].from, list[i].to + 1);
+  for (let i = 0; i < lists.length; i++)
+    for (let j = 0; j < lists[i].length; j++) bounds.push(lists[i][j].from, lists[i][j].to + 1);
   pool.meter.spend(bounds.length >> 1);
   const cuts = sortDistinct(bounds, ascending);
-  const buckets = new Array<Term[] | undefined>(cuts.length);
-  for (const list of lists) {
-    for (let i = 0, cut = 0; i < list.length; i++) {
-      const { from, to, target } = list[i];
+  const buckets = mapList(cuts, () => listOf<Term>());
+  for (let i = 0; i < lists.length; i++) {
+    for (let j = 0, cut = 0; j < lists[i].length; j++) {
+      const { from, to, target } = lists[i][j];
       while (cuts[cut] < from) cut++;
-      for (; cuts[cut] <= to; cut++) if (buckets[cut]?.push(target) === undefined) buckets[cut] = [target];
+      for (; cuts[cut] <= to; cut++) buckets[cut].push(target);
     }
     pool.meter.spend(cuts.length >> 4);
   }
 
-  const edges: Edge[] = [];
-  buckets.forEach((targets, i) => {
-    const target = combine(targets as Term[]);
-    if (target === pool.nothing) return;
+  const edges = listOf<Edge>();
+  for (let i = 0; i < buckets.length; i++) {
+    const target = buckets[i].length > 0 ? combine(buckets[i]) : pool.nothing;
+    if (target === pool.nothing) continue;
     const last = edges.at(-1);
-    const joins = last?.target === target && last.to + 1 === cuts[i];
-    edges[edges.length - Number(joins)] = { from: joins ? last.from : cuts[i], to: cuts[i + 1] - 1, target };
-  });
+    const from = last?.target === target && last.to + 1 === cuts[i] ? (edges.pop() as Edge).from : cuts[i];
+    edges.push(new Edge(from, cuts[i + 1] - 1, target));
+  }
   return edges;
 }

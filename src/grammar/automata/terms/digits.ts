@@ -1,3 +1,4 @@
+import { listOf } from '../../ir/list-of.ts';
 import type { Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
@@ -17,13 +18,13 @@ export function numbersBetween(
   high: number,
 ): Term {
   if (width === 0) return pool.empty;
-  const unit = numerals.radix ** (width - 1);
-  const options: Term[] = [];
+  const unit = (numerals.radix ** (width - 1)) | 0;
+  const options = listOf<Term>();
   while (low <= high) {
-    const first = Math.floor(low / unit);
-    const wholeUnits = low % unit === 0 ? Math.floor((high + 1 - low) / unit) : 0;
+    const first = (low / unit) | 0;
+    const wholeUnits = low % unit === 0 ? ((high + 1 - low) / unit) | 0 : 0;
     const last = first + Math.max(wholeUnits - 1, 0);
-    const end = Math.min(high, (last + 1) * unit - 1);
+    const end = Math.min(high, (last + 1) * unit - 1) | 0;
     const rest = numbersBetween(pool, numerals, width - 1, low % unit, end % unit);
     options.push(pool.cat(numerals.digit(pool, first, last, width - 1), rest));
     low = end + 1;

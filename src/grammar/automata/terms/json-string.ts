@@ -1,7 +1,9 @@
 import { charSet, intersect, rangesOf, type CharRange, type CharSet } from '../../ir/char-set.ts';
+import { listOf } from '../../ir/list-of.ts';
 import type { Quoting } from '../../ir/quoting.ts';
+import { sortInPlace } from '../sort.ts';
 import { numbersBetween, type Numerals } from './digits.ts';
-import type { Edge, Term } from './term.ts';
+import { byStart, Edge, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 export const QUOTE = 0x22;
@@ -32,18 +34,18 @@ export function quotedEdges(
   quoting: Quoting,
 ): Edge[] {
   const { unescaped } = quoting;
-  const edges: Edge[] = [];
-  if (value.nullable) edges.push({ from: QUOTE, to: QUOTE, target: pool.empty });
-  if (valueEdges.length > 0)
-    edges.push({ from: BACKSLASH, to: BACKSLASH, target: pool.escaped(value, quoting) });
+  const edges = listOf<Edge>();
+  if (value.nullable) edges.push(new Edge(QUOTE, QUOTE, pool.empty));
+  if (valueEdges.length > 0) edges.push(new Edge(BACKSLASH, BACKSLASH, pool.escaped(value, quoting)));
   for (const edge of valueEdges) {
     const target = pool.quoted(edge.target, quoting);
     for (let i = 0; i < unescaped.length; i += 2) {
-      const [from, to] = [Math.max(edge.from, unescaped[i]), Math.min(edge.to, unescaped[i + 1])];
-      if (from <= to) edges.push({ from, to, target });
+      const from = Math.max(edge.from, unescaped[i]);
+      const to = Math.min(edge.to, unescaped[i + 1]);
+      if (from <= to) edges.push(new Edge(from, to, target));
     }
   }
-  return edges.sort((a, b) => a.from - b.from);
+  return sortInPlace(edges, byStart);
 }
 
 export function afterBackslash(pool: TermPool, valueEdges: readonly Edge[], quoting: Quoting): Term {

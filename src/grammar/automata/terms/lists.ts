@@ -1,5 +1,6 @@
+import { mapList } from '../../ir/list-of.ts';
 import { seek } from './menus.ts';
-import type { Edge, ListRange, Term } from './term.ts';
+import { Edge, ListRange, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 // An undeclared key is any text but an object's declared keys. Few outputs spell those out here, so they stay a sorted
@@ -14,19 +15,24 @@ export function afterListed(
   to: number,
 ): Term {
   const range = list.payload as ListRange;
-  const { id, texts, longest } = range;
+  const { texts } = range.list;
   let { first, end, read } = range;
   for (let i = from; i < to && first < end; i++, read++) {
     if (texts[first].length === read) first++;
     end = seek(texts, first, end, read, chars[i] + 1);
     first = seek(texts, first, end, read, chars[i]);
   }
-  return first < end ? pool.list({ id, texts, longest, first, end, read }) : pool.nothing;
+  return first < end ? pool.list(new ListRange(range.list, first, end, read)) : pool.nothing;
 }
 
 /** Each character that one of the texts goes on with, in rising order. */
 export function nextListed(list: Term): number[] {
-  const { texts, first, end, read } = list.payload as ListRange;
+  const {
+    list: { texts },
+    first,
+    end,
+    read,
+  } = list.payload as ListRange;
   const chars: number[] = [];
   for (let index = first + Number(list.nullable); index < end;) {
     const char = texts[index].charCodeAt(read);
@@ -37,9 +43,5 @@ export function nextListed(list: Term): number[] {
 }
 
 export function listEdges(pool: TermPool, list: Term): Edge[] {
-  return nextListed(list).map((char) => ({
-    from: char,
-    to: char,
-    target: afterListed(pool, list, [char], 0, 1),
-  }));
+  return mapList(nextListed(list), (char) => new Edge(char, char, afterListed(pool, list, [char], 0, 1)));
 }

@@ -1,4 +1,5 @@
-import type { Edge, MenuRange, Offer, Term } from './term.ts';
+import { listOf } from '../../ir/list-of.ts';
+import { Edge, MenuRange, type Offer, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
 
 // A menu is a choice whose options each start with fixed ASCII text, as an object's keys do. It is one
@@ -12,9 +13,15 @@ export function offersAny(offer: Offer, first: number, end: number): boolean {
   return first < end;
 }
 
-export function menuOf(pool: TermPool, offer: Offer, first = 0, end = offer.texts.length, read = 0): Term {
+export function menuOf(
+  pool: TermPool,
+  offer: Offer,
+  first = 0,
+  end = offer.listing.texts.length,
+  read = 0,
+): Term {
   pool.meter.spend((end - first) >> 4);
-  return offersAny(offer, first, end) ? pool.menu({ offer, first, end, read }) : pool.nothing;
+  return offersAny(offer, first, end) ? pool.menu(new MenuRange(offer, first, end, read)) : pool.nothing;
 }
 
 /** The first option whose next character is `char` or above. */
@@ -36,10 +43,11 @@ export function seek(
 export function afterMenuChar(pool: TermPool, menu: Term, char: number): Term {
   const range = rangeOf(menu);
   const { offer, read } = range;
-  const end = seek(offer.texts, range.first, range.end, read, char + 1);
-  let option = seek(offer.texts, range.first, end, read, char);
+  const { texts } = offer.listing;
+  const end = seek(texts, range.first, range.end, read, char + 1);
+  let option = seek(texts, range.first, end, read, char);
   let rest = pool.nothing;
-  for (; option < end && offer.texts[option].length === read + 1; option++)
+  for (; option < end && texts[option].length === read + 1; option++)
     if (offer.has(option)) rest = pool.either(rest, offer.after(option));
   return pool.either(rest, menuOf(pool, offer, option, end, read + 1));
 }
@@ -53,24 +61,25 @@ export function afterMenuRun(
   to: number,
 ): Term | undefined {
   const { offer } = rangeOf(menu);
+  const { texts } = offer.listing;
   let { first, end, read } = rangeOf(menu);
   for (let i = from; i < to; i++) {
-    end = seek(offer.texts, first, end, read, bytes[i] + 1);
-    first = seek(offer.texts, first, end, read++, bytes[i]);
+    end = seek(texts, first, end, read, bytes[i] + 1);
+    first = seek(texts, first, end, read++, bytes[i]);
     if (first === end) return pool.nothing;
-    if (offer.texts[first].length === read) return undefined;
+    if (texts[first].length === read) return undefined;
   }
   return menuOf(pool, offer, first, end, read);
 }
 
 export function menuEdges(pool: TermPool, menu: Term): Edge[] {
   const range = rangeOf(menu);
-  const edges: Edge[] = [];
+  const edges = listOf<Edge>();
   for (let option = range.first; option < range.end;) {
-    const char = range.offer.texts[option].charCodeAt(range.read);
+    const char = range.offer.listing.texts[option].charCodeAt(range.read);
     const target = afterMenuChar(pool, menu, char);
-    if (target !== pool.nothing) edges.push({ from: char, to: char, target });
-    option = seek(range.offer.texts, option, range.end, range.read, char + 1);
+    if (target !== pool.nothing) edges.push(new Edge(char, char, target));
+    option = seek(range.offer.listing.texts, option, range.end, range.read, char + 1);
   }
   return edges;
 }
@@ -81,6 +90,7 @@ export function unfoldMenu(pool: TermPool, menu: Term): Term {
   if (read === 0 && offer.unfolded) return offer.unfolded();
   const options: Term[] = [];
   for (let option = first; option < end; option++)
-    if (offer.has(option)) options.push(pool.text(offer.texts[option].slice(read), offer.least(option)));
+    if (offer.has(option))
+      options.push(pool.text(offer.listing.texts[option].slice(read), offer.least(option)));
   return pool.or(options);
 }

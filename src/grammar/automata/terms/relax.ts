@@ -1,3 +1,4 @@
+import { listOf } from '../../ir/list-of.ts';
 import { quotingOf } from './json-string.ts';
 import { lengthCapOf, withoutLengthCap } from './liveness.ts';
 import { TermKind, type Relaxed, type Term } from './term.ts';
@@ -55,9 +56,14 @@ function dropWithin(
   items: readonly Term[],
   rebuild: (items: Term[]) => Term,
 ): Relaxed | undefined {
-  const inner = items.map((item) => dropUpperBounds(pool, item));
-  const slack = inner.reduce((least, item) => Math.min(least, item.slack), Infinity);
-  return slack === Infinity ? undefined : { term: rebuild(inner.map((item) => item.term)), slack };
+  const inner = listOf<Term>();
+  let slack = Infinity;
+  for (let i = 0; i < items.length; i++) {
+    const relaxed = dropUpperBounds(pool, items[i]);
+    inner.push(relaxed.term);
+    slack = Math.min(slack, relaxed.slack);
+  }
+  return slack === Infinity ? undefined : { term: rebuild(inner), slack };
 }
 
 /** `x{2,50}` becomes `x{2,}`. */
@@ -69,17 +75,15 @@ function dropCount(pool: TermPool, repeat: Term): Relaxed {
 
 /** Only the first counter goes, so that a near bound further on does not spoil a far one's slack. */
 function dropFirstBound(pool: TermPool, sequence: Term): Relaxed {
-  const before: Term[] = [];
-  let rest = sequence;
-  while (rest.kind === TermKind.Cat) {
-    if (before.length === FARTHEST_RELAXED) return unchanged(sequence);
-    const [head, tail] = rest.items;
-    const relaxed = dropWithin(pool, [head], ([item]) => pool.sequence([...before, item, tail]));
-    if (relaxed) return relaxed;
-    before.push(head);
-    rest = tail;
+  const before = listOf<Term>();
+  for (let rest = sequence; rest !== pool.empty && before.length < FARTHEST_RELAXED;) {
+    const head = rest.kind === TermKind.Cat ? rest.items[0] : rest;
+    const { term, slack } = dropUpperBounds(pool, head);
+    rest = head === rest ? pool.empty : rest.items[1];
+    before.push(term);
+    if (slack < Infinity) return { term: pool.sequence([...before, rest]), slack };
   }
-  return dropWithin(pool, [rest], ([last]) => pool.sequence([...before, last])) ?? unchanged(sequence);
+  return unchanged(sequence);
 }
 
 /** The cap starts to tell once it leaves too little room to meet the other conditions. */

@@ -2,16 +2,16 @@ import { ANY_CHAR, charCount, intersect, unite, type CharSet } from '../../ir/ch
 import type { Expression, StateMachine } from '../../ir/expression.ts';
 import { LIMITS } from '../../ir/limits.ts';
 import { JSON_QUOTING, type Quoting } from '../../ir/quoting.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from '../../ir/list-of.ts';
 import { Meter } from '../meter.ts';
 import { sortDistinct } from '../sort.ts';
 import {
   byId,
+  ListRange,
   TermKind,
   Term,
   Trait,
   type Callee,
-  type ListRange,
   type Mark,
   type MenuRange,
   type TokenTest,
@@ -50,9 +50,9 @@ export class TermPool {
   #offers = 0;
 
   constructor() {
-    this.nothing = this.#combine(TermKind.Nothing, [], Regular, UNBOUNDED, 0);
+    this.nothing = this.#combine(TermKind.Nothing, listOf(), Regular, UNBOUNDED, 0);
     this.nothing.live = false;
-    this.empty = this.#combine(TermKind.Empty, [], ALL_TRAITS, 0, 0);
+    this.empty = this.#combine(TermKind.Empty, listOf(), ALL_TRAITS, 0, 0);
     this.anyChar = this.chars(ANY_CHAR);
     this.anyText = this.repeat(this.anyChar, 0, Infinity);
   }
@@ -73,7 +73,7 @@ export class TermPool {
     const traits = Regular | Plain | Unquoted | (charCount(set) <= WIDEST_NARROW_SET ? Narrow : 0);
     const term = this.#add(TermKind.Chars, traits, 1, 1);
     term.payload = set;
-    if (set.length === 2 && set[0] === set[1] && set[0] < 0x80) term.lead = set[0];
+    if (set.length === 2 && set[0] === set[1] && set[0] < 0x80) term.lead = set[0] | 0;
     this.meter.hold(12 * set.length, true);
     return term;
   }
@@ -123,7 +123,7 @@ export class TermPool {
 
   either(a: Term, b: Term): Term {
     if (a === this.nothing || a === b) return b;
-    return b === this.nothing ? a : this.or([a, b]);
+    return b === this.nothing ? a : this.or(listOf(a, b));
   }
 
   or(options: readonly Term[]): Term {
@@ -310,11 +310,12 @@ export class TermPool {
     const texts = [...new Set(given)].sort();
     const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
     this.meter.retain(LISTED_BYTES * texts.length, true);
-    return this.list({ id: this.#regular.nextId, texts, longest, first: 0, end: texts.length, read: 0 });
+    return this.list(new ListRange({ id: this.#regular.nextId, texts, longest }, 0, texts.length, 0));
   }
 
   list(range: ListRange): Term {
-    const { id, texts, longest, first, end, read } = range;
+    const { first, end, read } = range;
+    const { id, texts, longest } = range.list;
     const isNullable = texts[first].length === read;
     if (isNullable && end === first + 1) return this.empty;
     const known = this.#regular.push(TermKind.List).push(id).push(first).push(read).find();
@@ -367,7 +368,7 @@ export class TermPool {
 
   /** The distinct operands of an associative operation, in a fixed order and without its identity. */
   #flatten(kind: TermKind, operands: readonly Term[], identity: Term): Term[] {
-    const items: Term[] = [];
+    const items = listOf<Term>();
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
       if (operand.kind === kind) for (let j = 0; j < operand.items.length; j++) items.push(operand.items[j]);

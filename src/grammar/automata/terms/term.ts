@@ -1,5 +1,6 @@
 import type { CharSet } from '../../ir/char-set.ts';
 import type { Domain, StateMachine } from '../../ir/expression.ts';
+import { listOf } from '../../ir/list-of.ts';
 import type { Quoting } from '../../ir/quoting.ts';
 
 export const TermKind = {
@@ -28,11 +29,20 @@ export const TermKind = {
 export type TermKind = (typeof TermKind)[keyof typeof TermKind];
 
 /** After any character from `from` to `to`, what remains of a term is `target`. */
-export interface Edge {
+export class Edge {
   readonly from: number;
   readonly to: number;
   readonly target: Term;
+
+  constructor(from: number, to: number, target: Term) {
+    // Sets that were worked out with fractions hold boxed numbers, which would spread to every edge.
+    this.from = from | 0;
+    this.to = to | 0;
+    this.target = target;
+  }
 }
+
+export const byStart = (a: Edge, b: Edge): number => a.from - b.from;
 
 /** One whole token. `utf8` is the decoder's state before it, since tokens can split characters. */
 export interface TokenTest {
@@ -45,20 +55,30 @@ export interface TokenTest {
 export type Mark = 'open' | 'close' | 'end' | Domain;
 
 /** The body of a called rule, compiled when first needed. */
-export interface Callee {
-  (): Term;
+export class Callee {
   /** For a deferred part: a stand-in that can be measured without building it. */
-  standIn?: () => Term;
+  readonly standIn: (() => Term) | undefined;
   /** Whether the stand-in's texts are the part's own, with the shortest among them. */
-  isStandInExact?: boolean;
+  readonly isStandInExact: boolean;
+  readonly #compile: () => Term;
+  #body: Term | undefined = undefined;
+
+  constructor(compile: () => Term, standIn?: () => Term, isStandInExact = false) {
+    this.#compile = compile;
+    this.standIn = standIn;
+    this.isStandInExact = isStandInExact;
+  }
+
+  get body(): Term {
+    return (this.#body ??= this.#compile());
+  }
 }
 
-/** The options that one place in a grammar offers. An option is an index in `texts`. See menus.ts. */
+/** The options that one place in a grammar offers. An option is an index in the listing's `texts`. See menus.ts. */
 export interface Offer {
   readonly id: number;
-  readonly texts: readonly string[];
-  /** The same for all offers of these texts. */
-  readonly listId: number;
+  /** The offers of one object share it. */
+  readonly listing: { readonly id: number; readonly texts: readonly string[] };
   has(option: number): boolean;
   /** What follows the option's text. It is not regular. */
   after(option: number): Term;
@@ -69,21 +89,40 @@ export interface Offer {
 }
 
 /** The offered options from `first` up to `end`. Their texts start with the same `read` characters, and go on. */
-export interface MenuRange {
+export class MenuRange {
   readonly offer: Offer;
   readonly first: number;
   readonly end: number;
   readonly read: number;
+
+  constructor(offer: Offer, first: number, end: number, read: number) {
+    this.offer = offer;
+    this.first = first;
+    this.end = end;
+    this.read = read;
+  }
 }
 
-/** The texts from `first` up to `end`, which start with the same `read` characters. */
-export interface ListRange {
+/** The sorted texts of a list. */
+export interface Texts {
   readonly id: number;
   readonly texts: readonly string[];
   readonly longest: number;
+}
+
+/** The texts from `first` up to `end`, which start with the same `read` characters. */
+export class ListRange {
+  readonly list: Texts;
   readonly first: number;
   readonly end: number;
   readonly read: number;
+
+  constructor(list: Texts, first: number, end: number, read: number) {
+    this.list = list;
+    this.first = first;
+    this.end = end;
+    this.read = read;
+  }
 }
 
 /** A more common term that matches all that a term does. */
@@ -106,7 +145,7 @@ export const Trait = {
   Unquoted: 16,
 } as const;
 
-const NO_TERMS: readonly Term[] = [];
+const NO_TERMS: readonly Term[] = listOf();
 
 /** An interned expression: within one pool, terms of equal structure are one object. */
 export class Term {

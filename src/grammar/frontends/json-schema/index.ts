@@ -3,7 +3,6 @@ import { grammarError, GrammarError, type Diagnostic } from '../../ir/diagnostic
 import type { Expression } from '../../ir/expression.ts';
 import type { RuleSet } from '../../ir/rule-set.ts';
 import { withinStack } from '../../ir/limits.ts';
-import { calleesOf } from '../../ir/rule-graph.ts';
 import { Shortest } from '../../ir/shortest.ts';
 import { findContradiction } from './contradiction.ts';
 import { SchemaPlace } from './document/place.ts';
@@ -99,10 +98,7 @@ function read(
   };
 
   const shortest = new Shortest(reader.judge.measure);
-  const isDead = (body: Expression): boolean => {
-    shortest.add(calleesOf(body));
-    return shortest.of(body) === Infinity;
-  };
+  const isDead = (body: Expression): boolean => shortest.of(body) === Infinity;
 
   try {
     const text = spelt();

@@ -96,7 +96,7 @@ export class Distances {
         // Deferred parts lead to more of their kind, without end.
         if (callee.standIn)
           return this.#prices.isEstimate || callee.isStandInExact ? costOf(callee.standIn()) : Infinity;
-        return costOf(callee());
+        return costOf(callee.body);
       }
       case TermKind.Or:
         return this.#choiceCost(term.items, costOf);

@@ -12,7 +12,6 @@ import {
   type Rule,
 } from '../../ir/expression.ts';
 import type { Quoting } from '../../ir/quoting.ts';
-import { calleesOf } from '../../ir/rule-graph.ts';
 import { Shortest, type Opaque } from '../../ir/shortest.ts';
 import { blamed, WRITER_LIMITS, writerError } from '../errors.ts';
 import type { Builder } from './builder.ts';
@@ -78,7 +77,7 @@ class Lowering {
     try {
       for (const [source, { rule, depth, origin }] of this.#copies) {
         [this.#depth, this.#origin] = [depth, origin];
-        rule.body = this.#lower('body' in source ? source.body : this.#measured(source.expand()));
+        rule.body = this.#lower('body' in source ? source.body : source.expand());
       }
     } catch (error) {
       throw error instanceof GrammarError ? blamed(error, this.#origin?.pointer) : error;
@@ -111,11 +110,6 @@ class Lowering {
     if (this.#depth === WRITER_LIMITS.expansionDepth) throw writerError('limit_export_depth');
     const copy = this.#builder.declare('', this.#shortest.of(deferred) === 0);
     return { rule: copy, depth: this.#depth + 1, origin: this.#origin };
-  }
-
-  #measured(expansion: Expression): Expression {
-    this.#shortest.add(calleesOf(expansion));
-    return expansion;
   }
 
   /** Each question about a term has a work limit of its own. */
@@ -156,9 +150,9 @@ class Lowering {
       case 'deferred':
         if (!node.inOrder) return builder.reference(this.#copy(node));
         this.#ordersKeys = true;
-        return this.#lower(this.#measured(node.inOrder()));
+        return this.#lower(node.inOrder());
       case 'scope':
-        return this.#lower(this.#measured(node.withoutMemory()));
+        return this.#lower(node.withoutMemory());
       case 'distinct':
         this.#allowsRepeats = true;
         return this.#lower(node.item);

@@ -129,7 +129,7 @@ export class MemberWriter {
 
   #then(first: Expression, progress: Progress): Expression {
     if (first === NOTHING) return first;
-    const next = { ...progress, count: this.#rules.countAfter(progress) };
+    const next = { ...progress, count: this.#rules.countAfter(progress.count) };
     const create = (): Expression => {
       const rest = sequence([this.#layout.separator, this.#afterGap(next)]);
       return this.#rules.mayEnd(next) ? optional(rest) : rest;

@@ -79,7 +79,7 @@ export class ProgressRules {
   }
 
   /** With one more member. */
-  countAfter({ count }: Progress): number {
+  countAfter(count: number): number {
     return Math.min(count + 1, this.#highestCount);
   }
 

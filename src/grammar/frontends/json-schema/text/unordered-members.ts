@@ -1,29 +1,37 @@
 import { choice, deferred, optional, sequence } from '../../../ir/build.ts';
-import { EMPTY, NOTHING, type Deferred, type Expression, type Menu } from '../../../ir/expression.ts';
+import {
+  EMPTY,
+  NOTHING,
+  type Deferred,
+  type Expression,
+  type Menu,
+  type MenuChoices,
+  type OtherChoice,
+} from '../../../ir/expression.ts';
+import { mapList } from '../../../ir/list-of.ts';
+import { MemberMenu, type MenuWriter } from './member-menu.ts';
 import { MemberWriter } from './members.ts';
 import { member, type ObjectPlan } from './object-plan.ts';
-import { keyOf, ProgressRules, type Progress } from './progress.ts';
+import { ProgressRules } from './progress.ts';
+import { WrittenKeys } from './written-keys.ts';
 
 /** Outputs reach ever more subsets of the keys. Forgetting them costs only the sharing of equal states. */
-const MOST_STATES_KEPT = 10_000;
-
-interface State extends Progress {
-  /** What `used` holds, but quick to scan: 1 for each key that has not been written. */
-  readonly isUnused: Uint8Array;
-}
+const MOST_MENUS_KEPT = 10_000;
 
 /**
  * Writes members whose keys have no one order. There is a state for each subset of the keys, so each is built on
  * demand, as a menu over one list of members.
  */
-export class UnorderedMemberWriter {
+export class UnorderedMemberWriter implements MenuWriter {
   readonly #plan: ObjectPlan;
   readonly #rules: ProgressRules;
   readonly #keepsRequiredInOrder: boolean;
-  readonly #members: Expression[];
+  readonly members: Expression[];
   /** Each required member after its separator, by the index of its key. */
   readonly #laterMembers = new Map<number, Expression>();
-  readonly #states = new Map<string, Deferred>();
+  /** By the hash of their keys. */
+  readonly #menus = new Map<number, MemberMenu[]>();
+  readonly #deferred = new WeakMap<Menu, Deferred>();
   /** By the excluded shapes that still fit. */
   readonly #tellingKeys = new Map<string, { indices: number[]; idle: bigint }>();
   #orderedWriter: MemberWriter | undefined;
@@ -34,9 +42,9 @@ export class UnorderedMemberWriter {
     this.#plan = plan;
     this.#rules = new ProgressRules(plan, keys);
     this.#keepsRequiredInOrder = keepsRequiredInOrder;
-    this.#members = keys.map(([key, { value }]) => member(valueWriter, layout, key, value));
+    this.members = mapList(keys, ([key, { value }]) => member(valueWriter, layout, key, value));
     for (const index of this.#rules.required) {
-      const later = sequence([layout.separator, this.#members[index]]);
+      const later = sequence([layout.separator, this.members[index]]);
       this.#laterMembers.set(
         index,
         valueWriter.rule(name, () => later),
@@ -53,8 +61,10 @@ export class UnorderedMemberWriter {
     const { valueWriter, keys } = this.#plan;
     const standIn = this.#firstMembers();
     if (standIn === NOTHING) return standIn;
-    const start = (): State => ({ ...this.#rules.start, isUnused: new Uint8Array(keys.length).fill(1) });
-    const part = this.#defer(standIn, start, EMPTY);
+    const { count, fitting, open } = this.#rules.start;
+    const start = (): WrittenKeys =>
+      new WrittenKeys(new Uint8Array(keys.length).fill(1), 0, count, fitting, open);
+    const part = this.#defer(standIn, () => new MemberMenu(this, start(), EMPTY, standIn));
     if (inOrder) {
       const ordered = valueWriter.later(standIn, inOrder) as Deferred;
       part.inOrder = ordered.expand;
@@ -68,11 +78,11 @@ export class UnorderedMemberWriter {
     const { start, required } = this.#rules;
     if (start.fitting.length > 0 || shape.min > Math.max(required.length, 1) || shape.max <= required.length)
       return this.#ordered.inOrder();
-    const optionals = this.#members.filter((_, index) => !keys[index][1].required);
+    const optionals = this.members.filter((_, index) => !keys[index][1].required);
     const extra = valueWriter.rule(name, () => choice([...optionals, this.#undeclared]));
     if (required.length === 0) return extra;
     const later = [...this.#laterMembers.values()].slice(1);
-    return sequence([this.#members[required[0]], ...later, optional(sequence([layout.separator, extra]))]);
+    return sequence([this.members[required[0]], ...later, optional(sequence([layout.separator, extra]))]);
   }
 
   get #ordered(): MemberWriter {
@@ -86,115 +96,147 @@ export class UnorderedMemberWriter {
     ));
   }
 
-  #defer(standIn: Expression, state: () => State, lead: Expression): Deferred {
-    const { valueWriter } = this.#plan;
-    const menu = (): Menu => valueWriter.afterwards(() => this.#menu(state(), lead));
+  /** For samples and exports, which take a menu as an ordinary choice. */
+  #defer(standIn: Expression, menu: () => Menu): Deferred {
+    const deferredOf = (next: Menu): Deferred => {
+      if (!this.#deferred.has(next))
+        this.#deferred.set(
+          next,
+          this.#defer(next.standIn, () => next),
+        );
+      return this.#deferred.get(next) as Deferred;
+    };
     const part = deferred(standIn, () => {
-      const { options, isOffered, after, others } = menu();
-      part.steps = options.length;
-      const offered = options.flatMap((option, index) =>
-        isOffered[index] ? sequence([option, after(index)]) : [],
-      );
-      const members = sequence([lead, choice([...offered, others])]);
-      return standIn === EMPTY ? optional(members) : members;
+      const opened = menu();
+      const { isOffered, others } = opened.open();
+      part.steps = this.members.length;
+      const members = choice([
+        ...this.members.flatMap((option, key) =>
+          isOffered[key] ? sequence([option, deferredOf(opened.after(key))]) : [],
+        ),
+        ...others.map(({ member, next }) => sequence([member, deferredOf(next)])),
+      ]);
+      return opened.isOptional
+        ? optional(sequence([opened.lead, members]))
+        : sequence([opened.lead, members]);
     });
     part.menu = menu;
     return part;
   }
 
-  #menu(state: State, lead: Expression): Menu {
-    const { valueWriter, shape, layout, keys } = this.#plan;
-    const required = this.#requiredAhead(state);
-    const isOffered = state.isUnused.slice();
-    if (state.count + required.length >= shape.max) {
-      isOffered.fill(0);
-      for (const index of required) isOffered[index] = 1;
-    }
-    if (this.#keepsRequiredInOrder) for (const index of required.slice(1)) isOffered[index] = 0;
+  choicesAfter(written: WrittenKeys): MenuChoices {
+    return this.#plan.valueWriter.afterwards(() => {
+      const isOffered = this.#offeredAfter(written);
+      const others = this.#undeclaredAfter(written);
+      if (written.fitting.length > 0) this.#setTellingKeysApart(written, isOffered, others);
+      return { isOffered, others };
+    });
+  }
 
-    const others = [this.#undeclaredAt(state)];
-    for (const index of state.fitting.length > 0 ? this.#telling(state).indices : []) {
-      if (!isOffered[index]) continue;
-      isOffered[index] = 0;
-      for (const { value, fitting } of this.#rules.outcomesOfKey(index, state.fitting)) {
-        const next = this.#after(this.#written(state, index, fitting));
-        others.push(sequence([member(valueWriter, layout, keys[index][0], value), next]));
+  #offeredAfter(written: WrittenKeys): Uint8Array {
+    const { shape } = this.#plan;
+    const isOffered = written.isUnused.slice();
+    if (shape.max === Infinity && !this.#keepsRequiredInOrder) return isOffered;
+    const required = this.#requiredAhead(written);
+    if (written.count + required.length >= shape.max) {
+      isOffered.fill(0);
+      for (const key of required) isOffered[key] = 1;
+    }
+    if (this.#keepsRequiredInOrder) for (const key of required.slice(1)) isOffered[key] = 0;
+    return isOffered;
+  }
+
+  /** What follows such a key depends on its value. */
+  #setTellingKeysApart(written: WrittenKeys, isOffered: Uint8Array, others: OtherChoice[]): void {
+    const { valueWriter, layout, keys } = this.#plan;
+    for (const key of this.#telling(written).indices) {
+      if (!isOffered[key]) continue;
+      isOffered[key] = 0;
+      for (const { value, fitting } of this.#rules.outcomesOfKey(key, written.fitting)) {
+        const next = this.menuAfter(this.withKey(written, key, fitting));
+        others.push({ member: member(valueWriter, layout, keys[key][0], value), next });
       }
     }
-
-    const least = (index: number): Expression =>
-      valueWriter.afterwards(() => this.#leastAfter(this.#written(state, index)));
-    let afterOptional: Expression | undefined;
-    const areOptionalsAlike = state.count + required.length + 1 >= shape.min;
-    return {
-      lead,
-      options: this.#members,
-      isOffered,
-      others: choice(others),
-      after: (index) => valueWriter.afterwards(() => this.#after(this.#written(state, index))),
-      leastAfter: (index) =>
-        areOptionalsAlike && !keys[index][1].required ? (afterOptional ??= least(index)) : least(index),
-    };
   }
 
-  #undeclaredAt(state: State): Expression {
+  #undeclaredAfter(written: WrittenKeys): OtherChoice[] {
     const { valueWriter, shape, layout, regions } = this.#plan;
-    if (regions.length === 0 || !state.open || state.count >= shape.max) return NOTHING;
-    const count = this.#rules.countAfter(state);
-    const next = count === state.count ? state : { ...state, count };
-    if (state.fitting.length === 0) return sequence([this.#undeclared, this.#after(next)]);
-    return choice(
-      regions.flatMap(({ keyText, value, excludedValues }) =>
-        this.#rules
-          .outcomes(value, state.fitting, (other) => excludedValues[other])
-          .map((outcome) =>
-            sequence([
-              member(valueWriter, layout, keyText, outcome.value),
-              this.#after({ ...next, fitting: outcome.fitting, open: this.#rules.staysOpen(value, outcome) }),
-            ]),
-          ),
-      ),
-    );
+    const others: OtherChoice[] = [];
+    if (regions.length === 0 || !written.open || written.count >= shape.max) return others;
+    const count = this.#rules.countAfter(written.count);
+    if (written.fitting.length === 0)
+      others.push({ member: this.#undeclared, next: this.menuAfter(written.withUndeclared(count)) });
+    else
+      for (const { keyText, value, excludedValues } of regions) {
+        for (const outcome of this.#rules.outcomes(
+          value,
+          written.fitting,
+          (other) => excludedValues[other],
+        )) {
+          const next = written.withUndeclared(count, outcome.fitting, this.#rules.staysOpen(value, outcome));
+          others.push({
+            member: member(valueWriter, layout, keyText, outcome.value),
+            next: this.menuAfter(next),
+          });
+        }
+      }
+    return others;
   }
 
-  #written(state: State, key: number, fitting = state.fitting): State {
-    const isUnused = state.isUnused.slice();
-    isUnused[key] = 0;
-    const used = state.used | (1n << BigInt(key));
-    return { index: 0, used, count: this.#rules.countAfter(state), fitting, open: state.open, isUnused };
-  }
-
-  #requiredAhead({ isUnused }: State): number[] {
-    return this.#rules.required.filter((index) => isUnused[index]);
+  withKey(written: WrittenKeys, key: number, fitting = written.fitting): WrittenKeys {
+    return written.withKey(key, this.#rules.countAfter(written.count), fitting);
   }
 
   /** All that may follow a member. */
-  #after(state: State): Deferred {
-    const key = keyOf(state);
-    let part = this.#states.get(key);
-    if (part) return part;
-    if (this.#states.size === MOST_STATES_KEPT) this.#states.clear();
-    part = this.#defer(this.#leastAfter(state), () => state, this.#plan.layout.separator);
-    this.#states.set(key, part);
-    return part;
+  menuAfter(written: WrittenKeys): MemberMenu {
+    if (this.#menus.size === MOST_MENUS_KEPT) this.#menus.clear();
+    let alike = this.#menus.get(written.hash);
+    if (!alike) this.#menus.set(written.hash, (alike = []));
+    for (let i = 0; i < alike.length; i++) if (alike[i].written.equals(written)) return alike[i];
+    const menu = new MemberMenu(this, written, this.#plan.layout.separator);
+    alike.push(menu);
+    return menu;
+  }
+
+  mayEndAfter(written: WrittenKeys): boolean {
+    if (written.fitting.length > 0) return this.#rules.mayEnd(written.progress);
+    const { required } = this.#rules;
+    for (let i = 0; i < required.length; i++) if (written.isUnused[required[i]]) return false;
+    return written.count >= this.#plan.shape.min;
   }
 
   /** Some of what may follow a member, with the shortest texts among them. */
-  #leastAfter(state: State): Expression {
-    const { shape, layout } = this.#plan;
-    const required = this.#requiredAhead(state);
-    const count = state.count + required.length;
+  leastAfter(written: WrittenKeys): Expression {
+    const { valueWriter, shape, layout } = this.#plan;
+    const required = this.#requiredAhead(written);
+    const count = written.count + required.length;
     if (count > shape.max) return NOTHING;
-    if (state.fitting.length === 0 && count >= shape.min)
-      return sequence(required.map((index) => this.#laterMembers.get(index) as Expression));
-    if (this.#rules.mayEnd(state)) return EMPTY;
-    // Idle keys bring the end no nearer, and without them many states have the same way there.
-    const used = count < shape.min ? state.used : state.used | this.#telling(state).idle;
-    return sequence([layout.separator, this.#ordered.inOrder({ ...state, used })]);
+    if (written.fitting.length === 0 && count >= shape.min)
+      return sequence(required.map((key) => this.#laterMembers.get(key) as Expression));
+    if (this.mayEndAfter(written)) return EMPTY;
+    return valueWriter.afterwards(() => {
+      const { progress } = written;
+      // Idle keys bring the end no nearer, and without them many states have the same way there.
+      if (count >= shape.min) progress.used |= this.#telling(written).idle;
+      return sequence([layout.separator, this.#ordered.inOrder(progress)]);
+    });
+  }
+
+  /** Whether the least that follows a key is the same for all the optional keys that may come next. */
+  isAlikeAfter(written: WrittenKeys, key: number): boolean {
+    const { shape, keys } = this.#plan;
+    return (
+      !keys[key][1].required &&
+      (shape.min <= 1 || written.count + this.#requiredAhead(written).length + 1 >= shape.min)
+    );
+  }
+
+  #requiredAhead({ isUnused }: WrittenKeys): number[] {
+    return this.#rules.required.filter((key) => isUnused[key]);
   }
 
   /** The keys that bear on an exclusion, and as bits, the optional ones that do not. */
-  #telling({ fitting }: State): { indices: number[]; idle: bigint } {
+  #telling({ fitting }: WrittenKeys): { indices: number[]; idle: bigint } {
     let telling = this.#tellingKeys.get(`${fitting}`);
     if (telling) return telling;
     const { shape, keys } = this.#plan;

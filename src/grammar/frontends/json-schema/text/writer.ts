@@ -1,6 +1,7 @@
-import { ANY_TEXT, choice, deferred, reference } from '../../../ir/build.ts';
+import { ANY_TEXT, choice, deferred, reference, type Piece } from '../../../ir/build.ts';
 import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
 import { withinStack } from '../../../ir/limits.ts';
+import { mapList } from '../../../ir/list-of.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import type { Normaliser } from '../normaliser.ts';
 import type { SchemaSettings } from '../options.ts';
@@ -113,12 +114,13 @@ export class Writer implements ValueWriter {
       exact: this.settings.whitespace !== 'flexible',
       exponentForm: layout.exponentForm ?? ANY_TEXT,
     };
-    const unquoted = [
-      ...numbers.map((range) => spellNumbers(this.reader, range, style)),
-      ...words.map(String).map((word) => layout.word?.(word) ?? word),
-    ];
-    const texts = isListed(strings) ? strings.map((text) => layout.string(text)) : [layout.string(strings)];
-    const text = choice([...texts, layout.scalar(choice(unquoted))]);
+    const unquoted = mapList(numbers, (range): Piece => spellNumbers(this.reader, range, style));
+    for (const word of words) unquoted.push(layout.word?.(String(word)) ?? String(word));
+    const texts = mapList<string | Expression, Expression>(isListed(strings) ? strings : [strings], (text) =>
+      layout.string(text),
+    );
+    texts.push(layout.scalar(choice(unquoted)));
+    const text = choice(texts);
     // Only conditions can be hard to export. Other texts are shared, and known by their identity.
     const hasConditions =
       (!isListed(strings) && strings !== ANY_TEXT) || numbers.some(({ step }) => step && step !== ONE);
