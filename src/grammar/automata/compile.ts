@@ -128,7 +128,7 @@ class Compiler implements RuleCompiler {
         ? this.#binding.literal(first.text, tail)
         : pool.cat(this.termOf(first), tail);
     }
-    return pool.sequence(mapList(items, (item) => this.termOf(item)));
+    return pool.sequence(mapList(items, this.termOf));
   }
 
   #measure(opaque: Opaque): number {
@@ -136,7 +136,7 @@ class Compiler implements RuleCompiler {
     return term === this.pool.nothing ? Infinity : Number(!term.nullable);
   }
 
-  termOf(expression: Expression): Term {
+  readonly termOf = (expression: Expression): Term => {
     let term = this.#terms.get(expression);
     if (term) return term;
     try {
@@ -145,7 +145,7 @@ class Compiler implements RuleCompiler {
     } catch (error) {
       throw this.pool.meter.explain(error);
     }
-  }
+  };
 
   #translate(expression: Expression): Term {
     const pool = this.pool;
@@ -178,7 +178,7 @@ class Compiler implements RuleCompiler {
         return isLive(pool, term) ? term : pool.nothing;
       }
       default:
-        return combine(pool, expression, (child) => this.termOf(child));
+        return combine(pool, expression, this.termOf);
     }
   }
 }

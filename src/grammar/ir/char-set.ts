@@ -1,4 +1,7 @@
-/** Unicode scalar values as sorted, disjoint, inclusive ranges: `[from, to, from, to, …]`. */
+/**
+ * Unicode scalar values as sorted, disjoint, inclusive ranges: `[from, to, from, to, …]`. A bound is never `Infinity`,
+ * since V8 would then store every set that meets this one as floats.
+ */
 export type CharSet = readonly number[];
 
 export type CharRange = readonly [from: number, to: number];

@@ -2,16 +2,13 @@ import { afterByte, firstByte } from '../automata/terms/bytes.ts';
 import { edgesOf } from '../automata/terms/derivatives.ts';
 import type { Term } from '../automata/terms/term.ts';
 import type { TermPool } from '../automata/terms/term-pool.ts';
-import { LOWER_CASE_CLASSES } from '../vocabulary/char-classes.ts';
-import { loopClearance, wordClearance, type Clearance } from './clearance.ts';
+import { classesWithin } from '../vocabulary/char-classes.ts';
 
-/** After a state's 256 targets, its row has 1 if it may end, a clearance, 1 once that is final, and a count of misses. */
+/** After a state's 256 targets, its row has 1 if it may end, the classes of characters known to keep it, and a count of misses. */
 export const MAY_END = 256;
-export const CLEAR_CLASSES = 257;
-export const CLEAR_LENGTH = 258;
-export const IS_STUDIED = 259;
-const MISSES = 260;
-const ROW = 261;
+export const LOOPS = 257;
+const MISSES = 258;
+const ROW = 259;
 
 export const UNKNOWN = 0;
 export const DEAD = ROW;
@@ -61,15 +58,6 @@ export class ByteTable {
     return this.rows[state + byte];
   }
 
-  /** Finds the best clearance for a state that many tokens pass through. */
-  study(state: number): void {
-    const loop = loopClearance(this.#pool, this.termOf(state));
-    const word =
-      ~loop.classes & LOWER_CASE_CLASSES ? wordClearance(this.#pool, this.termOf(state)) : undefined;
-    this.#clear(state, word?.length ? word : loop);
-    this.rows[state + IS_STUDIED] = 1;
-  }
-
   #learn(state: number, byte: number): void {
     this.#fill(state, byte, byte);
     if (++this.rows[state + MISSES] !== MISSES_BEFORE_EDGES) return;
@@ -83,12 +71,7 @@ export class ByteTable {
       unseen = firstByte(to) + 1;
     }
     this.rows.fill(DEAD, state + unseen, state + 256);
-    if (!this.rows[state + IS_STUDIED]) this.#clear(state, loopClearance(this.#pool, term));
-  }
-
-  #clear(state: number, { classes, length }: Clearance): void {
-    this.rows[state + CLEAR_CLASSES] = classes;
-    this.rows[state + CLEAR_LENGTH] = length;
+    this.rows[state + LOOPS] = classesWithin(edges.filter(({ target }) => target === term));
   }
 
   /** For bytes that all lead to one state. */

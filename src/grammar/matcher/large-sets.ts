@@ -4,7 +4,7 @@ import { TupleInterner } from '../automata/tuple-interner.ts';
 import { bytesHeldBy, isDense, merge, type TokenSet } from './token-set.ts';
 
 /** A union of lists is made once this many states have wanted it. */
-const FEWEST_USES = 3;
+const FEWEST_USES = 6;
 const ENTRY_BYTES = 100;
 
 /**

@@ -1,14 +1,6 @@
 import { IntList } from '../automata/int-list.ts';
 import type { Relaxed, Term } from '../automata/terms/term.ts';
-import {
-  CLEAR_CLASSES,
-  CLEAR_LENGTH,
-  DEAD,
-  IS_STUDIED,
-  MAY_END,
-  UNKNOWN,
-  type ByteTable,
-} from './byte-table.ts';
+import { DEAD, LOOPS, MAY_END, UNKNOWN, type ByteTable } from './byte-table.ts';
 import type { TokenSetBuilder } from './token-set.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 
@@ -19,15 +11,6 @@ export interface Shortfall {
   /** It cannot end at these. */
   readonly unfinished: IntList;
 }
-
-/** Walking a smaller subtree takes less time than studying its state. */
-const SMALLEST_STUDIED = 1000;
-
-const needsStudy = (rows: Int32Array, state: number, nodeCount: number): boolean =>
-  nodeCount >= SMALLEST_STUDIED && rows[state + IS_STUDIED] === 0;
-
-const clears = (rows: Int32Array, state: number, classes: number, length: number): boolean =>
-  (classes & ~rows[state + CLEAR_CLASSES]) === 0 && length <= rows[state + CLEAR_LENGTH];
 
 /**
  * Runs automata over the trie. A token that stays inside a part needs no exit, so exits are noted
@@ -58,10 +41,8 @@ export class TrieWalker {
     const { byte, depth, end } = this.#trie;
     this.#searched = this.#deepest = depth[root];
     this.#states[depth[root]] = this.#table.stateOf(part);
-    for (let node = root + 1; (node = this.#walkKnown(node, end[root], inside, exits)) < end[root];) {
-      const state = this.#table.step(this.#states[depth[node] - 1], byte[node]);
-      if (state !== DEAD && needsStudy(this.#table.rows, state, end[node] - node)) this.#table.study(state);
-    }
+    for (let node = root + 1; (node = this.#walkKnown(node, end[root], inside, exits)) < end[root];)
+      this.#table.step(this.#states[depth[node] - 1], byte[node]);
     return this.#deepest - depth[root];
   }
 
@@ -79,12 +60,12 @@ export class TrieWalker {
         node = end[node];
         continue;
       }
-      if (state === UNKNOWN || needsStudy(rows, state, end[node] - node)) break;
+      if (state === UNKNOWN) break;
       this.#searched = Math.min(this.#searched, level - 1);
       states[level] = state;
       path[level] = node;
       const first = firstToken[node];
-      const staysInside = clears(rows, state, classes[node], height[node]);
+      const staysInside = (classes[node] & ~rows[state + LOOPS]) === 0;
       this.#deepest = Math.max(this.#deepest, staysInside ? level + height[node] : level);
       node = staysInside ? end[node] : node + 1;
       inside.add(tokens, first, firstToken[node]);
@@ -139,7 +120,7 @@ export class TrieWalker {
       states[level] = state;
       relaxedStates[level] = relaxedState;
       this.#path[level] = node;
-      const staysInside = clears(rows, state, classes[node], height[node]);
+      const staysInside = (classes[node] & ~rows[state + LOOPS]) === 0;
       node = staysInside ? end[node] : node + 1;
     }
     return node;

@@ -3,7 +3,7 @@ import { codePointsOf } from '../ir/char-set.ts';
 import { BETWEEN_CHARACTERS, INVALID, utf8AfterByte } from './utf8.ts';
 
 // Characters fall into a few classes, one bit each, chosen so that common patterns take a class whole.
-// A subtree whose classes an automaton is sure to take needs no walk.
+// A subtree whose classes all keep an automaton in its state needs no walk.
 
 const CLASSES = [
   /[a-f]/,
@@ -44,13 +44,6 @@ const NOT_UTF8 = WIDE_SPACE << 1;
 
 const [FIRST_SURROGATE, LAST_SURROGATE, LAST_CHAR] = [0xd800, 0xdfff, 0x10ffff];
 
-export const LOWER_CASE_CLASSES = classesBetween(0x61, 0x7a);
-/** Most tokens have no other characters. */
-export const WORD_CLASSES = codePointsOf('azAZ0 _').reduce(
-  (classes, char) => classes | ASCII_CLASS[char],
-  BEYOND_ASCII,
-);
-
 /** Beyond ASCII, a byte alone does not tell whether it is part of a space. */
 export function classOfByte(byte: number): number {
   return byte < 128 ? ASCII_CLASS[byte] : BEYOND_ASCII | WIDE_SPACE;
@@ -85,7 +78,7 @@ export function classesOfNodes(byte: Uint8Array, depth: Uint16Array, longestToke
 }
 
 /** The classes that have a character from `from` to `to`. */
-export function classesBetween(from: number, to: number): number {
+function classesBetween(from: number, to: number): number {
   let classes = to > 127 ? classesBeyondAscii(Math.max(from, 128), to) : 0;
   for (let char = from; char <= Math.min(to, 127); char++) classes |= ASCII_CLASS[char];
   return classes;

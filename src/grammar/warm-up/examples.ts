@@ -5,7 +5,7 @@ export type Example = [schema: object, value: unknown];
 type Maker = (dice: Dice, item: () => Example) => Example;
 
 /** Twice as many make the first masks a twentieth quicker, and the vocabulary a fifth slower to make. */
-const RANDOM_EXAMPLES = 25;
+const RANDOM_EXAMPLES = 60;
 
 const WORDS = 'id name type title status created url count tags value user item size path key data'.split(
   ' ',

@@ -109,5 +109,5 @@ function farthestFromEnd(term: Term): number {
     (most, item) => Math.max(most, farthestFromEnd(item) + dueAfterRound),
     rest.shortest,
   );
-  return (term.farthest = Math.min(Math.max(farthest, withinLast), UNBOUNDED));
+  return (term.farthest = Math.min(Math.max(farthest, withinLast), UNBOUNDED) | 0);
 }

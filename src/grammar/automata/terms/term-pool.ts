@@ -240,7 +240,7 @@ export class TermPool {
       listOf(item),
     );
     term.depth = item.depth + 1;
-    term.min = min;
+    term.min = min | 0;
     term.max = max;
     return term;
   }
@@ -260,7 +260,7 @@ export class TermPool {
     if (known) return known;
     const term = this.#add(TermKind.Machine, traits, traits & Nullable ? 0 : 1, UNBOUNDED);
     term.payload = machine;
-    term.min = state;
+    term.min = state | 0;
     return term;
   }
 

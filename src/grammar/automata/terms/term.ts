@@ -35,9 +35,8 @@ export class Edge {
   readonly target: Term;
 
   constructor(from: number, to: number, target: Term) {
-    // Sets that were worked out with fractions hold boxed numbers, which would spread to every edge.
-    this.from = from | 0;
-    this.to = to | 0;
+    this.from = from;
+    this.to = to;
     this.target = target;
   }
 }
@@ -147,7 +146,10 @@ export const Trait = {
 
 const NO_TERMS: readonly Term[] = listOf();
 
-/** An interned expression: within one pool, terms of equal structure are one object. */
+/**
+ * An interned expression: within one pool, terms of equal structure are one object. Its numbers, but for `max`, are set
+ * with `| 0`, since one boxed number would change the shape of every term and discard all the optimised code.
+ */
 export class Term {
   readonly id: number;
   readonly kind: TermKind;

@@ -168,7 +168,8 @@ class TreeReader {
       const text = FOREIGN_SYNTAX.exec(this.#source)?.[0];
       if (text) this.#findings.push(finding('regex_foreign_syntax', { from, to: from + text.length }, text));
     }
-    return this.#respelling.codePoints.get(node.start) ?? node.value;
+    // The parser's numbers may be boxed, which would slow all the code that reads a set.
+    return (this.#respelling.codePoints.get(node.start) ?? node.value) | 0;
   }
 
   /** Five characters of source can stand for hundreds of ranges. */

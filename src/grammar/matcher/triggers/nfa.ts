@@ -1,4 +1,4 @@
-import { ANY_CHAR, charCount, intersect, type CharSet } from '../../ir/char-set.ts';
+import { ANY_CHAR, charCount, intersect, LAST_CODE_POINT, type CharSet } from '../../ir/char-set.ts';
 import { grammarError } from '../../ir/diagnostic.ts';
 import type { Pattern } from './pattern.ts';
 
@@ -27,7 +27,7 @@ export const MATCHED = 0;
 export const MATCHED_SO_FAR = 1;
 
 const LARGEST_PROGRAM = 1_000_000;
-const NON_ASCII = intersect(ANY_CHAR, [0x80, 0x2027, 0x202a, Infinity]);
+const NON_ASCII = intersect(ANY_CHAR, [0x80, 0x2027, 0x202a, LAST_CODE_POINT]);
 /** The first bytes of the characters that have 1, 2 or 3 more, and the characters that may be spelt so. */
 const LEADS = [
   { first: 0xc0, count: 32, more: 1, range: [0x80, 0x7ff] },

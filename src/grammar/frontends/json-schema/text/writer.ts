@@ -1,7 +1,7 @@
 import { ANY_TEXT, choice, deferred, reference, type Piece } from '../../../ir/build.ts';
 import { NOTHING, type Expression, type Rule } from '../../../ir/expression.ts';
 import { withinStack } from '../../../ir/limits.ts';
-import { mapList } from '../../../ir/list-of.ts';
+import { listOf, mapList } from '../../../ir/list-of.ts';
 import type { SchemaPlace } from '../document/place.ts';
 import type { Normaliser } from '../normaliser.ts';
 import type { SchemaSettings } from '../options.ts';
@@ -124,6 +124,8 @@ export class Writer implements ValueWriter {
     // Only conditions can be hard to export. Other texts are shared, and known by their identity.
     const hasConditions =
       (!isListed(strings) && strings !== ANY_TEXT) || numbers.some(({ step }) => step && step !== ONE);
-    return hasConditions && text !== NOTHING ? { ...text, origin: this.reader.here } : text;
+    return hasConditions && text !== NOTHING
+      ? { kind: 'sequence', items: listOf(text), origin: this.reader.here }
+      : text;
   }
 }
