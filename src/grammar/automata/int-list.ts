@@ -1,4 +1,6 @@
 const MOST_KEPT = 1 << 18;
+/** Among fewer items, a scan finds a repeat sooner than a set is made. */
+const MOST_COMPARED = 48;
 
 /** A growing list of integers, which the garbage collector need not look into. */
 export class IntList {
@@ -25,9 +27,10 @@ export class IntList {
     this.length = length;
   }
 
-  /** Drops the items from `to` up to `from`, and any repeats among the few after them. */
+  /** Drops the items from `to` up to `from`, and any repeats among those after them. The order stays. */
   moveDistinct(from: number, to: number): void {
     const { items, length } = this;
+    if (length - from > MOST_COMPARED) return this.#moveManyDistinct(from, to);
     let end = to;
     for (let i = from; i < length; i++) {
       let twin = to;
@@ -37,12 +40,19 @@ export class IntList {
     this.length = end;
   }
 
-  /** Sorts the items from `from` on, and drops any repeats among them. */
-  sortDistinct(from: number): void {
-    const sorted = this.items.subarray(from, this.length).sort();
-    this.length = from;
-    for (let i = 0; i < sorted.length; i++)
-      if (i === 0 || sorted[i] !== this.items[this.length - 1]) this.items[this.length++] = sorted[i];
+  #moveManyDistinct(from: number, to: number): void {
+    const distinct = new Set<number>();
+    for (let i = from; i < this.length; i++) distinct.add(this.items[i]);
+    this.length = to;
+    for (const item of distinct) this.items[this.length++] = item;
+  }
+
+  /** Sorts, and drops any repeats. */
+  sortDistinct(): void {
+    const sorted = this.items.subarray(0, this.length).sort();
+    this.length = Math.min(sorted.length, 1);
+    for (let i = 1; i < sorted.length; i++)
+      if (sorted[i] !== sorted[this.length - 1]) sorted[this.length++] = sorted[i];
   }
 
   toArray(): number[] {

@@ -48,7 +48,7 @@ export class Frontiers {
 
   /** The nodes may repeat and come in any order. It sorts them. */
   of(nodes: IntList): Frontier {
-    if (nodes.length > 1) nodes.sortDistinct(0);
+    if (nodes.length > 1) nodes.sortDistinct();
     if (nodes.length < 2) return nodes.length === 0 ? NO_FRONTIER : nodes.items[0];
     for (let i = 0; i < nodes.length; i++) this.#keys.push(nodes.items[i]);
     const index = this.#keys.intern();

@@ -5,8 +5,7 @@ import type { Findings } from './findings.ts';
 import type { Frontier } from './frontiers.ts';
 
 const PASSAGE_BYTES = 80;
-/** Repeats do no harm until passages within passages have multiplied them. */
-const MOST_UNSORTED_ENTRIES = 1024;
+const MANY_ENTRIES = 512;
 
 /** Remembers what was found on the way through a term or a frame from a frontier. */
 export class Passages {
@@ -16,6 +15,8 @@ export class Passages {
   readonly #places = new PairTable();
   /** Each passage is its number of entries and of exits, then those entries and exits. */
   readonly #records = new IntList();
+  /** Repeats do no harm until passages within passages have multiplied them past this. */
+  #mostEntries = MANY_ENTRIES;
 
   constructor(meter: Meter, isShared: boolean) {
     this.#meter = meter;
@@ -25,6 +26,7 @@ export class Passages {
   clear(): void {
     this.#places.clear();
     this.#records.clear();
+    this.#mostEntries = MANY_ENTRIES;
   }
 
   /** Adds a passage to the findings, if it is known. */
@@ -48,7 +50,10 @@ export class Passages {
   ): void {
     const records = this.#records;
     const place = records.length;
-    if (entries.length - entryCount > MOST_UNSORTED_ENTRIES) entries.sortDistinct(entryCount);
+    if (entries.length - entryCount > this.#mostEntries) {
+      entries.moveDistinct(entryCount, entryCount);
+      this.#mostEntries = Math.max(this.#mostEntries, 2 * (entries.length - entryCount));
+    }
     exits.moveDistinct(exitCount, exitCount);
     records.push(entries.length - entryCount);
     records.push(exits.length - exitCount);

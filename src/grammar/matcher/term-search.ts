@@ -138,6 +138,7 @@ export class TermSearch {
 
   #throughStructure(term: Term, start: Frontier): void {
     const { kind, items } = term;
+    this.#pool.meter.spend(items.length >> 2);
     if (kind === TermKind.Call) this.#through((term.payload as Callee).body, start);
     else if (!term.narrow && isPart(this.#pool, term)) this.#throughSplit(term, start);
     else if (kind === TermKind.Chars) this.#throughFewChars(term, start);
