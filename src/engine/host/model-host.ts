@@ -26,6 +26,8 @@ export class ModelHost implements Host {
   readonly #jobs: JobFactory;
   /** So that a run of requests with one constraint compiles it once. */
   #lastCompiled: { key: string; compiled: CompiledReply } | undefined;
+  /** Settles once the model's latest work is over. */
+  #working: Promise<unknown> | undefined;
 
   constructor(loaded: LoadedModel) {
     const { id, runtime, placement, sequence, weights } = loaded;
@@ -44,7 +46,7 @@ export class ModelHost implements Host {
     signal.throwIfAborted();
     const compiled = this.#compile(request);
     const job = this.#jobs.create(request, compiled);
-    const completion = await decode(job, this.#loaded.sequence, signal, onEvent);
+    const completion = await this.#work(decode(job, this.#loaded.sequence, signal, onEvent));
     return {
       ...completion,
       ...(request.trace && job.tools && { toolFormat: toolSetupOf(request, this.#format).format }),
@@ -59,7 +61,7 @@ export class ModelHost implements Host {
   }
 
   choose(request: ParsedChooseRequest, signal: AbortSignal): Promise<ChooseResult> {
-    return choose(request, this.#format, this.#loaded.sequence, signal);
+    return this.#work(choose(request, this.#format, this.#loaded.sequence, signal));
   }
 
   async properties(): Promise<ModelProperties> {
@@ -100,10 +102,15 @@ export class ModelHost implements Host {
     return this.#loaded.sequence.dispose();
   }
 
-  /** In short steps, so that the model is ready no later. The first constraint takes over the work. */
+  #work<Result>(work: Promise<Result>): Promise<Result> {
+    this.#working = Promise.allSettled([work]);
+    return work;
+  }
+
+  /** In short steps while the model is idle, so that it is no slower. The first constraint takes over the work. */
   async #warmUp(): Promise<void> {
     const steps = warmUp(cacheOf(this.#format.vocabulary));
-    do await nextTask();
+    do await Promise.resolve(this.#working).then(nextTask);
     while (!this.hasEnded && !this.#lastCompiled && !steps.next().done);
   }
 

@@ -10,13 +10,15 @@ vi.mock('../../grammar/warm-up/warm-up.ts');
 const STEPS = 20;
 let stepsTaken: number;
 let host: ModelHost;
+let runner: ScriptedRunner;
 
 beforeEach(() => {
   stepsTaken = 0;
   vi.mocked(warmUp).mockImplementation(function* () {
     while (stepsTaken < STEPS) yield void stepsTaken++;
   });
-  host = new ModelHost(scriptedModel(new ScriptedRunner()));
+  runner = new ScriptedRunner();
+  host = new ModelHost(scriptedModel(runner));
   return () => host.end();
 });
 
@@ -31,6 +33,14 @@ it('holds up neither the load nor other tasks, and goes on past a request with n
   expect(stepsTaken).toBe(0);
   expect(await stepsAfter(3)).toBeLessThan(STEPS / 2);
   await ask({});
+  expect(await stepsAfter(2 * STEPS)).toBe(STEPS);
+});
+
+it('waits while the model writes, and then goes on', async () => {
+  const counts: number[] = [];
+  runner.duringPass = async () => counts.push(await stepsAfter(STEPS));
+  await host.generate(parseRequest({ prompt: 'Hi' }).request, new AbortController().signal, () => {});
+  expect(Math.max(...counts)).toBe(1);
   expect(await stepsAfter(2 * STEPS)).toBe(STEPS);
 });
 

@@ -41,21 +41,20 @@ export class LargeSets {
 
   #uniteAnew(combination: number, indices: IntList, ids: IntList): Uint32Array {
     const sets = Array.from(indices.items.subarray(0, indices.length), (index) => this.#sets[index]);
-    const dense = sets.filter(isDense);
     if (combination === this.#uses.length) {
       this.#uses.push(0);
       this.#meter.hold(ENTRY_BYTES, true);
     }
-    let [words = this.#none] = dense;
-    if (dense.length < 2 && dense.length < sets.length && ++this.#uses[combination] < FEWEST_USES) {
-      for (const set of sets) if (!isDense(set)) ids.append(set, 0, set.length);
-      return words;
+    const dense = sets.filter(isDense);
+    const [base = this.#none] = dense;
+    const others = sets.filter((set) => set !== base);
+    if (others.length > 0 && dense.length < 2 && ++this.#uses[combination] < FEWEST_USES) {
+      for (const set of others) ids.append(set as Int32Array, 0, set.length);
+      return base;
     }
-    if (sets.length > Math.min(dense.length, 1)) {
-      words = words.slice();
-      for (const set of sets) if (set !== dense[0]) merge(words, set);
-      this.#meter.hold(bytesHeldBy(words), true);
-    }
+    const words = others.length > 0 ? base.slice() : base;
+    for (const set of others) merge(words, set);
+    if (words !== base) this.#meter.hold(bytesHeldBy(words), true);
     this.#unions.set(combination, words);
     return words;
   }

@@ -87,8 +87,8 @@ export class TokenSetBuilder {
 function listBits(words: Uint32Array, ids: Int32Array): number {
   let count = 0;
   for (let word = 0; word < words.length; word++) {
-    for (let bits = words[word] | 0; bits !== 0; bits &= (bits - 1) | 0)
-      ids[count++] = 32 * word + 31 - Math.clz32(bits & (~bits + 1));
+    for (let bits = words[word]; bits !== 0; bits &= bits - 1)
+      ids[count++] = 32 * word + 31 - Math.clz32(bits & -bits);
   }
   return count;
 }

@@ -4,7 +4,7 @@ import { Dice } from '../writers/sample/dice.ts';
 export type Example = [schema: object, value: unknown];
 type Maker = (dice: Dice, item: () => Example) => Example;
 
-/** Twice as many make the first masks a twentieth quicker, and the vocabulary a fifth slower to make. */
+/** Fewer leave the first masks slower, and more gain little for the time that they add to making a vocabulary. */
 const RANDOM_EXAMPLES = 60;
 
 const WORDS = 'id name type title status created url count tags value user item size path key data'.split(

@@ -18,3 +18,12 @@ it.each([0, 0x40])('is done by default and changes no mask, with the bytes from 
   const grammar = Grammar.fromJsonSchema({});
   expect(new Matcher(grammar, warm).mask()).toEqual(new Matcher(grammar, cold).mask());
 });
+
+it('stops once a small cache has had to drop what it learnt', () => {
+  const pieces = Array.from({ length: 12_000 }, (_, id) =>
+    id < 256 ? Uint8Array.of(id) : Uint8Array.of(32 + (id % 96), id >> 7),
+  );
+  const { epoch } = cacheOf(Vocabulary.fromPieces(pieces, { eog: 0, cacheBytes: 100_000 }));
+  expect(epoch).toBeGreaterThan(0);
+  expect(epoch).toBeLessThan(10);
+});

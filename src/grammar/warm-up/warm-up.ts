@@ -5,7 +5,7 @@ import type { Json } from '../frontends/json-schema/document/json.ts';
 import type { MaskCache } from '../matcher/mask-cache.ts';
 import { Position } from '../matcher/position.ts';
 import { childOf, NO_NODE, ROOT, type TokenTrie } from '../vocabulary/token-trie.ts';
-import { examples, type Example } from './examples.ts';
+import { examples } from './examples.ts';
 
 /** With fewer tokens, as in a test, masks are quick from the start. */
 const FEWEST_TOKENS = 10_000;
@@ -20,19 +20,22 @@ export function* warmUp(cache: MaskCache): Generator<void> {
   const { trie, ends, wordCount } = cache.tokens;
   if (trie.tokens.length < FEWEST_TOKENS) return;
   const mask = new Uint32Array(wordCount);
-  const follow = ([schema, value]: Example, isNarrow: boolean): void => {
-    const { ruleSet } = readJsonSchema(JSON.stringify(schema), isNarrow ? NARROW_OPTIONS : {});
-    let position: Position | undefined = Position.start(cache, ruleSet);
+  let round = 0;
+  for (const [schema, value] of examples()) {
+    const { ruleSet } = readJsonSchema(JSON.stringify(schema), ++round % NARROW_EVERY ? {} : NARROW_OPTIONS);
+    let position = Position.start(cache, ruleSet);
+    const { epoch } = cache;
     for (const token of [...longestTokens(trie, writeJson(value as Json)), ...ends.slice(0, 1)]) {
       // A token that is allowed next keeps the mask from being empty.
-      const next: Position | undefined = position.after(token);
-      if (!next) return;
+      const next = position.after(token);
+      if (!next) break;
       position.allowed.paint(mask);
+      // The cache is too small to keep what is learnt.
+      if (cache.epoch !== epoch) return;
       position = next;
     }
-  };
-  let round = 0;
-  for (const example of examples()) yield follow(example, ++round % NARROW_EVERY === 0);
+    yield;
+  }
 }
 
 /** Stops at a byte that no token starts with. */

@@ -1,7 +1,7 @@
 import { edgesOf } from './derivatives.ts';
 import { quotingOf } from './json-string.ts';
 import { isInSpan, isSpanStart, spanMeets } from './span-search.ts';
-import { TermKind, type Term } from './term.ts';
+import { TermKind, Trait, type Term } from './term.ts';
 import { UNBOUNDED, type TermPool } from './term-pool.ts';
 
 /** Whether a term matches any text at all. Exact masks need this for intersections and complements. */
@@ -29,13 +29,7 @@ function decide(pool: TermPool, term: Term): boolean {
       return edgesOf(pool, term.items[0]).some(({ from, target }) => from <= last && isLive(pool, target));
     }
     case TermKind.And: {
-      // `and` has seen to it that the shortest text of a plain term is within the cap.
-      if (
-        term.items.length === 2 &&
-        term.items.every(({ plain }) => plain) &&
-        lengthCapOf(pool, term)?.min === 0
-      )
-        return true;
+      if (isPlainWithCap(pool, term)) return true;
       const span = term.items.find(isInSpan);
       if (span) {
         const condition = pool.and(withoutLengthCap(pool, term).items.filter((item) => item !== span));
@@ -52,6 +46,13 @@ function decide(pool: TermPool, term: Term): boolean {
     default:
       return search(pool, term);
   }
+}
+
+/** `and` has seen to it that the shortest text is within the cap. That length is exact unless it may hold escapes. */
+function isPlainWithCap(pool: TermPool, intersection: Term): boolean {
+  const { items } = intersection;
+  const isExact = ({ plain, traits }: Term): boolean => plain && (traits & Trait.Unquoted) !== 0;
+  return items.length === 2 && items.every(isExact) && lengthCapOf(pool, intersection)?.min === 0;
 }
 
 interface Visit {

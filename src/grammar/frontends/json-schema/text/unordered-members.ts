@@ -1,14 +1,14 @@
-import { choice, deferred, optional, sequence } from '../../../ir/build.ts';
+import { choice, optional, sequence } from '../../../ir/build.ts';
 import {
   EMPTY,
   NOTHING,
   type Deferred,
   type Expression,
-  type Menu,
   type MenuChoices,
   type OtherChoice,
 } from '../../../ir/expression.ts';
 import { mapList } from '../../../ir/list-of.ts';
+import { deferMenu } from '../../../ir/menu-expansion.ts';
 import { MemberMenu, type MenuWriter } from './member-menu.ts';
 import { MemberWriter } from './members.ts';
 import { member, type ObjectPlan } from './object-plan.ts';
@@ -29,9 +29,8 @@ export class UnorderedMemberWriter implements MenuWriter {
   readonly members: Expression[];
   /** Each required member after its separator, by the index of its key. */
   readonly #laterMembers = new Map<number, Expression>();
-  /** By the hash of their keys. */
+  /** By their hashes. */
   readonly #menus = new Map<number, MemberMenu[]>();
-  readonly #deferred = new WeakMap<Menu, Deferred>();
   /** By the excluded shapes that still fit. */
   readonly #tellingKeys = new Map<string, { indices: number[]; idle: bigint }>();
   #orderedWriter: MemberWriter | undefined;
@@ -61,10 +60,8 @@ export class UnorderedMemberWriter implements MenuWriter {
     const { valueWriter, keys } = this.#plan;
     const standIn = this.#firstMembers();
     if (standIn === NOTHING) return standIn;
-    const { count, fitting, open } = this.#rules.start;
-    const start = (): WrittenKeys =>
-      new WrittenKeys(new Uint8Array(keys.length).fill(1), 0, count, fitting, open);
-    const part = this.#defer(standIn, () => new MemberMenu(this, start(), EMPTY, standIn));
+    const start = (): WrittenKeys => WrittenKeys.start(this.#rules.start, keys.length);
+    const part = deferMenu(standIn, () => new MemberMenu(this, start(), EMPTY, standIn));
     if (inOrder) {
       const ordered = valueWriter.later(standIn, inOrder) as Deferred;
       part.inOrder = ordered.expand;
@@ -94,34 +91,6 @@ export class UnorderedMemberWriter implements MenuWriter {
     return (this.#undeclaredMembers ??= choice(
       regions.map(({ keyText, value }) => member(valueWriter, layout, keyText, value)),
     ));
-  }
-
-  /** For samples and exports, which take a menu as an ordinary choice. */
-  #defer(standIn: Expression, menu: () => Menu): Deferred {
-    const deferredOf = (next: Menu): Deferred => {
-      if (!this.#deferred.has(next))
-        this.#deferred.set(
-          next,
-          this.#defer(next.standIn, () => next),
-        );
-      return this.#deferred.get(next) as Deferred;
-    };
-    const part = deferred(standIn, () => {
-      const opened = menu();
-      const { isOffered, others } = opened.open();
-      part.steps = this.members.length;
-      const members = choice([
-        ...this.members.flatMap((option, key) =>
-          isOffered[key] ? sequence([option, deferredOf(opened.after(key))]) : [],
-        ),
-        ...others.map(({ member, next }) => sequence([member, deferredOf(next)])),
-      ]);
-      return opened.isOptional
-        ? optional(sequence([opened.lead, members]))
-        : sequence([opened.lead, members]);
-    });
-    part.menu = menu;
-    return part;
   }
 
   choicesAfter(written: WrittenKeys): MenuChoices {
@@ -164,22 +133,19 @@ export class UnorderedMemberWriter implements MenuWriter {
     const others: OtherChoice[] = [];
     if (regions.length === 0 || !written.open || written.count >= shape.max) return others;
     const count = this.#rules.countAfter(written.count);
-    if (written.fitting.length === 0)
+    if (written.fitting.length === 0) {
       others.push({ member: this.#undeclared, next: this.menuAfter(written.withUndeclared(count)) });
-    else
-      for (const { keyText, value, excludedValues } of regions) {
-        for (const outcome of this.#rules.outcomes(
-          value,
-          written.fitting,
-          (other) => excludedValues[other],
-        )) {
-          const next = written.withUndeclared(count, outcome.fitting, this.#rules.staysOpen(value, outcome));
-          others.push({
-            member: member(valueWriter, layout, keyText, outcome.value),
-            next: this.menuAfter(next),
-          });
-        }
+      return others;
+    }
+    for (const { keyText, value, excludedValues } of regions) {
+      for (const outcome of this.#rules.outcomes(value, written.fitting, (other) => excludedValues[other])) {
+        const after = written.withUndeclared(count, outcome.fitting, this.#rules.staysOpen(value, outcome));
+        others.push({
+          member: member(valueWriter, layout, keyText, outcome.value),
+          next: this.menuAfter(after),
+        });
       }
+    }
     return others;
   }
 
@@ -199,7 +165,7 @@ export class UnorderedMemberWriter implements MenuWriter {
   }
 
   mayEndAfter(written: WrittenKeys): boolean {
-    if (written.fitting.length > 0) return this.#rules.mayEnd(written.progress);
+    if (written.fitting.length > 0) return this.#rules.mayEnd(written);
     const { required } = this.#rules;
     for (let i = 0; i < required.length; i++) if (written.isUnused[required[i]]) return false;
     return written.count >= this.#plan.shape.min;
@@ -215,9 +181,9 @@ export class UnorderedMemberWriter implements MenuWriter {
       return sequence(required.map((key) => this.#laterMembers.get(key) as Expression));
     if (this.mayEndAfter(written)) return EMPTY;
     return valueWriter.afterwards(() => {
-      const { progress } = written;
       // Idle keys bring the end no nearer, and without them many states have the same way there.
-      if (count >= shape.min) progress.used |= this.#telling(written).idle;
+      const used = count < shape.min ? written.used : written.used | this.#telling(written).idle;
+      const progress = { index: 0, used, count: written.count, fitting: written.fitting, open: written.open };
       return sequence([layout.separator, this.#ordered.inOrder(progress)]);
     });
   }
