@@ -35,6 +35,7 @@ export class Passages {
     if (place === ABSENT) return false;
     const records = this.#records.items;
     const firstExit = place + 2 + records[place];
+    this.#meter.spend((records[place] + records[place + 1]) >> 4);
     entries.append(records, place + 2, firstExit);
     exits.append(records, firstExit, firstExit + records[place + 1]);
     return true;

@@ -122,11 +122,12 @@ export class TermSearch {
 
   /** Need not push `start`, even if the term may be empty. */
   #throughText(term: Term, start: Frontier): void {
+    this.#pool.meter.spend(1);
     if (term.lead >= 0) return this.#throughLiteral(term, start);
     if (term.kind === TermKind.Menu) return this.#throughMenu(term, start);
     const findings = this.#findings;
     const passages = term.regular ? this.#ofRegularTerms : this.#ofGrammars;
-    if (!term.regular && ++this.#steps > MOST_STEPS) throw TANGLED;
+    if (!isPart(this.#pool, term) && ++this.#steps > MOST_STEPS) throw TANGLED;
     if (passages.replay(term.id, start, findings)) return;
     const entryCount = findings.entries.length;
     const exitCount = findings.exits.length;
@@ -138,7 +139,6 @@ export class TermSearch {
 
   #throughStructure(term: Term, start: Frontier): void {
     const { kind, items } = term;
-    this.#pool.meter.spend(items.length >> 2);
     if (kind === TermKind.Call) this.#through((term.payload as Callee).body, start);
     else if (!term.narrow && isPart(this.#pool, term)) this.#throughSplit(term, start);
     else if (kind === TermKind.Chars) this.#throughFewChars(term, start);

@@ -1,4 +1,5 @@
 import { Item, PendingFrame, type Frame } from './frame.ts';
+import type { Frames } from './frames.ts';
 import { isLive } from '../terms/liveness.ts';
 import { isPart } from '../terms/parts.ts';
 import { TermKind, type Callee, type Term } from '../terms/term.ts';
@@ -10,14 +11,16 @@ export class Closure {
   readonly pendingFrames: PendingFrame[] = [];
   ends = false;
   readonly #pool: TermPool;
+  readonly #frames: Frames;
   readonly #stamp: number;
   readonly #returns: Frame[] = [];
   /** The rules to enter, each with what follows it. */
   readonly #calls: Item[] = [];
 
   /** `stamp` differs from that of every earlier closure. */
-  constructor(pool: TermPool, stamp: number, seeds: readonly Item[]) {
+  constructor(pool: TermPool, frames: Frames, stamp: number, seeds: readonly Item[]) {
     this.#pool = pool;
+    this.#frames = frames;
     this.#stamp = stamp;
     // Both lists grow while they are read.
     const calls = this.#calls;
@@ -48,7 +51,7 @@ export class Closure {
     const pool = this.#pool;
     pool.meter.spend(1);
     for (; term.kind === TermKind.Cat && !isPart(pool, term); term = term.items[1]) {
-      this.#enter(term.items[0], pool.cat(term.items[1], rest), frame);
+      this.#enterBefore(term.items[0], term.items[1], rest, frame);
       if (!term.items[0].nullable) return;
     }
     if (term === pool.empty) return;
@@ -59,8 +62,14 @@ export class Closure {
       for (let i = 0; i < items.length; i++) this.#enter(items[i], rest, frame);
     } else {
       const again = pool.repeat(items[0], Math.max(term.min - 1, 0), term.max - 1);
-      this.#enter(items[0], pool.cat(again, rest), frame);
+      this.#enterBefore(items[0], again, rest, frame);
     }
+  }
+
+  /** Makes the frames that a descent would, so that their states meet. A pending frame cannot be built on. */
+  #enterBefore(term: Term, next: Term, rest: Term, frame: Frame): void {
+    if (frame.id < 0 || next === this.#pool.empty) this.#enter(term, this.#pool.cat(next, rest), frame);
+    else this.#enter(term, next, this.#frames.before(rest, frame));
   }
 
   #wait(term: Term, item: Item): void {

@@ -108,7 +108,7 @@ export class Recogniser {
     const found = this.#found;
     if (this.#descent.from(seeds, ++this.#stamp))
       return this.#intern(found.items, found.size, this.#descent.ends);
-    const { pendingFrames, ends } = new Closure(this.pool, ++this.#stamp, seeds);
+    const { pendingFrames, ends } = new Closure(this.pool, this.#frames, ++this.#stamp, seeds);
     this.#frames.settle(pendingFrames);
     const items: Item[] = [];
     for (let i = 0; i < pendingFrames.length; i++) {
