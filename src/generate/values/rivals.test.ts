@@ -3,7 +3,7 @@ import { toyModel } from '../testing/toy-model.ts';
 import { Ledger } from './ledger.ts';
 import { Rivals } from './rivals.ts';
 
-const { jobFor, encode, vocabulary } = toyModel([' C', ' E']);
+const { jobFor, encode, vocabulary } = toyModel([' C', ' E', ' -']);
 const CODES = { enum: ['USD', 'EUR'] };
 
 /** `bare` is what the model writes when it is shown no schema, or undefined if it is shown none anyway. */
@@ -27,6 +27,11 @@ const YAML = {
   tokens: ' C E',
 };
 const NEGATIVE = { schema: { type: 'integer', minimum: 0 }, start: '', tokens: '-5', bare: '-' };
+const AFTER_KEY = {
+  schema: { properties: { k: NEGATIVE.schema }, type: 'object' },
+  start: '{"k":',
+  tokens: ' - ',
+};
 
 it.each([
   { prompt: '80 CHF', bare: 'C' },
@@ -34,6 +39,7 @@ it.each([
   { prompt: '80 CHF', probability: 0.3 },
   { prompt: '80 CHF', bare: ' C', ...YAML },
   { prompt: '-59 at 6', ...NEGATIVE },
+  { prompt: '-59 at 6', bare: ' -', ...AFTER_KEY },
 ])('takes a blocked runner-up for what the model means in %j', async (fields) => {
   expect(await meant(fields)).toBe(true);
 });
@@ -46,6 +52,8 @@ it.each([
   { prompt: '80 CHF or 3 eur', bare: 'C' },
   { prompt: '80 aCHF', bare: 'C' },
   { prompt: 'gate B-59', ...NEGATIVE },
+  { prompt: '-59 at 6', bare: ' ', ...AFTER_KEY },
+  { prompt: '-59 at 6', probability: 0.3, ...AFTER_KEY },
 ])('leaves the choice to the mask in %j', async (fields) => {
   expect(await meant(fields)).toBe(false);
 });

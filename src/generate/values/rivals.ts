@@ -34,17 +34,19 @@ export class Rivals {
     this.#model = model;
   }
 
-  /** The runner-up after `cursor`, if it is strong enough to look into at the price of a pass. */
-  strong(weighing: Weighing, cursor: Cursor): number | undefined {
-    return this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
+  /** The runner-up after `cursor`, if it is worth looking into at the price of a pass. */
+  notable(weighing: Weighing, cursor: Cursor): number | undefined {
+    const sign = this.#hiddenSign(weighing, cursor);
+    return sign && this.#barePrompt() ? sign.token : this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
   }
 
   /** The runner-up after `output`, if the model means that. */
   async meant(weighing: Weighing, cursor: Cursor, output: readonly number[]): Promise<number | undefined> {
-    const rivals = this.#find(weighing, cursor, FAINT_RIVAL);
+    const sign = this.#hiddenSign(weighing, cursor);
+    const rivals = sign ? [sign] : this.#find(weighing, cursor, FAINT_RIVAL);
     if (rivals.length === 0) return undefined;
-    const prompt = this.#opinions < MOST_OPINIONS ? this.#job.barePrompt?.() : undefined;
-    if (!prompt) return this.strong(weighing, cursor);
+    const prompt = this.#barePrompt();
+    if (!prompt) return this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
     this.#opinions++;
     const copies = modelOdds(await this.#model.readUnder(prompt, output))
       .top(SPELLINGS)
@@ -56,17 +58,29 @@ export class Rivals {
     return rivals.find((rival) => probabilityOf(rival) > 0.5)?.token;
   }
 
+  #barePrompt(): readonly number[] | undefined {
+    return this.#opinions < MOST_OPINIONS ? this.#job.barePrompt?.() : undefined;
+  }
+
   /** The likeliest first. There are none where the value that the mask leaves is in the input too. */
-  #find({ rivals, shares }: Weighing, cursor: Cursor, least: number): Rival[] {
+  #find(weighing: Weighing, cursor: Cursor, least: number): Rival[] {
+    const found = this.#copying(weighing, cursor, least);
+    return found.length === 0 || this.#leadsToInput(cursor, likeliestAllowed(weighing)) ? [] : found;
+  }
+
+  /** A blocked ` -` beside a lone space, which does not yet show whether the model would drop the sign or take another number. */
+  #hiddenSign(weighing: Weighing, cursor: Cursor): Rival | undefined {
+    const sign = this.#copying(weighing, cursor, FAINT_RIVAL).find(({ start }) => start === '-');
+    return sign && this.#textOf(likeliestAllowed(weighing)) === ' ' ? sign : undefined;
+  }
+
+  #copying({ rivals }: Weighing, cursor: Cursor, least: number): Rival[] {
     const { part, container } = cursor.place;
     if (part !== 'lead' && part !== 'scalar' && !(part === 'gap' && container?.kind === 'array')) return [];
-    const found = rivals.flatMap(({ token, probability }) => {
+    return rivals.flatMap(({ token, probability }) => {
       const start = probability >= least && this.#copiedStart(cursor, token);
       return start ? [{ token, start }] : [];
     });
-    if (found.length === 0) return [];
-    const [allowed] = [...shares].reduce((a, b) => (b[1] > a[1] ? b : a));
-    return this.#leadsToInput(cursor, allowed) ? [] : found;
   }
 
   #copiedStart(cursor: Cursor, token: number): string | undefined {
@@ -101,6 +115,9 @@ export class Rivals {
     return vocabulary.isEnd(token) ? '' : verbatimDecoder().decode(vocabulary.bytesOf(token));
   }
 }
+
+const likeliestAllowed = ({ shares }: Weighing): number =>
+  [...shares].reduce((a, b) => (b[1] > a[1] ? b : a))[0];
 
 /** The scalar at `cursor` in lower case, were `more` to follow. */
 function valueWith({ place, text }: Cursor, more: string): { text: string; isWhole: boolean } | undefined {

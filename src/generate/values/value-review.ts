@@ -75,7 +75,7 @@ export class ValueReview implements Review {
     const objection = this.#doubts.find((length) => {
       const cursor = this.#ledger.after(length);
       const weighing = this.#chooser.weighAt(length, rows[length - first]);
-      const wish = blockedWish(this.#job, weighing, cursor) ?? this.#rivals.strong(weighing, cursor);
+      const wish = blockedWish(this.#job, weighing, cursor) ?? this.#rivals.notable(weighing, cursor);
       return wish !== undefined && changesValue(cursor, wish);
     });
     if (objection !== undefined) this.#cutBack(objection);

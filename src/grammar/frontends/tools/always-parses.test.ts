@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GrammarError, Matcher, Vocabulary, type Grammar } from '../../index.ts';
 import { allowedIds, utf8 } from '../../testing/vocabularies.ts';
+import { parseExactJson } from '../documents/exact-json.ts';
 import { randomSchemas } from '../json-schema/testing/random-schemas.ts';
 import { TOOL_FORMAT_NAMES, writeCalls, type ToolSetup } from './index.ts';
 import { parse, prepare, tool } from './testing/replies.ts';
@@ -135,9 +136,9 @@ function check(setup: ToolSetup): number {
       const { valid } = new Validator(
         structuredClone(parameters) ?? { maxProperties: 0 },
         '2020-12',
-      ).validate(call.arguments);
+      ).validate(JSON.parse(call.argumentsText));
       expect([call.complete, valid], `${reply} gave ${call.argumentsText}`).toEqual([true, true]);
-      expect(JSON.parse(call.argumentsText)).toEqual(call.arguments);
+      expect(parseExactJson(call.argumentsText)).toEqual(call.arguments);
       count++;
     }
     const expected = JSON.stringify(whole);
