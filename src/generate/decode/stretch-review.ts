@@ -107,7 +107,7 @@ export class StretchReview implements Review {
     if (!this.#opening) return;
     const { index, token } = this.#opening;
     const written = text.slice(this.#ends[index].offset);
-    const draft = new Draft(this.#job, this.#model, this.#chooser.tokens.slice(0, index), token);
+    const draft = new Draft(this.#job, this.#model, this.#chooser.tokens.slice(0, index), [token]);
     const isSaid = await draft.read(0, (own, state) => isSaidIn(own, written, state));
     if (isSaid) this.#stretches.shift();
     else this.#stretches[0].wanted = openingOf(draft.text);

@@ -23,14 +23,20 @@ export class Draft {
   #hasEnded = false;
 
   /** The model wants `first` after `output`. The text starts with that of `end`, where `output` has led, if given. */
-  constructor(job: Job, model: ModelReader, output: readonly number[], first: number, end?: Cursor) {
+  constructor(
+    job: Job,
+    model: ModelReader,
+    output: readonly number[],
+    first: readonly number[],
+    end?: Cursor,
+  ) {
     this.#job = job;
     this.#model = model;
     this.#tokens = [...output];
     this.#most = Math.min(DRAFT_TOKENS, model.room - output.length);
     this.#marks = end?.place.notation.quotings('string')[0].close ?? '';
     this.text = end ? end.text + this.#decoder.decode(end.pending, { stream: true }) : '';
-    this.#add(first);
+    for (const token of first) this.#add(token);
   }
 
   /** Writes on until `reader` can tell what the text from `offset` says. It must tell once the draft is not open. */

@@ -15,9 +15,8 @@ async function meant({ prompt, probability = 0.06, bare, schema = CODES, as, sta
   const [token, favourite] = encode(tokens);
   const weighing = { rivals: [{ token, probability }], shares: new Map([[favourite, 1]]) };
   const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
-  return (
-    (await new Rivals(job, { readUnder: async () => logits }).meant(weighing, end.after(start), [])) === token
-  );
+  const rivals = new Rivals(job, { readUnder: async () => logits });
+  return (await rivals.meant(weighing, end.after(start), []))?.[0] === token;
 }
 
 const YAML = {
@@ -37,6 +36,7 @@ it.each([
   { prompt: '80 CHF', bare: 'C' },
   { prompt: 'Extract from 80 chf', bare: 'c' },
   { prompt: '80 CHF', probability: 0.3 },
+  { prompt: '80 CHF', bare: 'C', probability: 0.001 },
   { prompt: '80 CHF', bare: ' C', ...YAML },
   { prompt: '-59 at 6', ...NEGATIVE },
   { prompt: '-59 at 6', bare: ' -', ...AFTER_KEY },
@@ -46,7 +46,8 @@ it.each([
 
 it.each([
   { prompt: '80 in Cork', bare: 'E' },
-  { prompt: '80 CHF', bare: 'C', probability: 0.01 },
+  { prompt: '80 chf', bare: 'c', tokens: 'cE', probability: 0.01 },
+  { prompt: '80 CHF', bare: 'E', probability: 0.01 },
   { prompt: '80 CHF' },
   { prompt: '80 francs', bare: 'C' },
   { prompt: '80 CHF or 3 eur', bare: 'C' },
@@ -57,3 +58,27 @@ it.each([
 ])('leaves the choice to the mask in %j', async (fields) => {
   expect(await meant(fields)).toBe(false);
 });
+
+it.each([
+  ['A', 'UA'],
+  ['S', undefined],
+])(
+  'follows a code past the letter that it shares with a member, where the model goes on with %s',
+  async (second, wanted) => {
+    const job = jobFor({ prompt: '80 UAH', schema: CODES });
+    job.barePrompt = () => [0];
+    const readUnder = async (_, output) =>
+      new Float32Array(vocabulary.size).with(encode(output.length ? second : 'U')[0], 12);
+    const weighing = {
+      rivals: [],
+      shares: new Map([
+        [encode('E')[0], 0.9],
+        [encode('U')[0], 0.1],
+      ]),
+    };
+    const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
+    expect(await new Rivals(job, { readUnder }).meant(weighing, end.after('"'), [])).toEqual(
+      wanted && encode(wanted),
+    );
+  },
+);

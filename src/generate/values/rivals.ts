@@ -11,8 +11,10 @@ const FAINT_RIVAL = 0.04;
 /** Each costs two readings of the prompt. */
 const MOST_OPINIONS = 3;
 const SPELLINGS = 8;
+const CODE = /\b[A-Z]{2,5}\b/g;
+const CODE_START = /^[ "]*([A-Z]+)$/;
 
-/** A blocked token that starts a word of the input. */
+/** A token that starts a word of the input. */
 interface Rival {
   token: number;
   /** The value with it, in lower case. */
@@ -27,6 +29,7 @@ export class Rivals {
   readonly #job: Job;
   readonly #model: ModelReader;
   #input: string | undefined;
+  #inputCodes: readonly string[] | undefined;
   #opinions = 0;
 
   constructor(job: Job, model: ModelReader) {
@@ -40,22 +43,44 @@ export class Rivals {
     return sign && this.#barePrompt() ? sign.token : this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
   }
 
-  /** The runner-up after `output`, if the model means that. */
-  async meant(weighing: Weighing, cursor: Cursor, output: readonly number[]): Promise<number | undefined> {
+  /** The runner-up after `output`, if the model means that: a blocked token, perhaps after an allowed one. */
+  async meant(weighing: Weighing, cursor: Cursor, output: readonly number[]): Promise<number[] | undefined> {
     const sign = this.#hiddenSign(weighing, cursor);
-    const rivals = sign ? [sign] : this.#find(weighing, cursor, FAINT_RIVAL);
+    const rivals = sign
+      ? [sign]
+      : [...this.#find(weighing, cursor, FAINT_RIVAL), ...this.#codes(weighing, cursor)];
     if (rivals.length === 0) return undefined;
     const prompt = this.#barePrompt();
-    if (!prompt) return this.#find(weighing, cursor, STRONG_RIVAL).at(0)?.token;
+    if (!prompt) {
+      const [strong] = this.#find(weighing, cursor, STRONG_RIVAL);
+      return strong && [strong.token];
+    }
     this.#opinions++;
-    const copies = modelOdds(await this.#model.readUnder(prompt, output))
-      .top(SPELLINGS)
-      .map(({ token, logprob }) => ({ start: this.#copiedStart(cursor, token), logprob }));
+    const copies = await this.#copiesUnder(prompt, output, cursor);
     const probabilityOf = (rival: Rival): number =>
       copies
-        .filter(({ start }) => start && (start.startsWith(rival.start) || rival.start.startsWith(start)))
-        .reduce((sum, { logprob }) => sum + Math.exp(logprob), 0);
-    return rivals.find((rival) => probabilityOf(rival) > 0.5)?.token;
+        .filter(({ start }) => start.startsWith(rival.start) || rival.start.startsWith(start))
+        .reduce((sum, { probability }) => sum + probability, 0);
+    const token = rivals.find((rival) => probabilityOf(rival) > 0.5)?.token;
+    if (token === undefined) return undefined;
+    const next = cursor.afterToken(token);
+    if (!next) return [token];
+    // The U of UAH also starts USD.
+    const [copy] = await this.#copiesUnder(prompt, [...output, token], next);
+    return copy?.probability > 0.5 && !next.afterToken(copy.token) ? [token, copy.token] : undefined;
+  }
+
+  /** Of the tokens that the model would write after another prompt, those that copy from the input. The likeliest first. */
+  async #copiesUnder(
+    prompt: readonly number[],
+    output: readonly number[],
+    cursor: Cursor,
+  ): Promise<(Rival & { probability: number })[]> {
+    const likeliest = modelOdds(await this.#model.readUnder(prompt, output)).top(SPELLINGS);
+    return likeliest.flatMap(({ token, logprob }) => {
+      const start = this.#copiedStart(cursor, token);
+      return start ? [{ token, start, probability: Math.exp(logprob) }] : [];
+    });
   }
 
   #barePrompt(): readonly number[] | undefined {
@@ -66,6 +91,18 @@ export class Rivals {
   #find(weighing: Weighing, cursor: Cursor, least: number): Rival[] {
     const found = this.#copying(weighing, cursor, least);
     return found.length === 0 || this.#leadsToInput(cursor, likeliestAllowed(weighing)) ? [] : found;
+  }
+
+  /** Shown a list of codes, a model hardly thinks of the input's own, so one counts however faint it is. */
+  #codes(weighing: Weighing, cursor: Cursor): Rival[] {
+    const codes = (this.#inputCodes ??= inputOf(this.#job).match(CODE) ?? []);
+    if (codes.length === 0 || !CODE_START.test(this.#textOf(likeliestAllowed(weighing)))) return [];
+    const allowed = Array.from(weighing.shares, ([token, probability]) => ({ token, probability }));
+    const rivals = [...weighing.rivals, ...allowed].filter(({ token }) => {
+      const start = CODE_START.exec(this.#textOf(token))?.[1];
+      return start !== undefined && codes.some((code) => code.includes(start));
+    });
+    return this.#find({ ...weighing, rivals }, cursor, 0);
   }
 
   /** A blocked ` -` beside a lone space, which does not yet show whether the model would drop the sign or take another number. */

@@ -89,15 +89,16 @@ export class ValueReview implements Review {
     const count = this.#decisions.get(progress) ?? 0;
     if (chooser.isSteered || count >= MOST_DECISIONS) return false;
     const isDue = isRepeat || job.codes.at(end.place) !== undefined;
-    const wish =
-      blockedWish(job, weighing, end) ??
-      (isDue ? undefined : await this.#rivals.meant(weighing, end, chooser.tokens));
-    const isBlocked = isDue || wish !== undefined;
+    const blocked = blockedWish(job, weighing, end);
+    const rival =
+      blocked !== undefined || isDue ? undefined : await this.#rivals.meant(weighing, end, chooser.tokens);
+    const isBlocked = isDue || blocked !== undefined || rival !== undefined;
     if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
     this.#decisions.set(progress, count + 1);
 
-    const draft = new Draft(job, model, chooser.tokens, wish ?? weighing.favourite, end);
-    const agreed = isDue ? end : end.alongToken(wish ?? weighing.favourite);
+    const wanted = rival ?? [blocked ?? weighing.favourite];
+    const draft = new Draft(job, model, chooser.tokens, wanted, end);
+    const agreed = isDue ? end : end.alongToken(wanted[0]);
     const { removed } = weighing;
     const decision: Decision = {
       job,

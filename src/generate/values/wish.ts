@@ -5,6 +5,7 @@ import type { Cursor } from './cursor.ts';
 
 /** A blocked token with this probability is no stray one, if the model was shown that it is not allowed. */
 export const STRONG_RIVAL = 0.2;
+const FAINTEST_SIGN = 0.01;
 const SIGN = /^\s*["']?[-−]$/;
 const NUMERAL = /((?<![\p{L}\p{N}])[-−]\p{Sc}?)?\d[\d.,]*/gu;
 
@@ -20,8 +21,9 @@ export function blockedWish(job: Job, weighing: Weighing, cursor: Cursor): numbe
 /** A minus has several spellings, such as `-` and `"-`, so the model can want it although none is its favourite. */
 function blockedSign(job: Job, { rivals }: Weighing, { place }: Cursor): number | undefined {
   if (place.part !== 'lead' && !(place.part === 'gap' && place.container?.kind === 'array')) return undefined;
-  const signs = rivals.filter(({ token }) =>
-    SIGN.test(verbatimDecoder().decode(job.vocabulary.bytesOf(token))),
+  const signs = rivals.filter(
+    ({ token, probability }) =>
+      probability >= FAINTEST_SIGN && SIGN.test(verbatimDecoder().decode(job.vocabulary.bytesOf(token))),
   );
   const probability = signs.reduce((sum, sign) => sum + sign.probability, 0);
   if (probability < STRONG_RIVAL) return undefined;
