@@ -85,6 +85,7 @@ it('is reported where it takes a shown member in place of the word in its input'
   const wishes = async (prompt) =>
     (await engine.generate({ prompt, schema })).overruled.map(({ wanted }) => wanted);
   expect(await wishes('Sony invoice, 500 JPY')).toEqual(['JPY']);
+  expect(await wishes('Ikea was paid in PLN.')).toEqual(['PLN']);
   expect(await wishes('IBM billed us $90.')).toEqual([]);
 });
 

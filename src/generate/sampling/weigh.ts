@@ -5,7 +5,7 @@ const NEGLIGIBLE = 12;
 /** Tokens this near the best allowed one are listed. */
 const NOTABLE = 7;
 /** So are blocked tokens this near the best of all. */
-const RIVALLING = 9;
+const RIVALLING = 8;
 
 /** What a mask does to the model's odds at one step. */
 export interface Weighing {

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { toyModel } from '../testing/toy-model.ts';
 import { Ledger } from './ledger.ts';
 import { Rivals } from './rivals.ts';
@@ -7,7 +7,16 @@ const { jobFor, encode, vocabulary } = toyModel([' C', ' E', ' -']);
 const CODES = { enum: ['USD', 'EUR'] };
 
 /** `bare` is what the model writes when it is shown no schema, or undefined if it is shown none anyway. */
-async function meant({ prompt, probability = 0.06, bare, schema = CODES, as, start = '"', tokens = 'CE' }) {
+async function meant({
+  prompt,
+  probability = 0.06,
+  bare,
+  schema = CODES,
+  as,
+  start = '"',
+  tokens = 'CE',
+  wish,
+}) {
   const job = jobFor({ prompt, schema, as });
   job.barePrompt = () => (bare === undefined ? undefined : [0]);
   const logits = new Float32Array(vocabulary.size);
@@ -16,7 +25,7 @@ async function meant({ prompt, probability = 0.06, bare, schema = CODES, as, sta
   const weighing = { rivals: [{ token, probability }], shares: new Map([[favourite, 1]]) };
   const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
   const rivals = new Rivals(job, { readUnder: async () => logits });
-  return (await rivals.meant(weighing, end.after(start), []))?.[0] === token;
+  return (await rivals.meant(weighing, end.after(start), [], wish && encode(wish)[0]))?.[0] === token;
 }
 
 const YAML = {
@@ -37,6 +46,7 @@ it.each([
   { prompt: 'Extract from 80 chf', bare: 'c' },
   { prompt: '80 CHF', probability: 0.3 },
   { prompt: '80 CHF', bare: 'C', probability: 0.001 },
+  { prompt: '80 CHF', bare: ' C', wish: '"', ...YAML },
   { prompt: '80 CHF', bare: ' C', ...YAML },
   { prompt: '-59 at 6', ...NEGATIVE },
   { prompt: '-59 at 6', bare: ' -', ...AFTER_KEY },
@@ -48,6 +58,7 @@ it.each([
   { prompt: '80 in Cork', bare: 'E' },
   { prompt: '80 chf', bare: 'c', tokens: 'cE', probability: 0.01 },
   { prompt: '80 CHF', bare: 'E', probability: 0.01 },
+  { prompt: '80 CHF', bare: ' C', wish: 'x', ...YAML },
   { prompt: '80 CHF' },
   { prompt: '80 francs', bare: 'C' },
   { prompt: '80 CHF or 3 eur', bare: 'C' },
@@ -82,3 +93,19 @@ it.each([
     );
   },
 );
+
+it('asks for no second opinion about a string that could hold the code', async () => {
+  const job = jobFor({ prompt: '80 UAH', schema: { type: 'string' } });
+  job.barePrompt = () => [0];
+  const readUnder = vi.fn();
+  const weighing = {
+    rivals: [],
+    shares: new Map([
+      [encode('E')[0], 0.9],
+      [encode('U')[0], 0.1],
+    ]),
+  };
+  const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
+  expect(await new Rivals(job, { readUnder }).meant(weighing, end.after('"'), [])).toBeUndefined();
+  expect(readUnder).not.toHaveBeenCalled();
+});

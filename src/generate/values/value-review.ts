@@ -90,8 +90,7 @@ export class ValueReview implements Review {
     if (chooser.isSteered || count >= MOST_DECISIONS) return false;
     const isDue = isRepeat || job.codes.at(end.place) !== undefined;
     const blocked = blockedWish(job, weighing, end);
-    const rival =
-      blocked !== undefined || isDue ? undefined : await this.#rivals.meant(weighing, end, chooser.tokens);
+    const rival = isDue ? undefined : await this.#rivals.meant(weighing, end, chooser.tokens, blocked);
     const isBlocked = isDue || blocked !== undefined || rival !== undefined;
     if (!isBlocked && !this.#guesses.suspects(weighing)) return false;
     this.#decisions.set(progress, count + 1);
