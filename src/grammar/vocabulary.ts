@@ -13,7 +13,7 @@ export interface VocabularyOptions {
   size?: number;
   /** About how much memory the cached automata and masks may take. Default: 128 MiB. */
   cacheBytes?: number;
-  /** Whether to spend some tenths of a second now on making the first masks quick. Default: true. */
+  /** Whether to spend up to a second now on making the first masks quick. Default: true. */
   warmUp?: boolean;
 }
 

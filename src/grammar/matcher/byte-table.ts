@@ -9,6 +9,8 @@ export const MAY_END = 256;
 export const LOOPS = 257;
 const MISSES = 258;
 const ROW = 259;
+/** A row, and as much again that the table may have grown by. */
+const STATE_BYTES = 8 * ROW;
 
 export const UNKNOWN = 0;
 export const DEAD = ROW;
@@ -35,7 +37,7 @@ export class ByteTable {
   stateOf(term: Term): number {
     let state = this.#states.get(term);
     if (state !== undefined) return state;
-    this.#pool.meter.retain(1100, true);
+    this.#pool.meter.retain(STATE_BYTES, true);
     state = ROW * this.#terms.length;
     if (state === this.rows.length) {
       const larger = new Int32Array(2 * state);

@@ -14,7 +14,7 @@ import type { TokenTable } from '../vocabulary/token-table.ts';
 import type { TokenTrie } from '../vocabulary/token-trie.ts';
 import { TrieWalker, type Shortfall } from './trie-walker.ts';
 
-const SPLIT_BYTES = 120;
+const SPLIT_BYTES = 200;
 
 /** Finds what a part does to a frontier, from what a like part did if it can, and remembers it. */
 export class Splitter {

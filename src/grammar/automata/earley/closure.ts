@@ -66,7 +66,7 @@ export class Closure {
     }
   }
 
-  /** Makes the frames that a descent would, so that their states meet. A pending frame cannot be built on. */
+  /** What follows becomes a frame, which is cheaper than a term and is shared sooner. A pending frame cannot be built on. */
   #enterBefore(term: Term, next: Term, rest: Term, frame: Frame): void {
     if (frame.id < 0 || next === this.#pool.empty) this.#enter(term, this.#pool.cat(next, rest), frame);
     else this.#enter(term, next, this.#frames.before(rest, frame));

@@ -3,8 +3,6 @@ import type { Thread } from '../memory/threads.ts';
 import { TermKind, type Term } from '../terms/term.ts';
 import type { TupleInterner } from '../tuple-interner.ts';
 
-// These are classes, not literals, because V8 allocates a literal's objects in the old generation once many have survived.
-
 /** Match `rest`, then go on with `frame`. */
 export class Item {
   readonly rest: Term;

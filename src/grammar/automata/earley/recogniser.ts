@@ -1,6 +1,5 @@
 import { afterByte } from '../terms/bytes.ts';
 import { Closure } from './closure.ts';
-import { Descent } from './descent.ts';
 import { byPlace, Item, ITEM_BYTES, NO_ITEMS, rankOf, State, type Frame } from './frame.ts';
 import { ItemSet } from './item-set.ts';
 import { listOf } from '../../ir/list-of.ts';
@@ -32,13 +31,11 @@ export class Recogniser {
   readonly #frames: Frames;
   readonly #keys = new TupleInterner();
   readonly #found = new ItemSet();
-  readonly #descent: Descent;
-  #stamp = 0;
+  #closures = 0;
 
   constructor(pool = new TermPool()) {
     this.pool = pool;
     this.#frames = new Frames(pool.meter, pool.empty);
-    this.#descent = new Descent(pool, this.#frames, this.#found);
   }
 
   start(term: Term): State {
@@ -105,12 +102,9 @@ export class Recogniser {
   }
 
   #closeFully(seeds: readonly Item[]): State {
-    const found = this.#found;
-    if (this.#descent.from(seeds, ++this.#stamp))
-      return this.#intern(found.items, found.size, this.#descent.ends);
-    const { pendingFrames, ends } = new Closure(this.pool, this.#frames, ++this.#stamp, seeds);
+    const { pendingFrames, ends } = new Closure(this.pool, this.#frames, ++this.#closures, seeds);
     this.#frames.settle(pendingFrames);
-    const items: Item[] = [];
+    const items = listOf<Item>();
     for (let i = 0; i < pendingFrames.length; i++) {
       const { term, result } = pendingFrames[i];
       if (term.kind !== TermKind.Call) items.push(new Item(term, result as Frame));

@@ -175,7 +175,7 @@ export class Term {
   isPart: boolean | undefined = undefined;
   /** Where the latest closure to meet it keeps its pending frame. */
   pendingIndex = 0;
-  /** The last closure or descent that jumped to this call. */
+  /** The last closure that jumped to this call. */
   stamp = 0;
 
   constructor(id: number, kind: TermKind, items = NO_TERMS) {
