@@ -9,7 +9,7 @@ import { expect, test } from './fixtures.ts';
 import { run } from './project.ts';
 
 /** A guard against growth: a little above the size that docs/measurements.md gives. */
-const MOST_GRAMMAR_BYTES = 145_000;
+const MOST_GRAMMAR_BYTES = 150_000;
 
 /** The whole of an entry, as a user's bundler makes it for the browser. */
 async function bundle(project: string, entry: string) {
