@@ -62,7 +62,8 @@ export function afterChar(pool: TermPool, term: Term, codePoint: number): Term {
       ? pool.nothing
       : pool.quoted(afterChar(pool, term.items[0], char), quotingOf(term));
   }
-  if (term.kind === TermKind.And && !term.edges) return afterCharOfEach(pool, term.items, codePoint);
+  if (term.kind === TermKind.And && !term.edges && isCounted(pool, term))
+    return afterCharOfEach(pool, term.items, codePoint);
   if (term.kind === TermKind.Not && isScalar(codePoint))
     return pool.not(afterChar(pool, term.items[0], codePoint));
   if (term.kind === TermKind.Or && !term.edges && term.items.every(isSpelt))
@@ -80,6 +81,10 @@ function afterQuotedChar(pool: TermPool, string: Term, codePoint: number): Term 
   if (isUnescaped(quoting, codePoint)) return pool.quoted(afterChar(pool, value, codePoint), quoting);
   if (codePoint === BACKSLASH && edgesOf(pool, value).length > 0) return pool.escaped(value, quoting);
   return codePoint === QUOTE && value.nullable ? pool.empty : pool.nothing;
+}
+
+function isCounted(pool: TermPool, intersection: Term): boolean {
+  return intersection.items.some((item) => pool.isLengthBound(item));
 }
 
 function afterCharOfEach(pool: TermPool, conditions: readonly Term[], codePoint: number): Term {
