@@ -70,34 +70,10 @@ it.each([
   expect(await meant(fields)).toBe(false);
 });
 
-it.each([
-  ['A', 'UA'],
-  ['S', undefined],
-])(
-  'follows a code past the letter that it shares with a member, where the model goes on with %s',
-  async (second, wanted) => {
-    const job = jobFor({ prompt: '80 UAH', schema: CODES });
-    job.barePrompt = () => [0];
-    const readUnder = async (_, output) =>
-      new Float32Array(vocabulary.size).with(encode(output.length ? second : 'U')[0], 12);
-    const weighing = {
-      rivals: [],
-      shares: new Map([
-        [encode('E')[0], 0.9],
-        [encode('U')[0], 0.1],
-      ]),
-    };
-    const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
-    expect(await new Rivals(job, { readUnder }).meant(weighing, end.after('"'), [])).toEqual(
-      wanted && encode(wanted),
-    );
-  },
-);
-
-it('asks for no second opinion about a string that could hold the code', async () => {
-  const job = jobFor({ prompt: '80 UAH', schema: { type: 'string' } });
+/** The input says UAH, and the model's favourite is E, before U. Neither is blocked. */
+function meantOfUah(schema, readUnder) {
+  const job = jobFor({ prompt: '80 UAH', schema });
   job.barePrompt = () => [0];
-  const readUnder = vi.fn();
   const weighing = {
     rivals: [],
     shares: new Map([
@@ -106,6 +82,23 @@ it('asks for no second opinion about a string that could hold the code', async (
     ]),
   };
   const { end } = new Ledger(job.start.matcher.setting, job.start.matcher.position, job.values);
-  expect(await new Rivals(job, { readUnder }).meant(weighing, end.after('"'), [])).toBeUndefined();
+  return new Rivals(job, { readUnder }).meant(weighing, end.after('"'), []);
+}
+
+it.each([
+  ['A', 'UA'],
+  ['S', undefined],
+])(
+  'follows a code past the letter that it shares with a member, where the model goes on with %s',
+  async (second, wanted) => {
+    const readUnder = async (_, output) =>
+      new Float32Array(vocabulary.size).with(encode(output.length ? second : 'U')[0], 12);
+    expect(await meantOfUah(CODES, readUnder)).toEqual(wanted && encode(wanted));
+  },
+);
+
+it('asks for no second opinion about a string that could hold the code', async () => {
+  const readUnder = vi.fn();
+  expect(await meantOfUah({ type: 'string' }, readUnder)).toBeUndefined();
   expect(readUnder).not.toHaveBeenCalled();
 });

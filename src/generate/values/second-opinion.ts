@@ -25,6 +25,7 @@ export class SecondOpinion {
   readonly #job: Job;
   readonly #model: ModelReader;
   readonly #words: InputWords;
+  #prompt: readonly number[] | undefined;
   #count = 0;
 
   constructor(job: Job, model: ModelReader, words: InputWords) {
@@ -35,7 +36,7 @@ export class SecondOpinion {
 
   /** Not if no schema was shown, or if too many have been asked for. */
   get isAvailable(): boolean {
-    return this.#count < MOST_OPINIONS && this.#job.barePrompt?.() !== undefined;
+    return this.#count < MOST_OPINIONS && this.#barePrompt() !== undefined;
   }
 
   /** The rival that the model then takes after `output`: a blocked token, perhaps after an allowed one. */
@@ -58,8 +59,12 @@ export class SecondOpinion {
     return second.start && !next.afterToken(second.token) ? [token, second.token] : undefined;
   }
 
+  #barePrompt(): readonly number[] | undefined {
+    return (this.#prompt ??= this.#job.barePrompt?.());
+  }
+
   async #read(output: readonly number[], cursor: Cursor): Promise<Opinion> {
-    const logits = await this.#model.readUnder(this.#job.barePrompt?.() as number[], output);
+    const logits = await this.#model.readUnder(this.#barePrompt() as number[], output);
     return modelOdds(logits)
       .top(SPELLINGS)
       .map(({ token, logprob }) => ({

@@ -1,5 +1,6 @@
 import { IntList } from '../automata/int-list.ts';
 import type { Meter } from '../automata/meter.ts';
+import { QUOTE } from '../automata/terms/json-string.ts';
 import { TupleInterner } from '../automata/tuple-interner.ts';
 import { QUOTE_CLASS } from '../vocabulary/char-classes.ts';
 import { childOf, NO_NODE, type TokenTrie } from '../vocabulary/token-trie.ts';
@@ -9,7 +10,6 @@ import type { Findings } from './findings.ts';
 export type Frontier = number;
 export const NO_FRONTIER = NO_NODE;
 
-const QUOTE = 0x22;
 const GROUP_BYTES = 200;
 /** Below a node with a smaller subtree, a child is found sooner by a scan than in a table. */
 const SMALLEST_TABULATED = 400;

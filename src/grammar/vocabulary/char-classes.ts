@@ -1,5 +1,5 @@
 import type { Edge } from '../automata/terms/term.ts';
-import { codePointsOf } from '../ir/char-set.ts';
+import { codePointsOf, LAST_CODE_POINT } from '../ir/char-set.ts';
 import { BETWEEN_CHARACTERS, INVALID, utf8AfterByte } from './utf8.ts';
 
 // Characters fall into a few classes, one bit each, chosen so that common patterns take a class whole.
@@ -42,7 +42,7 @@ const WIDE_SPACES = new Set(
 /** No state loops on it. */
 const NOT_UTF8 = WIDE_SPACE << 1;
 
-const [FIRST_SURROGATE, LAST_SURROGATE, LAST_CHAR] = [0xd800, 0xdfff, 0x10ffff];
+const [FIRST_SURROGATE, LAST_SURROGATE] = [0xd800, 0xdfff];
 
 /** Beyond ASCII, a byte alone does not tell whether it is part of a space. */
 export function classOfByte(byte: number): number {
@@ -90,5 +90,5 @@ export function classesWithin(edges: readonly Edge[]): number {
   let from = 0;
   for (let i = 0; i < edges.length; from = edges[i++].to + 1)
     outside |= classesBetween(from, edges[i].from - 1);
-  return ~(outside | classesBetween(from, LAST_CHAR));
+  return ~(outside | classesBetween(from, LAST_CODE_POINT));
 }

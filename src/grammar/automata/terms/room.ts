@@ -1,8 +1,7 @@
+import { QUOTE } from './json-string.ts';
 import { isCofinite } from './relax.ts';
 import { TermKind, type Term } from './term.ts';
 import type { TermPool } from './term-pool.ts';
-
-const QUOTE = 0x22;
 
 /** If any text can start a match of `value` so long as it is short enough: the most characters. */
 export function roomIn(pool: TermPool, value: Term): number | undefined {
